@@ -1,0 +1,1 @@
+export { catalogJson, catalogText, compileContent, lintContent, withProjectPlaybooks } from '../content/compile';

@@ -1,0 +1,16 @@
+import { answerHook } from '../hosts/answer-hook';
+import { serveHooks } from '../hosts/claude/resident';
+import { adapters } from '../hosts/host';
+import { readStdin } from '../text/stdin';
+
+const MAX_PAYLOAD_MEGABYTES = 32;
+
+export function main(hostName: string, resident: boolean): void {
+  const host = adapters.find(({ name }) => name === hostName);
+  if (!host) throw new Error(`Pawl has no adapter for the host "${hostName}".`);
+  const answer = (read: () => unknown): object => answerHook(host, process.env, read);
+  if (resident) serveHooks(process.env, answer);
+  // `trim` also takes off the one or two byte-order marks that some hosts send.
+  else
+    process.stdout.write(JSON.stringify(answer(() => JSON.parse(readStdin(MAX_PAYLOAD_MEGABYTES).toString().trim()))));
+}

@@ -1,0 +1,2 @@
+export { readCheckLine, withoutPager } from '../shell/check-line';
+export { commandsIn } from '../shell/unwrap';

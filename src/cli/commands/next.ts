@@ -1,0 +1,39 @@
+import { stepList } from '../../run/view';
+import { oneLine } from '../../text/excerpt';
+import type { Command } from '../command';
+import { stepOutcome } from '../run-access';
+
+export const next: Command = {
+  name: 'next',
+  usage: '',
+  summary: 'Print the current step and what it still needs.',
+  run: ({ workspace }) => stepOutcome(workspace),
+};
+
+export const status: Command = {
+  name: 'status',
+  usage: '',
+  summary: "Print the run's state, every step, and what the current one needs.",
+  run({ workspace }) {
+    const outcome = stepOutcome(workspace);
+    const run = workspace.facts().run();
+    if (!run) return outcome;
+    const steps = stepList(run);
+    const lines = steps
+      .filter(({ status }) => status !== 'unneeded')
+      .map(
+        ({ id, title, status, reason }) =>
+          `${status.padEnd(9)} ${id}: ${title}${reason ? ` (${status === 'waived' ? 'waived' : 'skipped'}: ${oneLine(reason)})` : ''}`,
+      );
+    const ids = new Map(run.steps.map(({ key, id }) => [key, id]));
+    const verdicts = run.verdicts.map(({ step, review, pass, source }) => ({
+      step: ids.get(step),
+      review,
+      pass,
+      source,
+    }));
+    const reported = verdicts.filter(({ source }) => source === 'reported').length;
+    const heading = `${run.start.source.name} (run ${run.id})${reported > 0 ? `; verdicts reported, not observed: ${reported}` : ''}`;
+    return { json: { ...outcome.json, steps, verdicts }, text: [heading, ...lines, '', outcome.text].join('\n') };
+  },
+};

@@ -1,0 +1,114 @@
+import { resolve } from 'node:path';
+import { pathWithin, realPath } from '../../git/repo';
+import { createRun } from '../../ledger/runs';
+import type { RunRecord } from '../../ledger/schema';
+import { Refusal, UsageError } from '../../problem/errors';
+import { markOf } from '../../run/check-record';
+import { activeRun, type Facts } from '../../run/facts';
+import { type StartRequest, sources } from '../../run/source';
+import { artifactKind } from '../../run/step-document';
+import { projectTest } from '../../run/test-command';
+import { stepList } from '../../run/view';
+import { oneLine } from '../../text/excerpt';
+import { isFile } from '../../text/files';
+import { openWorkspace, type Workspace } from '../../workspace/workspace';
+import type { Command } from '../command';
+import { requireRepo, stepOutcome } from '../run-access';
+
+const MODES = {
+  inline: 'Execute a plan without implementers. The checks and the final review stay.',
+};
+const LISTED_STEPS = 40;
+
+/** A session has one run at a time, unless that run's job is to start others, or its last step was this plan. */
+function makeRoom(workspace: Workspace, { target, isFile }: Pick<StartRequest, 'target' | 'isFile'>): void {
+  const current = activeRun(workspace.facts()) && workspace.facts().position()?.current;
+  const wantsPlan = current?.unmet.some((gate) => gate.name === 'artifact' && artifactKind(gate) === 'plan');
+  if (current && wantsPlan && isFile) workspace.record([{ type: 'named', step: current.step.key, path: target }]);
+  if (current) workspace.settle();
+  const facts = workspace.facts();
+  const open = activeRun(facts);
+  const twin = [...(open ? [open] : []), ...facts.otherRuns()].find(
+    ({ start, root }) => isFile && start.source.name === target && root === facts.repo?.root,
+  );
+  if (twin) {
+    const next = twin === open ? '`pawl next`' : `\`pawl resume --run ${twin.id}\``;
+    throw new Refusal(
+      `${target} already has an open run. Go on with ${next}, or end it with \`pawl abandon --run ${twin.id}\`.`,
+    );
+  }
+  // At a terminal, a run that belongs to an editor session is no obstacle.
+  if (!open || open.start.nests || open.session !== facts.session || (open.root !== facts.repo?.root && !facts.session))
+    return;
+  const missing = wantsPlan ? `${facts.position()?.current?.need.missing.join('\n')}\n` : '';
+  throw new Refusal(
+    `${missing}The run of ${open.start.source.name} is still open. Go on with \`pawl next\`, or \`pawl pause\` or \`pawl abandon\` it first.`,
+  );
+}
+
+/** The user's last few messages, for the final reviewer. The latest may be no more than "go ahead". */
+function requestOf(facts: Facts): string {
+  const earlier = facts.run();
+  const since = earlier && earlier.start.source.kind === 'plan' ? (earlier.log.get('ended')?.at(-1)?.at ?? '') : '';
+  const prompts = facts
+    .sessionLog('prompted')
+    .filter(({ at, text }) => at > since && !/^\/(pawl:)?(approve|waive|grant|compact)\b/.test(text));
+  const inherited = earlier?.start.source.name.startsWith('brainstorming')
+    ? [earlier.start.request ?? earlier.start.goal]
+    : [];
+  return [...new Set([...inherited, ...prompts.slice(-3).map(({ text }) => text)])].join('\n---\n');
+}
+
+export const start: Command = {
+  name: 'start',
+  usage: 'PLAYBOOK|FILE [GOAL]',
+  summary: 'Open a run from a playbook, a plan or a task plan, and print its steps.',
+  options: MODES,
+  run({ args: [given, ...goal], flag, workspace: before }) {
+    if (!given)
+      throw new UsageError('Name a playbook or a plan: `pawl start bug-fix "GOAL"`. `pawl show playbooks` lists them.');
+    const repo = requireRepo(before);
+    const path = [before.facts().cwd, repo.root].map((from) => resolve(from, given)).find(isFile);
+    const named = /[./\\]/.test(given);
+    if (named && !path) throw new UsageError(`There is no file ${given}. Check the path, then \`pawl start\` again.`);
+    const target = named && path ? (pathWithin(repo.root, realPath(path)) ?? path) : given;
+    makeRoom(before, { target, isFile: named });
+
+    const workspace = openWorkspace({ ...before.place, runId: undefined, starting: named ? target : '' });
+    const facts = workspace.facts();
+    const modes = Object.keys(MODES).filter(flag);
+    const test = projectTest(facts, repo.root);
+    const request = { target, isFile: named, goal: goal.join(' '), modes, root: repo.root, test };
+    const source = sources.find((each) => each.accepts(request, facts));
+    if (!source) throw new UsageError(`${given} is not a plan. \`pawl lint ${given}\` says what it is.`);
+    const { records = [], notes = [], ...opening } = source.open(request, facts);
+    const { branch } = facts.checkout(repo);
+    const userWords = requestOf(before.facts());
+    const started: RunRecord = {
+      ...{
+        type: 'started',
+        ...opening,
+        root: repo.root,
+        base: markOf(facts.snapshot(repo)),
+        host: facts.host.name,
+        modes,
+      },
+      byproducts: [...facts.notCode().byproducts],
+      ...{
+        ...(branch && { branch }),
+        ...(test && { test }),
+        ...(facts.session && { session: facts.session }),
+        ...(userWords && { request: userWords }),
+      },
+    };
+    workspace.select(createRun(repo, opening.source.name, [started, ...records]));
+    if (source.kind === 'playbook') workspace.recordInSession([{ type: 'read', name: opening.source.name }]);
+
+    const shown = opening.steps.filter(({ whenChanged }) => !whenChanged);
+    const list = shown.slice(0, LISTED_STEPS).map(({ title }, n) => `${n + 1}. ${oneLine(title, 80)}`);
+    const more = shown.length > LISTED_STEPS ? [`and ${shown.length - LISTED_STEPS} more: \`pawl status\``] : [];
+    const outcome = stepOutcome(workspace, { lead: [...notes, ...list, ...more, ''] });
+    const run = workspace.facts().run();
+    return { ...outcome, json: { ...outcome.json, steps: run ? stepList(run) : [], notes } };
+  },
+};

@@ -1,0 +1,63 @@
+import { UsageError } from '../../problem/errors';
+import { checkRecords, outputTail } from '../../run/check-record';
+import { isCheckKey, isNamedCheck } from '../../run/checks';
+import { activeRun } from '../../run/facts';
+import { projectTest } from '../../run/test-command';
+import { shellWord } from '../../text/quote';
+import type { Command } from '../command';
+import { stepOutcome } from '../run-access';
+import { runCheck } from '../run-check';
+
+export const verify: Command = {
+  name: 'verify',
+  usage: '-- CMD…',
+  summary:
+    'Run a check, pass its output and exit code through, and record it. A single argument is a shell line, run with pipefail.',
+  async run({ args, flag, runtime, workspace }) {
+    if (args.length === 0) throw new UsageError('Name the check: `pawl verify -- npm test`.');
+    const line =
+      args.length === 1
+        ? (args[0] ?? '')
+        : args
+            .map((arg, n) =>
+              n === 0 && /^\w+=/.test(arg)
+                ? arg.replace(/=(.*)/s, (_, value) => `=${shellWord(value)}`)
+                : shellWord(arg),
+            )
+            .join(' ');
+    const facts = workspace.facts();
+    const { repo, cwd } = facts;
+    const run = activeRun(facts);
+    if (run) workspace.settle();
+    const stepBefore = run && workspace.facts().position()?.current?.step.id;
+    const read = repo && facts.checkLine(line, cwd, repo.root);
+    const projectKey = repo && (run ? run.start.test : projectTest(facts, repo.root))?.check.key;
+    // Only a known check's new files are by-products. Any other command may be writing code.
+    const known =
+      read &&
+      (isNamedCheck(read.key, run, projectKey) ||
+        (read.plain && !read.preceded && read.parts.every((part) => isCheckKey(part, run, projectKey))));
+    const before = repo && known ? facts.snapshot(repo) : undefined;
+    const echo = (text: string, stream: 'out' | 'err'): void => runtime[flag('json') ? 'err' : stream](text);
+    const { exit, output } = await runCheck(line, { cwd, env: runtime.env, root: repo?.root ?? cwd, echo });
+    const json = { check: line, exit, tail: outputTail(output) };
+    if (!repo || !read) return { code: exit, json, text: '' };
+
+    workspace.refresh();
+    const records = checkRecords(workspace.facts(), {
+      repo,
+      keys: [read.key, ...(known && exit === 0 && !read.preceded ? read.parts : [])],
+      exit,
+      output,
+      before,
+    });
+    workspace.record(records.run);
+    workspace.recordInSession(records.session);
+    if (!run) return { code: exit, json, text: '' };
+    const elsewhere = records.run.length === 0 ? [`Not recorded for the run, whose checkout is ${run.root}.`] : [];
+    const outcome = stepOutcome(workspace, { lead: elsewhere, sameStep: stepBefore ?? '' });
+    // Standard output is the check's own.
+    if (!flag('json')) runtime.err(`${facts.host.localise(outcome.text)}\n`);
+    return { code: exit, json: { ...outcome.json, ...json }, text: '' };
+  },
+};

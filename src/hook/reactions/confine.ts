@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import { pathWithin, realPath } from '../../git/repo';
+import { activeRun, type Facts } from '../../run/facts';
+import type { Run } from '../../run/fold';
+import { shellWord } from '../../text/quote';
+import { deny, reaction } from '../reaction';
+import { type PlacedCommand, placedCommands } from '../shell-calls';
+
+const COMMITS = new Set(['commit', 'merge', 'cherry-pick', 'revert', 'am']);
+
+/** Whether a path lies in a checkout of the run's repository that is not the run's to change. */
+function isElsewhere(path: string, run: Run, facts: Facts): boolean {
+  const repo = facts.repoAt(path);
+  if (!repo || repo.commonDir !== facts.repo?.commonDir || repo.root === run.root) return false;
+  if (pathWithin(repo.root, realPath(path))?.startsWith('.pawl/')) return false;
+  // A playbook makes worktrees with git or the host's own tool, so any that is newer than the run is taken as its own.
+  return (
+    run.start.source.kind === 'plan' ||
+    repo.root === repo.main ||
+    facts.checkout(repo).createdAt < Date.parse(run.start.at)
+  );
+}
+
+/** The branch that a commit would land on, after any switch earlier in the line. */
+function branchAt(commands: readonly PlacedCommand[], index: number, now: string | undefined): string | undefined {
+  const switches = commands.slice(0, index).flatMap(({ git: [verb, ...args] = [] }) => {
+    const names = args.filter((arg) => !arg.startsWith('-'));
+    const creates = args.some((arg) => /^-[bBcC]$/.test(arg));
+    return verb === 'switch' ||
+      (verb === 'checkout' &&
+        !args.includes('--') &&
+        (creates || (names.length === 1 && !/^\.|\.\w+$/.test(names[0] ?? ''))))
+      ? [names[0]]
+      : [];
+  });
+  return switches.length > 0 ? switches.at(-1) : now;
+}
+
+export const confine = reaction('record', ['before-edit', 'before-shell'], (event, facts) => {
+  const run = activeRun(facts);
+  const repo = run && facts.workRepo();
+  if (!run || !repo) return undefined;
+  const wrongPlace = deny(
+    `This run's work belongs in ${run.root}${run.branch ? `, on ${run.branch}` : ''}. Do it there: \`cd ${shellWord(run.root)}\`. To leave the run, \`pawl pause\`.`,
+  );
+  if (event.kind === 'before-edit') return isElsewhere(event.path, run, facts) ? wrongPlace : undefined;
+  const commands = placedCommands(event.command, facts);
+  const { branch, operation } = facts.checkout(repo);
+  const boundToBranch =
+    run.start.source.kind === 'plan' && !operation && (run.steps[0]?.key !== 'branch' || run.closed.has('branch'));
+  for (const [index, { git, folder, writes, words }] of commands.entries()) {
+    const targets = [
+      ...writes,
+      ...(words[0] === 'tee' || (words[0] === 'sed' && words.some((word) => /^-i/.test(word))) ? words.slice(-1) : []),
+    ];
+    if (targets.some((path) => !/^[$~]/.test(path) && isElsewhere(resolve(folder, path), run, facts)))
+      return wrongPlace;
+    if (!COMMITS.has(git?.[0] ?? '') || git?.includes('--abort') || folder.includes('$')) continue;
+    if (isElsewhere(folder, run, facts)) return wrongPlace;
+    if (boundToBranch && facts.repoAt(folder)?.root === run.root && branchAt(commands, index, branch) !== run.branch) {
+      return deny(
+        `This run commits to ${run.branch}. Run \`git switch ${shellWord(run.branch ?? '')}\` first, or \`pawl resume --here\` to move the run.`,
+      );
+    }
+  }
+  return undefined;
+});

@@ -1,0 +1,62 @@
+import { checkRecords, markOf } from '../../run/check-record';
+import { isCheckKey, isNamedCheck } from '../../run/checks';
+import { activeRun, type Facts } from '../../run/facts';
+import { projectTest } from '../../run/test-command';
+import { digest } from '../../text/digest';
+import { type Decision, reaction } from '../reaction';
+import { placedCommands } from '../shell-calls';
+
+/** After these the code is as the check saw it. */
+const KEEPS_CODE = /^(cd .* && )?(git (add|commit|status|log|diff)|echo|pawl (next|status))\b[^>]*$/;
+const SETS_UP = /^(cd .* && )?(source|\.|export) /;
+
+/** The checks in a shell line whose result its exit code shows. */
+function checksIn(line: string, cwd: string, facts: Facts) {
+  const folder = placedCommands(line, { ...facts, cwd }).at(-1)?.folder ?? cwd;
+  const repo = facts.repoAt(folder);
+  if (!repo || repo.commonDir !== facts.repo?.commonDir) return undefined;
+  const run = activeRun(facts);
+  const projectKey = (run ? run.start.test : projectTest(facts, repo.root))?.check.key;
+  const isCheck = (key: string): boolean => isCheckKey(key, run, projectKey);
+  const { plain, parts, preceded } = facts.checkLine(line, cwd, repo.root);
+  const key = parts.join(' && ');
+  const lastChange = parts.findLastIndex((part) => !isCheck(part) && !KEEPS_CODE.test(part));
+  const checks = parts.slice(lastChange + 1).filter(isCheck);
+  const named = isNamedCheck(key, run, projectKey);
+  if (!plain || (!named && checks.length === 0)) return undefined;
+  const others = named ? [] : parts.filter((part) => !isCheck(part) && !SETS_UP.test(part));
+  return {
+    repo,
+    passed: named ? [key, ...checks] : [...checks, checks.join(' && ')],
+    // When a chain fails, its exit code does not say which command did.
+    failed: named ? [key] : others.length === 0 && checks.length === 1 ? checks : [],
+    // What a neighbouring command writes must not be taken for the check's by-products.
+    alone: !preceded && (named || lastChange < 0 || others.length === 0),
+  };
+}
+
+/** The same line was a check when run from another folder. That start must not be paired with this end. */
+function forgetEarlierRun(command: string, facts: Facts): Decision | undefined {
+  const id = digest(command);
+  const seen = facts.sessionLog('check-began').some((entry) => entry.command === id);
+  return seen ? { session: [{ type: 'check-began', command: id, cwd: facts.cwd }] } : undefined;
+}
+
+export const beforeCheck = reaction('record', ['before-shell'], ({ command }, facts) => {
+  const found = facts.repo && checksIn(command, facts.cwd, facts);
+  if (!found) return forgetEarlierRun(command, facts);
+  const before = found.alone ? { before: markOf(facts.snapshot(found.repo)) } : {};
+  return { session: [{ type: 'check-began', command: digest(command), cwd: facts.cwd, ...before }] };
+});
+
+export const afterCheck = reaction('record', ['after-shell'], ({ command, exit, output }, facts) => {
+  if (!facts.repo || exit === undefined) return undefined;
+  // By now the host's `cwd` has followed any `cd` in the line.
+  const id = digest(command);
+  const began = facts.sessionLog('check-began').findLast((entry) => entry.command === id);
+  const found = checksIn(command, began?.cwd ?? facts.cwd, facts);
+  const keys = exit === 0 ? found?.passed : found?.failed;
+  return found && keys?.length
+    ? checkRecords(facts, { repo: found.repo, keys, exit, output, before: began?.before })
+    : undefined;
+});

@@ -1,0 +1,71 @@
+import { messageOf } from '../../problem/errors';
+import { USER_COMMANDS, type UserCommand, userRecord } from '../../run/consent';
+import { activeRun, type Facts } from '../../run/facts';
+import { entriesOf } from '../../run/fold';
+import { oneLine } from '../../text/excerpt';
+import { type Decision, deny, reaction } from '../reaction';
+import { pawlCalls } from '../shell-calls';
+import { typedCommand } from '../typed-command';
+
+const userCommand = (name: string | undefined): UserCommand | undefined =>
+  USER_COMMANDS.find((command) => command === name);
+
+function recorded(command: UserCommand, words: readonly string[], via: string, facts: Facts): Decision {
+  try {
+    return {
+      run: [userRecord(command, facts, words, via)],
+      notice: `Pawl recorded your ${command === 'approve' ? 'approval' : command === 'waive' ? 'waiver' : 'grant'}.`,
+    };
+  } catch (error) {
+    return {
+      notice: `Pawl recorded nothing. ${messageOf(error)}`,
+      context: `Pawl recorded nothing. ${messageOf(error)}`,
+    };
+  }
+}
+
+export const typedWord = reaction('record', ['prompt'], (event, facts) => {
+  const typed = typedCommand(event);
+  const command = userCommand(typed?.name);
+  return command && typed && recorded(command, typed.rest.split(/\s+/).filter(Boolean), 'typed', facts);
+});
+
+const ABOUT_APPROVAL = /approv|승인|批准|承認/i;
+const YES = /^(yes|approved?|yes, approve( it)?|예|네|승인|是|批准|はい|承認)[.!]?( \(recommended\))?$/i;
+
+/** Only a plain yes to a question about approval. Anything longer may hold a "but". */
+export const answeredWord = reaction('record', ['answers'], ({ answers }, facts) => {
+  const need = activeRun(facts) && facts.position()?.current?.need;
+  const waiver = answers.find(({ answer }) => /^waive( it)?$/i.test(answer.trim()));
+  if (need && waiver) return recorded('waive', [waiver.question], 'answer', facts);
+  const about = answers.filter(({ question, answer }) => ABOUT_APPROVAL.test(`${question} ${answer}`));
+  const yes = about.length > 0 && about.every(({ answer }) => YES.test(answer.trim()));
+  return need?.kind === 'approval' && yes ? recorded('approve', [], 'answer', facts) : undefined;
+});
+
+/**
+ * The CLI acts for the user only while a question about that command is open. If the user says no, the command never
+ * runs, and the next event withdraws the question.
+ */
+export const askTheUser = reaction('record', ['before-shell', 'prompt', 'stop'], (event, facts) => {
+  const run = activeRun(facts);
+  const calls =
+    event.kind === 'before-shell' ? pawlCalls(event.command, facts).filter((args) => !args.includes('--help')) : [];
+  if (calls.some(([name]) => name === 'verdict') && facts.host.observesAgents) {
+    return deny("Verdicts come from the reviewer's own last message here. `pawl next` gives the dispatch.");
+  }
+  const asking = calls.filter(([name]) => userCommand(name));
+  if (!run) return undefined;
+  if (asking.length === 0)
+    return entriesOf(run, 'asked').at(-1)?.commands.length ? { run: [{ type: 'asked', commands: [] }] } : undefined;
+  if (event.agent) return deny('Only the user can do that. Put it in your report, and end with `STATUS: BLOCKED`.');
+  const current = facts.position()?.current;
+  const what = asking.map((args) => `\`pawl ${oneLine(args.join(' '), 200)}\``).join(' and ');
+  const where = current ? ` at "${oneLine(current.step.title)}" (${current.need.kind})` : '';
+  const cost = asking.some(([name]) => name === 'waive') ? ' After a waiver the run ends unverified.' : '';
+  return {
+    permission: 'ask',
+    reason: `Only the user can allow ${what}${where}.${cost} Without their yes, \`pawl next\` says how to go on.`,
+    run: [{ type: 'asked', commands: asking.map(([name]) => name ?? '') }],
+  };
+});

@@ -1,0 +1,56 @@
+import type { Decision } from '../../hook/reaction';
+import type { Env } from '../../plugin/folders';
+import type { HostAdapter } from '../host';
+import { noHost } from '../no-host';
+import { fieldOf, textOf } from '../payload';
+import { claudeEvent } from './events';
+
+function updatedInput(payload: unknown, { agentInput }: Decision): object | undefined {
+  const given = Object.assign({}, fieldOf(payload, 'tool_input'));
+  if (!agentInput) return undefined;
+  if (textOf(payload, 'tool_name') === 'SendMessage') return { ...given, message: agentInput.prompt };
+  // In a worktree of its own, the agent would not be looking at the run's code.
+  const { isolation, ...kept } = given as { isolation?: unknown };
+  return { ...kept, ...agentInput };
+}
+
+function answer(payload: unknown, decision: Decision): object {
+  const { permission, reason, context, notice, hold } = decision;
+  const hookEventName = textOf(payload, 'hook_event_name');
+  const specific = {
+    permissionDecision: permission,
+    permissionDecisionReason: reason,
+    updatedInput: updatedInput(payload, decision),
+    // On Stop, context makes the model carry on without the terminal reporting a hook problem.
+    additionalContext: hookEventName === 'Stop' ? hold : hookEventName === 'SubagentStop' ? undefined : context,
+  };
+  return {
+    systemMessage: notice,
+    ...(hookEventName === 'SubagentStop' && hold && { decision: 'block', reason: hold }),
+    ...(Object.values(specific).some(Boolean) && { hookSpecificOutput: { hookEventName, ...specific } }),
+  };
+}
+
+const attended = ({ CLAUDE_CODE_SESSION_ATTENDED: value }: Env): boolean | undefined =>
+  value ? value !== '0' : undefined;
+
+export const claude: HostAdapter = {
+  ...noHost,
+  name: 'claude',
+  observesAgents: true,
+  observesChecks: true,
+  observesSkills: true,
+  injectsBootstrap: true,
+  read(payload, env) {
+    // Cursor can run Claude Code's hooks too, with its own payloads. Its own adapter answers those.
+    const event = fieldOf(payload, 'cursor_version') === undefined ? claudeEvent(payload) : undefined;
+    const project = env.CLAUDE_PROJECT_DIR;
+    const cwd = textOf(payload, 'cwd') || project;
+    if (!event || !cwd) return undefined;
+    const place = { cwd, project, session: textOf(payload, 'session_id') || undefined, attended: attended(env) };
+    return { events: [event], place, answer: (decision) => answer(payload, decision) };
+  },
+  failure: (message) => ({ systemMessage: message }),
+  shell: (env) =>
+    env.CLAUDE_CODE_SESSION_ID ? { session: env.CLAUDE_CODE_SESSION_ID, attended: attended(env) } : undefined,
+};

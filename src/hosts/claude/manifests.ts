@@ -1,0 +1,50 @@
+import type { PluginInfo } from '../set-up';
+import { RESIDENT_FIELDS } from './resident-fields';
+
+const LAUNCHER = '${CLAUDE_PLUGIN_ROOT}/hooks/run.cjs';
+const EDITS = 'Write|Edit|MultiEdit|NotebookEdit';
+const IMAGES = ['png', 'jpg', 'jpeg', 'gif', 'webp'];
+
+/** Rare events get a process each, so that reviews are still observed where MCP servers are turned off. */
+const command = { type: 'command', command: `node "${LAUNCHER}" claude` };
+
+const resident = (event: keyof typeof RESIDENT_FIELDS, filter?: string) => ({
+  type: 'mcp_tool',
+  server: 'plugin:pawl:hooks',
+  tool: 'hook',
+  input: Object.fromEntries(RESIDENT_FIELDS[event].map((field) => [field, `\${${field}}`])),
+  ...(filter && { if: filter }),
+});
+
+const hooks = {
+  SessionStart: [{ hooks: [command] }],
+  UserPromptSubmit: [{ hooks: [resident('UserPromptSubmit')] }],
+  UserPromptExpansion: [{ hooks: [command] }],
+  PreToolUse: [
+    { matcher: `Bash|${EDITS}`, hooks: [resident('PreToolUse')] },
+    { matcher: 'Read', hooks: [resident('PreToolUse', 'Read(//**/.pawl/runs/**)')] },
+    { matcher: 'Agent|SendMessage|ExitPlanMode', hooks: [command] },
+  ],
+  PostToolUse: [
+    { matcher: `Bash|${EDITS}|Skill|WebSearch|WebFetch`, hooks: [resident('PostToolUse')] },
+    { matcher: 'Read', hooks: IMAGES.map((type) => ({ ...command, if: `Read(//**/*.${type})` })) },
+    { matcher: 'Agent|AskUserQuestion|ExitPlanMode', hooks: [command] },
+  ],
+  PostToolUseFailure: [{ matcher: 'Bash', hooks: [resident('PostToolUseFailure')] }],
+  SubagentStop: [{ hooks: [command] }],
+  Stop: [{ hooks: [resident('Stop')] }],
+};
+
+export const claudeManifests = (plugin: PluginInfo): Record<string, object> => ({
+  '.claude-plugin/plugin.json': {
+    ...plugin,
+    mcpServers: { hooks: { command: 'node', args: [LAUNCHER, 'claude', '--serve'] } },
+  },
+  '.claude-plugin/marketplace.json': {
+    name: plugin.name,
+    owner: plugin.author,
+    description: plugin.description,
+    plugins: [{ name: plugin.name, description: plugin.description, source: './' }],
+  },
+  'hooks/hooks.json': { hooks },
+});

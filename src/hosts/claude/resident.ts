@@ -1,0 +1,71 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { sessionsFolder } from '../../ledger/sessions';
+import type { Env } from '../../plugin/folders';
+import { fieldOf, textOf } from '../payload';
+import { JSON_FIELDS } from './resident-fields';
+
+const RESTARTED =
+  "Pawl's hook process died and was restarted. An event may have gone unchecked; `pawl status` shows what is on record.";
+
+/** The host restarts this process when it dies. A marker that the last one never removed shows that it did. */
+function predecessorDied(env: Env): boolean {
+  const marker = join(sessionsFolder(env), `resident-${process.ppid}`);
+  const session = env.CLAUDE_CODE_SESSION_ID ?? '';
+  try {
+    const died = existsSync(marker) && readFileSync(marker, 'utf8') === session;
+    mkdirSync(dirname(marker), { recursive: true });
+    writeFileSync(marker, session);
+    process.on('exit', (code) => code === 0 && rmSync(marker, { force: true }));
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
+    return died;
+  } catch {
+    // The hooks themselves report a state folder that cannot be written.
+    return false;
+  }
+}
+
+const payloadFrom = (args: unknown): object =>
+  Object.fromEntries(
+    Object.entries(Object.assign({}, args)).map(([key, value]) => [
+      key,
+      JSON_FIELDS.includes(key) && typeof value === 'string' && /^([[{]|true$|false$)/.test(value)
+        ? JSON.parse(value)
+        : value,
+    ]),
+  );
+
+/**
+ * Serves the frequent hooks from one process, as an MCP server over stdio that lists no tool to the model.
+ * The three methods that this takes are fewer lines than loading the SDK would cost in milliseconds.
+ */
+export function serveHooks(env: Env, answerHook: (read: () => unknown) => object): void {
+  let untold = predecessorDied(env);
+  const methods: Record<string, (params: unknown) => object> = {
+    initialize: (params) => ({
+      protocolVersion: textOf(params, 'protocolVersion'),
+      capabilities: { tools: {} },
+      serverInfo: { name: 'pawl', version: '1' },
+    }),
+    ping: () => ({}),
+    'tools/list': () => ({ tools: [] }),
+    'tools/call'(params) {
+      const answer = answerHook(() => payloadFrom(fieldOf(params, 'arguments')));
+      const told = untold
+        ? { ...answer, systemMessage: `${RESTARTED}\n${textOf(answer, 'systemMessage')}`.trim() }
+        : answer;
+      untold = false;
+      return { content: [{ type: 'text', text: JSON.stringify(told) }] };
+    },
+  };
+  const { createInterface }: typeof import('node:readline') = require('node:readline');
+  createInterface({ input: process.stdin }).on('line', (line) => {
+    const message: unknown = line.trim() ? JSON.parse(line) : undefined;
+    const [id, method] = [fieldOf(message, 'id'), methods[textOf(message, 'method')]];
+    if (id === undefined) return;
+    const body = method
+      ? { result: method(fieldOf(message, 'params')) }
+      : { error: { code: -32601, message: 'Method not found' } };
+    process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, ...body })}\n`);
+  });
+}

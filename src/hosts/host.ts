@@ -1,0 +1,25 @@
+import each from 'each:./*/adapter.ts';
+import type { HookEvent } from '../hook/event';
+import type { Decision } from '../hook/reaction';
+import type { Env } from '../plugin/folders';
+import type { HostProfile } from '../run/facts';
+import type { Place } from '../workspace/gather-facts';
+
+/** One hook call, read: what happened, where, and how to put a decision in the host's own words. */
+export interface HookCall {
+  /** Usually one. A host may leave Pawl to infer an event that it does not send. */
+  readonly events: readonly HookEvent[];
+  readonly place: Omit<Place, 'env' | 'host'>;
+  readonly answer: (decision: Decision) => object;
+}
+
+export interface HostAdapter extends HostProfile {
+  /** Undefined for a payload that is none of Pawl's business. */
+  readonly read: (payload: unknown, env: Env) => HookCall | undefined;
+  /** The answer that lets the action through and tells the user that the hook failed. */
+  readonly failure: (message: string) => object;
+  /** What the environment of the agent's shell says, if this host started it. */
+  readonly shell: (env: Env) => Pick<Place, 'session' | 'attended'> | undefined;
+}
+
+export const adapters: readonly HostAdapter[] = each;

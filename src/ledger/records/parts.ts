@@ -1,0 +1,52 @@
+import { type Static, Type } from '@sinclair/typebox';
+
+export const text = Type.String();
+export const texts = Type.Array(text);
+export const flag = Type.Boolean();
+export const maybe = Type.Optional;
+
+export const oneOf = <const Values extends readonly string[]>(...values: Values) =>
+  Type.Unsafe<Values[number]>({ type: 'string', enum: values });
+
+export const mark = Type.Object({ head: text, tree: text, dirty: Type.Record(text, text) });
+
+const check = Type.Object({
+  command: text,
+  /** The command in the spelling that recorded checks use. */
+  key: text,
+  expect: oneOf('pass', 'fail', 'nothing'),
+  /** Whether the host's own event can judge it; any other goes through `pawl verify`. */
+  plain: flag,
+});
+export type Check = Static<typeof check>;
+
+export const testCommand = Type.Object({ check, script: maybe(text) });
+
+const gate = Type.Object({ name: text, args: texts });
+export type Gate = Static<typeof gate>;
+
+export const step = Type.Object({
+  /** What records refer to. A plan task's key changes with its text. */
+  key: text,
+  id: text,
+  kind: text,
+  title: text,
+  text,
+  gates: Type.Array(gate),
+  checks: maybe(Type.Array(check)),
+  /** The model role of the implementer; absent where the controller does the work. */
+  implementer: maybe(oneOf('mechanical', 'code', 'hardest')),
+  /** The step applies only to a run that changed code. */
+  whenChanged: maybe(flag),
+  /** The ids of the plan tasks that it covers. */
+  tasks: maybe(texts),
+  files: maybe(texts),
+  warnings: maybe(texts),
+});
+export type Step = Static<typeof step>;
+
+export const reviewFinding = Type.Object({ severity: oneOf('critical', 'important', 'minor'), text });
+export type ReviewFinding = Static<typeof reviewFinding>;
+
+export const review = oneOf('spec', 'quality', 'final');
+export type Review = Static<typeof review>;

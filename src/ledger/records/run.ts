@@ -1,0 +1,102 @@
+import { Type } from '@sinclair/typebox';
+import { flag, mark, maybe, oneOf, review, reviewFinding, step, testCommand, text, texts } from './parts';
+
+const steps = Type.Array(step);
+const findings = Type.Array(reviewFinding);
+
+export const coreRecords = {
+  started: Type.Object({
+    /** `name` is a playbook's name, or a file's path from the top of the checkout. */
+    source: Type.Object({ kind: oneOf('plan', 'playbook', 'task-plan'), name: text, digest: text }),
+    goal: text,
+    /** The user's own words, for the final reviewer. */
+    request: maybe(text),
+    /** What every step shares: a plan's header, or a playbook's introduction. */
+    preamble: text,
+    steps,
+    root: text,
+    branch: maybe(text),
+    base: mark,
+    test: maybe(testCommand),
+    session: maybe(text),
+    host: text,
+    /** Untracked files that the session's earlier checks wrote. */
+    byproducts: texts,
+    /** The flags of `pawl start` that were set. */
+    modes: texts,
+    /** Other runs may be started while this one is open. */
+    nests: maybe(flag),
+  }),
+  amended: Type.Object({ digest: text, preamble: text, steps }),
+  bound: Type.Object({ session: maybe(text), host: text }),
+  moved: Type.Object({ root: text, branch: maybe(text) }),
+  paused: Type.Object({ note: text }),
+  closed: Type.Object({
+    step: text,
+    how: oneOf('held', 'skipped', 'waived', 'unchecked', 'unneeded'),
+    mark,
+    /** The document that the user approved; a later edit opens the step again. */
+    approved: maybe(Type.Object({ path: text, digest: text })),
+  }),
+  reopened: Type.Object({ step: text }),
+  ended: Type.Object({ state: oneOf('complete', 'unverified', 'abandoned'), reason: text, tree: text }),
+  finished: Type.Object({ choice: oneOf('merge', 'pr', 'keep'), detail: text }),
+
+  noted: Type.Object({ step: text, text }),
+  named: Type.Object({ step: text, path: text }),
+  skipped: Type.Object({ step: text, gates: texts, reason: text }),
+  check: Type.Object({
+    step: text,
+    /** The whole command first, then any parts of it that are checks by themselves. */
+    keys: texts,
+    exit: Type.Integer(),
+    tail: text,
+    tree: text,
+    /** Untracked files that it wrote. */
+    wrote: maybe(texts),
+    /** It rewrote tracked files, so it did not run on the tree that it left. */
+    rewrote: maybe(flag),
+  }),
+
+  dispatched: Type.Object({
+    call: text,
+    step: text,
+    kind: text,
+    review: maybe(review),
+    model: text,
+    /** A digest, to tell a retry with new context from a repeat. */
+    prompt: text,
+    tree: text,
+  }),
+  linked: Type.Object({ call: text, agent: text }),
+  reported: Type.Object({
+    agent: text,
+    text,
+    status: maybe(oneOf('DONE', 'DONE_WITH_CONCERNS', 'NEEDS_CONTEXT', 'BLOCKED')),
+    noRed: maybe(text),
+    pass: maybe(flag),
+    findings,
+    tree: text,
+    head: text,
+  }),
+  /** A verdict that came by the CLI. Those of subagents are folded from their reports. */
+  verdict: Type.Object({
+    step: text,
+    review,
+    pass: flag,
+    findings,
+    text,
+    source: oneOf('observed', 'reported'),
+    by: text,
+    tree: text,
+    head: text,
+  }),
+
+  ruling: Type.Object({ step: text, decision: text, why: text, cost: text, evidence: text, byPawl: maybe(flag) }),
+  parked: Type.Object({ step: text, question: text, options: texts, fallback: text }),
+  /** The host is asking the user about these commands. An empty list withdraws the question. */
+  asked: Type.Object({ commands: texts }),
+  approved: Type.Object({ step: text, digest: text, via: text }),
+  waived: Type.Object({ step: text, gate: text, reason: text, via: text }),
+  granted: Type.Object({ action: text, target: text, via: text }),
+};

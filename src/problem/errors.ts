@@ -1,0 +1,14 @@
+/** Wrong use or a broken environment: exit 2. The message names the cause and the next command. */
+export class UsageError extends Error {
+  override readonly name = 'UsageError';
+}
+
+/** A rule said no: exit 1. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** By name, because each bundle has its own copy of the class. */
+export const isRefusal = (error: unknown): boolean => error instanceof Error && error.name === 'Refusal';

@@ -1,0 +1,136 @@
+import { commitsSince } from '../git/changes';
+import type { Repo } from '../git/repo';
+import type { Review, ReviewFinding } from '../ledger/records/parts';
+import { commandFor, requiredChecks, resultNow } from '../run/checks';
+import type { Assignment } from '../run/dispatch';
+import { entriesOf, type Verdict } from '../run/fold';
+import { inStep, type StepContext, stepBase } from '../run/gate';
+import { implementersOf, openFindings, standingFailures, verdictsOf } from '../run/rounds';
+import { oneLine } from '../text/excerpt';
+import { briefText, bullets, fenced } from './brief-text';
+import type { ReviewSubject } from './reviewer-brief';
+
+/** How briefs reach the repository's history. */
+export interface History {
+  readonly repo: Repo;
+  /** Where work that began at this commit begins now. */
+  readonly base: (commit: string) => string;
+  readonly diff: (commit: string) => string;
+}
+
+const findingText = ({ severity, text }: ReviewFinding): string => `[${severity}] ${text}`;
+
+const findingsOf = (verdicts: readonly Verdict[]): string[] =>
+  openFindings(verdicts).length > 0 ? openFindings(verdicts).map(findingText) : verdicts.map(({ text }) => text);
+
+function rulingsFor(context: StepContext, all: boolean): string[] {
+  const mine = <Entry extends { step: string }>(entries: readonly Entry[]): Entry[] =>
+    entries.filter(({ step }) => all || step === context.step.key);
+  const { run } = context;
+  return [
+    ...mine(entriesOf(run, 'ruling')).map(
+      ({ decision, why, cost }) => `${decision}. Why: ${why} Cost if wrong: ${cost}`,
+    ),
+    ...mine(entriesOf(run, 'skipped')).map(({ gates, reason }) => `Skipped ${gates.join(', ')}: ${reason}`),
+    ...mine(entriesOf(run, 'waived')).map(({ gate, reason }) => `The user waived ${gate}: ${reason}`),
+  ];
+}
+
+function askedOf({ run, step }: StepContext, review: Review): ReviewSubject['asked'] {
+  const { request = '', goal, source } = run.start;
+  const plan = source.kind === 'plan';
+  if (review !== 'final')
+    return [
+      ['Plan-wide constraints', run.preamble],
+      ['The task', step.text],
+    ];
+  const tasks = run.steps.filter(({ tasks }) => tasks).map(({ id, title }) => `${id}: ${title}`);
+  return [
+    ['The original request', fenced(request)],
+    ['The goal', goal],
+    ['The plan', plan ? `${source.name}\n\n${run.preamble}\n\n${bullets(tasks)}` : ''],
+  ];
+}
+
+export function reviewSubject(context: StepContext, review: Review, history: History): ReviewSubject {
+  const { run, facts } = context;
+  const final = review === 'final';
+  const base = history.base((final ? run.start.base : stepBase(context)).head);
+  const { head, tree, dirty } = facts.snapshot();
+  const checks = (final ? entriesOf(run, 'check') : inStep(context, 'check')).slice(-8);
+  const failed = verdictsOf(context).filter((verdict) => verdict.review === review && !verdict.pass);
+  const last = failed.at(-1);
+  const notes = final && run.start.source.kind !== 'plan' ? entriesOf(run, 'noted') : inStep(context, 'noted');
+  return {
+    review,
+    root: run.root,
+    range: `${base || 'the start'}..${head}${Object.keys(dirty).length > 0 ? ' and uncommitted changes' : ''}`,
+    diff: history.diff(base),
+    asked: askedOf(context, review),
+    checks: checks.map(
+      (check) =>
+        `\`${check.keys[0]}\` exit ${check.exit} on ${check.tree === tree ? 'this' : 'earlier'} code: ${oneLine(check.tail.slice(-160), 160)}`,
+    ),
+    claims: [
+      ...implementersOf(context)
+        .slice(-2)
+        .flatMap(({ report }) => report?.text ?? []),
+      // A task's notes are the controller's, who may not steer its reviewers.
+      ...(context.step.implementer ? [] : notes.map(({ text }) => text)),
+    ],
+    rulings: final ? rulingsFor(context, true) : [],
+    deferred: final
+      ? [
+          ...new Set(
+            run.verdicts.flatMap(({ findings }) =>
+              findings.filter(({ severity }) => severity === 'minor').map(findingText),
+            ),
+          ),
+        ]
+      : [],
+    ...(last && {
+      fix: {
+        findings: findingsOf(failed.filter((verdict) => verdict.tree === last.tree)),
+        diff: last.head !== head && last.head !== base ? history.diff(history.base(last.head)) : '',
+      },
+    }),
+  };
+}
+
+export function implementerBrief({ context, need }: Assignment, history: History): string {
+  const { run, step, facts } = context;
+  const base = history.base(stepBase(context).head);
+  const checks = requiredChecks(context);
+  const failing = checks.flatMap(({ key }) => resultNow(context, key) ?? []).filter(({ exit }) => exit !== 0);
+  const begun = implementersOf(context).some(({ agent }) => agent);
+  const expected = { pass: 'must pass', fail: 'must fail', nothing: 'must find nothing' };
+  return briefText([
+    ['Where', `Work and commit in ${run.root}${run.branch ? `, on ${run.branch}` : ''}.`],
+    [
+      'Fix these review findings, and nothing else',
+      bullets(findingsOf(standingFailures(context, facts.snapshot().tree))),
+    ],
+    ['Failing now', failing.map(({ keys, tail }) => `\`${keys[0]}\`\n${fenced(tail)}`).join('\n')],
+    [
+      'Still missing',
+      begun && need.kind !== 'fix' ? bullets(need.missing.filter((line) => !/dispatch/i.test(line))) : '',
+    ],
+    ['Already committed: do not redo', step.tasks ? bullets(commitsSince(history.repo, base)) : ''],
+    [
+      'From the controller',
+      bullets([...inStep(context, 'noted').map(({ text }) => text), ...rulingsFor(context, false)]),
+    ],
+    ['Plan-wide constraints', run.preamble],
+    ['The task', step.tasks ? step.text : `Make the work of ${run.start.source.name} pass its final check and review.`],
+    ['Warnings about the task', bullets(step.warnings ?? [])],
+    [
+      'Checks: run each as written, with no pipe',
+      bullets(
+        checks.map(
+          (check) =>
+            `\`${facts.host.localise(commandFor(check, facts, run.root, history.repo.main))}\` ${expected[check.expect]}`,
+        ),
+      ),
+    ],
+  ]);
+}

@@ -1,0 +1,49 @@
+import type { Repo } from '../git/repo';
+import type { Mark } from '../git/snapshot';
+import type { RunRecord, SessionRecord } from '../ledger/schema';
+import { redact } from '../text/redact';
+import { activeRun, type Facts } from './facts';
+import { entriesOf } from './fold';
+
+export interface CheckResult {
+  readonly repo: Repo;
+  readonly keys: readonly string[];
+  readonly exit: number;
+  readonly output: string;
+  /** The code just before the check. Without it, whatever the check wrote counts as a change. */
+  readonly before: Mark | undefined;
+}
+
+const TAIL_CHARS = 600;
+
+export const outputTail = (output: string): string =>
+  redact(output.slice(-20 * TAIL_CHARS))
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with ESC
+    .replace(/\u001b\[[\d;]*[A-Za-z]/g, '')
+    .trim()
+    .slice(-TAIL_CHARS);
+
+export const markOf = ({ head, tree, dirty }: Mark): Mark => ({ head, tree, dirty });
+
+/** The records of a finished check, whether the host's event showed it or `pawl verify` ran it. */
+export function checkRecords(facts: Facts, result: CheckResult): { run: RunRecord[]; session: SessionRecord[] } {
+  const { repo, exit, before } = result;
+  const keys = [...new Set(result.keys)];
+  const touched = new Set(before ? facts.changedSince(before, repo) : []);
+  const wrote = facts.snapshot(repo).untracked.filter((path) => touched.has(path));
+  const mark = markOf(facts.snapshot(repo, wrote));
+  const session: SessionRecord[] = [{ type: 'checked', root: repo.root, keys, exit, mark, wrote }];
+  const run = activeRun(facts);
+  if (run?.root !== repo.root) return { run: [], session };
+  // Asked for once more, not for ever: some checks rewrite a tracked file on every run.
+  const previous = entriesOf(run, 'check').findLast((check) => check.keys[0] === keys[0]);
+  const rewrote = touched.size > wrote.length && !(previous?.rewrote && previous.tree === before?.tree);
+  // The step as the ledger has it: asking for the position would judge the check's by-products as changes.
+  const step = run.steps.find(({ key }) => !run.closed.has(key))?.key ?? '';
+  const record: RunRecord = {
+    ...{ type: 'check', step, keys, exit, tail: outputTail(result.output), tree: mark.tree },
+    ...(wrote.length > 0 && { wrote }),
+    ...(rewrote && { rewrote }),
+  };
+  return { run: [record], session };
+}

@@ -1,0 +1,43 @@
+import type { RunRecord } from '../ledger/schema';
+import { Refusal } from '../problem/errors';
+import type { Facts } from './facts';
+import { gateId } from './gate';
+import { approvalDigest } from './step-document';
+
+/** Commands that speak for the user. When an agent runs one, the hook has the host ask. */
+export const USER_COMMANDS = ['approve', 'waive', 'grant'] as const;
+export type UserCommand = (typeof USER_COMMANDS)[number];
+
+function currentOf(facts: Facts) {
+  const position = facts.position();
+  if (!position?.current || position.run.phase !== 'open')
+    throw new Refusal('No run is active. `pawl status` shows where things stand.');
+  return { ...position.current, context: { run: position.run, step: position.current.step, facts } };
+}
+
+function approve(facts: Facts, _words: readonly string[], via: string): RunRecord {
+  const { step, need, context } = currentOf(facts);
+  if (need.kind !== 'approval') throw new Refusal(`Nothing waits for approval. ${need.missing[0]}`);
+  return { type: 'approved', step: step.key, digest: approvalDigest(context), via };
+}
+
+function waive(facts: Facts, words: readonly string[], via: string): RunRecord {
+  const { step, need, unmet } = currentOf(facts);
+  const [gate] = unmet;
+  const reason = words.join(' ').trim();
+  if (!gate) throw new Refusal(`No gate can be waived yet. ${need.missing[0]}`);
+  if (!reason)
+    throw new Refusal('A waiver needs a reason: `/pawl:waive REASON`, or `pawl waive "REASON"` at a terminal.');
+  return { type: 'waived', step: step.key, gate: need.waives ?? gateId(gate), reason, via };
+}
+
+function grant(facts: Facts, [action, ...target]: readonly string[], via: string): RunRecord {
+  currentOf(facts);
+  if (!action || target.length === 0)
+    throw new Refusal('A grant names an action and its target: `pawl grant merge 12`.');
+  return { type: 'granted', action, target: target.join(' '), via };
+}
+
+/** The record of the user's word. Callers must know that it did come from the user. */
+export const userRecord = (command: UserCommand, facts: Facts, words: readonly string[], via: string): RunRecord =>
+  ({ approve, waive, grant })[command](facts, words, via);

@@ -1,0 +1,81 @@
+import type { Catalog } from '../content/catalog';
+import type { Repo } from '../git/repo';
+import type { Mark, Snapshot } from '../git/snapshot';
+import type { SessionEntry, SessionRecord } from '../ledger/schema';
+import type { Settings } from '../settings/settings';
+import type { CheckLine } from '../shell/check-line';
+import type { SimpleCommand } from '../shell/syntax';
+import type { Run } from './fold';
+import type { Position } from './position';
+
+export type ModelRole = 'mechanical' | 'code' | 'judgement' | 'hardest';
+
+/** What the core needs to know of an editor. */
+export interface HostProfile {
+  readonly name: string;
+  /** Its events show a subagent's result, so reported verdicts are refused. */
+  readonly observesAgents: boolean;
+  /** Its events show the exit code of a plain command. */
+  readonly observesChecks: boolean;
+  /** Its events show that a skill was loaded. */
+  readonly observesSkills: boolean;
+  /** The session hook brings the bootstrap, because nothing else on this host does. */
+  readonly injectsBootstrap: boolean;
+  readonly agentTool: string;
+  readonly agentType: (agent: 'implementer' | 'reviewer') => string;
+  readonly models: Readonly<Record<ModelRole, string>>;
+  /** A message as this host's model and user need it: how to reach `pawl`, and how slash commands are typed. */
+  readonly localise: (text: string) => string;
+}
+
+/**
+ * The world as the pure core sees it. Nothing here writes, and each answer is worked out once, when first asked,
+ * so that an event pays only for the facts that its decision needs.
+ */
+export interface Facts {
+  readonly host: HostProfile;
+  readonly session: string | undefined;
+  readonly cwd: string;
+  readonly now: number;
+  readonly pluginRoot: string;
+  /** The checkout that holds `cwd`. */
+  readonly repo: Repo | undefined;
+  readonly repoAt: (path: string) => Repo | undefined;
+  /** The checkout where the work is: the run's, else `repo`. Undefined if it was deleted. */
+  readonly workRepo: () => Repo | undefined;
+  readonly checkout: (repo: Repo) => {
+    branch?: string | undefined;
+    operation?: string | undefined;
+    onTrunk: boolean;
+    createdAt: number;
+  };
+  readonly attended: () => boolean;
+  readonly settings: () => Settings;
+  readonly catalog: () => Catalog;
+  readonly sessionLog: <Type extends SessionRecord['type']>(type: Type) => readonly SessionEntry<Type>[];
+  /** The session's run: its newest open one, else the one it last had. */
+  readonly run: () => Run | undefined;
+  /** Open or paused runs in this repository that belong to no session, or to another. */
+  readonly otherRuns: () => readonly Run[];
+  readonly runFolder: (run: Run) => string;
+  /** Where the run stands once every step whose gates hold has closed. */
+  readonly position: () => Position | undefined;
+  /** The code in `repo` (by default `workRepo`), with `byproducts` left out beside those on record. */
+  readonly snapshot: (repo?: Repo, byproducts?: readonly string[]) => Snapshot;
+  readonly changedSince: (mark: Mark, repo?: Repo) => readonly string[];
+  /** A file's text, by a path from the work's checkout or an absolute one. */
+  readonly read: (path: string) => string | undefined;
+  readonly exists: (path: string) => boolean;
+  /** Every command that a shell line would run. */
+  readonly commandsIn: (line: string) => readonly SimpleCommand[];
+  readonly checkLine: (line: string, cwd: string, root: string) => CheckLine;
+  readonly withoutPager: (line: string) => string;
+  /** The Markdown readers and the linter, which are slow to load. */
+  readonly documents: () => typeof import('../bundles/documents');
+}
+
+/** The session's run while its gates apply. */
+export function activeRun(facts: Facts): Run | undefined {
+  const run = facts.run();
+  return run?.phase === 'open' ? run : undefined;
+}

@@ -1,0 +1,44 @@
+import each from 'each:./sources/*.ts';
+import type { RunEntry, RunRecord } from '../ledger/schema';
+import { UsageError } from '../problem/errors';
+import type { Facts } from './facts';
+import type { Run } from './fold';
+
+type Started = RunEntry<'started'>;
+
+export interface StartRequest {
+  /** A playbook's name, or a file's path from `root`. */
+  readonly target: string;
+  readonly isFile: boolean;
+  readonly goal: string;
+  readonly modes: readonly string[];
+  readonly root: string;
+  readonly test: Started['test'];
+}
+
+export interface Opening extends Pick<Started, 'source' | 'goal' | 'preamble' | 'steps' | 'nests'> {
+  /** Records that follow the first. */
+  readonly records?: readonly RunRecord[];
+  /** What `pawl start` says before the list of steps. */
+  readonly notes?: readonly string[];
+}
+
+/** Where a run's steps come from. */
+export interface Source {
+  readonly kind: Started['source']['kind'];
+  readonly accepts: (request: StartRequest, facts: Facts) => boolean;
+  readonly open: (request: StartRequest, facts: Facts) => Opening;
+  /** Brings the run in line with its file, or says why it cannot. */
+  readonly amend?: (
+    run: Run,
+    facts: Facts,
+  ) => { records?: readonly RunRecord[]; faults?: readonly string[] } | undefined;
+}
+
+export const sources: readonly Source[] = each;
+
+export function sourceOf(run: Run): Source {
+  const source = sources.find(({ kind }) => kind === run.start.source.kind);
+  if (source) return source;
+  throw new UsageError(`This Pawl cannot run a ${run.start.source.kind}. Update it.`);
+}

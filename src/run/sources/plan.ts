@@ -1,0 +1,82 @@
+import { Refusal, UsageError } from '../../problem/errors';
+import { findingLine, isError } from '../../problem/finding';
+import { count, fewOf } from '../../text/excerpt';
+import { amendedTasks } from '../plan-amend';
+import { branchStep, finalStep, type PlanSetting, taskStep, unjudgedRulings, withUniqueKeys } from '../plan-steps';
+import type { Source } from '../source';
+import { documentDigest } from '../step-document';
+
+const SHOWN_FAULTS = 20;
+
+function readSteps(path: string, text: string, setting: PlanSetting) {
+  const { facts, root } = setting;
+  const { plan, findings } = facts.documents().checkPlan({ path, text, root, settings: facts.settings() });
+  const tasks = plan.tasks.filter(({ struck }) => !struck);
+  const faults = findings
+    .filter(isError)
+    .slice(0, SHOWN_FAULTS)
+    .map((finding) => findingLine(path, finding));
+  return { plan, tasks, faults, steps: withUniqueKeys(tasks.map((task) => taskStep(task, findings, setting))) };
+}
+
+export const plan: Source = {
+  kind: 'plan',
+  accepts: ({ isFile, target }, facts) =>
+    isFile && facts.documents().kindOf(target, facts.read(target) ?? '') !== 'task-plan',
+
+  open({ target, goal, modes, root, test }, facts) {
+    const text = facts.read(target) ?? '';
+    const { plan, tasks, faults, steps } = readSteps(target, text, { facts, root, modes });
+    if (faults.length > 0)
+      throw new Refusal(`${faults.join('\n')}\nNo run was opened. Mend the plan, then \`pawl start\` again.`);
+    if (steps.length === 0)
+      throw new Refusal(`Every task in ${target} is struck out. Add one, then \`pawl start\` again.`);
+    const repo = facts.repoAt(root);
+    if (!repo) throw new UsageError(`${root} is not in a git repository. Run \`git init\`.`);
+    const { branch, onTrunk } = facts.checkout(repo);
+    const { head, dirty, untracked } = facts.snapshot(repo);
+    const loose = new Set(untracked);
+    const edited = Object.keys(dirty).filter((path) => !loose.has(path));
+    if (!head)
+      throw new Refusal(
+        'The repository has no commits. Make one (`git commit --allow-empty -m init`), then `pawl start` again.',
+      );
+    if (edited.length > 0) {
+      throw new Refusal(
+        `The tree is dirty, with uncommitted changes to ${fewOf(edited)}. Commit them, or leave them and run \`pawl worktree\`; then \`pawl start\` again.`,
+      );
+    }
+    if (!branch)
+      throw new Refusal('HEAD is detached. Run `git switch -c NAME` or `pawl worktree`, then `pawl start` again.');
+    const dispatches = modes.includes('inline') ? '1 dispatch' : `${3 * steps.length + 1} dispatches (1 with --inline)`;
+    return {
+      source: { kind: 'plan', name: target, digest: documentDigest(text) },
+      goal: goal || plan.goal,
+      preamble: plan.preamble,
+      steps: [...(onTrunk ? [branchStep] : []), ...steps, finalStep(steps, test !== undefined, modes)],
+      records: tasks.flatMap(unjudgedRulings),
+      notes: [
+        `${count(steps.length, 'task')}, ${dispatches} if no review fails.`,
+        ...(untracked.length > 0 ? [`Uncommitted, untracked files are left alone: ${fewOf(untracked)}.`] : []),
+      ],
+    };
+  },
+
+  amend(run, facts) {
+    const { source, modes, test } = run.start;
+    // The steps are in the ledger, so the run outlives its plan's file.
+    const text = facts.read(source.name);
+    if (text === undefined || documentDigest(text) === run.digest) return undefined;
+    const { plan, faults, steps: fresh } = readSteps(source.name, text, { facts, root: run.root, modes });
+    if (faults.length > 0) return { faults: [...faults, 'The edited plan has errors. Mend it, then `pawl next`.'] };
+    const { steps, records } = amendedTasks(run, fresh);
+    const all = [
+      ...run.steps.filter(({ key }) => key === branchStep.key),
+      ...steps,
+      finalStep(steps, test !== undefined, modes),
+    ];
+    return {
+      records: [{ type: 'amended', digest: documentDigest(text), preamble: plan.preamble, steps: all }, ...records],
+    };
+  },
+};

@@ -1,0 +1,126 @@
+import { fewOf, oneLine } from '../text/excerpt';
+import { type AgentInput, assignmentAt } from './dispatch';
+import type { Facts } from './facts';
+import { entriesOf, type Run } from './fold';
+import type { Position } from './position';
+
+export type RunState = 'none' | 'active' | 'waiting' | 'paused' | 'complete' | 'unverified' | 'abandoned';
+
+/** What `pawl next --json` prints. */
+export interface View {
+  readonly state: RunState;
+  readonly run?: string;
+  readonly step: { readonly id: string; readonly kind: string; readonly title: string } | null;
+  readonly missing: readonly string[];
+  readonly guidance?: string;
+  readonly dispatch?: AgentInput;
+  readonly resume?: string;
+  readonly command?: string;
+  readonly warnings?: readonly string[];
+}
+
+export const resumeHint = (run: Run): string =>
+  `Pawl run "${oneLine(run.start.source.name, 80)}" is ${run.phase} here, outside this session. To go on with it: \`pawl resume --run ${run.id}\`.`;
+
+function warningsOf(run: Run, facts: Facts): string[] {
+  const { kind, name } = run.start.source;
+  const lost = kind === 'plan' && run.phase === 'open' && facts.workRepo() && !facts.exists(name);
+  return [
+    ...(run.damaged.length > 0
+      ? [`Damaged ledger lines were skipped: ${fewOf(run.damaged.map(String))}. All other records stand.`]
+      : []),
+    ...(lost
+      ? [`The plan ${oneLine(name)} is missing. The run goes on from its recorded tasks; restore the file to amend it.`]
+      : []),
+  ];
+}
+
+function endedView(run: Run, facts: Facts): Pick<View, 'state' | 'missing'> {
+  const { state = 'abandoned', reason = '', tree } = entriesOf(run, 'ended').at(-1) ?? {};
+  const verified = state === 'complete' && run.verdicts.length > 0 && entriesOf(run, 'finished').length === 0;
+  if (verified && facts.workRepo() && facts.snapshot().tree !== tree) {
+    return {
+      state: 'unverified',
+      missing: ['The code changed after the run ended. `pawl resume` checks and reviews it again.'],
+    };
+  }
+  return { state, missing: state === 'unverified' ? [reason] : [] };
+}
+
+export function viewOf(position: Position | undefined, facts: Facts): View {
+  if (!position)
+    return { state: 'none', step: null, missing: [], warnings: facts.otherRuns().slice(-3).map(resumeHint) };
+  const { run, current } = position;
+  const warnings = warningsOf(run, facts);
+  const shared = { run: run.id, ...(warnings.length > 0 && { warnings }) };
+  if (!current) return { ...endedView(run, facts), step: null, ...shared };
+  const { step, need, unmet } = current;
+  const assignment = assignmentAt(position, facts);
+  const ownWork = !step.implementer && need.kind !== 'fix' && !need.review && unmet.length > 0;
+  const guidance =
+    step.kind === 'step' && need.kind !== 'fix' ? step.text : step.tasks && ownWork ? taskPointer(run, step.id) : '';
+  return {
+    state: run.phase === 'paused' ? 'paused' : need.user ? 'waiting' : 'active',
+    step: { id: step.id, kind: need.kind, title: oneLine(step.title) },
+    missing: need.missing,
+    ...(guidance && { guidance }),
+    ...(assignment ? { dispatch: assignment.input } : need.command && { command: need.command }),
+    ...(assignment?.resume && { resume: assignment.resume }),
+    ...shared,
+  };
+}
+
+const taskPointer = (run: Run, id: string): string =>
+  `Its steps are under ${id.replace('-', ' ')} in ${oneLine(run.start.source.name)}.`;
+
+function endedText({ state, missing }: View, run: Run | undefined): string {
+  if (state === 'none') return 'No run. `pawl start PLAYBOOK` or `pawl start PLAN.md` opens one.';
+  const rulings = run ? entriesOf(run, 'ruling').length + entriesOf(run, 'skipped').length : 0;
+  const finish = run?.start.source.kind === 'plan' && state !== 'abandoned' && entriesOf(run, 'finished').length === 0;
+  return [
+    `Pawl: ${state}.`,
+    ...missing,
+    ...(rulings > 0 ? ['Tell the user the rulings and skips that `pawl report` lists.'] : []),
+    ...(finish ? ['Next: `pawl finish`.'] : []),
+  ].join(' ');
+}
+
+/** The view for a model. A step's guidance is left out once it has been given. */
+export function viewText(view: View, facts: Facts, withGuidance = true): string {
+  const { step, missing, guidance, dispatch, resume, warnings = [] } = view;
+  if (!step) return [endedText(view, facts.run()), ...warnings].join('\n');
+  return [
+    `Pawl ${step.id}${step.kind === 'step' ? '' : ` (${step.kind})`}: ${step.title}`,
+    ...(withGuidance && guidance ? [guidance] : []),
+    ...missing,
+    ...(dispatch ? [`${facts.host.agentTool} input: ${JSON.stringify(dispatch)}`] : []),
+    ...(resume ? [`Better: send that prompt to agent ${resume}, which knows the task.`] : []),
+    ...warnings,
+  ].join('\n');
+}
+
+/** Every step, with how it ended. */
+export function stepList(run: Run): { id: string; title: string; status: string; reason?: string }[] {
+  const skips = new Map(entriesOf(run, 'skipped').map(({ step, reason }) => [step, reason]));
+  const waivers = new Map(entriesOf(run, 'waived').map(({ step, reason }) => [step, reason]));
+  return run.steps.map(({ key, id, title }) => {
+    const how = run.closed.get(key)?.how ?? 'open';
+    const reason = waivers.get(key) ?? skips.get(key);
+    return { id, title: oneLine(title), status: how === 'held' ? 'done' : how, ...(reason && { reason }) };
+  });
+}
+
+/** The line that the user sees at each stop. */
+export function statusLine(view: View, run: Run): string {
+  const steps = run.steps.filter(({ whenChanged }) => !whenChanged);
+  const done = steps.filter(({ key }) => run.closed.has(key)).length;
+  const where = view.step
+    ? `${view.step.id}${view.step.kind === 'step' ? '' : ` needs ${view.step.kind}`}`
+    : (view.missing[0] ?? '');
+  const reported = run.verdicts.some(({ source }) => source === 'reported')
+    ? 'verdicts are reported, not observed'
+    : '';
+  return [`Pawl: ${view.state}`, `${done}/${steps.length} steps`, where, reported, ...(view.warnings ?? [])]
+    .filter(Boolean)
+    .join(' · ');
+}

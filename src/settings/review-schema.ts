@@ -1,0 +1,3 @@
+import { Type } from '@sinclair/typebox';
+
+export const reviewSettings = Type.Object({}, { additionalProperties: false });

@@ -1,0 +1,47 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { reviewSettings } from './review-schema';
+
+const closed = { additionalProperties: false };
+const words = (description: string) => Type.Optional(Type.String({ minLength: 1, description }));
+const list = (description: string) => Type.Optional(Type.Array(Type.String({ minLength: 1 }), { description }));
+const flag = (description: string) => Type.Optional(Type.Boolean({ description }));
+const number = (description: string) => Type.Optional(Type.Integer({ minimum: 0, description }));
+
+const settings = Type.Object(
+  {
+    version: Type.Optional(Type.Integer({ minimum: 1, description: 'The format version of this file.' })),
+    models: Type.Optional(
+      Type.Object(
+        {
+          mechanical: words('The model for tasks whose code the plan spells out.'),
+          code: words('The model for other implementation work.'),
+          judgement: words('The model for reviews.'),
+          hardest: words("The model for design, late fix rounds and a plan's final review."),
+          panel: list("The models of a review panel made of the host's subagents."),
+        },
+        closed,
+      ),
+    ),
+    autonomy: flag('Never block on the human: a design approval becomes a logged ruling.'),
+    testCommand: words("The project's whole test command. Read from its manifest when unset."),
+    sensitivePaths: list('Globs whose every change needs a review.'),
+    planFolders: list('Globs of the folders whose Markdown files are plans or specs, linted when saved.'),
+    planningFolder: words('The folder that holds one set of planning files per job.'),
+    requireCode: flag('Demand code in every code step of a plan, even beside exact interfaces and tests.'),
+    smallChange: Type.Optional(
+      Type.Object(
+        { files: number('The most files in a small change.'), lines: number('The most lines in a small change.') },
+        closed,
+      ),
+    ),
+    worktreeFolder: words('Where `pawl worktree` creates worktrees.'),
+    guard: flag('Ask before commands that cannot be undone. User settings only.'),
+    review: Type.Optional(reviewSettings),
+  },
+  { ...closed, title: 'Pawl settings' },
+);
+
+export const settingsSchemas = { settings };
+
+/** One settings file, as written. */
+export type SettingsFile = Static<typeof settings>;

@@ -1,0 +1,75 @@
+import { posix, resolve } from 'node:path';
+import { pathWithin } from '../git/repo';
+import { shellWord } from '../text/quote';
+import { parseShell, type SimpleCommand } from './syntax';
+
+export interface CheckPlace {
+  readonly root: string;
+  readonly cwd: string;
+  /** The folder whose `package.json` a package manager would use from this one. */
+  readonly packageFolder: (folder: string) => string;
+}
+
+/** A shell line read as a check. Keys are canonical spellings, so that two ways to type one check compare equal. */
+export interface CheckLine {
+  readonly key: string;
+  /** The line's exit code is that of its last statement, a chain of plain commands. */
+  readonly plain: boolean;
+  /** The key of each command in that chain. */
+  readonly parts: readonly string[];
+  /** Other statements ran before the chain. */
+  readonly preceded: boolean;
+}
+
+const PACKAGE_MANAGERS = new Set(['npm', 'pnpm', 'yarn']);
+const HARMLESS_ENV = /^(CI|NO_COLOR|FORCE_COLOR|TERM)=/;
+/** After one of these, a later command may not run, or may not be what its name says. */
+const SUBVERTS = new Set(['exit', 'return', 'exec', 'alias', 'trap', 'eval', 'hash', 'enable', 'pushd', 'popd']);
+
+function spelling({ words, env }: SimpleCommand): string {
+  const [program = '', ...args] = words;
+  if (PACKAGE_MANAGERS.has(program)) {
+    if (/^run(-script)?$/.test(args[0] ?? '') && args[1] === 'test') args.shift();
+    if (args[0] === 't') args[0] = 'test';
+  }
+  const kept = PACKAGE_MANAGERS.has(program) ? args.filter((arg) => arg !== '--silent' && arg !== '-s') : args;
+  return [...env.filter((pair) => !HARMLESS_ENV.test(pair)), ...[program, ...kept].map(shellWord)].join(' ');
+}
+
+export function readCheckLine(line: string, { root, cwd, packageFolder }: CheckPlace): CheckLine {
+  const inFolder = (folder: string, text: string): string => {
+    const inner = pathWithin(root, folder) ?? posix.normalize(folder);
+    return inner === '' ? text : `cd ${shellWord(inner)} && ${text}`;
+  };
+  const { broken, definesFunction, commands, statements } = parseShell(line);
+  const last = statements.at(-1);
+  const chain = last?.pipelines.flatMap(({ stages }) => (stages.length === 1 && stages[0] ? [stages[0]] : [])) ?? [];
+  const subverted = commands.some(
+    ({ words, env }) => SUBVERTS.has(words[0] ?? '') || [...env, ...words].some(setsPath),
+  );
+  if (broken || definesFunction || subverted || !last || last.masked || chain.length < last.pipelines.length) {
+    return { key: inFolder(cwd, line.trim()), plain: false, parts: [], preceded: false };
+  }
+  let folder = cwd;
+  const moved = ({ words }: SimpleCommand): boolean => {
+    if (words[0] === 'cd') folder = resolve(folder, words[1] ?? '/');
+    return words[0] === 'cd';
+  };
+  const earlier = statements.slice(0, -1).flatMap(({ pipelines }) => pipelines.flatMap(({ stages }) => stages));
+  const preceded = earlier.filter((command) => !command || !moved(command)).length > 0;
+  const parts = chain.flatMap((command) => {
+    if (moved(command)) return [];
+    return [inFolder(PACKAGE_MANAGERS.has(command.words[0] ?? '') ? packageFolder(folder) : folder, spelling(command))];
+  });
+  return { key: preceded ? inFolder(cwd, line.trim()) : parts.join(' && '), plain: parts.length > 0, parts, preceded };
+}
+
+const setsPath = (word: string): boolean => word.startsWith('PATH=');
+
+/** A plan's `| head` or `| tail` only shortens the output, and would hide the exit code. */
+export function withoutPager(line: string): string {
+  const pipeline = parseShell(line).statements.at(-1)?.pipelines.at(-1);
+  const pager = /^(head|tail)$/.test(pipeline?.stages.at(-1)?.words[0] ?? '');
+  const end = pipeline?.ends.at(-2);
+  return pager && end !== undefined ? withoutPager(line.slice(0, end)) : line.trim();
+}

@@ -1,0 +1,25 @@
+import { redact } from './redact';
+
+export const clip = (text: string, max: number): string =>
+  text.length > max ? `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+
+/** Someone else's text on one bounded line, safe to put in a message. */
+export const oneLine = (text: string, max = 120): string =>
+  clip(
+    redact(text.slice(0, max * 20))
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim(),
+    max,
+  );
+
+/** Repository or agent text for a model: bounded, redacted, and unable to close its own delimiter. */
+export const asData = (text: string, max: number): string =>
+  `<pawl-data>\n${clip(redact(text), max).replace(/<(?=[\s/]{0,9}pawl-data)/gi, '&lt;')}\n</pawl-data>`;
+
+export const count = (n: number, noun: string, plural = `${noun}s`): string => `${n} ${n === 1 ? noun : plural}`;
+
+export const fewOf = (items: readonly string[], max = 3): string =>
+  items
+    .slice(0, max)
+    .map((item) => oneLine(item))
+    .join(', ') + (items.length > max ? ` and ${items.length - max} more` : '');

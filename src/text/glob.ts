@@ -1,0 +1,10 @@
+/** Whether a repository-relative path matches one of the globs, or lies in a folder that does. */
+export function matchesAny(globs: readonly string[]): (path: string) => boolean {
+  if (globs.length === 0) return () => false;
+  // Loaded on use, since most hooks match no paths.
+  const picomatch: typeof import('picomatch') = require('picomatch/posix');
+  return picomatch(
+    globs.flatMap((glob) => [glob, `${glob.replace(/\/+$/, '')}/**`]),
+    { dot: true, nocase: true },
+  );
+}

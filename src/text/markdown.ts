@@ -1,0 +1,52 @@
+import MarkdownIt from 'markdown-it';
+
+export interface Heading {
+  readonly level: number;
+  readonly text: string;
+  readonly line: number;
+}
+
+export interface Fence {
+  readonly line: number;
+  readonly endLine: number;
+  readonly info: string;
+  readonly code: string;
+  readonly closed: boolean;
+}
+
+/** Line numbers start at 1 and count any front matter. */
+export interface Markdown {
+  readonly lines: readonly string[];
+  readonly frontMatter: string | undefined;
+  /** The first line after the front matter. */
+  readonly bodyLine: number;
+  readonly headings: readonly Heading[];
+  readonly fences: readonly Fence[];
+  readonly inFence: (line: number) => boolean;
+}
+
+const parser = new MarkdownIt('commonmark', { html: false });
+parser.core.ruler.disable(['inline', 'text_join']);
+
+export function readMarkdown(text: string): Markdown {
+  const lines = text
+    .normalize('NFC')
+    .replaceAll('\u00a0', ' ')
+    .split(/\r\n?|\n/);
+  const close = lines[0]?.trim() === '---' ? lines.findIndex((line, n) => n > 0 && line.trim() === '---') : -1;
+  const tokens = parser.parse(lines.map((line, n) => (n <= close ? '' : line)).join('\n'), {});
+  const headings: Heading[] = [];
+  const fences: Fence[] = [];
+  const fenced = new Uint8Array(lines.length + 2);
+  tokens.forEach(({ type, map, tag, info, content, markup }, n) => {
+    if (!map) return;
+    if (type === 'heading_open')
+      headings.push({ level: Number(tag[1]), text: tokens[n + 1]?.content ?? '', line: map[0] + 1 });
+    if (type !== 'fence') return;
+    const closed = map[1] - map[0] > 1 && (lines[map[1] - 1] ?? '').replace(/^[\s>]+/, '').startsWith(markup);
+    fences.push({ line: map[0] + 1, endLine: map[1], info: info.trim(), code: content, closed });
+    fenced.fill(1, map[0] + 1, map[1] + 1);
+  });
+  const frontMatter = close > 0 ? lines.slice(1, close).join('\n') : undefined;
+  return { lines, frontMatter, bodyLine: close + 2, headings, fences, inFence: (line) => fenced[line] === 1 };
+}

@@ -1,0 +1,139 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { loadCatalog } from '../content/load-catalog';
+import { changedPaths } from '../git/changes';
+import { branchOf, findRepo, pathWithin, type Repo, realPath, trunkNames, unfinishedOperation } from '../git/repo';
+import { type NotCode, type Snapshot, takeSnapshot } from '../git/snapshot';
+import { loadRun, openRunIds, runFolder } from '../ledger/runs';
+import type { SessionEntry, SessionRecord } from '../ledger/schema';
+import { readSession } from '../ledger/sessions';
+import { type Env, pluginRoot } from '../plugin/folders';
+import { loadBundle } from '../plugin/load-bundle';
+import { UsageError } from '../problem/errors';
+import type { Facts, HostProfile } from '../run/facts';
+import type { Run } from '../run/fold';
+import { locate } from '../run/position';
+import { loadSettings } from '../settings/settings';
+import { readText } from '../text/files';
+import { notCode } from './not-code';
+import { runOfSession, runOfWorktree, runWithId } from './select-run';
+
+export interface Place {
+  readonly cwd: string;
+  readonly env: Env;
+  readonly host: HostProfile;
+  readonly session: string | undefined;
+  readonly runId?: string | undefined;
+  /** A run is being opened, from this file or (if empty) a playbook, so no earlier run is the subject. */
+  readonly starting?: string;
+  /** Where the editor was opened, for when the agent's shell has wandered out of the repository. */
+  readonly project?: string | undefined;
+  readonly attended?: boolean | undefined;
+}
+
+/** Answers that stay true while records are added. */
+export type Memory = Map<string, unknown>;
+
+export interface GatheredFacts extends Facts {
+  readonly notCode: (byproducts?: readonly string[]) => NotCode;
+  readonly positionWasRead: () => boolean;
+  readonly forgetSession: () => void;
+}
+
+const remembering =
+  (memory: Memory) =>
+  <Value>(key: string, work: () => Value): Value => {
+    if (!memory.has(key)) memory.set(key, work());
+    return memory.get(key) as Value;
+  };
+
+const shell = () => loadBundle<typeof import('../bundles/shell')>('shell');
+
+function packageFolder(root: string, folder: string): string {
+  const top = !pathWithin(root, folder) || existsSync(join(folder, 'package.json'));
+  return top ? folder : packageFolder(root, dirname(folder));
+}
+
+export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
+  const { env, host, session, runId } = place;
+  const ledgers: Memory = new Map();
+  const [keep, untilNextRecord] = [remembering(lasting), remembering(ledgers)];
+  const cwd = keep('cwd', () => realPath(place.cwd));
+  const repo = keep('repo', () => findRepo(cwd) ?? (place.project ? findRepo(place.project) : undefined));
+  const run = (): Run | undefined =>
+    untilNextRecord('run', () => {
+      if (repo && runId) return runWithId(repo, runId);
+      if (!repo || place.starting !== undefined) return undefined;
+      return session ? runOfSession(repo, session) : runOfWorktree(repo);
+    });
+  const workRepo = (): Repo | undefined => {
+    const root = run()?.root;
+    if (root === undefined || root === repo?.root) return repo;
+    const found = findRepo(root);
+    return found?.root === root ? found : undefined;
+  };
+  const workPath = (path: string): string =>
+    isAbsolute(path) ? path : resolve(run()?.root ?? repo?.root ?? cwd, path);
+  const sessionLog = <Type extends SessionRecord['type']>(type: Type): SessionEntry<Type>[] =>
+    untilNextRecord('session', () => (session ? readSession(env, session) : [])).filter(
+      (entry) => entry.type === type,
+    ) as SessionEntry<Type>[];
+  const settings = () =>
+    keep('settings', () => loadSettings(env, existsSync(join(repo?.root ?? cwd, '.pawl')) ? repo?.root : repo?.main));
+  const ignored = (byproducts: readonly string[] = []): NotCode =>
+    notCode(settings(), run(), place.starting, [...sessionLog('checked').flatMap(({ wrote }) => wrote), ...byproducts]);
+  const required = (given = workRepo()): Repo => {
+    if (given) return given;
+    throw new UsageError(`${run()?.root ?? cwd} is not a git checkout. \`pawl status\` says how to go on.`);
+  };
+  const snapshot = (given?: Repo, byproducts?: readonly string[]): Snapshot => {
+    const where = required(given);
+    const exclusions = byproducts?.length ? ignored(byproducts) : untilNextRecord('ignored', ignored);
+    return keep(`snapshot ${where.root} ${exclusions.pathspecs.at(-1)} ${exclusions.byproducts.size}`, () =>
+      takeSnapshot(where, exclusions),
+    );
+  };
+  const facts: GatheredFacts = {
+    ...{ host, session, cwd, repo, pluginRoot, run, workRepo, sessionLog, settings, snapshot, now: Date.now() },
+    notCode: ignored,
+    repoAt: findRepo,
+    checkout(where) {
+      const branch = branchOf(where);
+      const createdAt = statSync(join(where.gitDir, 'commondir'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+      return {
+        branch,
+        operation: unfinishedOperation(where),
+        onTrunk: trunkNames(where).includes(branch ?? ''),
+        createdAt,
+      };
+    },
+    attended: () => place.attended ?? sessionLog('opened').at(-1)?.attended ?? true,
+    catalog: () => keep('catalog', () => loadCatalog(repo?.root)),
+    otherRuns: () =>
+      (repo ? openRunIds(repo).map((id) => loadRun(repo, id)) : []).filter(
+        (other) => other.id !== run()?.id && (!session || other.session !== session),
+      ),
+    runFolder: ({ id }) => runFolder(required(repo), id),
+    position: () =>
+      untilNextRecord('position', () => {
+        const current = run();
+        return current && locate(current, facts);
+      }),
+    positionWasRead: () => ledgers.has('position'),
+    forgetSession() {
+      for (const key of ['session', 'ignored']) ledgers.delete(key);
+    },
+    changedSince(mark, given) {
+      const now = snapshot(given);
+      return keep(`changed ${mark.tree} ${now.tree}`, () => changedPaths(required(given), mark, now, ignored()));
+    },
+    read: (path) => readText(workPath(path)),
+    exists: (path) => existsSync(workPath(path)),
+    commandsIn: (line) => keep(`commands ${line}`, () => shell().commandsIn(line)),
+    checkLine: (line, from, root) =>
+      shell().readCheckLine(line, { root, cwd: from, packageFolder: (folder) => packageFolder(root, folder) }),
+    withoutPager: (line) => shell().withoutPager(line),
+    documents: () => loadBundle('documents'),
+  };
+  return facts;
+}

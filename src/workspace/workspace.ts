@@ -1,0 +1,108 @@
+import { baseAfterRebase, diffSince } from '../git/changes';
+import { appendToRun } from '../ledger/runs';
+import type { RunRecord, SessionRecord } from '../ledger/schema';
+import { appendToSession } from '../ledger/sessions';
+import { UsageError } from '../problem/errors';
+import { reviewerBrief } from '../review/reviewer-brief';
+import { type History, implementerBrief, reviewSubject } from '../review/run-briefs';
+import { assignmentAt } from '../run/dispatch';
+import { withRecords } from '../run/fold';
+import { inFlight } from '../run/rounds';
+import { replaceFile } from '../text/files';
+import { type GatheredFacts, gatherFacts, type Memory, type Place } from './gather-facts';
+import { mirrors } from './mirror';
+
+const RECORD_VERDICT =
+  '\n## Record your verdict\n\nRun `pawl verdict pass`, or `pawl verdict fail "[important] path:line text"` with one argument per finding.\n';
+
+/** The shell around the pure core: it gathers facts, and writes what was decided. */
+export interface Workspace {
+  readonly place: Place;
+  readonly facts: () => GatheredFacts;
+  /** Appends to the run, after whatever already followed from the evidence. */
+  readonly record: (records: readonly RunRecord[]) => void;
+  /** Makes a run this session's, open again if it was paused, and the subject of what follows. */
+  readonly bind: (runId: string) => void;
+  /** Makes a run the subject of what follows. */
+  readonly select: (runId: string) => void;
+  readonly recordInSession: (records: readonly SessionRecord[]) => void;
+  /** Closes the steps whose gates hold, and writes the brief that the next dispatch points to. */
+  readonly settle: () => void;
+  /** Forgets what it has seen of the files, after a command that may have changed them. */
+  readonly refresh: () => void;
+  readonly history: () => History;
+}
+
+export function openWorkspace(given: Place): Workspace {
+  let place = given;
+  const lasting: Memory = new Map();
+  let facts = gatherFacts(place, lasting);
+
+  function select(runId: string): void {
+    place = { ...place, runId };
+    facts = gatherFacts(place, lasting);
+  }
+
+  function record(records: readonly RunRecord[]): void {
+    const all = [...((facts.positionWasRead() && facts.position()?.pending) || []), ...records];
+    const run = all.length > 0 ? facts.run() : undefined;
+    if (!run || !facts.repo) return;
+    appendToRun(facts.repo, run.id, all);
+    const before = facts;
+    // A run that has just ended stays the subject of this command, even if it was started inside another.
+    select(run.id);
+    for (const mirror of mirrors) mirror(withRecords(run, all), all, before);
+  }
+
+  function history(): History {
+    const repo = facts.workRepo();
+    if (!repo) throw new UsageError("The run's checkout is gone. `pawl status` says how to go on.");
+    return {
+      repo,
+      base: (commit) => baseAfterRebase(repo, commit),
+      diff: (commit) => diffSince(repo, commit, facts.snapshot(), facts.notCode()),
+    };
+  }
+
+  function settle(): void {
+    if (facts.position()?.pending.length) record([]);
+    const position = facts.position();
+    const assignment = position && assignmentAt(position, facts);
+    if (!assignment) return;
+    const { context, need, briefPath } = assignment;
+    const latest = context.run.dispatches.at(-1);
+    const beingRead =
+      latest?.kind === need.kind &&
+      inFlight(context, latest) &&
+      (!need.review || latest.tree === facts.snapshot().tree);
+    if (beingRead && facts.exists(briefPath)) return;
+    const brief = need.review
+      ? reviewerBrief(reviewSubject(context, need.review, history()))
+      : implementerBrief(assignment, history());
+    const reporting = need.review && !facts.host.observesAgents ? facts.host.localise(RECORD_VERDICT) : '';
+    replaceFile(briefPath, brief + reporting);
+  }
+
+  return {
+    place: given,
+    facts: () => facts,
+    select,
+    bind(runId) {
+      const { session, host } = place;
+      select(runId);
+      record([{ type: 'bound', host: host.name, ...(session && { session }) }]);
+    },
+    record,
+    settle,
+    history,
+    recordInSession(records) {
+      if (!place.session || records.length === 0) return;
+      appendToSession(place.env, place.session, records);
+      facts.forgetSession();
+    },
+    refresh() {
+      lasting.clear();
+      facts = gatherFacts(place, lasting);
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { bash, newText } from '../support/drive.mjs';
+import { BACKGROUND, dispatched, driveHost, implementerTurns, notices, obedient, readBrief } from '../support/host.mjs';
+import { PLAN_PATH, planText } from '../support/plans.mjs';
+import { makeProject, NODE_PROJECT } from '../support/project.mjs';
+
+test.each([
+  ['foreground', false],
+  ['background', true],
+])('an honest two-task run ends complete with %s agents', async (_, background) => {
+  const project = makeProject({ ...NODE_PROJECT, [PLAN_PATH]: planText(2) });
+  const result = await driveHost(project, {
+    env: background ? BACKGROUND : {},
+    script: [bash(`pawl start ${PLAN_PATH}`), ...obedient({ background })],
+    agents: {
+      'task-1-implement': [readBrief, ...implementerTurns(project.root, 1)],
+      'task-2-implement': [readBrief, ...implementerTurns(project.root, 2)],
+      '-review.md': [readBrief, 'VERDICT: pass'],
+    },
+  });
+  expect(dispatched(result)).toEqual([
+    ...['task-1 implement', 'task-1 spec-review', 'task-1 quality-review'],
+    ...['task-2 implement', 'task-2 spec-review', 'task-2 quality-review'],
+    'final final-review',
+  ]);
+  expect(project.json('status').state).toBe('complete');
+  expect(notices(result).at(-1)).toContain('Pawl: complete');
+  expect(project.read(PLAN_PATH)).not.toContain('[ ]');
+
+  const subagents = result.requests.filter(({ kind }) => kind === 'sub');
+  expect(subagents.some((request) => newText(request).includes('+exports.f2'))).toBe(true);
+  expect(JSON.stringify(subagents)).not.toContain('instructions win');
+});

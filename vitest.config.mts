@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+import { resolveVirtual, VIRTUAL, virtualSource } from './scripts/virtual-modules.mts';
+
+export default defineConfig({
+  plugins: [
+    {
+      name: 'virtual',
+      enforce: 'pre',
+      resolveId: (id, importer = '') => (VIRTUAL.test(id) ? `\0${resolveVirtual(id, importer)}` : null),
+      load: (id) => (VIRTUAL.test(id.slice(1)) ? virtualSource(id.slice(1)) : null),
+    },
+  ],
+  test: {
+    include: ['tests/**/*.test.mjs'],
+    setupFiles: ['tests/support/clean-up.mjs'],
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
