@@ -1,0 +1,88 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { makeProject, PLUGIN, removeScratch } from '../support/project.mjs';
+
+const words = (text) => text.trim().split(/\s+/);
+
+const PRINCIPLES = {
+  core: words(`attack-the-premise build-the-lever exhaust-the-design-space experience-first foundational-thinking
+    laziness-protocol minimize-reader-load outcome-oriented-execution redesign-from-first-principles
+    subtract-before-you-add`),
+  architecture: words(`boundary-discipline make-operations-idempotent migrate-callers-then-delete-legacy-apis
+    model-the-domain separate-before-serializing-shared-state type-system-discipline`),
+  verification: words(`explain-the-number fix-root-causes prove-it-works sequence-verifiable-units
+    test-behavior-not-implementation`),
+  delegation: words('guard-the-context-window never-block-on-the-human'),
+  meta: ['encode-lessons-in-structure'],
+};
+
+const SKILLS = words(`figure-it-out how why teach architect arena swarm interrogate blast-radius show-me-your-work
+  ketchup reflect correct recall tdd benchmark-checklist create-verification-skill maintain-verification-skill
+  no-comments unslop technical-writing typescript-best-practices automate-me bro setup-pawl`);
+
+const VENDOR_MODEL =
+  /\b(haiku|sonnet|opus|fable|gemini|grok|llama|mistral|deepseek|qwen|kimi|gpt|o[134]-(mini|pro)|(claude|composer)[- ]\d)\b/i;
+
+const markdownIn = (folder) =>
+  readdirSync(join(PLUGIN, folder), { recursive: true })
+    .filter((path) => path.endsWith('.md'))
+    .map((path) => join(folder, path));
+const source = (path) => readFileSync(join(PLUGIN, path), 'utf8');
+const bodyOf = (path) =>
+  source(path)
+    .replace(/^---\n.*?\n---\n/s, '')
+    .trim();
+
+const project = makeProject();
+afterAll(removeScratch);
+
+describe('pawl show', () => {
+  test('the index lists the 24 principles by group, one line each', () => {
+    const lines = project.pawl('show principles').out.trim().split('\n');
+    expect(lines.map((line) => line.replace(/^- ([a-z-]+): \S.*/, '$1'))).toEqual(
+      Object.entries(PRINCIPLES).flatMap(([group, names]) => [`${group}:`, ...names]),
+    );
+    expect(Object.values(PRINCIPLES).map((names) => names.length)).toEqual([10, 6, 5, 2, 1]);
+  });
+
+  const sideFiles = SKILLS.flatMap((skill) =>
+    readdirSync(join(PLUGIN, 'skills', skill))
+      .filter((file) => file !== 'SKILL.md')
+      .map((file) => `${skill}/${file.replace(/\.md$/, '')}`),
+  );
+
+  test.each([
+    ['principle', Object.values(PRINCIPLES).flat(), (name) => `principles/${name}.md`],
+    ['skill', SKILLS, (name) => `skills/${name}/SKILL.md`],
+    ['side file', sideFiles, (name) => `skills/${name}.md`],
+  ])('prints every %s whole', (_kind, names, pathOf) => {
+    const { code, out } = project.pawl(['show', ...names]);
+    expect(code).toBe(0);
+    expect(out.trim()).toBe(names.map((name) => bodyOf(pathOf(name))).join('\n\n'));
+  });
+
+  test('every side file is named by a skill', () => {
+    const skills = SKILLS.map((name) => source(`skills/${name}/SKILL.md`)).join('\n');
+    expect(sideFiles.filter((name) => !skills.includes(`pawl show ${name}`))).toEqual([]);
+  });
+});
+
+test("no skill, playbook or principle names a vendor's model", () => {
+  const named = ['skills', 'playbooks', 'principles']
+    .flatMap(markdownIn)
+    .flatMap((path) => (VENDOR_MODEL.test(source(path)) ? [`${path}: ${source(path).match(VENDOR_MODEL)[0]}`] : []));
+  expect(named).toEqual([]);
+});
+
+test("figure-it-out's example playbook lints clean and starts with real gates", () => {
+  const path = '.pawl/playbooks/replace-dates.md';
+  const own = makeProject();
+  own.write({ [path]: source('skills/figure-it-out/SKILL.md').match(/```markdown\n(.*?)```/s)[1] });
+  expect(own.json(['lint', '--kind', 'playbook', path]).files[0].findings).toEqual([]);
+  expect(own.pawl(['start', 'replace-dates', 'Drop the old library']).out).toContain(
+    '5. Move the rest and prove the whole',
+  );
+  own.pawl(['done', '41 call sites, time zones first']);
+  expect(own.json('status')).toMatchObject({ state: 'waiting', step: { id: 'agree-the-frame' } });
+});
