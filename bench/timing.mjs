@@ -19,7 +19,10 @@ function peakMegabytes(args, options) {
   const [probe, result] = [join(folder, 'probe.cjs'), join(folder, 'peak')];
   // `maxRSS` would include what this process held when it forked.
   const peak = `process.platform === 'linux' ? require('fs').readFileSync('/proc/self/status', 'utf8').match(/VmHWM:\\s*(\\d+)/)[1] : process.resourceUsage().maxRSS`;
-  writeFileSync(probe, `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(result)}, String(${peak})));`);
+  writeFileSync(
+    probe,
+    `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(result)}, String(${peak})));`,
+  );
   wallTime(['-r', probe, ...args], options);
   return Number(readFileSync(result, 'utf8')) / 1024;
 }

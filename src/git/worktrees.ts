@@ -21,7 +21,10 @@ export function listWorktrees(repo: Repo): Worktree[] {
     .filter(Boolean)
     .map((block) => {
       const value = (key: string): string | undefined =>
-        block.split('\0').find((line) => line === key || line.startsWith(`${key} `))?.slice(key.length + 1);
+        block
+          .split('\0')
+          .find((line) => line === key || line.startsWith(`${key} `))
+          ?.slice(key.length + 1);
       return {
         root: realPath(value('worktree') ?? ''),
         head: value('HEAD') ?? '',
@@ -32,13 +35,16 @@ export function listWorktrees(repo: Repo): Worktree[] {
     });
 }
 
-export const hasBranch = (repo: Repo, name: string): boolean => tryGit(repo.main, ['show-ref', '--verify', '-q', `refs/heads/${name}`]).ok;
+export const hasBranch = (repo: Repo, name: string): boolean =>
+  tryGit(repo.main, ['show-ref', '--verify', '-q', `refs/heads/${name}`]).ok;
 
 export const trunkOf = (repo: Repo): string | undefined => trunkNames(repo).find((name) => hasBranch(repo, name));
 
 /** Every path that is modified, staged or untracked. */
 export const uncommittedPaths = (root: string, pathspecs: readonly string[] = []): string[] =>
-  fields(git(root, ['status', '--porcelain', '-z', '-uall', '--no-renames', '--', ...pathspecs])).map((line) => line.slice(3));
+  fields(git(root, ['status', '--porcelain', '-z', '-uall', '--no-renames', '--', ...pathspecs])).map((line) =>
+    line.slice(3),
+  );
 
 /** What Pawl notes of a worktree that it made. It is kept in git's own folder for that worktree, and goes with it. */
 export interface Origin {
@@ -55,7 +61,8 @@ const originFile = (repo: Repo): string => join(repo.gitDir, 'pawl.json');
 export const noteOrigin = (repo: Repo, origin: Origin): void => replaceFile(originFile(repo), JSON.stringify(origin));
 
 /** Undefined for a worktree that Pawl did not make. */
-export const originOf = (repo: Repo): Origin | undefined => JSON.parse(readText(originFile(repo)) ?? 'null') ?? undefined;
+export const originOf = (repo: Repo): Origin | undefined =>
+  JSON.parse(readText(originFile(repo)) ?? 'null') ?? undefined;
 
 /** Removes a worktree that Pawl made, unless it holds uncommitted work. Returns why it was kept, if it was. */
 export function removeOwnWorktree(repo: Repo, byproducts: Iterable<string>): string | undefined {

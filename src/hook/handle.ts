@@ -5,6 +5,7 @@ import type { Place } from '../workspace/gather-facts';
 import { openWorkspace, type Workspace } from '../workspace/workspace';
 import { combine, type Decided, decide } from './decide';
 import type { HookEvent } from './event';
+import { lanesOfEvent } from './lanes-of-event';
 import { type Decision, ifNew, STAGES } from './reaction';
 import { typedCommand } from './typed-command';
 
@@ -47,6 +48,11 @@ export function handle(event: HookEvent, place: Place): Decision {
   let off = false;
   const decisions = [attempt(() => (off = isSwitchedOff(event, workspace)))];
   if (off) return {};
+  let lanes: string[] = [];
+  if (!place.runId) attempt(() => (lanes = lanesOfEvent(event, workspace.facts())));
+  // An agent that may belong to any of several lanes cannot be told what its lane still needs.
+  const inLane = lanes.length > 1 && event.kind === 'agent-stop' ? { ...event, continued: true } : event;
+  if (lanes.length > 0) return combine(lanes.map((runId) => handle(inLane, { ...place, runId })));
   for (const stage of STAGES) {
     const decision = decide(stage, event, workspace.facts());
     const { adopt } = decision;

@@ -9,7 +9,7 @@ const MAX_LEDGER_BYTES = 128 * 1024 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 
 /** Identifiers and paths are compared later, so they must be stored as they are. */
-const VERBATIM = new Set(['root', 'cwd', 'branch', 'path', 'session', 'step', 'call', 'agent']);
+const VERBATIM = new Set(['root', 'cwd', 'branch', 'path', 'session', 'step', 'call', 'agent', 'run', 'parent']);
 
 export interface Ledger<Record> {
   readonly entries: readonly Stored<Record>[];

@@ -40,7 +40,8 @@ export function appendToRun(repo: Repo, id: string, records: readonly RunRecord[
   appendRecords(ledgerFile(repo, id), records);
   for (const record of records) {
     if (record.type === 'ended') rmSync(openMarker(repo, id), { force: true });
-    if (record.type !== 'started' && record.type !== 'bound') continue;
+    // A lane is found through its parent.
+    if ((record.type !== 'started' || record.parent) && record.type !== 'bound') continue;
     for (const index of ['open', 'sessions']) mkdirSync(join(runsFolder(repo), index), { recursive: true });
     writeFileSync(openMarker(repo, id), '');
     if (record.session) appendFileSync(sessionIndex(repo, record.session), `\n${id}`);

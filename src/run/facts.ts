@@ -57,6 +57,8 @@ export interface Facts {
   readonly run: () => Run | undefined;
   /** Open or paused runs in this repository that belong to no session, or to another. */
   readonly otherRuns: () => readonly Run[];
+  /** The same world, with another run as its subject. */
+  readonly ofRun: (id: string) => Facts;
   readonly runFolder: (run: Run) => string;
   /** Where the run stands once every step whose gates hold has closed. */
   readonly position: () => Position | undefined;

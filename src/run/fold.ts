@@ -76,6 +76,7 @@ function apply(state: State, entry: RunEntry): void {
       break;
     case 'moved':
       Object.assign(state, { root: entry.root, branch: entry.branch });
+      if (entry.base) state.start = { ...state.start, base: entry.base };
       break;
     case 'paused':
       if (state.phase === 'open') state.phase = 'paused';

@@ -58,7 +58,8 @@ export const inStep = <Type extends OfStep>({ run, step }: StepContext, type: Ty
 /** The code as it stood when the step began. */
 export function stepBase({ run, step }: StepContext): Mark {
   const own = run.closed.get(step.key)?.seq ?? Number.POSITIVE_INFINITY;
-  return entriesOf(run, 'closed').findLast(({ seq }) => seq < own)?.mark ?? run.start.base;
+  const began = entriesOf(run, 'moved').findLast(({ base }) => base)?.seq ?? 0;
+  return entriesOf(run, 'closed').findLast(({ seq }) => seq < own && seq > began)?.mark ?? run.start.base;
 }
 
 export const isWaived = (context: StepContext, id: string): boolean =>

@@ -1,17 +1,40 @@
 import type { Step } from '../ledger/records/parts';
 import type { RunRecord } from '../ledger/schema';
 import { fewOf } from '../text/excerpt';
-import type { Run } from './fold';
+import { entriesOf, type Run, withRecords } from './fold';
 import { gate } from './gate';
+import { batchOf, membersOf } from './plan-groups';
 
-const isRemoved = ({ gates }: Step): boolean => gates[0]?.name === 'removed';
+/** A batch whose tasks are all unchanged stays one step. Any other falls apart, and its finished tasks stay finished. */
+function acrossBatches(run: Run, single: readonly Step[]): { before: Step[]; fresh: Step[]; closings: RunRecord[] } {
+  const byKey = new Map(single.map((step) => [step.key, step]));
+  const replaced = new Map<string, Step[]>();
+  const closings: RunRecord[] = [];
+  const before = run.steps.flatMap((step) => {
+    const keys = membersOf(step);
+    if (!step.tasks || keys.length === 1) return step.tasks ? [step] : [];
+    const members = keys.flatMap((key) => byKey.get(key) ?? []);
+    if (members.length === keys.length) {
+      for (const key of keys) replaced.set(key, key === keys[0] ? batchOf(members) : []);
+      return [step];
+    }
+    const [how, mark] = [run.closed.get(step.key)?.how, entriesOf(run, 'closed').at(-1)?.mark];
+    if (how && mark) closings.push(...keys.map((key) => ({ type: 'closed' as const, step: key, how, mark })));
+    return keys.map(
+      (key, n) =>
+        byKey.get(key) ?? { ...step, key, id: `task-${step.tasks?.[n]}`, tasks: step.tasks?.slice(n, n + 1) ?? [] },
+    );
+  });
+  return { before, fresh: single.flatMap((step) => replaced.get(step.key) ?? [step]), closings };
+}
 
 /**
  * The run's tasks after an edit to its plan. Unchanged tasks keep their records. An edited one starts afresh but keeps
  * the checks it had, and one that was taken out before it was built waits for the user's waiver.
  */
-export function amendedTasks(run: Run, fresh: readonly Step[]): { steps: Step[]; records: RunRecord[] } {
-  const before = run.steps.filter(({ tasks }) => tasks);
+export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: Step[]; records: RunRecord[] } {
+  const { before, fresh, closings } = acrossBatches(recorded, single);
+  const run = withRecords(recorded, closings);
   const [oldKeys, newKeys] = [new Map(before.map((step) => [step.key, step])), new Set(fresh.map(({ key }) => key))];
   const gone = before.filter(({ key }) => !newKeys.has(key));
   const touched: string[] = [];
@@ -30,7 +53,9 @@ export function amendedTasks(run: Run, fresh: readonly Step[]): { steps: Step[];
     };
   });
   const left = gone.map((step) =>
-    run.closed.has(step.key) || isRemoved(step) ? step : { ...step, gates: [gate('removed')] },
+    run.closed.has(step.key)
+      ? { ...step, gates: step.gates.filter(({ name }) => name !== 'lane') }
+      : { ...step, gates: [gate('removed')] },
   );
   const ruling: RunRecord = {
     type: 'ruling',
@@ -41,5 +66,5 @@ export function amendedTasks(run: Run, fresh: readonly Step[]): { steps: Step[];
     evidence: run.start.source.name,
     byPawl: true,
   };
-  return { steps: [...left, ...steps], records: touched.length > 0 ? [ruling] : [] };
+  return { steps: [...left, ...steps], records: [...closings, ...(touched.length > 0 ? [ruling] : [])] };
 }

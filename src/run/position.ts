@@ -6,6 +6,7 @@ import type { Facts } from './facts';
 import { entriesOf, isOpen, type Run, withRecords } from './fold';
 import { gateId, inStep, isSkipped, isWaived, type Need, type StepContext } from './gate';
 import { ruleFor } from './gate-rules';
+import { joinOf } from './lanes';
 import { obstacle } from './obstacle';
 import { failedReviews, implementersOf, isDone } from './rounds';
 import { sourceOf } from './source';
@@ -30,6 +31,8 @@ const isLifted = (context: StepContext, gate: Gate): boolean =>
 
 function unmetGates(context: StepContext): { gate: Gate; need: Need }[] {
   const unmet: { gate: Gate; need: Need }[] = [];
+  // Its gates held in its lane.
+  if (joinOf(context.run, context.step.key)?.merged) return unmet;
   for (const gate of context.step.gates) {
     const rule = ruleFor(gate.name);
     if (isLifted(context, gate) || (rule?.last && unmet.length > 0)) continue;

@@ -2,6 +2,7 @@ import { fewOf, oneLine } from '../text/excerpt';
 import { type AgentInput, assignmentAt } from './dispatch';
 import type { Facts } from './facts';
 import { entriesOf, type Run } from './fold';
+import { openLanes } from './lanes';
 import type { Position } from './position';
 
 export type RunState = 'none' | 'active' | 'waiting' | 'paused' | 'complete' | 'unverified' | 'abandoned';
@@ -17,6 +18,8 @@ export interface View {
   readonly resume?: string;
   readonly command?: string;
   readonly warnings?: readonly string[];
+  /** The tasks that run side by side. The other fields repeat the first that needs something now. */
+  readonly lanes?: readonly View[];
 }
 
 export const resumeHint = (run: Run): string =>
@@ -37,7 +40,11 @@ function warningsOf(run: Run, facts: Facts): string[] {
 
 function endedView(run: Run, facts: Facts): Pick<View, 'state' | 'missing'> {
   const { state = 'abandoned', reason = '', tree } = entriesOf(run, 'ended').at(-1) ?? {};
-  const verified = state === 'complete' && run.verdicts.length > 0 && entriesOf(run, 'finished').length === 0;
+  if (run.start.parent) return { state: 'active', missing: ['This lane has ended. When all have, run `pawl lanes`.'] };
+  const verified =
+    state === 'complete' &&
+    run.verdicts.length > 0 &&
+    !entriesOf(run, 'finished').some(({ choice }) => choice === 'merge');
   if (verified && facts.workRepo() && facts.snapshot().tree !== tree) {
     return {
       state: 'unverified',
@@ -45,6 +52,15 @@ function endedView(run: Run, facts: Facts): Pick<View, 'state' | 'missing'> {
     };
   }
   return { state, missing: state === 'unverified' ? [reason] : [] };
+}
+
+/** The lanes that are still at work, those whose agent is running last. */
+function laneViews(run: Run, facts: Facts): View[] {
+  const lanes = openLanes(run).map((lane) => facts.ofRun(lane.run));
+  const running = (lane: Facts): number => Number(lane.run()?.dispatches.some(({ agent, report }) => agent && !report));
+  return lanes
+    .toSorted((a, b) => running(a) - running(b))
+    .flatMap((lane) => (lane.position()?.current && lane.workRepo() ? [viewOf(lane.position(), lane)] : []));
 }
 
 export function viewOf(position: Position | undefined, facts: Facts): View {
@@ -55,6 +71,8 @@ export function viewOf(position: Position | undefined, facts: Facts): View {
   const shared = { run: run.id, ...(warnings.length > 0 && { warnings }) };
   if (!current) return { ...endedView(run, facts), step: null, ...shared };
   const { step, need, unmet } = current;
+  const lanes = unmet[0]?.name === 'lane' && !need.command ? laneViews(run, facts) : [];
+  if (lanes[0]) return { ...lanes[0], missing: [...need.missing, ...lanes[0].missing], lanes, ...shared };
   const assignment = assignmentAt(position, facts);
   const ownWork = !step.implementer && need.kind !== 'fix' && !need.review && unmet.length > 0;
   const guidance =
@@ -75,6 +93,7 @@ const taskPointer = (run: Run, id: string): string =>
 
 function endedText({ state, missing }: View, run: Run | undefined): string {
   if (state === 'none') return 'No run. `pawl start PLAYBOOK` or `pawl start PLAN.md` opens one.';
+  if (state === 'active') return missing.join(' ');
   const rulings = run ? entriesOf(run, 'ruling').length + entriesOf(run, 'skipped').length : 0;
   const finish = run?.start.source.kind === 'plan' && state !== 'abandoned' && entriesOf(run, 'finished').length === 0;
   return [
@@ -88,6 +107,14 @@ function endedText({ state, missing }: View, run: Run | undefined): string {
 /** The view for a model. A step's guidance is left out once it has been given. */
 export function viewText(view: View, facts: Facts, withGuidance = true): string {
   const { step, missing, guidance, dispatch, resume, warnings = [] } = view;
+  if (view.lanes)
+    return [
+      missing[0],
+      ...view.lanes.map(
+        (lane) =>
+          `${viewText(lane, facts)}${lane.dispatch ? '' : `\nGive this lane's pawl commands \`--run ${lane.run}\`.`}`,
+      ),
+    ].join('\n');
   if (!step) return [endedText(view, facts.run()), ...warnings].join('\n');
   return [
     `Pawl ${step.id}${step.kind === 'step' ? '' : ` (${step.kind})`}: ${step.title}`,

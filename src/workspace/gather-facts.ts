@@ -16,7 +16,7 @@ import { locate } from '../run/position';
 import { loadSettings } from '../settings/settings';
 import { readText } from '../text/files';
 import { notCode } from './not-code';
-import { runOfSession, runOfWorktree, runWithId } from './select-run';
+import { inLane, runOfSession, runOfWorktree, runWithId } from './select-run';
 
 export interface Place {
   readonly cwd: string;
@@ -64,7 +64,7 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
     untilNextRecord('run', () => {
       if (repo && runId) return runWithId(repo, runId);
       if (!repo || place.starting !== undefined) return undefined;
-      return session ? runOfSession(repo, session) : runOfWorktree(repo);
+      return inLane(repo, session ? runOfSession(repo, session) : runOfWorktree(repo));
     });
   const workRepo = (): Repo | undefined => {
     const root = run()?.root;
@@ -113,6 +113,7 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
       (repo ? openRunIds(repo).map((id) => loadRun(repo, id)) : []).filter(
         (other) => other.id !== run()?.id && (!session || other.session !== session),
       ),
+    ofRun: (id) => untilNextRecord(`run ${id}`, () => gatherFacts({ ...place, runId: id }, lasting)),
     runFolder: ({ id }) => runFolder(required(repo), id),
     position: () =>
       untilNextRecord('position', () => {

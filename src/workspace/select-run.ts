@@ -2,6 +2,7 @@ import type { Repo } from '../git/repo';
 import { allRunIds, isSetAside, loadRun, openRunIds, runIdsOfSession } from '../ledger/runs';
 import { UsageError } from '../problem/errors';
 import { isOpen, type Run } from '../run/fold';
+import { openLanes } from '../run/lanes';
 import { didYouMean } from '../text/nearest';
 
 const RECENT_RUNS = 20;
@@ -28,7 +29,7 @@ export function runWithId(repo: Repo, id: string): Run {
 /** With no session id: the worktree's only open run, else the one that ended last. */
 export function runOfWorktree(repo: Repo): Run | undefined {
   const all = openRunIds(repo).map((id) => loadRun(repo, id));
-  const own = all.filter(({ root }) => root === repo.root);
+  const own = all.filter((run) => [run, ...openLanes(run)].some(({ root }) => root === repo.root));
   // From the main checkout, a run in a worktree of its own is still the only run there is.
   const here = own.length > 0 || repo.root !== repo.main ? own : all;
   const active = here.filter(isOpen);
@@ -44,7 +45,13 @@ export function runOfWorktree(repo: Repo): Run | undefined {
   if (candidates[0]) return candidates[0];
   for (const id of allRunIds(repo).slice(-RECENT_RUNS).toReversed()) {
     const run = isSetAside(repo, id) ? undefined : loadRun(repo, id);
-    if (run && (run.root === repo.root || repo.root === repo.main)) return run;
+    if (run && !run.start.parent && (run.root === repo.root || repo.root === repo.main)) return run;
   }
   return undefined;
+}
+
+/** In a lane's worktree, the lane is the run. */
+export function inLane(repo: Repo, run: Run | undefined): Run | undefined {
+  const lane = run && openLanes(run).find(({ root }) => root === repo.root);
+  return lane ? loadRun(repo, lane.run) : run;
 }

@@ -7,6 +7,7 @@ import { reviewerBrief } from '../review/reviewer-brief';
 import { type History, implementerBrief, reviewSubject } from '../review/run-briefs';
 import { assignmentAt } from '../run/dispatch';
 import { withRecords } from '../run/fold';
+import { openLanes } from '../run/lanes';
 import { inFlight } from '../run/rounds';
 import { replaceFile } from '../text/files';
 import { type GatheredFacts, gatherFacts, type Memory, type Place } from './gather-facts';
@@ -65,6 +66,10 @@ export function openWorkspace(given: Place): Workspace {
   }
 
   function settle(): void {
+    const run = facts.run();
+    const lanes = run ? openLanes(run) : [];
+    for (const lane of lanes) openWorkspace({ ...place, runId: lane.run }).settle();
+    if (run && lanes.length > 0) select(run.id);
     if (facts.position()?.pending.length) record([]);
     const position = facts.position();
     const assignment = position && assignmentAt(position, facts);

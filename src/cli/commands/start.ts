@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { pathWithin, realPath } from '../../git/repo';
+import { pathWithin, type Repo, realPath } from '../../git/repo';
+import { noteOrigin, originOf } from '../../git/worktrees';
 import { createRun } from '../../ledger/runs';
 import type { RunRecord } from '../../ledger/schema';
 import { Refusal, UsageError } from '../../problem/errors';
@@ -12,13 +13,28 @@ import { stepList } from '../../run/view';
 import { oneLine } from '../../text/excerpt';
 import { isFile } from '../../text/files';
 import { openWorkspace, type Workspace } from '../../workspace/workspace';
+import { carryDocuments } from '../../worktree/create';
 import type { Command } from '../command';
 import { requireRepo, stepOutcome } from '../run-access';
 
 const MODES = {
   inline: 'Execute a plan without implementers. The checks and the final review stay.',
+  parallel: 'Build neighbouring tasks with separate files side by side, each in its own worktree.',
+  batch: 'Let tiny neighbouring tasks of one shape share a dispatch.',
 };
 const LISTED_STEPS = 40;
+
+/** An uncommitted plan follows into a worktree from the main checkout. */
+function followedPlan(repo: Repo, given: string): string | undefined {
+  const inner =
+    repo.root !== repo.main && isFile(resolve(repo.main, given))
+      ? pathWithin(repo.main, resolve(repo.main, given))
+      : undefined;
+  const carried = inner ? carryDocuments(repo.main, repo, [`:(literal)${inner}`]) : {};
+  const origin = originOf(repo);
+  if (origin && inner) noteOrigin(repo, { ...origin, carried: { ...origin.carried, ...carried } });
+  return inner && inner in carried ? resolve(repo.root, inner) : undefined;
+}
 
 /** A session has one run at a time, unless that run's job is to start others, or its last step was this plan. */
 function makeRoom(workspace: Workspace, { target, isFile }: Pick<StartRequest, 'target' | 'isFile'>): void {
@@ -68,7 +84,8 @@ export const start: Command = {
     if (!given)
       throw new UsageError('Name a playbook or a plan: `pawl start bug-fix "GOAL"`. `pawl show playbooks` lists them.');
     const repo = requireRepo(before);
-    const path = [before.facts().cwd, repo.root].map((from) => resolve(from, given)).find(isFile);
+    const path =
+      [before.facts().cwd, repo.root].map((from) => resolve(from, given)).find(isFile) ?? followedPlan(repo, given);
     const named = /[./\\]/.test(given);
     if (named && !path) throw new UsageError(`There is no file ${given}. Check the path, then \`pawl start\` again.`);
     const target = named && path ? (pathWithin(repo.root, realPath(path)) ?? path) : given;
@@ -77,6 +94,8 @@ export const start: Command = {
     const workspace = openWorkspace({ ...before.place, runId: undefined, starting: named ? target : '' });
     const facts = workspace.facts();
     const modes = Object.keys(MODES).filter(flag);
+    if (flag('inline') && flag('parallel'))
+      throw new UsageError('--parallel needs implementers, and --inline has none. Choose one.');
     const test = projectTest(facts, repo.root);
     const request = { target, isFile: named, goal: goal.join(' '), modes, root: repo.root, test };
     const source = sources.find((each) => each.accepts(request, facts));

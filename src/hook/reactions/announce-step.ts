@@ -24,6 +24,7 @@ const PRINTS_STEP = new Set([
   'abandon',
   'pause',
   'worktree',
+  'lanes',
   'review',
   'verdict',
 ]);

@@ -26,10 +26,16 @@ export const coreRecords = {
     modes: texts,
     /** Other runs may be started while this one is open. */
     nests: maybe(flag),
+    /** The run of which this one is a lane. */
+    parent: maybe(text),
   }),
   amended: Type.Object({ digest: text, preamble: text, steps }),
   bound: Type.Object({ session: maybe(text), host: text }),
-  moved: Type.Object({ root: text, branch: maybe(text) }),
+  /** `base` is there when no work had been done yet, and the run begins afresh in the new place. */
+  moved: Type.Object({ root: text, branch: maybe(text), base: maybe(mark) }),
+  lane: Type.Object({ step: text, run: text, root: text }),
+  /** A lane came back. One that was not merged leaves its task to be built in the run's own checkout. */
+  joined: Type.Object({ step: text, merged: flag }),
   paused: Type.Object({ note: text }),
   closed: Type.Object({
     step: text,

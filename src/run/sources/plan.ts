@@ -1,7 +1,9 @@
+import type { Step } from '../../ledger/records/parts';
 import { Refusal, UsageError } from '../../problem/errors';
 import { findingLine, isError } from '../../problem/finding';
 import { count, fewOf } from '../../text/excerpt';
 import { amendedTasks } from '../plan-amend';
+import { batched, inWaves } from '../plan-groups';
 import { branchStep, finalStep, type PlanSetting, taskStep, unjudgedRulings, withUniqueKeys } from '../plan-steps';
 import type { Source } from '../source';
 import { documentDigest } from '../step-document';
@@ -19,6 +21,11 @@ function readSteps(path: string, text: string, setting: PlanSetting) {
   return { plan, tasks, faults, steps: withUniqueKeys(tasks.map((task) => taskStep(task, findings, setting))) };
 }
 
+const grouped = (tasks: readonly Step[], modes: readonly string[], hasTest: boolean): Step[] => [
+  ...(modes.includes('parallel') ? inWaves(tasks, hasTest) : tasks),
+  finalStep(tasks, hasTest, modes),
+];
+
 export const plan: Source = {
   kind: 'plan',
   accepts: ({ isFile, target }, facts) =>
@@ -26,7 +33,8 @@ export const plan: Source = {
 
   open({ target, goal, modes, root, test }, facts) {
     const text = facts.read(target) ?? '';
-    const { plan, tasks, faults, steps } = readSteps(target, text, { facts, root, modes });
+    const { plan, tasks, faults, steps: single } = readSteps(target, text, { facts, root, modes });
+    const steps = modes.includes('batch') ? batched(single) : single;
     if (faults.length > 0)
       throw new Refusal(`${faults.join('\n')}\nNo run was opened. Mend the plan, then \`pawl start\` again.`);
     if (steps.length === 0)
@@ -53,10 +61,10 @@ export const plan: Source = {
       source: { kind: 'plan', name: target, digest: documentDigest(text) },
       goal: goal || plan.goal,
       preamble: plan.preamble,
-      steps: [...(onTrunk ? [branchStep] : []), ...steps, finalStep(steps, test !== undefined, modes)],
+      steps: [...(onTrunk ? [branchStep] : []), ...grouped(steps, modes, test !== undefined)],
       records: tasks.flatMap(unjudgedRulings),
       notes: [
-        `${count(steps.length, 'task')}, ${dispatches} if no review fails.`,
+        `${count(tasks.length, 'task')}, ${dispatches} if no review fails.`,
         ...(untracked.length > 0 ? [`Uncommitted, untracked files are left alone: ${fewOf(untracked)}.`] : []),
       ],
     };
@@ -66,14 +74,13 @@ export const plan: Source = {
     const { source, modes, test } = run.start;
     // The steps are in the ledger, so the run outlives its plan's file.
     const text = facts.read(source.name);
-    if (text === undefined || documentDigest(text) === run.digest) return undefined;
+    if (text === undefined || run.start.parent || documentDigest(text) === run.digest) return undefined;
     const { plan, faults, steps: fresh } = readSteps(source.name, text, { facts, root: run.root, modes });
     if (faults.length > 0) return { faults: [...faults, 'The edited plan has errors. Mend it, then `pawl next`.'] };
     const { steps, records } = amendedTasks(run, fresh);
     const all = [
       ...run.steps.filter(({ key }) => key === branchStep.key),
-      ...steps,
-      finalStep(steps, test !== undefined, modes),
+      ...grouped(steps, modes, test !== undefined),
     ];
     return {
       records: [{ type: 'amended', digest: documentDigest(text), preamble: plan.preamble, steps: all }, ...records],

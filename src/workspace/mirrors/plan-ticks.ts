@@ -9,7 +9,7 @@ export const planTicks: Mirror = (run, added, facts) => {
   );
   const ids = new Set(run.steps.flatMap(({ key, tasks = [] }) => (finished.has(key) ? tasks : [])));
   const path = resolve(run.root, run.start.source.name);
-  const bytes = run.start.source.kind === 'plan' && ids.size > 0 ? readBytes(path) : undefined;
+  const bytes = run.start.source.kind === 'plan' && !run.start.parent && ids.size > 0 ? readBytes(path) : undefined;
   if (!bytes) return;
   const { tasks } = facts.documents().readPlan(new TextDecoder().decode(bytes));
   const boxes = new Set(tasks.flatMap(({ id, boxes }) => (ids.has(id) ? boxes : [])));

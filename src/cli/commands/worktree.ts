@@ -1,0 +1,94 @@
+import { basename } from 'node:path';
+import type { Repo } from '../../git/repo';
+import { hasBranch, noteOrigin, originOf } from '../../git/worktrees';
+import { markOf } from '../../run/check-record';
+import { activeRun } from '../../run/facts';
+import type { Run } from '../../run/fold';
+import { projectTest } from '../../run/test-command';
+import { asData } from '../../text/excerpt';
+import { shellWord } from '../../text/quote';
+import type { Workspace } from '../../workspace/workspace';
+import { addWorktree, carryDocuments } from '../../worktree/create';
+import { prepareWorktree, type Ran } from '../../worktree/prepare';
+import type { Command } from '../command';
+import { requireRepo, stepOutcome } from '../run-access';
+
+/** Named after the run's plan or playbook, and never a branch that holds other work. */
+function freshBranch(repo: Repo, run: Run | undefined): string {
+  const stem = basename(run?.start.source.name ?? 'work', '.md')
+    .replace(/^\d{4}-\d\d-\d\d-/, '')
+    .replace(/[^\p{L}\p{N}]+/gu, '-');
+  let name = `pawl-${stem}`;
+  for (let n = 2; hasBranch(repo, name); n++) name = `pawl-${stem}-${n}`;
+  return name;
+}
+
+function choose(workspace: Workspace, repo: Repo, named: string | undefined): { made: Repo; reused: boolean } {
+  const facts = workspace.facts();
+  const run = activeRun(facts);
+  const own = run && facts.workRepo();
+  if (run?.branch && !own) return addWorktree(repo, run.branch, facts.settings(), run.root);
+  const linked = [own, repo].find((each) => each && each.root !== each.main);
+  if (linked && (!named || named === facts.checkout(linked).branch)) return { made: linked, reused: true };
+  return addWorktree(repo, named ?? freshBranch(repo, run), facts.settings());
+}
+
+/** The run follows, unless it has uncommitted work that would be left behind, or hands out worktrees to others. */
+function mayMove(workspace: Workspace, run: Run): 'fresh' | 'begun' | undefined {
+  const facts = workspace.facts();
+  if (run.start.nests || !facts.workRepo()) return undefined;
+  const changed = facts.changedSince(run.start.base);
+  if (changed.length === 0) return 'fresh';
+  return changed.some((path) => path in facts.snapshot().dirty) ? undefined : 'begun';
+}
+
+const failure = (what: string, { command, exit, tail }: Ran): string =>
+  `${what} fails (\`${command}\`, exit ${exit}).\n${asData(tail, 600)}`;
+
+export const worktree: Command = {
+  name: 'worktree',
+  usage: '[BRANCH]',
+  summary:
+    'Reuse or create an isolated worktree, set it up and run the baseline tests. Uncommitted plans and the open run follow.',
+  async run({ args: [named], runtime, workspace }) {
+    const repo = requireRepo(workspace);
+    const facts = workspace.facts();
+    const run = activeRun(facts);
+    const move = run && mayMove(workspace, run);
+    const { made, reused } = choose(workspace, repo, named);
+    const origin = originOf(made);
+    if (!reused && origin) {
+      const documents = facts.notCode().pathspecs.filter((spec) => spec !== ':(glob).pawl/**');
+      noteOrigin(made, { ...origin, carried: carryDocuments(repo.root, made, documents) });
+    }
+    const { setUp, baseline } = await prepareWorktree(made, runtime.env, projectTest(facts, made.root)?.check.command);
+
+    workspace.refresh();
+    const { branch } = facts.checkout(made);
+    if (run && move && run.root !== made.root) {
+      const base = move === 'fresh' ? { base: markOf(workspace.facts().snapshot(made)) } : {};
+      workspace.record([{ type: 'moved', root: made.root, ...(branch && { branch }), ...base }]);
+    }
+    const failed = baseline !== undefined && baseline.exit !== 0;
+    const stays = run && workspace.facts().run()?.root !== made.root;
+    const lines = [
+      `${reused ? 'Reusing' : 'Made'} the worktree on ${branch ?? 'a detached head'}. Work there: \`cd ${shellWord(made.root)}\``,
+      ...setUp.filter(({ exit }) => exit !== 0).map((ran) => failure('The set-up', ran)),
+      ...(failed
+        ? [
+            failure('The baseline', baseline),
+            'That is before any work. Tell the user, and ask whether to fix it first or go on.',
+          ]
+        : [
+            baseline
+              ? `The baseline passes: \`${baseline.command}\`.`
+              : 'There is no test command, so no baseline was run.',
+          ]),
+      ...(stays && !run.start.nests ? [`The open run stays in ${run.root}, where it has uncommitted work.`] : []),
+    ];
+    const json = { path: made.root, branch, reused, setUp, baseline: baseline ?? null };
+    const outcome =
+      run && !stays && !failed ? stepOutcome(workspace, { lead: lines }) : { json: {}, text: lines.join('\n') };
+    return { code: failed ? 1 : 0, json: { ...outcome.json, ...json }, text: outcome.text };
+  },
+};

@@ -1,0 +1,14 @@
+import { nobodyThere } from '../../run/presence';
+import { reaction } from '../reaction';
+import { pawlCalls } from '../shell-calls';
+
+export const confirmDiscard = reaction('record', ['before-shell'], ({ command }, facts) => {
+  const discards = pawlCalls(command, facts).some(
+    (args) => args[0] === 'finish' && args.some((arg) => arg.startsWith('--confirm')),
+  );
+  if (!discards) return undefined;
+  return {
+    permission: nobodyThere(facts) ? 'deny' : 'ask',
+    reason: 'This deletes the branch and its commits. `pawl finish keep` leaves them.',
+  };
+});

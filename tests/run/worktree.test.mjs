@@ -1,0 +1,134 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { claudeEditor } from '../support/claude-editor.mjs';
+import { buildTask, dispatch, implement, PLAN_PATH, pass, planText, sourceFile } from '../support/plans.mjs';
+import { makeProject, NODE_PROJECT, projectAt, scratch } from '../support/project.mjs';
+
+/** A one-task plan, never committed, started on main and moved to a worktree. */
+async function inWorktree() {
+  const project = makeProject(NODE_PROJECT, { branch: 'main' });
+  project.write({ [PLAN_PATH]: planText(1) });
+  const editor = claudeEditor(project);
+  await editor.shell(`pawl start ${PLAN_PATH}`);
+  const waiting = editor.next();
+  editor.place.cwd = editor.json('worktree feature').path;
+  return { project, editor, waiting, tree: projectAt(editor.place.cwd, project.env) };
+}
+
+async function completed() {
+  const all = await inWorktree();
+  await buildTask(all.editor, 1);
+  await all.editor.shell('npm test');
+  await dispatch(all.editor, pass);
+  return all;
+}
+
+describe('pawl worktree', () => {
+  test('the main branch needs consent, and the run and its uncommitted plan follow into an ignored worktree', async () => {
+    const { project, editor, waiting, tree } = await inWorktree();
+    expect(waiting).toMatchObject({ state: 'waiting', step: { kind: 'approval' } });
+    expect(tree.root).toBe(join(project.root, '.worktrees/feature'));
+    expect(tree.read(PLAN_PATH)).toBe(planText(1));
+    expect(project.git('status', '--porcelain')).toBe('?? docs/');
+    expect(editor.next().step.kind).toBe('implement');
+    expect(editor.json('worktree')).toMatchObject({ reused: true, path: tree.root });
+  });
+
+  test('a folder that the project already has is used, and a failing baseline is reported', () => {
+    const project = makeProject({ ...NODE_PROJECT, 'test/bad.test.js': 'throw new Error("already broken");' });
+    mkdirSync(join(project.root, 'worktrees'));
+    const { code, out } = project.pawl('worktree try');
+    expect(code).toBe(1);
+    expect(out).toMatch(/worktrees\/try.*The baseline fails/s);
+  });
+
+  test('writes and commits in another checkout or branch are refused, and other paths are left alone', async () => {
+    const { project, editor, tree } = await inWorktree();
+    for (const refused of [
+      await editor.write(join(project.root, 'src/stray.js'), ''),
+      await editor.classify(`git -C "${project.root}" commit -am x`),
+      await editor.classify(`cd "${project.root}" && echo 1 > stray.js`),
+    ]) {
+      expect(refused).toMatchObject({ permission: 'deny', reason: expect.stringContaining(tree.root) });
+    }
+    expect((await editor.classify('git switch -c other && git commit -am x')).reason).toContain('commits to feature');
+    expect((await editor.write(join(scratch(), 'notes.txt'), '')).ran).toBe(true);
+    expect((await editor.classify('git commit -am x')).permission).toBeUndefined();
+  });
+
+  test('a deleted worktree is named, and made again with its commits', async () => {
+    const { project, editor, tree } = await inWorktree();
+    await dispatch(editor, implement(1));
+    rmSync(tree.root, { recursive: true });
+    editor.place.cwd = project.root;
+    expect(editor.next().missing[0]).toMatch(/is gone.*pawl worktree/);
+    expect(editor.json('worktree').step.kind).toBe('spec-review');
+  });
+});
+
+describe('pawl finish', () => {
+  test('refuses while the run is open', async () => {
+    const { editor } = await inWorktree();
+    expect(editor.pawl('finish merge')).toMatchObject({ code: 1, err: expect.stringContaining('not complete') });
+  });
+
+  test('offers the choices, merges, and removes its own worktree; rulings outlive it', async () => {
+    const { project, editor, tree } = await completed();
+    expect(editor.json('finish').choices).toEqual(['merge', 'pr', 'keep']);
+    project.write({ 'other.js': '' });
+    project.git('add', 'other.js');
+    project.git('commit', '-qm', 'Meanwhile');
+    expect(editor.pawl('finish merge').code).toBe(0);
+    expect(project.has(sourceFile(1))).toBe(true);
+    expect(project.read(PLAN_PATH)).toContain('- [x] **Step 1');
+    expect(project.git('status', '--porcelain')).toBe('');
+    expect(tree.has('.')).toBe(false);
+    expect(project.git('branch', '--format=%(refname:short)')).toBe('main');
+    expect(project.json('status').state).toBe('complete');
+  });
+
+  test.each([
+    ['a conflict', { [sourceFile(1)]: 'other\n' }, /would conflict in src\/f1.js/],
+    [
+      'a merged result that fails',
+      { 'test/new.test.js': "if (require('fs').existsSync('src/f1.js')) throw 1;" },
+      /merged result fails/,
+    ],
+  ])('%s changes and removes nothing', async (_, files, told) => {
+    const { project, editor, tree } = await completed();
+    project.write(files);
+    project.git('add', ...Object.keys(files));
+    project.git('commit', '-qm', 'Meanwhile');
+    const head = project.git('rev-parse', 'HEAD');
+    expect(editor.pawl('finish merge')).toMatchObject({ code: 1, err: expect.stringMatching(told) });
+    expect(project.git('rev-parse', 'HEAD')).toBe(head);
+    expect(tree.git('branch', '--show-current')).toBe('feature');
+    expect(project.has(PLAN_PATH)).toBe(true);
+  });
+
+  test('keeps a worktree with uncommitted notes, and one that Pawl did not make', async () => {
+    const { project, editor, tree } = await completed();
+    tree.write({ 'findings.md': 'mine' });
+    expect(editor.pawl('finish merge').out).toContain('uncommitted files: findings.md');
+    expect(tree.read('findings.md')).toBe('mine');
+
+    const theirs = projectAt(join(scratch(), 'theirs'), project.env);
+    project.git('worktree', 'add', '-qb', 'theirs', theirs.root);
+    theirs.commit();
+    expect(theirs.pawl('finish merge').out).toContain('Pawl did not make it');
+    expect(theirs.has('package.json')).toBe(true);
+  });
+
+  test('pushes for a pull request, and discards only on confirmation', async () => {
+    const { project, editor, tree } = await completed();
+    const remote = scratch();
+    project.git('init', '-q', '--bare', remote);
+    project.git('remote', 'add', 'origin', remote);
+    expect(editor.pawl('finish pr').code).toBe(0);
+    expect(project.git('rev-parse', 'origin/feature')).toBe(tree.git('rev-parse', 'HEAD'));
+    expect(editor.pawl('finish discard')).toMatchObject({ code: 1, err: expect.stringContaining('Task 1') });
+    expect((await editor.classify('pawl finish discard --confirm feature')).permission).toBe('ask');
+    expect(tree.has('.')).toBe(true);
+  });
+});
