@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { makeProject, PLUGIN, removeScratch } from '../support/project.mjs';
+import { claudeEditor, stopEditors } from '../support/claude-editor.mjs';
+import { makeProject, NODE_PROJECT, PLUGIN, removeScratch } from '../support/project.mjs';
 
 const words = (text) => text.trim().split(/\s+/);
 
@@ -35,7 +36,10 @@ const bodyOf = (path) =>
     .trim();
 
 const project = makeProject();
-afterAll(removeScratch);
+afterAll(async () => {
+  await stopEditors();
+  removeScratch();
+});
 
 describe('pawl show', () => {
   test('the index lists the 24 principles by group, one line each', () => {
@@ -75,14 +79,32 @@ test("no skill, playbook or principle names a vendor's model", () => {
   expect(named).toEqual([]);
 });
 
-test("figure-it-out's example playbook lints clean and starts with real gates", () => {
+test("figure-it-out's example playbook lints clean, and its gates lead to a complete run", async () => {
   const path = '.pawl/playbooks/replace-dates.md';
-  const own = makeProject();
+  const own = makeProject({ ...NODE_PROJECT, 'dates.js': "exports.library = 'old';\n" });
   own.write({ [path]: source('skills/figure-it-out/SKILL.md').match(/```markdown\n(.*?)```/s)[1] });
   expect(own.json(['lint', '--kind', 'playbook', path]).files[0].findings).toEqual([]);
-  expect(own.pawl(['start', 'replace-dates', 'Drop the old library']).out).toContain(
-    '5. Move the rest and prove the whole',
-  );
-  own.pawl(['done', '41 call sites, time zones first']);
-  expect(own.json('status')).toMatchObject({ state: 'waiting', step: { id: 'agree-the-frame' } });
-});
+
+  const editor = claudeEditor(own);
+  const stepAfter = async (...commands) => {
+    for (const command of commands) await editor.shell(command);
+    return editor.next().step?.id;
+  };
+  await editor.start();
+  expect(await stepAfter('pawl start replace-dates', 'pawl done "41 call sites"')).toBe('agree-the-frame');
+  await editor.prompt('/pawl:approve');
+
+  await editor.write('test/invoices.golden', '// 1 March\n');
+  expect(await stepAfter('pawl freeze test/invoices.golden', 'npm test')).toBe('move-time-zones-the-riskiest-part');
+  await editor.write('test/invoices.golden', '// 2 March\n');
+  expect(await stepAfter('npm test', 'pawl done VERIFIED')).toBe('move-time-zones-the-riskiest-part');
+  await editor.write('test/invoices.golden', '// 1 March\n');
+  expect(await stepAfter('npm test', 'pawl next')).toBe('ban-the-old-library');
+
+  await editor.write('test/ban.test.js', "require('assert').equal(require('../dates').library, 'new');\n");
+  expect(await stepAfter('npm test')).toBe('move-the-rest-and-prove-the-whole');
+  await editor.write('dates.js', "exports.library = 'new';\n");
+  await stepAfter('npm test', 'git add -A', 'git commit -qm Replace', 'pawl done VERIFIED');
+  await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
+  expect(editor.json('status').state).toBe('complete');
+}, 60_000);
