@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
-import { claudeEditor, stopEditors } from '../support/claude-editor.mjs';
-import { makeProject, NODE_PROJECT, PLUGIN, removeScratch } from '../support/project.mjs';
+import { describe, expect, test } from 'vitest';
+import { claudeEditor } from '../support/claude-editor.mjs';
+import { makeProject, NODE_PROJECT, PLUGIN } from '../support/project.mjs';
 
 const words = (text) => text.trim().split(/\s+/);
 
@@ -35,15 +35,9 @@ const bodyOf = (path) =>
     .replace(/^---\n.*?\n---\n/s, '')
     .trim();
 
-const project = makeProject();
-afterAll(async () => {
-  await stopEditors();
-  removeScratch();
-});
-
 describe('pawl show', () => {
   test('the index lists the 24 principles by group, one line each', () => {
-    const lines = project.pawl('show principles').out.trim().split('\n');
+    const lines = makeProject().pawl('show principles').out.trim().split('\n');
     expect(lines.map((line) => line.replace(/^- ([a-z-]+): \S.*/, '$1'))).toEqual(
       Object.entries(PRINCIPLES).flatMap(([group, names]) => [`${group}:`, ...names]),
     );
@@ -61,7 +55,7 @@ describe('pawl show', () => {
     ['skill', SKILLS, (name) => `skills/${name}/SKILL.md`],
     ['side file', sideFiles, (name) => `skills/${name}.md`],
   ])('prints every %s whole', (_kind, names, pathOf) => {
-    const { code, out } = project.pawl(['show', ...names]);
+    const { code, out } = makeProject().pawl(['show', ...names]);
     expect(code).toBe(0);
     expect(out.trim()).toBe(names.map((name) => bodyOf(pathOf(name))).join('\n\n'));
   });
@@ -107,4 +101,4 @@ test("figure-it-out's example playbook lints clean, and its gates lead to a comp
   await stepAfter('npm test', 'git add -A', 'git commit -qm Replace', 'pawl done VERIFIED');
   await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
   expect(editor.json('status').state).toBe('complete');
-}, 60_000);
+});
