@@ -1,0 +1,41 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { opinion, promptOf, startApi } from '../panel/api.mjs';
+import { bash } from '../support/drive.mjs';
+import { dispatched, driveHost, implementerTurns, mainTexts, obedient, readBrief } from '../support/host.mjs';
+import { checkCommand, PLAN_PATH, planText, sourceFile } from '../support/plans.mjs';
+import { makeProject, NODE_PROJECT } from '../support/project.mjs';
+
+test("`pawl review` closes a plan's review step, and a later edit makes that verdict stale", async () => {
+  const project = makeProject({ ...NODE_PROJECT, [PLAN_PATH]: planText(1) });
+  const api = await startApi(() => opinion('pass'));
+  onTestFinished(api.close);
+  const review = bash(`ANTHROPIC_BASE_URL=${api.env.ANTHROPIC_BASE_URL} ANTHROPIC_API_KEY=dummy pawl review`);
+  const kinds = [];
+  const noting = (turn) => () => {
+    const { state, step } = project.json('status');
+    kinds.push(step?.kind ?? state);
+    return turn;
+  };
+  const result = await driveHost(project, {
+    script: [
+      bash(`pawl start ${PLAN_PATH}`),
+      ...obedient({ turns: 1 }),
+      noting(review),
+      noting(bash(`echo '// later' >> ${sourceFile(1)} && git commit -qm Later src`)),
+      bash(checkCommand(1)),
+      noting(review),
+      noting(review),
+      noting(bash('npm test')),
+      noting(review),
+      noting('Done.'),
+    ],
+    agents: { 'task-1-implement': [readBrief, ...implementerTurns(project.root, 1)] },
+  });
+  expect(kinds).toEqual([
+    ...['spec-review', 'quality-review'],
+    ...['spec-review', 'quality-review', 'check', 'final-review', 'complete'],
+  ]);
+  expect(dispatched(result)).toEqual(['task-1 implement']);
+  expect(mainTexts(result).at(-1)).toContain('Pawl: complete');
+  expect(api.requests.map((body) => promptOf(body).includes('+// later'))).toEqual([false, false, ...Array(6).fill(true)]);
+});
