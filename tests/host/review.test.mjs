@@ -37,5 +37,9 @@ test("`pawl review` closes a plan's review step, and a later edit makes that ver
   ]);
   expect(dispatched(result)).toEqual(['task-1 implement']);
   expect(mainTexts(result).at(-1)).toContain('Pawl: complete');
-  expect(api.requests.map((body) => promptOf(body).includes('+// later'))).toEqual([false, false, ...Array(6).fill(true)]);
+  expect(api.requests.map((body) => promptOf(body).includes('+// later'))).toEqual([
+    false,
+    false,
+    ...Array(6).fill(true),
+  ]);
 });

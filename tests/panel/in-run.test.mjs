@@ -9,7 +9,8 @@ async function atSpecReview() {
   const { project, editor } = await startedPlan({ tasks: 1 });
   setReview(project, { panel: ['claude-a', 'claude-b'] });
   await dispatch(editor, implement(1));
-  const review = (answer, flags = []) => pawlWith(answer, project, ['review', '--json', ...flags], { env: editor.shellEnv });
+  const review = (answer, flags = []) =>
+    pawlWith(answer, project, ['review', '--json', ...flags], { env: editor.shellEnv });
   return { project, editor, review };
 }
 
