@@ -65,8 +65,11 @@ export function requiredChecks(context: StepContext): Check[] {
   return turned === undefined ? named : [...named, asCheck(turned, looksLikeTests(turned))];
 }
 
+/** A contract's finish condition is a named check too. */
 const someTaskCheck = (run: Run | undefined, test: (key: string) => boolean): boolean =>
-  run?.steps.some(({ checks }) => checks?.some(({ key }) => test(key))) ?? false;
+  run !== undefined &&
+  (run.steps.some(({ checks }) => checks?.some(({ key }) => test(key))) ||
+    entriesOf(run, 'contract').some(({ until }) => until.some(({ key }) => test(key))));
 
 /** Whether this is the project's test command, or one that a task names. */
 export const isNamedCheck = (key: string, run: Run | undefined, projectKey: string | undefined): boolean =>

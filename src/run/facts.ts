@@ -22,7 +22,7 @@ export interface HostProfile {
   /** The session hook brings the bootstrap, because nothing else on this host does. */
   readonly injectsBootstrap: boolean;
   readonly agentTool: string;
-  readonly agentType: (agent: 'implementer' | 'reviewer') => string;
+  readonly agentType: (agent: 'implementer' | 'reviewer' | 'explorer') => string;
   readonly models: Readonly<Record<ModelRole, string>>;
   /** A message as this host's model and user need it: how to reach `pawl`, and how slash commands are typed. */
   readonly localise: (text: string) => string;
@@ -55,7 +55,7 @@ export interface Facts {
   readonly sessionLog: <Type extends SessionRecord['type']>(type: Type) => readonly SessionEntry<Type>[];
   /** The session's run: its newest open one, else the one it last had. */
   readonly run: () => Run | undefined;
-  /** Open or paused runs in this repository that belong to no session, or to another. */
+  /** The repository's other live runs: those that are paused, and those of no session or of another. */
   readonly otherRuns: () => readonly Run[];
   /** The same world, with another run as its subject. */
   readonly ofRun: (id: string) => Facts;

@@ -23,7 +23,7 @@ export interface View {
 }
 
 export const resumeHint = (run: Run): string =>
-  `Pawl run "${oneLine(run.start.source.name, 80)}" is ${run.phase} here, outside this session. To go on with it: \`pawl resume --run ${run.id}\`.`;
+  `Pawl run "${oneLine(run.start.source.name, 80)}" is ${run.phase} here. To go on with it: \`pawl resume --run ${run.id}\`.`;
 
 function warningsOf(run: Run, facts: Facts): string[] {
   const { kind, name } = run.start.source;

@@ -111,7 +111,7 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
     catalog: () => keep('catalog', () => loadCatalog(repo?.root)),
     otherRuns: () =>
       (repo ? openRunIds(repo).map((id) => loadRun(repo, id)) : []).filter(
-        (other) => other.id !== run()?.id && (!session || other.session !== session),
+        (other) => other.id !== run()?.id && (!session || other.session !== session || other.phase === 'paused'),
       ),
     ofRun: (id) => untilNextRecord(`run ${id}`, () => gatherFacts({ ...place, runId: id }, lasting)),
     runFolder: ({ id }) => runFolder(required(repo), id),

@@ -31,7 +31,7 @@ test('--batch gives tiny tasks one dispatch, and an edit to one keeps the others
   await dispatch(editor, async (self) => {
     for (const n of [1, 2]) await implement(n)(self);
     const report = await implement(3)(self);
-    await self.shell([1, 2].map(checkCommand).join(" && "));
+    await self.shell([1, 2].map(checkCommand).join(' && '));
     return report;
   });
   await dispatch(editor, pass);

@@ -3,6 +3,7 @@ import type { Facts } from '../../run/facts';
 import { deny, reaction } from '../reaction';
 import { type PlacedCommand, pawlCalls, placedCommands } from '../shell-calls';
 
+const READERS = ['reviewer', 'explorer'] as const;
 const GIT_READS = new Set(
   'status diff log show blame grep ls-files ls-tree cat-file rev-parse rev-list merge-base describe shortlog diff-tree range-diff patch-id name-rev for-each-ref show-ref check-ignore archive help version'.split(
     ' ',
@@ -32,14 +33,14 @@ function changesCheckout({ git, words, writes, folder }: PlacedCommand, facts: F
 
 /** Whatever gets past this makes the verdict stale, since the tree id changes. */
 export const readOnlyReviewer = reaction('record', ['before-edit', 'before-shell'], (event, facts) => {
-  if (event.agent?.type !== facts.host.agentType('reviewer')) return undefined;
+  if (!READERS.some((role) => event.agent?.type === facts.host.agentType(role))) return undefined;
   const changes =
     event.kind === 'before-edit' ||
     placedCommands(event.command, facts).some((command) => changesCheckout(command, facts)) ||
     pawlCalls(event.command, facts).some(([name = '']) => !PAWL_READS.has(name));
   return changes
     ? deny(
-        'A reviewer cannot change the checkout. Read with `git show REV:PATH` or `git diff`, and report what you found.',
+        'A reviewer or explorer cannot change the checkout. Read with `git show REV:PATH` or `git diff`, and report what you found.',
       )
     : undefined;
 });
