@@ -79,5 +79,8 @@ export function lintContent(
   const faults: FileFinding[] = [];
   const read = readEntry(kind, resolve(root, path), text, faults);
   checkReferences(read, [...loadCatalog(root).entries, read.entry], root);
-  return faults.map(({ path: _, ...finding }) => finding);
+  // A user's skill may use any key that its host knows, and is not held to Pawl's own budgets.
+  const advisory = ({ rule, message }: Finding): boolean =>
+    kind === 'skill' && (rule === 'content/budget' || message.includes('is not a known key'));
+  return faults.map(({ path: _, ...finding }) => (advisory(finding) ? { ...finding, severity: 'warning' } : finding));
 }

@@ -1,6 +1,7 @@
 import type { Check } from '../../ledger/records/parts';
 import { oneLine } from '../../text/excerpt';
 import { commandFor, meets, requiredChecks, resultNow } from '../checks';
+import { entriesOf } from '../fold';
 import { type GateRule, inStep, type Need, type StepContext } from '../gate';
 import { MAX_FIX_ROUNDS, roundsUsed } from '../rounds';
 
@@ -36,6 +37,14 @@ function unmet(context: StepContext, check: Check): Need | undefined {
   };
 }
 
+/** After a skipped red, tests that passed all along say nothing of a playbook's step. */
+function passesWithoutWork(context: StepContext): boolean {
+  const { run, step, facts } = context;
+  const redSkipped = entriesOf(run, 'skipped').some(({ gates }) => gates.includes('red'));
+  const explained = entriesOf(run, 'noted').some(({ seq }) => seq > (entriesOf(run, 'skipped').at(-1)?.seq ?? 0));
+  return step.kind === 'step' && redSkipped && !explained && facts.changedSince(run.start.base).length === 0;
+}
+
 export const green: GateRule = {
   name: 'green',
   holds: "The project's test command passed on the current tree, and so did the command that was red.",
@@ -47,6 +56,9 @@ export const green: GateRule = {
           'This project has no test command, so the run can only end unverified. Go on with `pawl done "NOTE"`.',
         ],
       };
+    }
+    if (passesWithoutWork(context)) {
+      return { missing: ['Nothing has changed yet. Make the change, or say why none is needed: `pawl done "NOTE"`.'] };
     }
     const needs = checks.flatMap((check) => unmet(context, check) ?? []);
     const [first] = needs.toSorted((a, b) => Number(b.alone ?? false) - Number(a.alone ?? false));

@@ -1,0 +1,113 @@
+import { join } from 'node:path';
+import { bash, tool } from './drive.mjs';
+import { driveHost, implementerTurns, obedient, readBrief, write } from './host.mjs';
+import { checkCommand, PLAN_PATH, planText, sourceCode, sourceFile } from './plans.mjs';
+import { makeProject, NODE_PROJECT } from './project.mjs';
+
+export const SPEC_PATH = 'docs/specs/multipliers.md';
+export const SPEC = '# Multipliers\n\nEach function returns its argument times a fixed number.\n';
+
+const ATTENDED = { CLAUDE_CODE_SESSION_ATTENDED: '1' };
+
+const skill = (name) => tool('Skill', { skill: `pawl:${name}` });
+
+/** Implementers that build each task honestly in `root`, and reviewers that pass it. */
+export function honestAgents(root, tasks, overrides = {}) {
+  const agents = {};
+  for (let n = 1; n <= tasks; n++) agents[`task-${n}-implement`] = [readBrief, ...implementerTurns(root, n)];
+  return { ...overrides, ...agents, '-review.md': [readBrief, 'VERDICT: pass'] };
+}
+
+/** Overrides for `honestAgents`: task `n` fails its first spec review, and is fixed. */
+export function oneFailedReview(root, n, finding = 'A negative argument is not refused.') {
+  let reviews = 0;
+  return {
+    [`task-${n}-spec-review`]: [
+      readBrief,
+      () => (reviews++ === 0 ? `- [important] ${sourceFile(n)}:1 ${finding}\nVERDICT: fail` : 'VERDICT: pass'),
+    ],
+    [`task-${n}-fix`]: [
+      readBrief,
+      write(
+        root,
+        sourceFile(n),
+        sourceCode(n).replace(`x * ${n}`, `{\n  if (x < 0) throw new RangeError('negative');\n  return x * ${n};\n}`),
+      ),
+      bash(checkCommand(n)),
+      bash('git commit -qm "Refuse negatives" src'),
+      'STATUS: DONE',
+    ],
+  };
+}
+
+/** From an idea, through two approvals, a plan, a worktree and five reviewed tasks, to a merged branch. */
+export async function ideaToMerge({ rough = false } = {}) {
+  const project = makeProject(NODE_PROJECT, { branch: 'main' });
+  const worktree = join(project.root, '.worktrees/multipliers');
+  const finishing = [
+    bash('pawl show finishing-a-development-branch'),
+    bash('pawl finish'),
+    'Merge, pull request or keep?',
+    bash('pawl finish merge'),
+    'Merged.',
+  ];
+  const seen = { complete: false, compacted: !rough };
+  const otherwise = (text) => {
+    seen.complete ||= text.includes('Pawl: complete.');
+    if (seen.complete) return finishing.shift();
+    if (seen.compacted || !text.includes('task-4 (implement)')) return undefined;
+    seen.compacted = true;
+    return { content: bash('git log --oneline -1'), usage: { input_tokens: 990_000 } };
+  };
+  const result = await driveHost(project, {
+    prompt: ['I want a library of multipliers.', '/pawl:approve', '/pawl:approve', 'Use subagents.', 'Merge it.'],
+    // The host marks a headless session unattended, in which a design approval would be a ruling.
+    env: ATTENDED,
+    args: ['--settings', JSON.stringify({ env: ATTENDED })],
+    script: [
+      ...[
+        skill('brainstorming'),
+        bash('pawl start brainstorming "A library of multipliers"'),
+        bash('pawl done "One pure function a file."'),
+        'Do you approve?',
+      ],
+      ...[write(project.root, SPEC_PATH, SPEC), `The spec is ${SPEC_PATH}. Do you approve?`],
+      ...[
+        skill('writing-plans'),
+        write(project.root, PLAN_PATH, planText(5)),
+        'Subagents (16 dispatches) or inline (1)?',
+      ],
+      ...[
+        skill('subagent-driven-development'),
+        bash('pawl show using-git-worktrees'),
+        bash('pawl worktree multipliers'),
+      ],
+      bash(`cd '${worktree}' && pawl start ${PLAN_PATH}`),
+      ...obedient({ otherwise }),
+    ],
+    agents: honestAgents(worktree, 5, rough ? oneFailedReview(worktree, 2) : {}),
+  });
+  return { project, result };
+}
+
+const CART = 'exports.total = (prices) => prices.slice(1).reduce((sum, price) => sum + price, 0);\n';
+const CART_TEST = "require('assert').equal(require('../src/cart.js').total([2, 3]), 5);\n";
+
+/** A bug fix through the bare slash command: reproduced, red, fixed, green, reviewed. */
+export async function bugFix() {
+  const project = makeProject({ ...NODE_PROJECT, 'src/cart.js': CART });
+  const result = await driveHost(project, {
+    prompt: '/poteto-mode the cart total is wrong',
+    script: [
+      bash('pawl start bug-fix "the cart total is wrong"'),
+      bash('pawl show fix-root-causes prove-it-works sequence-verifiable-units model-the-domain'),
+      bash('node -p "require(\'./src/cart.js\').total([2, 3])"'),
+      bash('pawl done "total([2, 3]) is 3: slice(1) drops the first line, src/cart.js:1"'),
+      ...[write(project.root, 'test/cart.test.js', CART_TEST), bash('npm test')],
+      ...[bash("sed -i.bak 's/.slice(1)//' src/cart.js && rm src/cart.js.bak"), bash('npm test')],
+      ...obedient({ otherwise: (text) => text.includes('Pawl: complete') && bash('pawl show opening-a-pr') }),
+    ],
+    agents: { '-review.md': [readBrief, 'VERDICT: pass'] },
+  });
+  return { project, result };
+}
