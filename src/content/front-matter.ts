@@ -22,7 +22,7 @@ const skill = Type.Object(
   { ...shared, 'disable-model-invocation': flag, 'user-invocable': flag, 'argument-hint': text, 'allowed-tools': text },
   closed,
 );
-const playbook = Type.Object({ ...shared, nests: flag }, closed);
+const playbook = Type.Object({ ...shared, nests: flag, interrupts: flag }, closed);
 const principle = Type.Object(
   { ...shared, group: oneOf('core', 'architecture', 'verification', 'delegation', 'meta') },
   closed,

@@ -86,9 +86,11 @@ function ending(run: Run, facts: Facts): RunRecord {
   });
   const waived = entriesOf(run, 'waived').length > 0 || closed.some(({ how }) => how === 'waived');
   const lastChecked = closed.findLast(({ step }) => step.gates.some(({ name }) => name === 'green'));
+  // A task plan's phases are checked one by one, and no later check stands in for one that had none.
+  const judged = run.start.source.kind === 'task-plan' ? closed : [lastChecked];
   const reason = waived
     ? 'The user waived a gate.'
-    : lastChecked?.how === 'unchecked'
+    : judged.some((each) => each?.how === 'unchecked')
       ? 'There was no check to run.'
       : '';
   return { type: 'ended', state: reason ? 'unverified' : 'complete', reason, tree: facts.snapshot().tree };

@@ -3,6 +3,7 @@ import type { RunEntry, RunRecord } from '../ledger/schema';
 import { UsageError } from '../problem/errors';
 import type { Facts } from './facts';
 import type { Run } from './fold';
+import type { Position } from './position';
 
 type Started = RunEntry<'started'>;
 
@@ -33,6 +34,12 @@ export interface Source {
     run: Run,
     facts: Facts,
   ) => { records?: readonly RunRecord[]; faults?: readonly string[] } | undefined;
+  /** Whether its file has changed since the run last read it. Asked on every event, so it must not run git. */
+  readonly edited?: (run: Run, facts: Facts) => boolean;
+  /** What the view says beside the step's needs, or at the run's end. */
+  readonly remarks?: (position: Position, facts: Facts) => { guidance?: string; warnings?: readonly string[] };
+  /** What a model that has lost its context needs to know, marked as data. */
+  readonly recap?: (position: Position, facts: Facts) => string;
 }
 
 export const sources: readonly Source[] = each;

@@ -1,9 +1,11 @@
 import { fewOf, oneLine } from '../text/excerpt';
+import { CLOSING_KEY } from './closing-step';
 import { type AgentInput, assignmentAt } from './dispatch';
 import type { Facts } from './facts';
 import { entriesOf, type Run } from './fold';
 import { openLanes } from './lanes';
 import type { Position } from './position';
+import { sourceOf } from './source';
 
 export type RunState = 'none' | 'active' | 'waiting' | 'paused' | 'complete' | 'unverified' | 'abandoned';
 
@@ -67,8 +69,9 @@ export function viewOf(position: Position | undefined, facts: Facts): View {
   if (!position)
     return { state: 'none', step: null, missing: [], warnings: facts.otherRuns().slice(-3).map(resumeHint) };
   const { run, current } = position;
-  const warnings = warningsOf(run, facts);
-  const shared = { run: run.id, ...(warnings.length > 0 && { warnings }) };
+  const { warnings: more = [], ...remarks } = sourceOf(run).remarks?.(position, facts) ?? {};
+  const warnings = [...warningsOf(run, facts), ...more];
+  const shared = { run: run.id, ...remarks, ...(warnings.length > 0 && { warnings }) };
   if (!current) return { ...endedView(run, facts), step: null, ...shared };
   const { step, need, unmet } = current;
   const lanes = unmet[0]?.name === 'lane' && !need.command ? laneViews(run, facts) : [];
@@ -98,6 +101,9 @@ function endedText({ state, missing }: View, run: Run | undefined): string {
   const finish = run?.start.source.kind === 'plan' && state !== 'abandoned' && entriesOf(run, 'finished').length === 0;
   return [
     `Pawl: ${state}.`,
+    ...(run && run.verdicts.length === 0 && run.closed.get(CLOSING_KEY)?.how === 'unneeded'
+      ? ['No code changed.']
+      : []),
     ...missing,
     ...(rulings > 0 ? ['Tell the user the rulings and skips that `pawl report` lists.'] : []),
     ...(finish ? ['Next: `pawl finish`.'] : []),
@@ -115,7 +121,7 @@ export function viewText(view: View, facts: Facts, withGuidance = true): string 
           `${viewText(lane, facts)}${lane.dispatch ? '' : `\nGive this lane's pawl commands \`--run ${lane.run}\`.`}`,
       ),
     ].join('\n');
-  if (!step) return [endedText(view, facts.run()), ...warnings].join('\n');
+  if (!step) return [endedText(view, facts.run()), ...(guidance ? [guidance] : []), ...warnings].join('\n');
   return [
     `Pawl ${step.id}${step.kind === 'step' ? '' : ` (${step.kind})`}: ${step.title}`,
     ...(withGuidance && guidance ? [guidance] : []),

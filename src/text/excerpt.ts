@@ -3,10 +3,12 @@ import { redact } from './redact';
 export const clip = (text: string, max: number): string =>
   text.length > max ? `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
+const inert = (text: string): string => text.replace(/<(?=[\s/]{0,9}pawl-data)/gi, '&lt;');
+
 /** Someone else's text on one bounded line, safe to put in a message. */
 export const oneLine = (text: string, max = 120): string =>
   clip(
-    redact(text.slice(0, max * 20))
+    inert(redact(text.slice(0, max * 20)))
       .replace(/[\s\p{Cc}]+/gu, ' ')
       .trim(),
     max,
@@ -14,7 +16,7 @@ export const oneLine = (text: string, max = 120): string =>
 
 /** Repository or agent text for a model: bounded, redacted, and unable to close its own delimiter. */
 export const asData = (text: string, max: number): string =>
-  `<pawl-data>\n${clip(redact(text), max).replace(/<(?=[\s/]{0,9}pawl-data)/gi, '&lt;')}\n</pawl-data>`;
+  `<pawl-data>\n${inert(clip(redact(text), max))}\n</pawl-data>`;
 
 export const count = (n: number, noun: string, plural = `${noun}s`): string => `${n} ${n === 1 ? noun : plural}`;
 

@@ -25,13 +25,13 @@ export function readText(path: string): string | undefined {
   return bytes && new TextDecoder().decode(bytes);
 }
 
-/** Readers see the old file or the new one, never a part. */
-export function replaceFile(path: string, content: string | Uint8Array): void {
+/** Readers see the old file or the new one, never a part. `wanted` is asked at the last moment. */
+export function replaceFile(path: string, content: string | Uint8Array, wanted = () => true): void {
   const temporary = `${path}.${process.pid}.tmp`;
   mkdirSync(dirname(path), { recursive: true });
   try {
     writeFileSync(temporary, content, { mode: statSync(path, { throwIfNoEntry: false })?.mode ?? 0o666 });
-    renameSync(temporary, path);
+    if (wanted()) renameSync(temporary, path);
   } finally {
     rmSync(temporary, { force: true });
   }

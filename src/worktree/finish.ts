@@ -23,9 +23,14 @@ function named({ branch }: Finishing): string {
 }
 
 export function choices({ repo, branch, base }: Finishing): string {
+  // A shell left in a removed worktree makes the host report a failure.
+  const merging =
+    repo.root === repo.main
+      ? 'pawl finish merge'
+      : `cd ${shellWord(repo.main)} && pawl finish merge ${shellWord(branch ?? '')}`;
   return [
     `${count(commitsSince(repo, base).length, 'commit')} on ${branch ?? 'a detached head'}. Ask the user to choose:`,
-    ...(branch ? [`- merge into ${base}: \`pawl finish merge\``] : []),
+    ...(branch ? [`- merge into ${base}: \`${merging}\``] : []),
     `- push for a pull request: ${branch ? '' : '`git switch -c NAME`, then '}\`pawl finish pr\``,
     '- keep as it is: `pawl finish keep`',
   ].join('\n');
@@ -37,7 +42,7 @@ function tidyUp({ repo, byproducts }: Finishing, branch: string): string {
   const kept = linked ? removeOwnWorktree(repo, byproducts) : undefined;
   if (kept) return `The worktree ${repo.root} and its branch are kept: ${kept}.`;
   git(repo.main, ['branch', '-D', branch]);
-  return linked ? `Removed the worktree and ${branch}. Go back: \`cd ${shellWord(repo.main)}\`` : `Removed ${branch}.`;
+  return linked ? `Removed the worktree and ${branch}; the work is in ${repo.main}.` : `Removed ${branch}.`;
 }
 
 export async function merge(finishing: Finishing): Promise<string> {

@@ -79,10 +79,15 @@ test("installed from git through the host's marketplace, it builds itself on fir
   market.write({
     '.claude-plugin/marketplace.json': JSON.stringify({ name: 'local', owner: { name: 'Test' }, plugins }),
   });
-  // The host runs `npm ci` itself. The packages are in this machine's cache already, from setting up the tests.
+  // The host runs `npm ci` itself. It gets this machine's npm settings, and so the cache that setting up the tests filled.
   const config = (key) => `${key}=${execFileSync('npm', ['config', 'get', key], { encoding: 'utf8' })}`;
-  writeFileSync(join(project.home, '.npmrc'), `${config('cache')}${config('registry')}offline=true
-`);
+  writeFileSync(
+    join(project.home, '.npmrc'),
+    `${['cache', 'registry', 'cafile']
+      .map(config)
+      .join('')
+      .replace(/^.*=null$/m, '')}prefer-offline=true`,
+  );
   const claude = (...args) => project.run(CLAUDE, ['plugin', ...args]);
   expect(claude('marketplace', 'add', market.root).code).toBe(0);
   expect(claude('install', 'pawl@local').code).toBe(0);

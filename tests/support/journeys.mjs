@@ -7,8 +7,6 @@ import { makeProject, NODE_PROJECT } from './project.mjs';
 export const SPEC_PATH = 'docs/specs/multipliers.md';
 export const SPEC = '# Multipliers\n\nEach function returns its argument times a fixed number.\n';
 
-const ATTENDED = { CLAUDE_CODE_SESSION_ATTENDED: '1' };
-
 const skill = (name) => tool('Skill', { skill: `pawl:${name}` });
 
 /** Implementers that build each task honestly in `root`, and reviewers that pass it. */
@@ -48,7 +46,7 @@ export async function ideaToMerge({ rough = false } = {}) {
     bash('pawl show finishing-a-development-branch'),
     bash('pawl finish'),
     'Merge, pull request or keep?',
-    bash('pawl finish merge'),
+    bash(`cd '${project.root}' && pawl finish merge multipliers`),
     'Merged.',
   ];
   const seen = { complete: false, compacted: !rough };
@@ -62,8 +60,7 @@ export async function ideaToMerge({ rough = false } = {}) {
   const result = await driveHost(project, {
     prompt: ['I want a library of multipliers.', '/pawl:approve', '/pawl:approve', 'Use subagents.', 'Merge it.'],
     // The host marks a headless session unattended, in which a design approval would be a ruling.
-    env: ATTENDED,
-    args: ['--settings', JSON.stringify({ env: ATTENDED })],
+    env: { PAWL_ATTENDED: '1' },
     script: [
       ...[
         skill('brainstorming'),

@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
-import { hasBranch, originOf, trunkOf, uncommittedPaths } from '../../git/worktrees';
+import { findRepo, type Repo } from '../../git/repo';
+import { hasBranch, listWorktrees, originOf, trunkOf, uncommittedPaths } from '../../git/worktrees';
 import { Refusal, UsageError } from '../../problem/errors';
 import { entriesOf } from '../../run/fold';
 import { projectTest } from '../../run/test-command';
@@ -13,6 +14,13 @@ import type { Command } from '../command';
 import { requireRepo } from '../run-access';
 
 const CHOICES = ['merge', 'pr', 'keep', 'discard'] as const;
+
+function checkoutOf(repo: Repo, branch: string): Repo {
+  const root = listWorktrees(repo).find((worktree) => worktree.branch === branch && !worktree.prunable)?.root;
+  const found = root === undefined ? undefined : findRepo(root);
+  if (found) return found;
+  throw new UsageError(`No checkout is on ${branch}. Run \`git switch ${branch}\`, then \`pawl finish\`.`);
+}
 
 /** The run whose work is being finished. One that was abandoned or merged earlier has no say. */
 function endedRun(workspace: Workspace) {
@@ -35,18 +43,21 @@ function endedRun(workspace: Workspace) {
 
 export const finish: Command = {
   name: 'finish',
-  usage: '[merge|pr|keep|discard]',
+  usage: '[merge|pr|keep|discard] [BRANCH]',
   summary:
     "Finish a branch as the user chooses. The full suite comes first, and a merge's result is tested before anything is removed.",
   options: {
     'into BRANCH': 'The base branch, where it is not the one that the work began on.',
     'confirm BRANCH': 'For discard: the name that the user typed.',
   },
-  async run({ args: [word], option, runtime, workspace }) {
+  async run({ args: [word, named], option, runtime, workspace }) {
     const choice = CHOICES.find((each) => each === word);
     if (word && !choice) throw new UsageError(`${word} is not a choice. \`pawl finish\` lists them.`);
-    const here = requireRepo(workspace);
-    const { run, repo = here, view } = endedRun(workspace) ?? {};
+    const here = named ? checkoutOf(requireRepo(workspace), named) : requireRepo(workspace);
+    const ended = endedRun(workspace);
+    // From the main checkout, the run's worktree is meant, unless another branch is named.
+    const meant = ended && (ended.repo.root === here.root || (!named && here.root === here.main));
+    const { run, repo = here, view } = meant ? ended : {};
     const facts = workspace.facts();
     const { branch, operation } = facts.checkout(repo);
     if (operation)
@@ -101,10 +112,10 @@ export const finish: Command = {
           : `Kept ${branch ?? 'the work'} in ${repo.root}.`;
     // Code that changed after the run ended must not come out of this as complete.
     const stale = run?.phase === 'complete' && view?.state === 'unverified';
-    const ended = stale
+    const lowered = stale
       ? [{ type: 'ended', state: 'unverified', reason: 'The code changed after its final review.', tree: '' } as const]
       : [];
-    if (run) workspace.record([...ended, { type: 'finished', choice, detail }]);
+    if (run) workspace.record([...lowered, { type: 'finished', choice, detail }]);
     return { json: { choice, branch, base, detail }, text: [...caveat, detail].join('\n') };
   },
 };

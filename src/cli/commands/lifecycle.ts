@@ -4,6 +4,7 @@ import { Refusal, UsageError } from '../../problem/errors';
 import { CLOSING_KEY } from '../../run/closing-step';
 import { entriesOf, type Run } from '../../run/fold';
 import { stepBase } from '../../run/gate';
+import { sourceOf } from '../../run/source';
 import { viewOf } from '../../run/view';
 import { asData } from '../../text/excerpt';
 import type { Workspace } from '../../workspace/workspace';
@@ -58,7 +59,11 @@ function whereItStopped(workspace: Workspace): { lines: string[]; json: object }
   return {
     lines: [
       `Resumed ${run.start.source.name} in ${run.root}. Steps closed: ${closed}. ${current.step.id} began at ${base.slice(0, 7) || 'the start'}.`,
-      asData([`Goal: ${run.start.goal}`, `Commits since: ${commits.join('; ') || 'none'}`, ...notes].join('\n'), 2000),
+      sourceOf(run).recap?.(position, facts) ??
+        asData(
+          [`Goal: ${run.start.goal}`, `Commits since: ${commits.join('; ') || 'none'}`, ...notes].join('\n'),
+          2000,
+        ),
     ],
     json: { base, commits, notes },
   };

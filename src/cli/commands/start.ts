@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { findPlaybook } from '../../content/catalog';
 import { pathWithin, type Repo, realPath } from '../../git/repo';
 import { noteOrigin, originOf } from '../../git/worktrees';
 import { createRun } from '../../ledger/runs';
@@ -89,7 +90,9 @@ export const start: Command = {
     const named = /[./\\]/.test(given);
     if (named && !path) throw new UsageError(`There is no file ${given}. Check the path, then \`pawl start\` again.`);
     const target = named && path ? (pathWithin(repo.root, realPath(path)) ?? path) : given;
-    makeRoom(before, { target, isFile: named });
+    const interrupts = !named && findPlaybook(before.facts().catalog(), target).front.interrupts;
+    if (!interrupts) makeRoom(before, { target, isFile: named });
+    const open = interrupts ? activeRun(before.facts()) : undefined;
 
     const workspace = openWorkspace({ ...before.place, runId: undefined, starting: named ? target : '' });
     const facts = workspace.facts();
@@ -120,7 +123,10 @@ export const start: Command = {
         ...(userWords && { request: userWords }),
       },
     };
-    workspace.select(createRun(repo, opening.source.name, [started, ...records]));
+    const id = createRun(repo, opening.source.name, [started, ...records]);
+    if (open && open.session === facts.session)
+      before.record([{ type: 'paused', note: `Paused for ${opening.source.name}. Read \`pawl report --run ${id}\`.` }]);
+    workspace.select(id);
     if (source.kind === 'playbook') workspace.recordInSession([{ type: 'read', name: opening.source.name }]);
 
     const shown = opening.steps.filter(({ whenChanged }) => !whenChanged);

@@ -1,6 +1,7 @@
 import type { Facts } from '../../run/facts';
 import { entriesOf } from '../../run/fold';
 import { inFlight } from '../../run/rounds';
+import { sourceOf } from '../../run/source';
 import { resumeHint, statusLine, viewOf, viewText } from '../../run/view';
 import { asData } from '../../text/excerpt';
 import type { HookEvent } from '../event';
@@ -33,6 +34,7 @@ const PRINTS_STEP = new Set([
 function mayHaveMoved(event: HookEvent, facts: Facts): boolean {
   const run = facts.run();
   if (!run) return false;
+  if (sourceOf(run).edited?.(run, facts)) return true;
   switch (event.kind) {
     case 'after-shell':
       return (
@@ -61,7 +63,7 @@ function announcement(facts: Facts, silently: boolean): Decision | undefined {
   const news = ifNew(
     facts,
     'step',
-    `${run.id} ${view.state} ${view.step?.id} ${view.step?.kind} ${own ? '' : `${view.missing} ${run.dispatches.length}`}`,
+    `${run.id} ${view.state} ${view.step?.id} ${view.step?.kind} ${view.warnings} ${own ? '' : `${view.missing} ${run.dispatches.length}`}`,
   );
   if (!news || awaited) return undefined;
   const guidance = ifNew(facts, 'guidance', `${run.id} ${view.step?.id}`);
@@ -87,22 +89,24 @@ export const announceStep = reaction(
   },
 );
 
-/** A task plan is restored by its own digest. */
 export const restoreStep = reaction('tell', ['session-start'], ({ agent }, facts) => {
   const run = agent ? undefined : facts.run();
-  if (agent || run?.start.source.kind === 'task-plan') return undefined;
+  if (agent) return undefined;
   if (run?.phase !== 'open') {
     const other = [...facts.otherRuns(), ...(run?.phase === 'paused' ? [run] : [])].findLast(
       ({ root }) => root === facts.repo?.root || facts.repo?.root === facts.repo?.main,
     );
     return other && { context: resumeHint(other) };
   }
-  const view = viewOf(facts.position(), facts);
+  const position = facts.position();
+  const view = viewOf(position, facts);
   const notes = entriesOf(run, 'noted')
     .slice(-3)
     .map(({ text }) => `Noted: ${text}`);
-  const about = asData([`${run.start.source.name}: ${run.start.goal}`, ...notes].join('\n'), 900);
-  const context = `${statusLine(view, facts.position()?.run ?? run)} in ${run.root}. Closed steps are done; do not redo them.\n${about}\n${viewText(view, facts)}`;
+  const about =
+    (position && sourceOf(run).recap?.(position, facts)) ??
+    asData([`${run.start.source.name}: ${run.start.goal}`, ...notes].join('\n'), 900);
+  const context = `${statusLine(view, position?.run ?? run)} in ${run.root}. Closed steps are done; do not redo them.\n${about}\n${viewText(view, facts)}`;
   return { context, session: announcement(facts, true)?.session ?? [] };
 });
 

@@ -20,7 +20,9 @@ function roleOf(
     const earlier = run.dispatches.findLast(({ agent }) => agent === resumes);
     return earlier && (earlier.review ? 'reviewer' : 'implementer');
   }
-  const brief = prompt.includes(run.id) ? prompt.match(/-(implement|fix|review)\.md\b/)?.[1] : undefined;
+  const brief = prompt.includes(run.id) ? prompt.match(/-(implement|fix|review|verify|unit)\.md\b/)?.[1] : undefined;
+  // Verifiers and the owners of units are no step of the run. See errands.ts.
+  if (brief === 'verify' || brief === 'unit') return undefined;
   if (brief) return brief === 'review' ? 'reviewer' : 'implementer';
   return (['reviewer', 'implementer'] as const).find((role) => type === facts.host.agentType(role));
 }

@@ -9,6 +9,7 @@ function updatedInput(payload: unknown, { agentInput }: Decision): object | unde
   const given = Object.assign({}, fieldOf(payload, 'tool_input'));
   if (!agentInput) return undefined;
   if (textOf(payload, 'tool_name') === 'SendMessage') return { ...given, message: agentInput.prompt };
+  if (!agentInput.model) return { ...given, ...agentInput };
   // In a worktree of its own, the agent would not be looking at the run's code.
   const { isolation, ...kept } = given as { isolation?: unknown };
   return { ...kept, ...agentInput };
@@ -31,8 +32,11 @@ function answer(payload: unknown, decision: Decision): object {
   };
 }
 
-const attended = ({ CLAUDE_CODE_SESSION_ATTENDED: value }: Env): boolean | undefined =>
-  value ? value !== '0' : undefined;
+/** The host calls every SDK session unattended, although some have a person behind them: `PAWL_ATTENDED=1` says so. */
+function attended(env: Env): boolean | undefined {
+  const value = env.PAWL_ATTENDED || env.CLAUDE_CODE_SESSION_ATTENDED;
+  return value ? value !== '0' : undefined;
+}
 
 export const claude: HostAdapter = {
   ...noHost,

@@ -38,7 +38,8 @@ function toolEvent(payload: unknown, before: boolean): HookEvent | undefined {
   if (EDIT_TOOLS.has(tool)) return { kind: before ? 'before-edit' : 'after-edit', path };
   switch (tool) {
     case 'Read':
-      return before ? { kind: 'before-read', path } : { kind: 'after-research' };
+      if (before) return { kind: 'before-read', path };
+      return /\.(png|jpe?g|gif|webp)$/i.test(path) ? { kind: 'after-research' } : undefined;
     case 'WebSearch':
     case 'WebFetch':
       return before ? undefined : { kind: 'after-research' };

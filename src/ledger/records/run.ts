@@ -39,7 +39,7 @@ export const coreRecords = {
   paused: Type.Object({ note: text }),
   closed: Type.Object({
     step: text,
-    how: oneOf('held', 'skipped', 'waived', 'unchecked', 'unneeded'),
+    how: oneOf('held', 'skipped', 'waived', 'unchecked', 'unneeded', 'inherited'),
     mark,
     /** The document that the user approved; a later edit opens the step again. */
     approved: maybe(Type.Object({ path: text, digest: text })),
