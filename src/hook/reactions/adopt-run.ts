@@ -1,21 +1,26 @@
-import { entriesOf } from '../../run/fold';
+import { activeRun, type Facts } from '../../run/facts';
+import type { Run } from '../../run/fold';
+import type { HookEvent } from '../event';
 import { reaction } from '../reaction';
 import { pawlCalls } from '../shell-calls';
 
-const JUST_NOW_MS = 60_000;
+/** Opened or resumed by this host's agent, whose shell had no session id to give it. */
+const isOwnerless = (run: Run, facts: Facts): boolean => !run.session && run.host === facts.host.name;
 
-/** Where the agent's shell has no session id, the run that it has just started or resumed is bound here. */
-export const adoptRun = reaction('open', ['after-shell'], ({ command, agent }, facts) => {
-  if (agent || !facts.session || !pawlCalls(command, facts).some(([name]) => name === 'start' || name === 'resume'))
-    return undefined;
-  const run = facts.otherRuns().findLast((other) => {
-    const { at } = entriesOf(other, 'bound').at(-1) ?? other.start;
-    return (
-      other.phase === 'open' &&
-      !other.session &&
-      other.host === facts.host.name &&
-      facts.now - Date.parse(at) < JUST_NOW_MS
-    );
-  });
+function claims(event: HookEvent<'before-shell' | 'after-shell' | 'before-agent'>, run: Run, facts: Facts): boolean {
+  // Here `pawl next` prints the worktree's run in any session, and one that dispatches its brief is carrying it on.
+  if (event.kind === 'before-agent') return !facts.host.observesAgents && event.prompt.includes(run.id);
+  if (!isOwnerless(run, facts)) return false;
+  const names = pawlCalls(event.command, facts).map(([name]) => name);
+  if (names.includes('start') || names.includes('resume')) return event.kind === 'after-shell';
+  // The event after `pawl start` was missed. The session that goes on with the run takes it.
+  return names.length > 0 && run.root === facts.repo?.root && !activeRun(facts);
+}
+
+/** Where the agent's shell has no session id, a run is bound to its session here. */
+export const adoptRun = reaction('open', ['before-shell', 'after-shell', 'before-agent'], (event, facts) => {
+  const mentioned = (event.kind === 'before-agent' ? event.prompt : event.command).includes('pawl');
+  if (event.agent || !facts.session || !mentioned) return undefined;
+  const run = facts.otherRuns().findLast((other) => other.phase === 'open' && claims(event, other, facts));
   return run && { adopt: run.id };
 });

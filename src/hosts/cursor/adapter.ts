@@ -1,0 +1,65 @@
+import type { Env } from '../../plugin/folders';
+import type { HookCall, HostAdapter } from '../host';
+import { noHost } from '../no-host';
+import { fieldOf, textOf } from '../payload';
+import { contextFor, missedStart, wasOutrun } from './context';
+import { conversationOf, hear } from './conversation';
+import { type CursorEvent, isCursorEvent, READERS } from './events';
+import { foldersOf, workspaceRoots } from './folders';
+import { expectChild, type Speaker, speakerOf } from './lineage';
+import { endForegroundTasks } from './tasks';
+import { localise } from './wording';
+
+/** Heard twice, these would record twice. A repeated request is decided again, so that a refusal still stands. */
+const ONCE: readonly CursorEvent[] = ['beforeSubmitPrompt', 'postToolUse', 'postToolUseFailure'];
+const FROM_THE_TOP: readonly CursorEvent[] = ['sessionStart', 'beforeSubmitPrompt'];
+const AFTER_TASKS: readonly CursorEvent[] = ['beforeShellExecution', 'beforeSubmitPrompt', 'stop'];
+
+function read(payload: unknown, env: Env): HookCall | undefined {
+  const name = textOf(payload, 'hook_event_name');
+  if (!isCursorEvent(name) || /^(off|0|false)$/i.test(env.PAWL ?? '')) return undefined;
+  const own = conversationOf(env, textOf(payload, 'conversation_id') || textOf(payload, 'session_id'));
+  const hearing = hear(own, payload);
+  if (hearing === 'taken' || (hearing === 'again' && ONCE.includes(name))) return undefined;
+  if (name === 'sessionStart' && wasOutrun(own)) return undefined;
+
+  const roots = workspaceRoots(payload, env);
+  const { top, agent }: Speaker = FROM_THE_TOP.includes(name) ? { top: own } : speakerOf(own, env, roots);
+  // A subagent's compaction and stop are not its parent's.
+  if (agent && (name === 'preCompact' || name === 'stop')) return undefined;
+  const shellAt = top.all('shell-moved').findLast((moved) => moved.agent === (agent?.id ?? ''))?.cwd;
+  const { cwd, project, file } = foldersOf(payload, env, top.id, shellAt);
+  const inferred = agent
+    ? []
+    : [...(AFTER_TASKS.includes(name) ? endForegroundTasks(top) : []), ...missedStart(name, top)];
+  const reading = READERS[name]({ payload, top, file, expectChild: () => expectChild(env, roots, top.id) });
+  const events = [...inferred, ...reading.events.map((event) => (agent ? { agent, ...event } : event))];
+  const opening = events.some(({ kind }) => kind === 'session-start');
+  const attended = fieldOf(payload, 'is_background_agent') === true ? false : undefined;
+  return {
+    events,
+    place: { cwd, project, session: top.id || undefined, attended },
+    answer(decision) {
+      // Cursor has no channel to the user alone. It shows standard error in its Hooks output.
+      if (decision.notice) process.stderr.write(`${decision.notice}\n`);
+      return { ...contextFor(name, own, opening, decision.context), ...reading.answer?.(decision) };
+    },
+  };
+}
+
+/**
+ * Nothing is promised to be observed, because each event is missing on some build of Cursor. Agents are told to use
+ * `pawl verify` and `pawl verdict`; plain checks and reports count as well, whenever Cursor does show them.
+ */
+export const cursor: HostAdapter = {
+  ...noHost,
+  name: 'cursor',
+  agentTool: 'Task',
+  agentType: (agent) => agent,
+  // Which models there are depends on the user's plan.
+  models: { mechanical: 'inherit', code: 'inherit', judgement: 'inherit', hardest: 'inherit' },
+  localise,
+  read,
+  failure: () => ({}),
+  shell: (env) => (env.CURSOR_AGENT ? { session: undefined } : undefined),
+};

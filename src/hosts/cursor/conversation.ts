@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import type { SessionEntry, SessionRecord } from '../../ledger/schema';
+import { appendToSession, readSession } from '../../ledger/sessions';
+import { type Env, pluginRoot } from '../../plugin/folders';
+import { digest } from '../../text/digest';
+
+/** A conversation's session ledger, as the adapter's memory. */
+export interface Conversation {
+  readonly id: string;
+  readonly all: <Type extends SessionRecord['type']>(type: Type) => readonly SessionEntry<Type>[];
+  /** The place in the ledger of the latest record of a type, or -1. */
+  readonly lastAt: (type: SessionRecord['type']) => number;
+  readonly add: (record: SessionRecord) => void;
+}
+
+/** A state folder that cannot be used must not disarm the guard. The core reports it, when it writes there. */
+export function orElse<Value>(fallback: Value, work: () => Value): Value {
+  try {
+    return work();
+  } catch {
+    return fallback;
+  }
+}
+
+export function conversationOf(env: Env, id: string): Conversation {
+  const entries = (): readonly SessionEntry[] => (id ? orElse([], () => readSession(env, id)) : []);
+  return {
+    id,
+    all: <Type extends SessionRecord['type']>(type: Type) =>
+      entries().filter((entry) => entry.type === type) as SessionEntry<Type>[],
+    lastAt: (type) => entries().findLastIndex((entry) => entry.type === type),
+    add(record) {
+      if (id) orElse(undefined, () => appendToSession(env, id, [record]));
+    },
+  };
+}
+
+/**
+ * Cursor also loads a Pawl that is installed in Claude Code, and runs the hooks of both copies at once. Each appends
+ * the payload's digest, and whichever comes first in the ledger answers. `again` is Cursor repeating itself.
+ */
+export function hear(conversation: Conversation, payload: unknown): 'first' | 'again' | 'taken' {
+  const own = { digest: digest(JSON.stringify(payload)), root: pluginRoot };
+  conversation.add({ type: 'heard', ...own });
+  const heard = conversation.all('heard');
+  const owner = heard.find((each) => each.digest === own.digest && existsSync(each.root));
+  if (owner && owner.root !== own.root) return 'taken';
+  return heard.filter(({ root }) => root === own.root).at(-2)?.digest === own.digest ? 'again' : 'first';
+}

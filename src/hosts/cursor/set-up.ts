@@ -1,0 +1,69 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { type Env, homeFolder } from '../../plugin/folders';
+import { UsageError } from '../../problem/errors';
+import { copyPlugin } from '../copy-plugin';
+import type { HostSetUp } from '../set-up';
+import { cursorManifests } from './manifests';
+
+const cursorFolder = (env: Env): string => join(homeFolder(env), '.cursor');
+const localCopy = (env: Env): string => join(cursorFolder(env), 'plugins', 'local', 'pawl');
+
+/** What is in Pawl's place among Cursor's local plugins. A clone may hold the user's own work. */
+function found(env: Env): 'nothing' | 'link' | 'clone' | 'copy' {
+  const stat = fs.lstatSync(localCopy(env), { throwIfNoEntry: false });
+  if (!stat) return 'nothing';
+  if (stat.isSymbolicLink()) return 'link';
+  return fs.existsSync(join(localCopy(env), '.git')) ? 'clone' : 'copy';
+}
+
+function refuseClone(env: Env): void {
+  if (found(env) !== 'clone') return;
+  throw new UsageError(`${localCopy(env)} is a git clone, which Pawl leaves alone. Move it away, then try again.`);
+}
+
+/** Cursor says nothing of a plugin that does not load. This runs the copy's hook, for no session, to record nothing. */
+function fault(env: Env): string | undefined {
+  const folder = localCopy(env);
+  if (found(env) === 'link') return 'is a link, which Cursor does not load';
+  const missing = ['.cursor-plugin/plugin.json', 'hooks/cursor.json', 'rules/using-pawl.mdc'].find(
+    (path) => !fs.existsSync(join(folder, path)),
+  );
+  if (missing) return `lacks ${missing}`;
+  const { stdout } = spawnSync(process.execPath, [join(folder, 'hooks/run.cjs'), 'cursor'], {
+    env: { ...env, PAWL: 'on' },
+    input: JSON.stringify({ hook_event_name: 'sessionStart' }),
+    encoding: 'utf8',
+    timeout: 30_000,
+  });
+  return stdout?.includes('additional_context') ? undefined : 'has a hook that does not answer';
+}
+
+export const cursorSetUp: HostSetUp = {
+  name: 'cursor',
+  manifests: cursorManifests,
+  isPresent: (env) => fs.existsSync(cursorFolder(env)),
+
+  installedAt(env) {
+    if (found(env) === 'nothing') return undefined;
+    const wrong = fault(env);
+    if (wrong) throw new UsageError(`${localCopy(env)} ${wrong}. Run \`pawl install cursor\` again.`);
+    return localCopy(env);
+  },
+
+  install(env) {
+    refuseClone(env);
+    if (found(env) === 'link') fs.unlinkSync(localCopy(env));
+    return copyPlugin(localCopy(env))
+      ? `Installed Pawl in Cursor, at ${localCopy(env)}. Reload the window to start it.`
+      : 'Pawl is already installed in Cursor.';
+  },
+
+  uninstall(env) {
+    refuseClone(env);
+    if (found(env) === 'nothing') return 'Pawl is not installed in Cursor.';
+    fs.removeSync(localCopy(env));
+    return 'Removed Pawl from Cursor. Run ledgers and settings are kept.';
+  },
+};

@@ -1,0 +1,44 @@
+import { join, sep } from 'node:path';
+import { pluginRoot } from '../../plugin/folders';
+import { shellWord } from '../../text/quote';
+
+const SCRIPT = join(pluginRoot, 'bin', 'pawl').replaceAll(sep, '/');
+
+/** Cursor does not put a plugin's `bin/` on the PATH. */
+export const LAUNCHER = `node ${shellWord(SCRIPT)}`;
+
+const SPELLINGS = [shellWord(SCRIPT), ...(/["$`\\!]/.test(SCRIPT) ? [] : [`"${SCRIPT}"`])].flatMap((script) => [
+  `node ${script} `,
+  `${script} `,
+]);
+
+/** A line that begins with this very copy of Pawl, spelled as the core knows it. */
+export function withPlainPawl(command: string): string {
+  const spelling = SPELLINGS.find((each) => command.startsWith(each));
+  return spelling ? `pawl ${command.slice(spelling.length)}` : command;
+}
+
+/** Cursor's skills, commands and agents have no plugin prefix, and two of its tools have other names. */
+export const withCursorNames = (text: string): string =>
+  text
+    .replace(/(?<=^|[\s`"(])(\/?)pawl:(?=[a-z])/g, '$1')
+    .replace(/\bAgent(?= tool\b)/g, 'Task')
+    .replace(/\bAskUserQuestion\b/g, 'AskQuestion');
+
+/** `pawl` where a command begins: in a code span, or in a check that is the whole text. */
+const COMMAND = /(`(?:cd [^`\n]{1,999} && )?)pawl(?= [a-z])|^((?:cd [^`\n]{1,999} && )?)pawl(?= verify -- )/;
+
+/** The path is spelled out once in a message, at its first command. Data is left as it is, even when cut short. */
+export function localise(text: string): string {
+  let spelled = text.includes(LAUNCHER);
+  return text
+    .split(/(<pawl-data>\n[\s\S]*?(?:<\/pawl-data>|$))/)
+    .map((part, n) => {
+      if (n % 2 === 1) return part;
+      const named = withCursorNames(part);
+      if (spelled) return named;
+      spelled = COMMAND.test(named);
+      return named.replace(COMMAND, (_, span?: string, line?: string) => `${span ?? line}${LAUNCHER}`);
+    })
+    .join('');
+}
