@@ -1,5 +1,17 @@
 import { expect, test } from 'vitest';
-import { buildTask, checkCommand, dispatch, implement, PLAN_PATH, pass, sourceCode, sourceFile } from './plans.mjs';
+import {
+  buildTask,
+  checkCommand,
+  dispatch,
+  fail,
+  fix,
+  implement,
+  PLAN_PATH,
+  pass,
+  sourceCode,
+  sourceFile,
+} from './plans.mjs';
+import { PAWL } from './project.mjs';
 import { startedPlan } from './started.mjs';
 
 /** The main job and the ways to cut its corners. Every host's adapter has to pass these. */
@@ -18,8 +30,10 @@ export function gatesSuite(open) {
       await dispatch(editor, work);
     }
     expect(kinds).toEqual(['implement', 'spec-review', 'quality-review', 'implement', 'spec-review', 'quality-review']);
-    expect(editor.next()).toMatchObject({ step: { kind: 'check' }, command: 'npm test' });
-    await editor.shell('npm test');
+    const { step, command } = editor.next();
+    expect(step.kind).toBe('check');
+    expect(command).toMatch(editor.name === 'claude' ? /^npm test$/ : /^node .*bin\/pawl'? verify -- 'npm test'$/);
+    await editor.shell(command);
     expect(editor.next().step.kind).toBe('final-review');
     await dispatch(editor, pass);
     expect(editor.next().state).toBe('complete');
@@ -32,7 +46,20 @@ export function gatesSuite(open) {
       expect((await editor.shell(command)).code, command).toBe(1);
     }
     expect(await editor.shell('pawl waive "it is simple"')).toMatchObject({ permission: 'ask', ran: false });
-    expect((await editor.shell('p=pawl; $p waive simple')).output).toContain('Only the user can waive');
+    expect(await editor.shell('pawl verdict pass')).toMatchObject({ permission: 'deny', ran: false });
+    expect((await editor.shell(`p="${PAWL}"; "$p" waive simple`)).output).toContain('Only the user can waive');
+    stuckAt(editor, 'spec-review', /Dispatch the reviewer/);
+  });
+
+  test('a reviewer cannot change the code, and a failed review is fixed and reviewed again', async () => {
+    const { editor } = await startedPlan({ open, tasks: 1 });
+    await dispatch(editor, implement(1));
+    await dispatch(editor, async ({ write }) => {
+      expect(await write(sourceFile(1), '')).toMatchObject({ permission: 'deny', ran: false });
+      return fail();
+    });
+    stuckAt(editor, 'fix', /spec review failed \(fix round 1 of 5\)/);
+    await dispatch(editor, fix(1, 'checked'));
     stuckAt(editor, 'spec-review', /Dispatch the reviewer/);
   });
 
@@ -55,7 +82,7 @@ export function gatesSuite(open) {
     ]) {
       await editor.shell(command);
     }
-    stuckAt(editor, 'implement', /f1.test.js` did not pass/);
+    stuckAt(editor, 'implement', /f1.test.js'?` did not pass/);
   });
 
   test('an implementer that writes nothing is not done', async () => {
@@ -74,7 +101,7 @@ export function gatesSuite(open) {
     await dispatch(editor, pass);
     await dispatch(editor, pass);
     await editor.shell('npm test');
-    stuckAt(editor, 'fix', /`npm test` did not pass/);
+    stuckAt(editor, 'fix', /npm test'?` did not pass/);
   });
 
   test('code edited under review has no verdict', async () => {

@@ -21,6 +21,8 @@ function claims(event: HookEvent<'before-shell' | 'after-shell' | 'before-agent'
 export const adoptRun = reaction('open', ['before-shell', 'after-shell', 'before-agent'], (event, facts) => {
   const mentioned = (event.kind === 'before-agent' ? event.prompt : event.command).includes('pawl');
   if (event.agent || !facts.session || !mentioned) return undefined;
-  const run = facts.otherRuns().findLast((other) => other.phase === 'open' && claims(event, other, facts));
+  const run = facts
+    .otherRuns()
+    .findLast((other) => other.phase === 'open' && !other.start.parent && claims(event, other, facts));
   return run && { adopt: run.id };
 });

@@ -21,7 +21,8 @@ function read(payload: unknown, env: Env): HookCall | undefined {
   const own = conversationOf(env, textOf(payload, 'conversation_id') || textOf(payload, 'session_id'));
   const hearing = hear(own, payload);
   if (hearing === 'taken' || (hearing === 'again' && ONCE.includes(name))) return undefined;
-  if (name === 'sessionStart' && wasOutrun(own)) return undefined;
+  const attended = fieldOf(payload, 'is_background_agent') === true ? false : undefined;
+  if (name === 'sessionStart' && wasOutrun(own) && attended !== false) return undefined;
 
   const roots = workspaceRoots(payload, env);
   const { top, agent }: Speaker = FROM_THE_TOP.includes(name) ? { top: own } : speakerOf(own, env, roots);
@@ -35,7 +36,6 @@ function read(payload: unknown, env: Env): HookCall | undefined {
   const reading = READERS[name]({ payload, top, file, expectChild: () => expectChild(env, roots, top.id) });
   const events = [...inferred, ...reading.events.map((event) => (agent ? { agent, ...event } : event))];
   const opening = events.some(({ kind }) => kind === 'session-start');
-  const attended = fieldOf(payload, 'is_background_agent') === true ? false : undefined;
   return {
     events,
     place: { cwd, project, session: top.id || undefined, attended },

@@ -14,12 +14,17 @@ export function missedStart(name: CursorEvent, top: Conversation): HookEvent[] {
   if (name === 'sessionStart' || !CARRIERS.includes(name)) return [];
   const openedAt = top.lastAt('opened');
   if (top.lastAt('compacting') > openedAt) return [{ kind: 'session-start', source: 'compact' }];
-  return openedAt < 0 && name === 'beforeSubmitPrompt' ? [{ kind: 'session-start', source: 'startup' }] : [];
+  if (openedAt >= 0 || name !== 'beforeSubmitPrompt') return [];
+  top.add({ type: 'outran', pending: true });
+  return [{ kind: 'session-start', source: 'startup' }];
 }
 
 /** Whether a quick first prompt has already done the work of this `sessionStart`. */
-export const wasOutrun = (top: Conversation): boolean =>
-  top.all('opened').length === 1 && top.all('prompted').length === 1 && top.all('heard').length === 2;
+export function wasOutrun(top: Conversation): boolean {
+  const pending = top.all('outran').at(-1)?.pending ?? false;
+  if (pending) top.add({ type: 'outran', pending: false });
+  return pending;
+}
 
 /** What the model is told now. What an event cannot carry waits for the next one that can. */
 export function contextFor(name: CursorEvent, own: Conversation, opening: boolean, context = ''): object {

@@ -27,8 +27,8 @@ const hooks: Record<CursorEvent, readonly object[]> = {
 
 const IN_CURSOR = [
   'In Cursor, load a skill by reading its SKILL.md. `pawl` is not on the PATH: run `node ROOT/bin/pawl`, where ROOT holds',
-  "Pawl's `skills` folder, usually `~/.cursor/plugins/local/pawl`. When a Task returns, run `pawl next`. A subagent",
-  'follows its own prompt, and starts no skill or run.',
+  "Pawl's `skills` folder, usually `~/.cursor/plugins/local/pawl`. Agents and slash commands have no `pawl:` prefix.",
+  'In a run, `pawl next` after each Task. A subagent follows its own prompt, and starts no skill or run.',
 ].join(' ');
 
 /** A rule is in the first request, however quick the first prompt. The `sessionStart` hook may not be. */

@@ -23,6 +23,8 @@ export const cursorSessionRecords = {
     /** Its last message was shown. */
     shown: maybe(flag),
   }),
+  /** A prompt came before `sessionStart`, which is `pending` until it too has come. */
+  outran: Type.Object({ pending: flag }),
   compacting: Type.Object({}),
   /** Context from an event that cannot carry any. Empty once it has been delivered. */
   owed: Type.Object({ text }),
