@@ -1,0 +1,81 @@
+import type { Call, Outcome } from '../cli/command';
+import { requireRepo } from '../cli/run-access';
+import { allRunIds, isSetAside, loadRun } from '../ledger/runs';
+import { UsageError } from '../problem/errors';
+import type { Facts } from '../run/facts';
+import type { Run } from '../run/fold';
+import { viewOf } from '../run/view';
+import { minutesIn } from '../text/duration';
+import { oneLine } from '../text/excerpt';
+import { renderReport, STYLES, TSV_HEADER, tsvLine } from './render';
+import { reportOf } from './report';
+import { rowsOf } from './rows';
+
+const SHOWN = 20;
+const ROWS_PER_WRITE = 500;
+const FORMATS = { text: 'text', markdown: 'markdown', md: 'markdown', tsv: 'tsv' } as const;
+
+function formatOf({ option, args }: Call): 'text' | 'markdown' | 'tsv' {
+  const given = option('format') ?? args[0] ?? 'text';
+  const format = Object.entries(FORMATS).find(([name]) => name === given.toLowerCase())?.[1];
+  if (format) return format;
+  throw new UsageError(
+    `${oneLine(given)} is no format. Use \`--format text\`, \`markdown\` or \`tsv\`; \`--run ID\` picks a run.`,
+  );
+}
+
+function sinceOf(given: string, facts: Facts): string {
+  // The latest prompt is the one that asks for the report.
+  if (given === 'prompt') return facts.sessionLog('prompted').at(-2)?.at ?? facts.run()?.start.at ?? '';
+  const time = /^\d{4}-\d\d-\d\d/.test(given)
+    ? Date.parse(given)
+    : facts.now - (minutesIn(given) ?? Number.NaN) * 60_000;
+  if (Number.isNaN(time)) throw new UsageError('`--since` takes `8h`, `2030-01-31T22:00Z` or `prompt`.');
+  return new Date(time).toISOString();
+}
+
+function listRuns({ workspace, flag }: Call): Outcome {
+  const repo = requireRepo(workspace);
+  const runs = allRunIds(repo)
+    .filter((id) => !isSetAside(repo, id))
+    .slice(flag('all') ? 0 : -SHOWN)
+    .map((id) => loadRun(repo, id))
+    .map(({ id, phase, branch, root, start }) => ({ id, phase, branch, root, goal: oneLine(start.goal) }));
+  const lines = runs.map(({ id, phase, branch, goal }) => [id, phase, branch, goal].filter(Boolean).join(' · '));
+  return { json: { runs }, text: lines.join('\n') || 'No run is on record here.', verbatim: true };
+}
+
+function writeTsv(run: Run, since: string | undefined, { runtime, flag }: Call): Outcome {
+  if (flag('json')) return { json: { rows: [...rowsOf(run, since)] }, text: '', verbatim: true };
+  let lines = [TSV_HEADER];
+  for (const row of rowsOf(run, since)) {
+    if (lines.length === ROWS_PER_WRITE) {
+      runtime.out(`${lines.join('\n')}\n`);
+      lines = [];
+    }
+    lines.push(tsvLine(row));
+  }
+  return { json: {}, text: lines.join('\n'), verbatim: true };
+}
+
+export function report(call: Call): Outcome {
+  const { workspace, option, flag } = call;
+  const format = formatOf(call);
+  if (flag('list')) return listRuns(call);
+  requireRepo(workspace);
+  workspace.settle();
+  const facts = workspace.facts();
+  const run = facts.run();
+  const given = option('since');
+  const since = given === undefined ? undefined : sinceOf(given, facts);
+  if (!run) {
+    const none = 'No run to report on. `pawl report --list` shows those on record, and `--run ID` picks one.';
+    return {
+      json: { state: 'none', attention: [], steps: [], sections: [] },
+      text: format === 'tsv' ? TSV_HEADER : none,
+    };
+  }
+  if (format === 'tsv') return writeTsv(run, since, call);
+  const made = reportOf(run, viewOf(facts.position(), facts), flag('all') ? Number.POSITIVE_INFINITY : SHOWN, since);
+  return { json: made, text: renderReport(made, STYLES[format]), verbatim: true };
+}
