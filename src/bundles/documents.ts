@@ -1,3 +1,5 @@
 export { artifactFaults } from '../lint/artifact';
-export { checkPlan, kindOf, lintDocument } from '../lint/lint';
+export { isHostPlan, kindOf } from '../lint/kind';
+export { checkPlan, lintDocument } from '../lint/lint';
+export { rulePages } from '../lint/rule-pages';
 export { readPlan } from '../plan/read-plan';

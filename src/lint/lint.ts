@@ -1,12 +1,17 @@
-import { basename } from 'node:path';
+import { resolve } from 'node:path';
+import { type Outline, readOutline } from '../plan/outline';
 import type { Plan } from '../plan/plan';
-import { readPlan } from '../plan/read-plan';
+import { planOf } from '../plan/read-plan';
 import { lintTaskPlan } from '../planning/lint-task-plan';
 import { loadBundle } from '../plugin/load-bundle';
 import type { Finding } from '../problem/finding';
 import type { Settings } from '../settings/settings';
-
-export type LintKind = 'plan' | 'task-plan' | 'spec' | 'skill' | 'playbook';
+import { isHostPlan, kindOf, type LintKind } from './kind';
+import { projectOf } from './project';
+import { findingsOf, type Rule } from './rule';
+import { LOOSE_PLAN_RULES, PLAN_RULES, SPEC_RULES } from './rules';
+import { blanksIn, specBlank } from './rules/spec';
+import { snippetsOf } from './snippet';
 
 export interface LintInput {
   /** From `root`, or absolute. */
@@ -14,6 +19,8 @@ export interface LintInput {
   readonly text: string;
   readonly root: string;
   readonly settings: Settings;
+  /** It comes from an editor's own plan mode. By default its path tells. */
+  readonly loose?: boolean;
 }
 
 export interface LintReport {
@@ -24,45 +31,54 @@ export interface LintReport {
   readonly findings: readonly Finding[];
 }
 
-export function kindOf(path: string, _text: string): LintKind {
-  if (basename(path).toLowerCase() === 'task_plan.md') return 'task-plan';
-  if (basename(path) === 'SKILL.md') return 'skill';
-  return /(^|\/)playbooks\//.test(path) ? 'playbook' : /(^|\/)specs\//.test(path) ? 'spec' : 'plan';
+function unreadable(text: string): Finding | undefined {
+  const place = { severity: 'error', line: 1, endLine: 1 } as const;
+  const start = text.slice(0, 8000);
+  if (start.includes('\0') || start.split('\ufffd').length > 1 + Math.max(2, start.length / 100))
+    return {
+      ...place,
+      rule: 'file/binary',
+      message: 'The file is binary, or text that is not UTF-8.',
+      fix: 'Save it as UTF-8 Markdown.',
+    };
+  return text.trim()
+    ? undefined
+    : { ...place, rule: 'file/empty', message: 'The file is empty.', fix: 'Write it, or check the path.' };
 }
 
-export function checkPlan({ text }: LintInput): { plan: Plan; findings: Finding[] } {
-  const plan = readPlan(text);
-  const error = (rule: string, line: number, message: string, fix: string): Finding => ({
-    rule,
-    severity: 'error',
-    line,
-    endLine: line,
-    message,
-    fix,
-  });
-  const markers = plan.tasks.flatMap((task) =>
-    task.text
-      .split('\n')
-      .flatMap((line, n) =>
-        /\b(TBD|TODO)\b(?!\.)/.test(line)
-          ? [error('placeholder/marker', task.line + n, 'This is left to decide later.', 'Write the content.')]
-          : [],
-      ),
-  );
-  const empty =
-    plan.tasks.length === 0
-      ? [error('plan/no-tasks', 1, 'The plan has no tasks.', 'Add headings like `### Task 1: Title`.')]
-      : [];
-  return { plan, findings: [...empty, ...markers] };
+function apply(rules: readonly Rule[], outline: Outline, { root, path, settings }: LintInput): Finding[] {
+  const tasks = outline.tasks.filter(({ struck }) => !struck);
+  const project = projectOf(root, path);
+  const [snippets, struckOut] = [snippetsOf(tasks, project.has), outline.tasks.length - tasks.length];
+  return findingsOf(rules, { ...outline, tasks, struckOut, snippets, project, settings });
+}
+
+/** A loose plan decides things outside its tasks too. */
+const looseBlank: Rule = { ...specBlank, check: ({ document }) => blanksIn(document) };
+
+function lintPlan(input: LintInput): { outline: Outline; findings: Finding[] } {
+  const fault = unreadable(input.text);
+  if (fault) return { outline: readOutline(''), findings: [fault] };
+  const loose = input.loose ?? isHostPlan(resolve(input.root, input.path));
+  const outline = readOutline(input.text, loose);
+  return { outline, findings: apply(loose ? [...LOOSE_PLAN_RULES, looseBlank] : PLAN_RULES, outline, input) };
+}
+
+export function checkPlan(input: LintInput): { plan: Plan; findings: Finding[] } {
+  const { outline, findings } = lintPlan(input);
+  return { plan: planOf(outline), findings };
 }
 
 export function lintDocument(input: LintInput, kind: LintKind = kindOf(input.path, input.text)): LintReport {
-  const report = { path: input.path, kind, tasks: [], phases: [], findings: [] };
-  if (kind === 'task-plan') return { ...report, ...lintTaskPlan(input.text) };
-  if (kind === 'spec') return report;
-  if (kind !== 'plan') {
-    return { ...report, findings: loadBundle<typeof import('../bundles/content')>('content').lintContent(kind, input) };
+  const report = { path: input.path, kind, tasks: [], phases: [] };
+  if (kind === 'plan') {
+    const { outline, findings } = lintPlan(input);
+    return { ...report, tasks: outline.tasks.map(({ id, title, line }) => ({ id, title, line })), findings };
   }
-  const { plan, findings } = checkPlan(input);
-  return { ...report, tasks: plan.tasks.map(({ id, title, line }) => ({ id, title, line })), findings };
+  const fault = unreadable(input.text);
+  if (fault) return { ...report, findings: [fault] };
+  if (kind === 'task-plan') return { ...report, ...lintTaskPlan(input.text) };
+  if (kind === 'spec')
+    return { ...report, findings: apply(SPEC_RULES, { ...readOutline(input.text), tasks: [] }, input) };
+  return { ...report, findings: loadBundle<typeof import('../bundles/content')>('content').lintContent(kind, input) };
 }

@@ -1,41 +1,40 @@
-import { type Markdown, readMarkdown } from '../text/markdown';
-import type { Plan, PlanTask } from './plan';
+import { checksOf } from './checks';
+import { sourceOf } from './document';
+import { needsOf } from './needs';
+import { type Outline, readOutline, type Task } from './outline';
+import type { Plan } from './plan';
+import { goalOf, preambleOf } from './preamble';
+import { asksForCode, showsContent } from './steps';
 
-const TASK = /^(~~)?Task +([A-Z]?\d[\w.]*) *[:：—–-] *(.*)/i;
-const FILE = /^\s*[-*] (Create|Modify|Delete|Test): `([^`:]+)/i;
+/** A block with a gap in it still leaves something to work out. */
+const GAP = /^\s*(?:(?:\/\/|#|\/\*) ?)?(?:\.\.\.(?![\w([{])|…)|\bTODO\b/;
 
-function taskAt(markdown: Markdown, index: number): PlanTask[] {
-  const { headings, lines, fences, inFence } = markdown;
-  const heading = headings[index];
-  const [, struck, id, title] = heading?.text.match(TASK) ?? [];
-  if (!heading || !id) return [];
-  const next = headings.slice(index + 1).find(({ level, text }) => level <= heading.level || TASK.test(text));
-  const endLine = (next?.line ?? lines.length + 1) - 1;
-  const own = lines.slice(heading.line - 1, endLine).map((text, n) => ({ text, line: heading.line + n }));
-  const prose = own.filter(({ line }) => !inFence(line));
-  const lastCode = fences.findLast(
-    ({ line, info }) => line > heading.line && line <= endLine && !/^(ba)?sh$/.test(info),
+function isSpelledOut({ steps }: Task): boolean {
+  const blocks = steps.flatMap((step) => step.blocks.filter(showsContent));
+  return (
+    blocks.length > 0 &&
+    steps.every((step) => !asksForCode(step) || step.blocks.length > 0) &&
+    !blocks.some(({ code }) => code.split('\n').some((row) => GAP.test(row)))
   );
-  const checks = prose.flatMap(({ text, line }): PlanTask['checks'] => {
-    const command = line > (lastCode?.line ?? 0) ? text.match(/^\s*Run: `(.+)`/i)?.[1] : undefined;
-    return command ? [{ command, expect: /^\s*Expected: FAIL/i.test(lines[line] ?? '') ? 'fail' : 'pass' }] : [];
-  });
-  const files = prose.flatMap(({ text }) => {
-    const [, verb, path] = text.match(FILE) ?? [];
-    return verb && path ? [{ verb: verb.toLowerCase() as PlanTask['files'][number]['verb'], path }] : [];
-  });
-  const boxes = prose.filter(({ text }) => /^\s*[-*] \[ \]/.test(text)).map(({ line }) => line);
-  const text = own.map((each) => each.text).join('\n');
-  const shape = { id, title: title ?? '', line: heading.line, endLine, text, struck: struck !== undefined };
-  return [{ ...shape, files, checks, unjudged: [], boxes, spelledOut: lastCode !== undefined, needs: '' }];
 }
 
-export function readPlan(text: string): Plan {
-  const markdown = readMarkdown(text);
-  const tasks = markdown.headings.flatMap((_, index) => taskAt(markdown, index));
-  const preamble = markdown.lines
-    .slice(markdown.bodyLine - 1, (tasks[0]?.line ?? 1) - 1)
-    .join('\n')
-    .trim();
-  return { goal: preamble.match(/\*\*Goal:\*\* *(.+)/i)?.[1] ?? markdown.headings[0]?.text ?? '', preamble, tasks };
+export function planOf(outline: Outline): Plan {
+  const { document } = outline;
+  const needs = needsOf(outline);
+  const tasks = outline.tasks.map((task) => {
+    const { id, title, line, endLine, struck } = task;
+    const files = new Map(task.files.map(({ verb, path }) => [`${verb} ${path}`, { verb, path }]));
+    const boxes = task.passages.filter(
+      (each) => each.bullet === 'box' && /^[^[]*\[ \]/.test(document.lines[each.line - 1] ?? ''),
+    );
+    return {
+      ...{ id, title, line, endLine, struck, text: sourceOf(document, line, endLine), files: [...files.values()] },
+      ...checksOf(task),
+      ...{ boxes: boxes.map((each) => each.line), spelledOut: isSpelledOut(task), needs: needs.get(task) ?? '' },
+    };
+  });
+  return { goal: goalOf(outline), preamble: preambleOf(outline), tasks };
 }
+
+/** Without task headings, a plan that is being run can only have come from an editor's plan mode. */
+export const readPlan = (text: string): Plan => planOf(readOutline(text, true));

@@ -28,11 +28,11 @@ export interface Markdown {
 const parser = new MarkdownIt('commonmark', { html: false });
 parser.core.ruler.disable(['inline', 'text_join']);
 
+/** The lines in the author's own characters. */
+export const splitLines = (text: string): string[] => text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+
 export function readMarkdown(text: string): Markdown {
-  const lines = text
-    .normalize('NFC')
-    .replaceAll('\u00a0', ' ')
-    .split(/\r\n?|\n/);
+  const lines = splitLines(text.normalize('NFC').replace(/[\u00a0\u2007\u202f]/g, ' '));
   const close = lines[0]?.trim() === '---' ? lines.findIndex((line, n) => n > 0 && line.trim() === '---') : -1;
   const tokens = parser.parse(lines.map((line, n) => (n <= close ? '' : line)).join('\n'), {});
   const headings: Heading[] = [];

@@ -1,0 +1,114 @@
+import type { Command } from './commands';
+import type { Task } from './outline';
+import type { PlanTask } from './plan';
+import { asksForCode, showsContent } from './steps';
+import { says, whereSays, without } from './words';
+
+type Expect = PlanTask['checks'][number]['expect'];
+
+const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join('|'));
+
+/** Changes something, and proves nothing about the task. */
+const SET_UP = anyOf(
+  '^git (?:-C \\S+ )?(?!status|diff|log|show|grep|ls-|check-|rev-|branch --show)',
+  '^(?:npm|pnpm|yarn|bun|pip3?|python3? -m pip|uv(?: pip)?|poetry|cargo|go|gem|bundle|composer|brew|apt(?:-get)?|pod|dotnet)' +
+    '(?: -\\S+(?: \\S+)?)? (?:i|ci|install|uninstall|add|remove|get|sync|lock|init|new|update|link|publish|version|restore|venv|mod)(?: |$)',
+  '^(?:sudo|mkdir|touch|cp|mv|rm|rmdir|ln|chmod|chown|tee|kill|pkill|sleep|echo|printf|set|unset|yarn$|sed -i|gh (?:pr|issue|release|repo) (?:create|merge|edit|close|comment))(?: |$)',
+  '^cat (?:>|<<)|^python3? -m venv|^(?:cargo|go) fmt(?!.*--check)|^gofmt -w|ruff format(?!.*--check)| --(?:write|fix)(?: |$)',
+  '^(?:npm|pnpm|yarn|bun)(?: run)? (?:format|fmt|\\w+:fix|deploy|release)(?: |$)|^(?:terraform|kubectl) (?:apply|delete|destroy)| (?:deploy|migrate dev)(?: |$)',
+);
+const SCENE = /^(?:cd|pushd|popd|export|source|\.)(?: |$)|^\w+=("[^"]*"|\$\([^)]*\)|\S*)$/;
+/** Exits 0 whatever it shows. */
+const LOOKS =
+  /^(?:git (?:status|log|show|branch|rev-|ls-files(?!.*--error)|diff(?!.*--(?:check|exit-code|quiet)))|(?:cat|ls|head|tail|wc|tree|find|less|sed|awk|du|pwd|which|gh)(?: |$))/;
+const UNJUDGED = anyOf(
+  '^(?:npm|pnpm|yarn|bun)(?: (?:--filter|-F|-C|--prefix|-w) \\S+)?(?: run)? (?:\\w+[: ])?(?:dev|start|serve|watch|preview|storybook)(?::\\w+)?(?: |$)',
+  ' --(?:watch|watchAll|ui|reload|headed)(?: |$)|\\btsc .*-w\\b|\\b(?:runserver|http\\.server|nodemon|uvicorn|gunicorn|cargo watch)\\b',
+  '^(?:npx |uv run )?(?:vite|next dev|next start|flask run|rails s(?:erver)?|streamlit run|expo start|wrangler dev|flutter run|cargo run|make (?:dev|run|serve)|\\w+ serve)(?: -(?!- )|$| \\S+\\.py)',
+  '^(?:open|xdg-open|start|code|vim?|nano|watch|ssh|curl|wget|http)(?: |$)|^tail .*-f|^docker(?:[ -]compose) (?:up|logs)|^docker run .*-it|[^&]&$',
+  '^(?:node|python3?) \\S*server\\.\\w+$',
+);
+const BLANK = /<[a-z\u3040-\ud7a3][^<>]{0,40}>|\bpath\/to\/|\bYOUR_|(?:^| )(?:\.\.\.|…)(?: |$)|\{\{\w/i;
+const AUTHORS_PATH = /(?:^|[\s='"])(?:\/(?:Users|home|Volumes|mnt\/[a-z])\/|~\/|[A-Z]:[\\/])/;
+const CHECKS =
+  /test|spec\b|lint|check|verify|validate|build|compile|\b(?:tsc|jest|mocha|mypy|pyright|ruff|clippy|vet|biome|tox|bats|grep|rg|diff|cmp|make|analyze)\b/i;
+const SEARCH = /(?:^|&& |\| )(?:git )?(?:grep|rg) [^|&]*(?:\| (?:head|tail)[^|]*)?$/;
+
+const unquoted = (text: string): string => text.replace(/'[^']*'|"[^"]*"/g, (quoted) => '_'.repeat(quoted.length));
+
+/** The parts of a line that `&&` joins. */
+function partsOf(text: string): string[] {
+  let start = 0;
+  return unquoted(text)
+    .split('&&')
+    .map(({ length }) => {
+      start += length + 2;
+      return text.slice(start - length - 2, start - 2).trim();
+    });
+}
+
+const program = (part: string): string => part.replace(/^(?:\w+=\S* )+/, '');
+
+function expectOf({ expected, remark }: Command, text: string): Expect | undefined {
+  if (says('mayFail', expected)) return undefined;
+  if (says('beforehand', expected)) return 'pass';
+  const result = without(expected.replace(/^[^:：]{0,50}[:：]/, ''), 'expected').replace(/^[\s*]+/, '');
+  if (SEARCH.test(unquoted(text))) {
+    if (/ -\w*c\b/.test(unquoted(text)) || /\b(only|except)\b|のみ|だけ|只|仅/i.test(result)) return undefined;
+    if (says('findsNothing', result)) return 'nothing';
+    // A search with no stated result is a look, and finding nothing may well be its point.
+    if (!result.trim()) return undefined;
+  }
+  const said = result.trim() ? result : /\b(verify|confirm|see|watch)\b|确认|確認|확인/i.test(remark) ? remark : '';
+  return whereSays('fails', said) < Math.min(whereSays('passes', said), said === remark ? 200 : 60) ? 'fail' : 'pass';
+}
+
+function judge(command: Command): { text: string; expect: Expect | undefined } | undefined {
+  if (command.text.length > 4000) return { text: command.text, expect: undefined };
+  const parts = partsOf(command.text).filter((part) => !SET_UP.test(program(part)));
+  const last = parts.findLastIndex((part) => !SCENE.test(part));
+  const text = parts.slice(0, last + 1).join(' && ');
+  const programs = parts.filter((part) => !SCENE.test(part)).map(program);
+  const meant = command.labelled || says('expected', command.expected);
+  const looks = programs.every((part) => LOOKS.test(part)) && !SEARCH.test(unquoted(text));
+  const serves = programs.some((part) => UNJUDGED.test(part));
+  const tests = !looks && programs.some((part) => CHECKS.test(part));
+  if (last < 0 || !(meant || serves || tests || (!looks && says('run', command.remark)))) return undefined;
+  const unjudged =
+    looks ||
+    serves ||
+    BLANK.test(unquoted(text)) ||
+    /["']<[\w -]{1,40}>["']/.test(text) ||
+    AUTHORS_PATH.test(text) ||
+    /\|\| |\| wc\b|; echo /.test(unquoted(text)) ||
+    (!tests && says('byHand', `${command.remark} ${command.expected}`));
+  return { text, expect: unjudged ? undefined : expectOf(command, text) };
+}
+
+/** The commands after the last change. One to documents alone, or made in words, need not be followed by a check. */
+function closingCommands({ steps, commands }: Task): readonly Command[] {
+  const blocks = steps.flatMap((step) => step.blocks.filter(showsContent));
+  const code = blocks.findLast(({ kind }) => kind !== 'text')?.line ?? 0;
+  const described = steps.findLast((step) => asksForCode(step) && !step.blocks.some(showsContent))?.line ?? 0;
+  const written = blocks.findLast(({ language }) => /^m[ad]/.test(language))?.line ?? 0;
+  const after = (line: number): Command[] => commands.filter((each) => each.line >= line && judge(each));
+  const closing = after(Math.max(code, described, written));
+  if (closing.length > 0 || code === 0) return closing;
+  return after(code).filter((each) => judge(each)?.expect !== 'fail');
+}
+
+export function checksOf(task: Task): Pick<PlanTask, 'checks' | 'unjudged'> {
+  // The last word on a command stands, so one seen failing and then passing is to pass.
+  const judged = new Map(
+    closingCommands(task)
+      .flatMap((each) => judge(each) ?? [])
+      .map(({ text, expect }) => [text, expect]),
+  );
+  return {
+    checks: [...judged].flatMap(([command, expect]) => (expect ? [{ command, expect }] : [])),
+    unjudged: [...judged].flatMap(([command, expect]) => (expect ? [] : [command])),
+  };
+}
+
+/** Whether the task names any command that could show it works. */
+export const namesCheck = ({ commands }: Task): boolean => commands.some((each) => judge(each));

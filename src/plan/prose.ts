@@ -1,0 +1,127 @@
+import type { Document } from './document';
+import { stepLabel } from './headings';
+import { words } from './words';
+
+/** Stands for a code span or a quotation in `plain` text. */
+export const QUOTED = '\ufffc';
+
+export type Role = 'text' | 'files' | 'interfaces' | 'run' | 'expected' | 'table' | 'heading';
+
+/** A paragraph, a list item or a table row, with its wrapped lines joined. */
+export interface Passage {
+  readonly line: number;
+  readonly endLine: number;
+  readonly indent: number;
+  readonly bullet: 'box' | 'number' | 'dash' | undefined;
+  /** It opens with "Step N", which `text` leaves out. */
+  readonly labelled: boolean;
+  readonly role: Role;
+  /** Without its bullet. */
+  readonly text: string;
+  /** Where each of its further lines begins in `text`. */
+  readonly breaks: readonly number[];
+}
+
+export interface Sentence {
+  readonly line: number;
+  readonly text: string;
+  /** Without emphasis, and with code spans and quotations masked, since they mention words and do not use them. */
+  readonly plain: string;
+  readonly passage: Passage;
+}
+
+const BULLET = /^[ \t>]{0,40}(?:(?:([-*+•])|(\d{1,4}[.)]))[ \t]+|(\d{1,3}、))?(\[[ xX]\][ \t]*)?(#{1,6} +)?/;
+const SPAN = /``(.{1,2000}?)``|`([^`]{1,2000})`/g;
+const label = (source: string, qualifier = ''): RegExp =>
+  new RegExp(`^[*_]{0,2}${source}${qualifier}[*_]{0,2} ?(?:[:：]|[—–-] |$)[*_]{0,2}`, 'i');
+
+export const RUN_LABEL = label(words('run'), '(?: [a-z ]{1,24}(?=[*_]{0,2}:[* ]*(?:`|$))| ?[(（][^)）]{0,40}[)）])?');
+const LABELS: readonly (readonly [Role, RegExp])[] = [
+  ['files', label(words('files'), '(?: ?[(（][^)）]{0,40}[)）])?')],
+  ['interfaces', label(words('interfaces', 'consumes', 'produces'))],
+  ['expected', label(words('expected'), '(?:[^:：`]{1,40}(?=[:：]))?')],
+  ['run', RUN_LABEL],
+];
+export const FILE_LABEL = label(
+  `(${words('read', 'create', 'modify', 'delete', 'move', 'test')})`,
+  '(?:[/ (（][^:：`]{0,30}(?=[:：]))?',
+);
+
+const roleOf = (text: string): Role | undefined => LABELS.find(([, pattern]) => pattern.test(text))?.[0];
+
+export const spansOf = (text: string): string[] =>
+  text.includes('`') ? [...text.matchAll(SPAN)].map(([, double, single]) => (double ?? single ?? '').trim()) : [];
+
+type Draft = { -readonly [Key in keyof Passage]: Passage[Key] } & { breaks: number[] };
+
+/** The prose between two lines. A list under a Files or Interfaces label takes its role. */
+export function passagesOf({ lines, inFence }: Document, from: number, to: number): Passage[] {
+  const passages: Draft[] = [];
+  let [open, list]: (Draft | undefined)[] = [];
+  for (let line = from; line <= to; line++) {
+    const written = lines[line - 1] ?? '';
+    if (inFence(line) || /^[\s>*_=-]*$/.test(written)) {
+      open = undefined;
+      continue;
+    }
+    const [lead = '', dash, number, listed, box, hashes] = written.match(BULLET) ?? [];
+    const bullet = box ? 'box' : number || listed ? 'number' : dash ? 'dash' : undefined;
+    const step = stepLabel(written);
+    // The label may sit inside the bold title, whose closing mark then ends the title.
+    const bold = step && step.replace(/^\s*\* /, '').split('**').length % 2 === 0 ? '**' : '';
+    const text = bold + written.slice(step?.length ?? lead.length).trim();
+    const own = step ? undefined : text.startsWith('|') ? 'table' : roleOf(text);
+    if (open && !bullet && !hashes && !step && !own && !text.startsWith('**')) {
+      open.breaks.push(open.text.length + 1);
+      open.text += ` ${text}`;
+      open.endLine = line;
+      continue;
+    }
+    const indent = written.length - written.trimStart().length;
+    const inList = list && !step && (bullet === 'dash' || own === 'table') && (!list.bullet || indent > list.indent);
+    const namesFile =
+      !step &&
+      bullet !== 'box' &&
+      FILE_LABEL.test(text) &&
+      /^[^:：]*[:：][* ]*`?[\w.@-]*[./]\w\S*(`|$)/.test(text.slice(0, 300));
+    const inherited = inList && own !== 'interfaces' && (own !== 'run' || namesFile) ? list?.role : undefined;
+    const role = inherited ?? own ?? (namesFile ? 'files' : hashes && !step ? 'heading' : 'text');
+    const passage: Draft = { line, endLine: line, indent, bullet, labelled: !!step, role, text, breaks: [] };
+    if (!inList) list = own === 'files' || own === 'interfaces' || own === 'expected' ? passage : undefined;
+    passages.push(passage);
+    const standsAlone =
+      hashes || own === 'table' || /^\*\*[^*]*\*\*$/.test(text) || role === 'run' || role === 'expected';
+    open = standsAlone ? undefined : passage;
+  }
+  return passages;
+}
+
+const MASKED = new RegExp(
+  `${SPAN.source}|"[^"]{1,200}"|“[^”]{1,200}”|「[^」]{1,200}」|(?<!\\w)'[^']{1,80}'(?!\\w)|\\]\\([^)]{1,500}\\)|~~[^~]{1,500}~~`,
+  'g',
+);
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf))[.!?](?= |$)|[。！？]|(?<=^\*\*[^*]{1,300})\*\*|$/g;
+
+export function sentencesOf(passage: Passage): Sentence[] {
+  const { text, breaks } = passage;
+  const masked = text.replace(MASKED, (quoted) => QUOTED.padEnd(quoted.length, '\0'));
+  const sentences: Sentence[] = [];
+  let [start, wrapped] = [0, 0];
+  for (const { index, 0: end } of masked.matchAll(passage.role === 'table' ? /\||$/g : SENTENCE_END)) {
+    const plain = masked
+      .slice(start, end === '|' ? index : index + end.length)
+      .replace(/\0|\*+|<!--|-->|(?<![a-z\d])_+|_(?![a-z\d_])/gi, '')
+      .replace(/^[\s:：—–-]+/, '')
+      .trim();
+    while ((breaks[wrapped] ?? Number.POSITIVE_INFINITY) <= start + 1) wrapped++;
+    if (/[^\s.:：。]/.test(plain) || plain === '...')
+      sentences.push({
+        line: passage.line + wrapped,
+        text: text.slice(start, index + end.length).trim(),
+        plain,
+        passage,
+      });
+    start = index + end.length;
+  }
+  return sentences;
+}

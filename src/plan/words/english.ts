@@ -1,0 +1,126 @@
+import type { Vocabulary } from './vocabulary';
+
+const FAULTS = '(?:errors?|exceptions?|failures?|faults?|problems?|issues)';
+const ODD = '(?:edge|corner|boundary|special|error|failure|unusual|exceptional|odd|weird|unhappy|tricky)';
+const TESTS = '(?:tests?|specs|test cases?|coverage|test suite|assertions)';
+
+export const english: Vocabulary = {
+  task: 'task',
+  step: 'step',
+  phase: 'phase|part|stage|milestone|chunk',
+  goal: 'goal|objective',
+  files: 'files?(?: (?:to \\w+|touched|changed|affected))?|(?:affected|changed) files',
+  interfaces: 'interfaces?|signatures?|contract|api',
+  consumes: 'consumes|uses|needs|depends on',
+  produces: 'produces|provides|exports|exposes',
+  run: '(?:re-?)?run|verify|verification|check|execute|commands?|test command',
+  expected: 'expected|expect|expects',
+  dropped: 'skipped|cancell?ed|dropped|removed|obsolete|superseded',
+  forAgents: 'for (?:agentic workers|claude|codex|agents?|ai|gemini|cursor)|required sub-skill',
+  constraints:
+    'constraints?|conventions?|invariants?|guardrails?|rules|non-goals?|out of scope|assumptions|boundaries|' +
+    'notes? for (?:the )?implement\\w+|implementation notes',
+  closing: 'self[- ]?(?:review|check)|hand-?off|(?:spec|requirements?) coverage|execution options|table of contents',
+  background:
+    'context|background|overview|summary|goals?|problem|motivation|verification|risks?|notes?|questions|' +
+    'files|references|assumptions|out of scope|non-goals|findings|current \\w+|decisions|test plan|alternatives',
+  openQuestions:
+    '(?:open|unresolved|outstanding|pending|remaining|unanswered) (?:questions?|issues?|points?|decisions?|items?)|' +
+    'unknowns|to be decided',
+  requirements: 'requirements?|acceptance criteria',
+  none: 'none|nothing|n/a|no open \\w+|(?<!un)resolved|(?<!un)answered|(?<!be |un)decided|answer(?=:)|decision(?=:)',
+
+  create: 'create[sd]?|new(?: file)?|add|generate',
+  modify: 'modif(?:y|ie[sd])|update|edit|change|rewrite|replace|extend|append|insert|refactor',
+  delete: 'delete|remove',
+  move: 'move[sd]?|moving|rename|extract|split|copy|promote',
+  test: 'tests?',
+  read: "read(?: only)?|reference|verify|inspect|review|check|see|keep|unchanged|do not \\w+|don't \\w+|no changes?",
+
+  fails:
+    'fail(?:s|ed|ing|ures?)?|red|non-?zero|exits?(?: with)?(?: code| status)? `?[1-9]\\d*|' +
+    "(?:compile|compilation|build|import|type) errors?|(?:does not|doesn't|won't) (?:compile|build)|\\w{3,30}Error",
+  passes:
+    'pass(?:es|ed|ing)?|green|ok|succe\\w+|clean(?:ly)?|exits?(?: code)? `?0|' +
+    '(?:no|0|zero|without|not an?)(?: \\w+){0,2} (?:fail\\w*|errors?)',
+  findsNothing:
+    '(?:no|zero|0)(?: \\w+)? (?:match(?:es)?|output|results?|hits?|lines|occurrences|references)|nothing|empty|none',
+  mayFail: '(?:may|might|could) (?:still )?fail|(?:known|pre-?existing)(?: \\S+){0,3} fail\\w*|no new failures',
+  beforehand: 'before(?: the)? (?:implement\\w+|fix|change)',
+  byHand: 'manual(?:ly)?|by hand|visual(?:ly)?|in (?:the|a|your) browser|eyeball',
+
+  undecided:
+    'tb[dc]|t\\.b\\.d|(?:to|yet to) be (?:determined|decided|defined|filled(?: in| out)?|confirmed|figured out|' +
+    'worked out|specified|finali[sz]ed|fleshed out)(?! (?:by|from|in|at|as|with|on|before|when))|' +
+    'not yet (?:decided|determined)|(?:details?|specifics|code|more|content) to (?:follow|come)|' +
+    'fill (?:in|out) (?:the |these |those )?(?:details|blanks|rest|specifics)|fill (?:me|this|it) in|lorem ipsum',
+  later:
+    '(?:implement|decide|determine|define|fill|figure|work|sort|flesh|finish|complete|write|written|add|do|done|' +
+    'handle|design|specif|address|revisit|come back|wire|choose|chosen|pick|deal|settle|provide|finali[sz]e)\\w*' +
+    '(?: \\S+){0,6} (?:later|at a later \\w+|at some point|afterwards|eventually|when we get there|down the (?:road|line))|' +
+    'to be (?:implemented|written|done|added|completed|designed)|coming soon|undecided|' +
+    '(?:still|yet) (?:needs? )?to (?:be )?(?:decide|determine|figure|work out)\\w*|' +
+    "(?:have not|haven't|not) (?:been )?decided|not sure (?:yet|how|which|what)|" +
+    'left (?:as an exercise|open|blank|(?:up )?to the (?:implementer|reader|developer|engineer))|leave (?:this|it) for (?:now|later)|' +
+    '(?:decide|determine|figure|work)\\w*(?: \\S+){0,4} during implementation|' +
+    'fill in the \\S+ (?:details|logic)|(?:details|decision|design) (?:is |are )?pending|pending (?:a )?(?:decision|design)|' +
+    '\\w+ goes here|^(?:placeholder|wip|pending|deferred|tba)(?=\\W*$)',
+  stub:
+    'not (?:yet )?implemented|unimplemented|implement (?:me|this|later|here)|(?:code|logic|implementation|body) (?:goes )?here|' +
+    'fill (?:this |me )?in|to be implemented|^(?:placeholder|stub)(?: implementation)?(?=\\W*$)',
+  denies:
+    "no|not|never|without|don't|avoid|remov\\w+|delet\\w+|replac\\w+|resolv\\w+|grep|search|scan|contains?|mentions?|" +
+    'says?|shows?|displays?|prints?|renders?|label(?:l?ed)?|marked|already|existing|out of scope',
+
+  care:
+    `${FAULTS}[- ](?:handl\\w+|check\\w*|recovery|management)|${ODD}[- ](?:cases?|conditions?|paths?|scenarios?|inputs?|situations?|states?|modes?)|` +
+    `(?:handl\\w+|deal\\w* with|catch\\w*|guard\\w* against|cope with|account for|take care of|manag\\w+)(?: \\S+){0,4} (?:${FAULTS}|(?:bad|invalid|unexpected|malformed) \\w+)|` +
+    `${FAULTS}(?: \\S+){0,3} (?:handled|caught|dealt with)|validations?|validated|sanit[iy]\\w+(?: checks?)?|` +
+    '(?:validate|check)(?: \\S+){0,2} (?:inputs?|arguments|params|parameters|data|everything|payloads?|requests?|fields)|' +
+    'robust\\w*|resilient|bullet-?proof|production[- ]ready|defensive \\w+|safeguards|(?:safety|null|input|bounds) checks|' +
+    'fails? gracefully|(?:anything|whatever|things)(?: \\S+){0,3} wrong|(?:necessary|appropriate|proper) (?:checks|guards|logging)',
+  hedge:
+    'appropriate(?:ly)?|proper(?:ly)?|suitabl[ey]|adequate(?:ly)?|sensibl[ey]|reasonabl[ey]|graceful(?:ly)?|necessary|' +
+    'relevant|robust(?:ly)?|comprehensive|thorough(?:ly)?|correctly|accordingly|as (?:needed|required)|as you see fit|' +
+    'wher(?:ev)?er? (?:needed|required|applicable|it makes sense)|if needed|etc|and so on|various|any|usual|better|good',
+  asks:
+    'add\\w*|implement\\w*|includ\\w+|handl\\w+|ensure|make(?: sure)?|put|deal|cover\\w*|consider|address|improve|' +
+    "apply|provide|harden|catch|guard|account|take care|remember|don't forget|sanitize|think|watch out|mind|wire|build",
+  specific:
+    'returns?|returning|throws?|throwing|raises?|raising|rejects?|rejecting|responds?|exits?|retry(?:ing)? \\w+|logs? (?:a|the)|' +
+    'falls? back|when (?!needed|necessary|appropriate|required)|if (?!needed|necessary|appropriate|required|any)|' +
+    'by \\w+ing|such as|e\\.g|must (?:be|not|have|match)(?! handled| validated)|at (?:least|most)|empty|negative|missing|' +
+    'timeouts?|duplicates?|asserts?|asserting|expects?|expecting|equals?',
+  asksForTests:
+    `(?:write|writing|add|adding|create|implement|include|provide|author|put together|come up with|flesh out|backfill|needs?)(?: \\S+){0,5} ${TESTS}` +
+    '(?! (?:scripts?|commands?|targets?|config\\w*|runner|dependenc\\w+|director\\w+|folder|fixtures?|helpers?|data|jobs?|step|results?|account|user|database))|' +
+    `cover(?: \\S+){0,6} (?:with|by|in)(?: \\S+){0,2} ${TESTS}|${TESTS}(?: \\S+){0,5} be (?:written|added)|` +
+    '(?:is|are|be)(?: \\w+ly| well)? (?:unit[- ]tested|tested|covered by tests)|^unit[- ]test (?:the|this|it|every\\w*|all)|' +
+    '^test (?:the above|(?:it|this|everything) (?:all|thoroughly|properly|well))|^(?:unit )?tests for',
+  likeness:
+    'similar(?:ly)?|same|identical(?:ly)?|analogous(?:ly)?|like(?:wise)?|as (?:in|for|with|per|above|before|we did|done|shown|described)|' +
+    'see|refer to|repeat|mirror\\w*|follow\\w*|copy|replicate|redo|ditto|adapt|per|reuse the (?:approach|code|pattern|steps)|' +
+    'along the lines|model\\w* (?:\\w+ )?(?:on|after)|based on|cf|(?:do|did) (?:what|as)|(?:approach|pattern|template|steps) (?:from|of|in)',
+  elsewhere:
+    '(?:previous|prior|earlier|preceding|last|above|first|other) (?:task|step|one)s?|(?:task|step) above|' +
+    '^(?:do the )?(?:same )?as (?:above|before)(?=\\W*$)|^ditto|^see above',
+  codes:
+    '^(?:now |then |next,? |also )?(?:implement|write|create|add|build|define|wire|hook|refactor|update|modify|change|extend|make|' +
+    'rewrite|introduce|integrate|fix|convert|expose|support|develop|code|set up|connect|finish|complete|replace|' +
+    '(?:minimal )?implementation)',
+  notCoding:
+    'commit|push|pull request|pr|readme|changelog|docs?|document\\w*|branch|worktree|director(?:y|ies)|folder|make sure|' +
+    'issue|notes?|version|release|screenshots?|hand-?off|dependenc(?:y|ies)|tag',
+  omitted:
+    '^(?:the )?rest of|^remaining|^(?:more|other|additional|further) \\w+(?: \\w+)?(?: here| go here| follow| as needed)(?=\\W*$)|' +
+    'omitted|for brevity|elided|^snip|^and so on|^etc|left out|not shown|^(?:same|similar(?:ly)?|repeat) for',
+  unwritten:
+    'etc|and so on|and so forth|implement\\w*|more|additional|similar(?:ly)?|same for|repeat|logic|fix|add|handle|brevity|as needed',
+  kept:
+    'existing|unchanged|untouched|same as|as before|as is|as above|keep|kept|stays?|remains?|current|original|previous|' +
+    'already|preserved?|verbatim|no changes?|the same|from (?:step|task)',
+  oldCode: 'before|old|current(?:ly)?|existing|find|locate|remove|delete|replace (?:this|the following)|was',
+  filler:
+    'the|an?|to|for|of|in|on|and|or|as|is|are|be|it|its|this|that|these|those|all|some|with|here|there|we|you|should|' +
+    'will|also|then|now|just|please|too|above|code|other|possible|potential|everything|do|use|way|but|up|sure|can|may|unit',
+};
