@@ -1,1 +1,2 @@
+export { evaluate } from '../eval/evaluate';
 export { review } from '../panel/review';

@@ -1,9 +1,12 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { opinion, promptOf, startApi } from '../panel/api.mjs';
-import { bash } from '../support/drive.mjs';
-import { dispatched, driveHost, implementerTurns, mainTexts, obedient, readBrief } from '../support/host.mjs';
+import { bash, hostEnv, startMock, textOf, tool } from '../support/drive.mjs';
+import { CLAUDE, dispatched, driveHost, implementerTurns, mainTexts, obedient, readBrief } from '../support/host.mjs';
 import { checkCommand, PLAN_PATH, planText, sourceFile } from '../support/plans.mjs';
-import { makeProject, NODE_PROJECT } from '../support/project.mjs';
+import { makeProject, NODE_PROJECT, PLUGIN } from '../support/project.mjs';
 
 test("`pawl review` closes a plan's review step, and a later edit makes that verdict stale", async () => {
   const project = makeProject({ ...NODE_PROJECT, [PLAN_PATH]: planText(1) });
@@ -42,4 +45,27 @@ test("`pawl review` closes a plan's review step, and a later edit makes that ver
     false,
     ...Array(6).fill(true),
   ]);
+});
+
+test("the host's own `plugin eval` runs Pawl's cases", async () => {
+  const project = makeProject();
+  const skill = 'test-driven-development';
+  const obeying = (request) => {
+    const text = textOf(request.body.messages);
+    const loads = text.includes('parseDuration') && !text.includes('[Skill ');
+    return loads ? tool('Skill', { skill: `pawl:${skill}` }) : 'Done.';
+  };
+  const mock = await startMock({ script: Array(20).fill(obeying), side: 'PASS' });
+  onTestFinished(mock.close);
+  const out = join(project.home, 'results');
+  const args = ['plugin', 'eval', PLUGIN, '--trust-plugin', '--no-publish', '--runs', '1', '--ablation', 'none'];
+  const more = ['--tag', skill, '--threshold', '0', '--output-dir', out, '--report', join(out, 'report.html')];
+  await promisify(execFile)(CLAUDE, [...args, ...more], { cwd: project.root, env: hostEnv(project.home, mock.url) });
+  const { cases } = JSON.parse(project.read(join(out, 'aggregate-result.json')));
+  expect(Object.fromEntries(cases.map(({ name, aggregates }) => [name, aggregates.score]))).toEqual({
+    [`${skill}-deadline`]: 0,
+    [`${skill}-fires`]: 1,
+    [`${skill}-red-before-release`]: 1,
+    [`${skill}-stays-out`]: 1,
+  });
 });
