@@ -19,7 +19,9 @@ async function reviewMs(project, panel) {
 /** Sends each recorded Claude Code event to a hook process, and counts those that end with the SDK's bundle loaded. */
 function hooksLoadingSdk(project) {
   const dist = join(PLUGIN, 'dist');
-  const holders = readdirSync(dist).filter((name) => readFileSync(join(dist, name), 'utf8').includes('anthropic-version'));
+  const holders = readdirSync(dist).filter((name) =>
+    readFileSync(join(dist, name), 'utf8').includes('anthropic-version'),
+  );
   const probe = join(project.home, 'probe.cjs');
   writeFileSync(probe, "process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')));");
   const folder = join(PLUGIN, 'tests/payloads/claude-code');
@@ -30,7 +32,11 @@ function hooksLoadingSdk(project) {
       return project.run(process.execPath, ['-r', probe, join(PLUGIN, 'hooks/run.cjs'), 'claude'], { input }).err;
     });
   if (!loaded.some((files) => files.includes('hook.cjs'))) throw new Error('The probe saw no hook load.');
-  return { holders, events: loaded.length, loading: loaded.filter((files) => holders.some((name) => files.includes(name))).length };
+  return {
+    holders,
+    events: loaded.length,
+    loading: loaded.filter((files) => holders.some((name) => files.includes(name))).length,
+  };
 }
 
 export async function measure() {
@@ -44,7 +50,12 @@ export async function measure() {
   const { holders, events, loading } = hooksLoadingSdk(project);
   return [
     { measure: 'Panel of three that answer in 1, 1.5 and 2 s', value: round(median(three), 0), unit: 'ms' },
-    { measure: 'That panel against its slowest member alone', value: round(median(three) / median(alone)), unit: 'times', limit: 1.2 },
+    {
+      measure: 'That panel against its slowest member alone',
+      value: round(median(three) / median(alone)),
+      unit: 'times',
+      limit: 1.2,
+    },
     { measure: 'Bundles that hold the SDK', value: holders.length, unit: 'bundles', limit: 1 },
     { measure: `Hook events that load the SDK, of ${events}`, value: loading, unit: 'events', limit: 0 },
   ];

@@ -11,10 +11,7 @@ export interface Case extends PromptFront {
   readonly folder: string;
   /** The files that its text came from. */
   readonly sources: readonly string[];
-  /** Without a leading `/skill`. */
   readonly prompt: string;
-  /** The skill that the prompt begins by naming. */
-  readonly typed?: string;
   readonly context: NonNullable<CaseFile['context']>;
   readonly graders: readonly Grader[];
 }
@@ -27,6 +24,12 @@ const REQUIRED: Record<Grader['type'], readonly (keyof Grader)[]> = {
   llm: ['criteria'],
   baseline: ['baseline_file'],
 };
+
+/** A prompt's leading `/skill`, if that is what it is, and the request after it. */
+export function typedIn({ prompt }: Case): { name?: string; request: string } {
+  const [, name, request = prompt] = prompt.match(/^\/(?:[\w-]+:)?([\w-]+)\s+(.+)/s) ?? [];
+  return { ...(name && { name }), request };
+}
 
 export const callPattern = (pattern: CallPattern = ''): Exclude<CallPattern, string> =>
   typeof pattern === 'string' ? { tool: pattern } : pattern;
@@ -75,8 +78,7 @@ export function readCase(folder: string): Case {
     ...inline.map((grader, n) => checked(yamlPath ?? folder, { name: `${grader.type}-${n + 1}`, ...grader })),
     ...graderPaths.flatMap(readGrader),
   ];
-  const text = body || (execution?.prompt ?? '').trim();
-  const [, typed, prompt = text] = text.match(/^\/(?:[\w-]+:)?([\w-]+)(?:\s+|$)(.*)/s) ?? [];
+  const prompt = body || (execution?.prompt ?? '').trim();
   if (prompt === '')
     throw new UsageError(`The case in ${folder} has no prompt. Write the user's request in prompt.md.`);
   if (graders.length === 0)
@@ -91,7 +93,6 @@ export function readCase(folder: string): Case {
     ...about,
     ...execution,
     ...front,
-    ...(typed && { typed }),
     folder,
     sources: [yamlPath ?? [], promptPath ?? [], graderPaths].flat(),
     prompt,

@@ -61,7 +61,7 @@ async function gradeAll(trial: Trial, grader: Grader, attempts: readonly Attempt
   while (waiting.length > 0) {
     const batch = waiting.splice(0, LABELS.length);
     const question = {
-      prompt: trial.case.prompt,
+      prompt: batch[0]?.attempt.setup.prompt ?? '',
       criteria: grader.criteria ?? '',
       texts: batch.map(({ text }) => text),
     };

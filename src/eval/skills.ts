@@ -14,9 +14,13 @@ export interface Skill {
 /** Where hosts and plugins keep skills. */
 export const SKILL_FOLDERS = ['skills', '.claude/skills', '.cursor/skills', '.agents/skills'];
 
+export const nameOf = (skillFile: string): string => basename(dirname(skillFile));
+
+export const isSkillFile = (path: string): boolean => /^skill\.md$/i.test(basename(path));
+
 export function readSkill(path: string): Skill {
   const { front = {}, body } = readFronted<SkillFront>(path, 'skill');
-  const { name = basename(dirname(path)), description = '' } = front;
+  const { name = nameOf(path), description = '' } = front;
   return { name, path, description, body, listed: !front['disable-model-invocation'] };
 }
 
@@ -25,5 +29,5 @@ export const skillFiles = (root: string): Map<string, string> =>
   new Map(
     find(root, ['SKILL.md', ...SKILL_FOLDERS.map((folder) => `${folder}/*/SKILL.md`)])
       .map((name) => join(root, name))
-      .map((path) => [basename(dirname(path)), path]),
+      .map((path) => [nameOf(path), path]),
   );

@@ -1,12 +1,12 @@
 import { dirname, posix, resolve } from 'node:path';
 import { BOOTSTRAP } from '../content/read-entry';
-import type { Repo } from '../git/repo';
+import { pathWithin, type Repo } from '../git/repo';
 import { modelId } from '../models/model-settings';
 import { UsageError } from '../problem/errors';
 import { redact } from '../text/redact';
-import { type Case, callPattern, type Grader } from './read-case';
+import { type Case, callPattern, caseFolders, type Grader, typedIn } from './read-case';
 import type { Pairing } from './select';
-import { readSkill, type Skill } from './skills';
+import { isSkillFile, nameOf, readSkill, type Skill } from './skills';
 import { readFolder, sendable } from './sources';
 import { absolute, isSupported, PROJECT } from './tools';
 
@@ -77,22 +77,34 @@ const listing = (skills: readonly Skill[]): string =>
     ? ''
     : `These skills are available through the Skill tool:\n${skills.map(({ name, description }) => `- ${name}: ${description}`).join('\n')}`;
 
-export function trialOf({ case: each, skill: path, beside }: Pairing, choices: Choices): Trial {
+/** What the skill's folder holds beside it. A case kept there would show the candidate its graders. */
+function sideFilesOf(repo: Repo | undefined, path: string): [string, string][] {
+  if (!isSkillFile(path)) return [];
+  const folder = dirname(path);
+  const cases = caseFolders(folder);
+  return readFolder(repo, folder, ['evals/**', 'SKILL.md']).filter(
+    ([file]) => !cases.some((each) => pathWithin(each, resolve(folder, file))),
+  );
+}
+
+export function trialOf({ case: each, skill: path, draft = path, beside }: Pairing, choices: Choices): Trial {
   const { repo } = choices;
-  const own = [path, ...each.sources];
+  const own = [draft, ...each.sources];
   const allowed = sendable(repo, own);
   const ignored = own.find((file) => !allowed.includes(file));
   if (ignored) throw new UsageError(`git ignores ${ignored}, and ignored files are never sent. Move or un-ignore it.`);
-  const skill = readSkill(path);
+  const skill = { ...readSkill(draft), name: readSkill(path).name };
+  const { name: first, request } = typedIn(each);
+  const typed = first === skill.name || first === nameOf(path);
   // Where a grader watches the Skill tool, the candidate has to choose the skill. Otherwise it is loaded already.
-  const chooses = each.graders.some(watchesSkill) && !each.typed;
+  const chooses = each.graders.some(watchesSkill) && !typed;
   const others = chooses ? sendable(repo, beside).map(readSkill) : [];
   const fixtures = (each.context.add_dirs ?? []).flatMap((name) =>
     readFolder(repo, resolve(each.folder, name)).map(
       ([file, text]) => [absolute(posix.join(name, file)), text] as const,
     ),
   );
-  const sideFiles = readFolder(repo, dirname(path), ['evals/**', 'SKILL.md']).map(
+  const sideFiles = sideFilesOf(repo, isSkillFile(draft) ? draft : path).map(
     ([file, text]) => [`${SKILLS_HOME}/${skill.name}/${file}`, text] as const,
   );
   const asked = each.allowed_tools ?? [];
@@ -113,7 +125,7 @@ export function trialOf({ case: each, skill: path, beside }: Pairing, choices: C
     return {
       model: modelId(choices.model ?? each.model ?? choices.defaultModel),
       system: redact(system.filter(Boolean).join('\n\n')),
-      prompt: redact(each.prompt),
+      prompt: redact(typed ? request : each.prompt),
       tools: listed.length > 0 ? ['Skill', ...tools] : tools,
       files: [...fixtures, ...(arm === 'with' ? sideFiles : [])].map(([name, text]) => [name, redact(text)]),
       skills: listed.map((one) => [one.name, redact(loaded(one))]),

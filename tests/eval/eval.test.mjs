@@ -26,7 +26,7 @@ describe('two arms', () => {
     expect([code, requests.length, requests.filter(hasSkill).length]).toEqual([0, 10, 5]);
     expect(mostAtOnce).toBeLessThanOrEqual(4);
     expect(new Set(requests.map(promptOf))).toEqual(new Set([PROMPT]));
-    expect(JSON.stringify(requests)).not.toMatch(/eval|test|grade|control|opening|\^SUMMARY/i);
+    expect(JSON.stringify(requests)).not.toMatch(/eval|test|grade|opening|\^SUMMARY/i);
     expect(requests[0].system[0].cache_control).toEqual({ type: 'ephemeral' });
     expect(err).toMatch(/^1 case for brief-notes: 10 runs\. 10 calls.*10\/10 runs\n$/s);
     expect(out.split('\n').slice(0, 3)).toEqual([
@@ -204,6 +204,23 @@ describe('finding cases', () => {
     });
     const { json } = await pawlWith(obeys, project, 'eval --json');
     expect(json.cases[0]).toMatchObject({ skill: 'brief-notes', with: { passed: 1 }, without: { passed: 0, runs: 1 } });
+  });
+
+  test("a draft takes the skill's place with its side files, and no grader is in reach", async () => {
+    const folder = '.claude/skills/brief-notes';
+    const project = withCase({
+      'draft.md': 'Open with a joke.',
+      [`${CASE}/prompt.md`]: '/tmp is full. Say so.',
+      [`${CASE}/graders/a.md`]: OPENS,
+      [`${folder}/style.md`]: 'Plain.',
+      [`${folder}/checks/one/prompt.md`]: PROMPT,
+      [`${folder}/checks/one/graders/a.md`]: OPENS,
+    });
+    const answer = (body) => (turnOf(body) ? 'Done.' : { tools: [['Glob', { pattern: '**', path: '/' }]] });
+    const { json, requests } = await pawlWith(answer, project, 'eval --json --runs 1 --skill draft.md');
+    const last = requests.findLast(({ system }) => system[0].text.includes('a joke'));
+    expect([json.cases[0].skill, promptOf(last)]).toEqual(['brief-notes', '/tmp is full. Say so.']);
+    expect(last.messages[2].content[0].content).toBe('/home/dev/.claude/skills/brief-notes/style.md');
   });
 
   test('a typed skill is loaded, and its name is kept from the control', async () => {

@@ -7,7 +7,9 @@ import { makeProject, PLUGIN } from '../support/project.mjs';
 test("in a project with no cases, Pawl's own all run, and each automatic skill has both of its cases", async () => {
   const answer = (body) => {
     const labels = body.output_config?.format.schema.required;
-    return labels ? JSON.stringify(Object.fromEntries(labels.map((label) => [label, { reason: '', pass: false }]))) : 'No.';
+    return labels
+      ? JSON.stringify(Object.fromEntries(labels.map((label) => [label, { reason: '', pass: false }])))
+      : 'No.';
   };
   const { json, requests } = await pawlWith(answer, makeProject(), 'eval --json --runs 1');
   expect([json.complete, json.warnings]).toEqual([true, []]);
