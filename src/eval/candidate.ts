@@ -6,7 +6,7 @@ import { messageOf } from '../problem/errors';
 import { toolDefinitions, useTool, type World } from './tools';
 import type { Setup } from './trial';
 
-export type Action = { readonly said: string } | { readonly tool: string; readonly input: unknown };
+type Action = { readonly said: string } | { readonly tool: string; readonly input: unknown };
 
 /** What one candidate did. */
 export interface Transcript {

@@ -46,7 +46,8 @@ function ownerOf(folder: string): string {
 
 const expects = ({ graders }: Case, skill: string): boolean =>
   graders.some(
-    ({ tool, input_match }) => tool === 'Skill' && input_match && new RegExp(input_match).test(JSON.stringify({ skill })),
+    ({ tool, input_match }) =>
+      tool === 'Skill' && input_match && new RegExp(input_match).test(JSON.stringify({ skill })),
   );
 
 function withSkill(folder: string, places: Places): Found {
@@ -114,10 +115,14 @@ export function selectCases(targets: readonly string[], places: Places, draftAt:
   const draft = given && (isFile(given) ? given : skillAt(given));
   if (given && !draft) throw new UsageError(`${draftAt} is neither a file nor a folder with a SKILL.md.`);
   const chosen = targets.length > 0 ? targets.flatMap((target) => ofTarget(target, places)) : everything(places);
-  return [...new Map(chosen.map((found) => [found.case.folder, found])).values()].map(({ case: each, skill = draft }) => {
-    if (!skill)
-      throw new UsageError(`The case in ${each.folder} names no skill. Give it \`tags: [SKILL]\`, or pass --skill PATH.`);
-    const beside = [...skillFiles(ownerOf(each.folder)).values()].filter((path) => nameOf(path) !== nameOf(skill));
-    return { case: each, skill, beside, ...(draft && { draft }) };
-  });
+  return [...new Map(chosen.map((found) => [found.case.folder, found])).values()].map(
+    ({ case: each, skill = draft }) => {
+      if (!skill)
+        throw new UsageError(
+          `The case in ${each.folder} names no skill. Give it \`tags: [SKILL]\`, or pass --skill PATH.`,
+        );
+      const beside = [...skillFiles(ownerOf(each.folder)).values()].filter((path) => nameOf(path) !== nameOf(skill));
+      return { case: each, skill, beside, ...(draft && { draft }) };
+    },
+  );
 }

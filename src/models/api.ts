@@ -6,10 +6,10 @@ import { oneLine } from '../text/excerpt';
 import type { ModelSettings } from './model-settings';
 import { sumTokens, type Tokens, tokensOf } from './tokens';
 
-export type Request = Omit<MessageCreateParamsNonStreaming, 'max_tokens' | 'stream'>;
+type Request = Omit<MessageCreateParamsNonStreaming, 'max_tokens' | 'stream'>;
 
 /** A whole answer, or the reason why there is none. */
-export type Answer = { readonly message: Message; readonly error?: never } | { readonly error: string };
+type Answer = { readonly message: Message; readonly error?: never } | { readonly error: string };
 
 export interface Api {
   readonly ask: (request: Request) => Promise<Answer>;
