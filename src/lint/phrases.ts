@@ -12,6 +12,7 @@ function isSpecific({ text, plain }: Sentence): boolean {
   const spans = spansOf(text);
   return (
     says('specific', plain) ||
+    says('outcome', plain) ||
     /(?<![\w.])\d|[:：(（][^:：(（]*[^\s:：.。)）]{2}/.test(plain) ||
     spans.some((span) => /[ =]|\(.+\)|Error|Exception/.test(span)) ||
     plain.split(QUOTED).length > 3
@@ -63,7 +64,10 @@ export function vague(sentence: Sentence): Strength {
   const { plain } = sentence;
   if (!says('care', plain) || isDenied(plain) || says('asksForTests', plain)) return undefined;
   const [hedged, left] = [says('hedge', plain), residue(without(plain, 'care', 'asks'))];
-  const asked = says('asks', plain) || /^(?:validate|sanit|check)|\b(?:should|must|needs?)\b/i.test(plain);
+  // In English the verb leads: "Build it to catch errors" asks for a build.
+  const asked =
+    whereSays('asks', plain) <= (/^[ -~]{12}/.test(plain) ? 12 : plain.length) ||
+    /^(?:validate|sanit|check)|\b(?:should|must|needs?)\b/i.test(plain);
   if (isSpecific(sentence) || (!hedged && !asked && left > 0)) return undefined;
   return left <= (hedged ? 6 : 3) ? 'bare' : hedged && left <= 10 ? 'partial' : undefined;
 }
@@ -73,7 +77,9 @@ export function testRequest(sentence: Sentence): Strength {
   if (!says('asksForTests', plain) || isDenied(plain) || /^(?:re-?)?run\b|^(?:[运運]行|[执執]行)/i.test(plain))
     return undefined;
   const left = residue(without(plain, 'care', 'asks', 'test'));
-  return !isSpecific(sentence) && left <= 10 && plain.split(/[,，、/]/).length < 4 ? 'bare' : 'partial';
+  return left <= 12 && !says('outcome', plain) && !spansOf(sentence.text).some((span) => /[ =]|\(.+\)/.test(span))
+    ? 'bare'
+    : 'partial';
 }
 
 const NUMBERED = new RegExp(

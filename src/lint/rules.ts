@@ -8,11 +8,12 @@ import { stepWithoutCode } from './rules/step-without-code';
 import { nestedFence, noTasks, unclosedFence } from './rules/structure';
 import { testWithoutCode } from './rules/test-without-code';
 import { uncoveredRequirement } from './rules/uncovered-requirement';
+import { undefinedName } from './rules/undefined-name';
 import { vague } from './rules/vague';
 
 export const PLAN_RULES: readonly Rule[] = [
   ...[noTasks, unclosedFence, nestedFence],
-  ...[marker, vague, testWithoutCode, crossReference, stepWithoutCode, elision],
+  ...[marker, vague, testWithoutCode, crossReference, stepWithoutCode, elision, undefinedName],
   ...[noFiles, noCheck, missingFile, repeatedId, oversized, uncoveredRequirement],
 ];
 

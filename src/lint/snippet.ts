@@ -2,7 +2,7 @@ import { asPath, isTestPath } from '../plan/files';
 import type { Task } from '../plan/outline';
 import { spansOf } from '../plan/prose';
 import type { Block, Step } from '../plan/steps';
-import { says } from '../plan/words';
+import { says, whereSays, wordCount } from '../plan/words';
 
 /** A line of code that is not blank, placed by its indentation. */
 export interface Row {
@@ -95,6 +95,8 @@ export function snippetsOf(tasks: readonly Task[], exists: (path: string) => boo
   return tasks.flatMap((task) => {
     const changed = task.files.filter(({ verb }) => verb !== 'read' && verb !== 'delete').slice(0, 50);
     const tests = changed.filter(({ verb, path }) => verb === 'test' || isTestPath(path));
+    // A test file is new if it is not there, which tells nothing when the plan is read away from its project.
+    const isHere = changed.every(({ verb, path }) => verb !== 'modify' || shown.has(path) || exists(path));
     const others = changed.filter((file) => !tests.includes(file));
     return task.steps.flatMap((step) =>
       step.blocks
@@ -114,12 +116,15 @@ export function snippetsOf(tasks: readonly Task[], exists: (path: string) => boo
           const said = `${step.sentences[0]?.plain.slice(0, 200) ?? ''} ${lead}`;
           const isMade =
             likely.length > 0
-              ? likely.every(({ verb, path }) => verb === 'create' || (verb === 'test' && !exists(path)))
+              ? likely.every(
+                  ({ verb, path }) =>
+                    verb === 'create' || (verb === 'test' && isHere && !exists(path) && !says('modify', said)),
+                )
               : /\bcreate\b/i.test(said);
           const isFirst = path === undefined ? !says('modify', said) : !shown.has(path);
           if (path) shown.add(path);
           const isOld =
-            says('oldCode', lead.slice(0, 24)) &&
+            (whereSays('oldCode', lead) <= 4 || (wordCount(lead) <= 3 && says('oldCode', lead))) &&
             !says('create', lead) &&
             !says('modify', lead) &&
             !/\b(with|after|to)\b/i.test(lead);

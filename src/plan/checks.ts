@@ -1,7 +1,7 @@
 import type { Command } from './commands';
 import type { Task } from './outline';
 import type { PlanTask } from './plan';
-import { asksForCode, showsContent } from './steps';
+import { asksForCode, type Step, showsContent } from './steps';
 import { says, whereSays, without } from './words';
 
 type Expect = PlanTask['checks'][number]['expect'];
@@ -13,14 +13,14 @@ const SET_UP = anyOf(
   '^git (?:-C \\S+ )?(?!status|diff|log|show|grep|ls-|check-|rev-|branch --show)',
   '^(?:npm|pnpm|yarn|bun|pip3?|python3? -m pip|uv(?: pip)?|poetry|cargo|go|gem|bundle|composer|brew|apt(?:-get)?|pod|dotnet)' +
     '(?: -\\S+(?: \\S+)?)? (?:i|ci|install|uninstall|add|remove|get|sync|lock|init|new|update|link|publish|version|restore|venv|mod)(?: |$)',
-  '^(?:sudo|mkdir|touch|cp|mv|rm|rmdir|ln|chmod|chown|tee|kill|pkill|sleep|echo|printf|set|unset|yarn$|sed -i|gh (?:pr|issue|release|repo) (?:create|merge|edit|close|comment))(?: |$)',
+  '^(?:sudo|systemctl|(?:Remove|New|Copy|Move)-Item|mkdir|touch|cp|mv|rm|rmdir|ln|chmod|chown|tee|kill|pkill|sleep|echo|printf|set|unset|yarn$|sed -i|gh (?:pr|issue|release|repo) (?:create|merge|edit|close|comment))(?: |$)',
   '^cat (?:>|<<)|^python3? -m venv|^(?:cargo|go) fmt(?!.*--check)|^gofmt -w|ruff format(?!.*--check)| --(?:write|fix)(?: |$)',
   '^(?:npm|pnpm|yarn|bun)(?: run)? (?:format|fmt|\\w+:fix|deploy|release)(?: |$)|^(?:terraform|kubectl) (?:apply|delete|destroy)| (?:deploy|migrate dev)(?: |$)',
 );
-const SCENE = /^(?:cd|pushd|popd|export|source|\.)(?: |$)|^\w+=("[^"]*"|\$\([^)]*\)|\S*)$/;
+const SCENE = /^(?:cd|pushd|popd|export|source|\.)(?: |$)|^(?:\$env:)?\w+ ?= ?("[^"]*"|\$\([^)]*\)|\S*)$/;
 /** Exits 0 whatever it shows. */
 const LOOKS =
-  /^(?:git (?:status|log|show|branch|rev-|ls-files(?!.*--error)|diff(?!.*--(?:check|exit-code|quiet)))|(?:cat|ls|head|tail|wc|tree|find|less|sed|awk|du|pwd|which|gh)(?: |$))/;
+  /^(?:git (?:status|log|show|branch|rev-|ls-files(?!.*--error)|diff(?!.*--(?:check|exit-code|quiet)))|(?:cat|ls|file|head|tail|wc|tree|find|less|sed|awk|du|pwd|which|gh)(?: |$))/;
 const UNJUDGED = anyOf(
   '^(?:npm|pnpm|yarn|bun)(?: (?:--filter|-F|-C|--prefix|-w) \\S+)?(?: run)? (?:\\w+[: ])?(?:dev|start|serve|watch|preview|storybook)(?::\\w+)?(?: |$)',
   ' --(?:watch|watchAll|ui|reload|headed)(?: |$)|\\btsc .*-w\\b|\\b(?:runserver|http\\.server|nodemon|uvicorn|gunicorn|cargo watch)\\b',
@@ -29,7 +29,7 @@ const UNJUDGED = anyOf(
   '^(?:node|python3?) \\S*server\\.\\w+$',
 );
 const BLANK = /<[a-z\u3040-\ud7a3][^<>]{0,40}>|\bpath\/to\/|\bYOUR_|(?:^| )(?:\.\.\.|…)(?: |$)|\{\{\w/i;
-const AUTHORS_PATH = /(?:^|[\s='"])(?:\/(?:Users|home|Volumes|mnt\/[a-z])\/|~\/|[A-Z]:[\\/])/;
+const AUTHORS_PATH = /(?:^|[\s='"])(?:\/(?:Users|home|Volumes|Applications|mnt\/[a-z])\/|~\/|[A-Z]:[\\/])/;
 const CHECKS =
   /test|spec\b|lint|check|verify|validate|build|compile|\b(?:tsc|jest|mocha|mypy|pyright|ruff|clippy|vet|biome|tox|bats|grep|rg|diff|cmp|make|analyze)\b/i;
 const SEARCH = /(?:^|&& |\| )(?:git )?(?:grep|rg) [^|&]*(?:\| (?:head|tail)[^|]*)?$/;
@@ -47,17 +47,19 @@ function partsOf(text: string): string[] {
     });
 }
 
-const program = (part: string): string => part.replace(/^(?:\w+=\S* )+/, '');
+const program = (part: string): string => part.replace(/^(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"']*) )+/, '');
 
 function expectOf({ expected, remark }: Command, text: string): Expect | undefined {
   if (says('mayFail', expected)) return undefined;
   if (says('beforehand', expected)) return 'pass';
   const result = without(expected.replace(/^[^:：]{0,50}[:：]/, ''), 'expected').replace(/^[\s*]+/, '');
   if (SEARCH.test(unquoted(text))) {
-    if (/ -\w*c\b/.test(unquoted(text)) || /\b(only|except)\b|のみ|だけ|只|仅/i.test(result)) return undefined;
+    if (/ -[a-zA-Z]{0,4}c[a-zA-Z]{0,4} /.test(unquoted(text)) || /\b(only|except)\b|のみ|だけ|只|仅/i.test(result))
+      return undefined;
     if (says('findsNothing', result)) return 'nothing';
-    // A search with no stated result is a look, and finding nothing may well be its point.
-    if (!result.trim()) return undefined;
+    // Unless the plan says that a search is to hit, it is a look, and finding nothing may well be its point.
+    const isQuiet = / -[a-zA-Z]{0,4}q/.test(unquoted(text));
+    if (!isQuiet && !says('finds', result) && !says('passes', result)) return undefined;
   }
   const said = result.trim() ? result : /\b(verify|confirm|see|watch)\b|确认|確認|확인/i.test(remark) ? remark : '';
   return whereSays('fails', said) < Math.min(whereSays('passes', said), said === remark ? 200 : 60) ? 'fail' : 'pass';
@@ -93,17 +95,30 @@ function closingCommands({ steps, commands }: Task): readonly Command[] {
   const written = blocks.findLast(({ language }) => /^m[ad]/.test(language))?.line ?? 0;
   const after = (line: number): Command[] => commands.filter((each) => each.line >= line && judge(each));
   const closing = after(Math.max(code, described, written));
-  if (closing.length > 0 || code === 0) return closing;
-  return after(code).filter((each) => judge(each)?.expect !== 'fail');
+  return closing.length > 0 ? closing : after(code).filter((each) => !SEARCH.test(each.text));
+}
+
+/** The line of the last step that may change the code, which is any but a commit or a bare check. */
+function lastWork({ steps, commands }: Task): number {
+  const lines = commands.map(({ line }) => line);
+  const works = ({ line, endLine, sentences, isStep }: Step): boolean =>
+    isStep &&
+    !says('notCoding', sentences[0]?.plain ?? 'commit') &&
+    !lines.some((each) => each >= line && each <= endLine);
+  return steps.findLast(works)?.line ?? 0;
 }
 
 export function checksOf(task: Task): Pick<PlanTask, 'checks' | 'unjudged'> {
-  // The last word on a command stands, so one seen failing and then passing is to pass.
-  const judged = new Map(
-    closingCommands(task)
-      .flatMap((each) => judge(each) ?? [])
-      .map(({ text, expect }) => [text, expect]),
-  );
+  const passing = new Set(task.commands.map(judge).flatMap((each) => (each?.expect === 'pass' ? each.text : [])));
+  const worksUntil = lastWork(task);
+  const judged = new Map<string, Expect | undefined>();
+  for (const command of closingCommands(task)) {
+    const { text, expect } = judge(command) ?? {};
+    if (text === undefined) continue;
+    // A failure is the task's result only if the command is nowhere to pass, and no work follows it.
+    if (expect === 'fail' && passing.has(text)) judged.set(text, 'pass');
+    else if (expect !== 'fail' || command.line > worksUntil) judged.set(text, expect);
+  }
   return {
     checks: [...judged].flatMap(([command, expect]) => (expect ? [{ command, expect }] : [])),
     unjudged: [...judged].flatMap(([command, expect]) => (expect ? [] : [command])),

@@ -16,7 +16,7 @@ export interface Command {
 
 const EXPECTED = new RegExp(`${words('expected')}|\\bshould\\b|→|=>`, 'i');
 /** A line that sets the scene for the lines after it. */
-const SCENE = /^(cd|export|source|\.) [^&;|]+$|^[A-Z_]+=("[^"]*"|\$\([^)]*\)|\S*)$/;
+const SCENE = /^(cd|export|source|\.) [^&;|]+$|^(?:\$env:)?[A-Z_]+ ?= ?("[^"]*"|\$\([^)]*\)|\S*)$/;
 
 const expectedIn = (text: string): string => {
   const index = text.replace(/`[^`]*`/g, (span) => ' '.repeat(span.length)).search(EXPECTED);
@@ -101,6 +101,10 @@ export function commandsOf({ passages, blocks, sentences }: Step): Command[] {
   for (const part of [...passages, ...blocks].sort((a, b) => a.line - b.line)) {
     if ('code' in part) {
       if (part.kind === 'shell') for (const command of inBlock(part, remark)) commands.push(command);
+      // A bare "Expected:" leaves the saying to the block under it.
+      const last = commands.at(-1);
+      if (part.kind === 'output' && last && /[:：]\W*$/.test(last.expected))
+        commands.splice(-1, 1, { ...last, expected: `${last.expected} ${part.code.slice(0, 200)}` });
     } else if (part.role !== 'expected') {
       commands.push(...inPassage(part, remark));
     } else {

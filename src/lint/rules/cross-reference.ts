@@ -6,16 +6,22 @@ import { pointer } from '../phrases';
 import type { Fault, Rule, Subject } from '../rule';
 import { phraseHits, quote } from '../step-content';
 
+const FRAGMENT_LINES = 2;
+
 const message = (text: string): string => `${quote(text)} points elsewhere, and an implementer sees only its own task.`;
 const namesTask = (text: string): boolean => says('task', text) || /\btasks\b/i.test(text);
 
 const inProse = (subject: Subject): Fault[] =>
-  phraseHits(subject, 'pointer').flatMap(({ sentence, strength, isWhole, isFollowed, hasCode }) => {
+  phraseHits(subject, 'pointer').flatMap(({ sentence, step, strength, isWhole, isFollowed, hasCode }) => {
     const { line, text, plain, passage } = sentence;
     // Another step of the same task is in the same brief.
     if (!namesTask(plain) && (!isWhole || says('step', plain)))
       return isWhole ? [{ line, certain: false, message: `${quote(text)} leaves the differences to be guessed.` }] : [];
-    if (hasCode || (isFollowed && strength === 'partial')) return [];
+    // A line or two of code, introduced by other words, is a difference from the other task and not its content.
+    const isRestated = step.blocks.some(
+      ({ lead, line: start, endLine }) => start > line && (lead === passage || endLine - start > FRAGMENT_LINES + 1),
+    );
+    if (hasCode ? isRestated || !step.isStep : isFollowed && strength === 'partial') return [];
     const standsAlone = strength === 'bare' && !isFollowed && passage.text === text;
     return [{ line, certain: isWhole || standsAlone, message: message(text) }];
   });

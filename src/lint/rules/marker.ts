@@ -95,7 +95,11 @@ function inCode({ snippets, tasks }: Subject): Fault[] {
   const stubs = snippets.flatMap((snippet) => {
     const { rows, purpose, task, step } = snippet;
     // A step about a TODO comment delivers or removes one.
-    if (purpose === 'quoted' || /\b(TODO|FIXME)\b(?!:)/.test(`${task.title} ${step.sentences[0]?.plain}`)) return [];
+    if (
+      purpose === 'quoted' ||
+      /\b(TODO|FIXME)\b(?![:.]| (?:app|list|item))/.test(`${task.title} ${step.sentences[0]?.plain}`)
+    )
+      return [];
     const marked = new Set(rows.filter(isMarked));
     const idle = new Map<readonly Row[], boolean>();
     const isIdle = (some: readonly Row[]): boolean => {

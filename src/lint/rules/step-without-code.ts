@@ -8,7 +8,7 @@ import type { Rule } from '../rule';
 import { hitsOf, quote } from '../step-content';
 
 /** About a paragraph. An account that long says how. */
-const DETAILED_WORDS = 60;
+const DETAILED_WORDS = 40;
 
 function saysHow({ passages }: Step): boolean {
   const text = passages
@@ -19,7 +19,7 @@ function saysHow({ passages }: Step): boolean {
     spans.length >= 4 ||
     spans.some((span) => /[ ={]|\(.+\)/.test(span)) ||
     wordCount(text) >= DETAILED_WORDS ||
-    passages.some(({ role }) => role === 'table')
+    passages.filter(({ role, bullet }) => role === 'table' || bullet).length > 3
   );
 }
 
@@ -58,7 +58,7 @@ export const stepWithoutCode: Rule = {
       );
       if (bare.length === 0 || isDocumentation(task) || (!requireCode && isPinnedDown(task))) return [];
       return bare
-        .filter((step) => requireCode || !saysHow(step))
+        .filter((step) => requireCode || !(saysHow(step) || /\.md\b/.test(step.sentences[0]?.text ?? '')))
         .map(({ line, endLine, sentences }) => ({
           ...{
             line,

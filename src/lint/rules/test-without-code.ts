@@ -1,4 +1,5 @@
-import { says } from '../../plan/words';
+import { showsContent } from '../../plan/steps';
+import { says, wordCount } from '../../plan/words';
 import { doesNothing, type Test, testsIn } from '../code-shapes';
 import { exampleTask, fenced } from '../example';
 import type { Fault, Rule, Subject } from '../rule';
@@ -6,7 +7,7 @@ import type { Row, Snippet } from '../snippet';
 import { phraseHits, quote } from '../step-content';
 
 const ASSERTS =
-  /assert|expect|should|verif|require|must|check|ensure|raises|throws?|rejects|panic|fail|snapshot|unwrap|refute|warns|raise|\bt\.\w+\(|\.(?:is|equal|ok|to\w+|get\w*By\w+|find\w*By\w+|waitFor\w*)\(|\?;|\btry\b/i;
+  /assert|expect|should|verif|require|must|check|ensure|raises|throws?|rejects|panic|fail|snapshot|unwrap|refute|warns|raise|\bt\.\w+\(|\.(?:is|equal|ok|to\w+|get\w*By\w+|find\w*By\w+|wait\w*)\(|\?;|\btry\b/i;
 const TAUTOLOGY =
   /^(?:expect\((true|1)\)\.to\w+\(\1?\)|assert(?:\.ok|!|True)?[ (]+(?:true|1)\)?|self\.assertTrue\(True\));?$/i;
 /** A run of comments this long, where the next test would be, lists tests that are not written. */
@@ -18,7 +19,14 @@ function inProse(subject: Subject): Fault[] {
     const standsAlone = strength === 'bare' && !isFollowed && sentence.passage.text === sentence.text;
     if (hasCode || (showsTests && !standsAlone)) return [];
     const message = `${quote(sentence.text)} asks for tests and shows none.`;
-    return [{ line: sentence.line, endLine: step.endLine, certain: isWhole || (standsAlone && !showsTests), message }];
+    return [
+      {
+        line: sentence.line,
+        endLine: step.endLine,
+        certain: isWhole || (standsAlone && !step.blocks.some(showsContent)),
+        message,
+      },
+    ];
   });
 }
 
@@ -27,7 +35,7 @@ function inTest({ opener, body }: Test, { purpose }: Snippet): Fault[] {
   const isOpen = /(?:[{:]|\bdo|\{\s*\}\)?;?|: ?(?:pass|\.\.\.))$|\.todo\(/.test(opener.code);
   if (
     (body.length === 0 && !isOpen) ||
-    [opener, ...body].some(({ comment = '' }) => says('kept', comment) && comment.length < 50 && purpose !== 'new')
+    [opener, ...body].some(({ comment = '' }) => says('kept', comment) && wordCount(comment) <= 6 && purpose !== 'new')
   )
     return [];
   // Only the first line of a test, to show where an edit goes or what to rename.
@@ -72,7 +80,13 @@ function inCode(snippet: Snippet): Fault[] {
   )
     return [{ line: block.line, endLine: block.endLine, certain: true, message: 'The test is only comments.' }];
   const tests = testsIn(snippet);
-  return [...tests.flatMap((test) => inTest(test, snippet)), ...listedTests(snippet, tests)];
+  const faults = tests.flatMap((test) => inTest(test, snippet));
+  // Where a whole block is hollow, one finding on the request for it says so.
+  if (tests.length > 1 && faults.length === tests.length && faults.every(({ certain }) => certain)) {
+    const message = `None of these ${tests.length} tests has code that could fail.`;
+    return [{ line: block.lead?.line ?? block.line, endLine: block.endLine, certain: true, message }];
+  }
+  return [...faults, ...listedTests(snippet, tests)];
 }
 
 const files = '- Test: `test/price.test.js`';

@@ -29,7 +29,9 @@ const inCode = ({ snippets }: Subject): Fault[] =>
       const isLast = !code && comment.length < 80 && (rows[n + 1]?.indent ?? -1) < indent;
       const asks =
         isLast && purpose !== 'quoted' && says('care', comment) && says('asks', comment) && !says('kept', comment);
-      return asks && !says('specific', comment) ? [{ line, certain: false, message: message(comment) }] : [];
+      return asks && !says('specific', comment) && !says('outcome', comment)
+        ? [{ line, certain: false, message: message(comment) }]
+        : [];
     }),
   );
 

@@ -43,6 +43,7 @@ export const english: Vocabulary = {
   passes:
     'pass(?:es|ed|ing)?|green|ok|succe\\w+|clean(?:ly)?|exits?(?: code)? `?0|' +
     '(?:no|0|zero|without|not an?)(?: \\w+){0,2} (?:fail\\w*|errors?)',
+  finds: 'match(?:es|ing)?|hits?|found|finds?|lines?|shows?|prints?|present|appears?|exists?',
   findsNothing:
     '(?:no|zero|0)(?: \\w+)? (?:match(?:es)?|output|results?|hits?|lines|occurrences|references)|nothing|empty|none',
   mayFail: '(?:may|might|could) (?:still )?fail|(?:known|pre-?existing)(?: \\S+){0,3} fail\\w*|no new failures',
@@ -53,7 +54,7 @@ export const english: Vocabulary = {
     'tb[dc]|t\\.b\\.d|(?:to|yet to) be (?:determined|decided|defined|filled(?: in| out)?|confirmed|figured out|' +
     'worked out|specified|finali[sz]ed|fleshed out)(?! (?:by|from|in|at|as|with|on|before|when))|' +
     'not yet (?:decided|determined)|(?:details?|specifics|code|more|content) to (?:follow|come)|' +
-    'fill (?:in|out) (?:the |these |those )?(?:details|blanks|rest|specifics)|fill (?:me|this|it) in|lorem ipsum',
+    'fill (?:in|out) (?:the (?:\\S+ )?|these |those )?(?:details|blanks|rest|specifics)|fill (?:me|this|it) in|lorem ipsum',
   later:
     '(?:implement|decide|determine|define|fill|figure|work|sort|flesh|finish|complete|write|written|add|do|done|' +
     'handle|design|specif|address|revisit|come back|wire|choose|chosen|pick|deal|settle|provide|finali[sz]e)\\w*' +
@@ -63,7 +64,7 @@ export const english: Vocabulary = {
     "(?:have not|haven't|not) (?:been )?decided|not sure (?:yet|how|which|what)|" +
     'left (?:as an exercise|open|blank|(?:up )?to the (?:implementer|reader|developer|engineer))|leave (?:this|it) for (?:now|later)|' +
     '(?:decide|determine|figure|work)\\w*(?: \\S+){0,4} during implementation|' +
-    'fill in the \\S+ (?:details|logic)|(?:details|decision|design) (?:is |are )?pending|pending (?:a )?(?:decision|design)|' +
+    'fill in the \\S+ logic|(?:details|decision|design) (?:is |are )?pending|pending (?:a )?(?:decision|design)|' +
     '\\w+ goes here|^(?:placeholder|wip|pending|deferred|tba)(?=\\W*$)',
   stub:
     'not (?:yet )?implemented|unimplemented|implement (?:me|this|later|here)|(?:code|logic|implementation|body) (?:goes )?here|' +
@@ -85,12 +86,14 @@ export const english: Vocabulary = {
     'wher(?:ev)?er? (?:needed|required|applicable|it makes sense)|if needed|etc|and so on|various|any|usual|better|good',
   asks:
     'add\\w*|implement\\w*|includ\\w+|handl\\w+|ensure|make(?: sure)?|put|deal|cover\\w*|consider|address|improve|' +
-    "apply|provide|harden|catch|guard|account|take care|remember|don't forget|sanitize|think|watch out|mind|wire|build",
+    "apply|provide|harden|catch|guard|account|take care|remember|don't forget|sanitize|think|watch out|mind|wire|build in",
+  outcome:
+    'returns?|returning|throws?|throwing|raises?|raising|rejects?|rejecting|responds?|exits?|logs? (?:a|the)|falls? back|' +
+    'asserts?|asserting|expects?|expecting|equals?|proving|proves?|tests? that \\w+s',
   specific:
-    'returns?|returning|throws?|throwing|raises?|raising|rejects?|rejecting|responds?|exits?|retry(?:ing)? \\w+|logs? (?:a|the)|' +
-    'falls? back|when (?!needed|necessary|appropriate|required)|if (?!needed|necessary|appropriate|required|any)|' +
+    'retry(?:ing)? \\w+|when (?!needed|necessary|appropriate|required)|if (?!needed|necessary|appropriate|required|any)|' +
     'by \\w+ing|such as|e\\.g|must (?:be|not|have|match)(?! handled| validated)|at (?:least|most)|empty|negative|missing|' +
-    'timeouts?|duplicates?|asserts?|asserting|expects?|expecting|equals?',
+    'timeouts?|duplicates?',
   asksForTests:
     `(?:write|writing|add|adding|create|implement|include|provide|author|put together|come up with|flesh out|backfill|needs?)(?: \\S+){0,5} ${TESTS}` +
     '(?! (?:scripts?|commands?|targets?|config\\w*|runner|dependenc\\w+|director\\w+|folder|fixtures?|helpers?|data|jobs?|step|results?|account|user|database))|' +
@@ -105,8 +108,8 @@ export const english: Vocabulary = {
     '(?:previous|prior|earlier|preceding|last|above|first|other) (?:task|step|one)s?|(?:task|step) above|' +
     '^(?:do the )?(?:same )?as (?:above|before)(?=\\W*$)|^ditto|^see above',
   codes:
-    '^(?:now |then |next,? |also )?(?:implement|write|create|add|build|define|wire|hook|refactor|update|modify|change|extend|make|' +
-    'rewrite|introduce|integrate|fix|convert|expose|support|develop|code|set up|connect|finish|complete|replace|' +
+    '^(?:now |then |next,? |also )?(?:implement|write|create|add|build(?! and | the (?:app|project)| ?$)|define|wire|hook|refactor|update|modify|change|extend|make|' +
+    'rewrite|introduce|integrate|fix|convert|expose|support|develop|code up|set up|connect|finish|complete|replace|' +
     '(?:minimal )?implementation)',
   notCoding:
     'commit|push|pull request|pr|readme|changelog|docs?|document\\w*|branch|worktree|director(?:y|ies)|folder|make sure|' +

@@ -36,6 +36,7 @@ export interface Vocabulary {
   // What a command is expected to do.
   readonly fails: string;
   readonly passes: string;
+  readonly finds: string;
   readonly findsNothing: string;
   /** Either outcome may be right. */
   readonly mayFail: string;
@@ -56,7 +57,9 @@ export interface Vocabulary {
   readonly hedge: string;
   /** Verbs that ask for something to be put in. */
   readonly asks: string;
-  /** Says which case, or what is to happen. */
+  /** Says what is to happen. */
+  readonly outcome: string;
+  /** Says which case. */
   readonly specific: string;
   readonly asksForTests: string;
   /** Likens this work to other work. */

@@ -1,0 +1,1 @@
+export { namesIn } from '../lint/names/javascript';
