@@ -1,23 +1,93 @@
 const MASK = '[redacted]';
-const SECRET_NAME = '(?:password|passwd|secret|token|(?:api|access|private|secret)[_-]?key)';
+const NAME =
+  '(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|secret|account|auth|signing|encryption)[_ -]?key)';
+const LOCAL_NAME = '(?:비밀 ?번호|암호|토큰|시크릿|(?:API|비밀) ?키|密码|密钥|パスワード)';
 
-/** Each pattern's first group is kept. Names count only beside a literal, so `token = getToken()` stays readable. */
-const SECRETS: readonly RegExp[] = [
-  /()-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s+/=:,\\-]{0,8000}?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g,
-  /()\b(?:sk-(?:ant-|proj-)?[\w-]{20,}|[rs]k_(?:live|test)_\w{12,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,})/g,
-  /()\b(?:xox[abeprs]-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|(?:npm|hf)_[A-Za-z0-9]{30,}|SG\.[\w-]{16,99}\.[\w-]{16,})/g,
-  /()\beyJ[\w-]{8,999}\.eyJ[\w-]{8,9999}\.[\w-]{8,}/g,
-  /(hooks\.slack\.com\/services\/)[\w/]+/g,
-  /(:\/\/[^\s:/@]{0,99}:)(?![$<{])[^\s/@]{1,199}(?=@)/g,
-  /(\bBearer |Authorization["']?: ?["']?(?:Basic|Token) )(?=[\w.~+/-]{0,99}[\d=_])[\w.~+/=-]{8,}/gi,
-  new RegExp(String.raw`(--(?:\w{1,20}-)?${SECRET_NAME}[= ]["']?)(?![-$<])[^\s"']{6,}`, 'gi'),
-  new RegExp(String.raw`(${SECRET_NAME}["']? ?[:=] ?["'])(?![$<{[])[^\s"']{6,199}(?=["'])`, 'gi'),
-  /((?:PASSWORD|PASSWD|SECRET|TOKEN|(?:API|ACCESS|PRIVATE|SECRET)_?KEY)=)(?![$<{["'])[^\s"'`;&]{4,}/g,
-  new RegExp(
-    String.raw`((?:${SECRET_NAME}|비밀번호|密码)\*{0,2} ?[:=：]\*{0,2} ?\x60?)(?=[\w!@#%+/-]{0,99}\d)[\w!@#%+/=-]{6,199}(?![\w(.[<])`,
-    'gi',
-  ),
+/** Stand-ins that documents and examples use in place of a value. */
+const STAND_IN =
+  /^(?:[$<{[%*(]|\.{3}|…|x{4}|(?:your|my|example|sample|dummy|fake|placeholder)(?:[_-]|$)|(?:changeme|redacted|password|secret|token|string|true|false|null|none|undefined|required|optional)$)/i;
+/** A member, or the name of a variable or a setting, refers to a secret without being one. */
+const REFERENCE = /^(?:[A-Za-z_$][\w$]{0,24}(?:\.[A-Za-z_$][\w$]{0,40})+|[A-Z]+(?:_[A-Z][A-Z\d]*)+)$/;
+
+const anyValue = (): boolean => true;
+const isValue = (value: string): boolean => !STAND_IN.test(value);
+const hasDigit = (value: string): boolean => /\d/.test(value);
+/** `token: 'identifier'` and `password: 'Password'` are ordinary code. */
+const isLiteral = (value: string, name: string): boolean =>
+  isValue(value) &&
+  !REFERENCE.test(value) &&
+  !/^\.{0,2}\//.test(value) &&
+  !(/token\W*$/i.test(name) && /^\D{0,19}$/.test(value));
+/** Without quotes it may be a variable, a type or a count, unless it looks generated. */
+const isGenerated = (value: string, name: string): boolean =>
+  isLiteral(value, name) &&
+  hasDigit(value) &&
+  !/^(?:[a-z]+(?:[A-Z_][a-z]+)*|[A-Z][a-z]+)?(?:[Tt]oken|[Kk]ey|[Ss]ecret|[Pp]assword)\d$|^(?:Uint|Int|Base|Sha|Bytes)\d+[A-Za-z]*$/.test(
+    value,
+  ) &&
+  !(/^[\d_]+$/.test(value) && !/pass|비밀|암호|密码|パス/i.test(name));
+
+/**
+ * Each pattern has two groups: what is kept, and the secret. Every repeat is bounded or ends the pattern, and a token
+ * is tried only at its start, so time is linear in the text.
+ */
+const SECRETS: readonly (readonly [RegExp, (value: string, kept: string) => boolean])[] = [
+  [
+    /()(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s"'+>,-]|\\[nr]){1,40}(?:[A-Za-z\d+/=]{16,}|(?:Proc-Type|DEK-Info|Version): [\w, .-]{1,80})){1,400}(?:(?:[\s"'+>,-]|\\[nr]|[A-Za-z\d/=]){0,80}?-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?)/g,
+    anyValue,
+  ],
+  [
+    /()(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s{1,4}[A-Za-z\d+/=\s]{1,200}-----END [A-Z ]{0,20}PRIVATE KEY-----)/g,
+    anyValue,
+  ],
+  [/()(?<![\w-]{2})\b(sk-[\w-]{20,})/g, (value) => /[\dA-Z]|^sk-(?:ant|proj)-|[a-z]{20}/.test(value)],
+  [
+    /()\b([rs]k_(?:live|test)_\w{12,}|whsec_\w{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|gl(?:pat|rt|dt)-[\w-]{16,}|(?:xox[abeprs]|xapp)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}|(?:npm|hf|gsk|sbp|shpat|dop_v1|lin_api)_[A-Za-z\d]{30,}|xai-[A-Za-z\d]{40,}|pypi-AgE[\w-]{30,}|hvs\.[\w-]{24,}|dckr_pat_[\w-]{20,}|AGE-SECRET-KEY-1[A-Z\d]{50,}|SG\.[\w-]{16,99}\.[\w-]{16,}|\d{8,10}:AA[\w-]{33})/g,
+    anyValue,
+  ],
+  [/()(?<![\w-])(eyJ[\w-]{8,999}\.eyJ[\w-]{8,9999}\.[\w-]{8,})/g, anyValue],
+  [/(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)([\w/-]{12,})/g, anyValue],
+  [/(:\/\/[^\s:/@]{0,99}:)([^\s/]{1,199})(?=@[\w[])/g, (value) => !/^[$<{[%*]|^pass(word)?$/i.test(value)],
+  [
+    /(\bBearer |Authorization["']?: ?["']?(?:Basic|Token) )([\w.~+/=-]{8,})/gi,
+    (value) => isValue(value) && !REFERENCE.test(value) && /[\d=]|^.{24}/.test(value),
+  ],
+  [/(\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{1,99}:)([^\s"']{4,})/g, isValue],
+  [
+    new RegExp(String.raw`(--(?:\w{1,20}-)?${NAME}[= ]["']?)([^\s"'\x60-][^\s"'\x60]{5,})`, 'gi'),
+    (value, kept) => isValue(value) && !REFERENCE.test(value) && (!kept.endsWith(' ') || /[^A-Za-z.,]/.test(value)),
+  ],
+  [
+    new RegExp(String.raw`(${NAME}["']?[ \t]{0,9}(?::=|=>|[:=])[ \t]{0,9}["'])([^\s"']{6,999})(?=["'])`, 'gi'),
+    isLiteral,
+  ],
+  [
+    /((?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|(?:API|ACCESS|PRIVATE|SECRET)_?KEY(?:_BASE)?)=["']?)([^\s"'`;&=][^\s"'`;&]{3,})/g,
+    (value) => isValue(value) && !REFERENCE.test(value) && !/^[\w.]{1,60}[([]/.test(value),
+  ],
+  [
+    new RegExp(
+      String.raw`((?:${NAME}|${LOCAL_NAME}|[?&]sig)\*{0,2}(?:[ \t]{0,9}[:=：|]|[은는]| is)\*{0,2}[ \t]{0,9}\x60?)([\w!@#%+/~^][\w!@#$%^*+/=~.-]{4,998}[\w!@#$%+/=~])(?![\w(.[<]\w|[\w([<])`,
+      'gi',
+    ),
+    isGenerated,
+  ],
 ];
 
+/** A secret that spans lines leaves as many lines, so that line numbers in a diff or a plan stay true. */
 export const redact = (text: string): string =>
-  SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${MASK}`), text);
+  SECRETS.reduce(
+    (rest, [pattern, isSecret]) =>
+      rest.replace(pattern, (whole, kept: string, value: string) =>
+        isSecret(value, kept) ? kept + MASK + value.replace(/[^\r\n]+/g, '') : whole,
+      ),
+    text,
+  );
+
+/** The line on which each secret begins. */
+export function secretLines(text: string): number[] {
+  const before = text.split(/\r\n?|\n/);
+  return redact(text)
+    .split(/\r\n?|\n/)
+    .flatMap((line, n) => (line !== before[n] && line.includes(MASK) ? [n + 1] : []));
+}

@@ -1,9 +1,8 @@
 import { isAbsolute } from 'node:path';
 import type { NotCode } from '../git/snapshot';
+import { PLAN_FILE, PLANNING_FILES } from '../planning/task-plan';
 import { entriesOf, type Run } from '../run/fold';
 import type { Settings } from '../settings/settings';
-
-const PLANNING_FILES = ['task_plan.md', 'findings.md', 'progress.md'];
 
 /** Pawl's own files, plans, specs and planning files are never part of the code that is checked and reviewed. */
 export function notCode(
@@ -19,6 +18,8 @@ export function notCode(
     pathspecs: [
       ':(glob).pawl/**',
       ...PLANNING_FILES.map((name) => `:(glob)**/${name}`),
+      // Another process may be in the middle of replacing the plan.
+      `:(glob)**/${PLAN_FILE}.*.tmp`,
       ...settings.planFolders.map((folder) => `:(glob)${folder.replace(/\/+$/, '')}/**/*.md`),
       ...(file && !isAbsolute(file) ? [`:(literal)${file}`] : []),
     ],

@@ -1,0 +1,10 @@
+export { secretInCommit } from '../planning/commit-secrets';
+export { createPlan, describePlans } from '../planning/plan-files';
+export { remarks } from '../planning/remarks';
+export { phaseClosing, phaseNeed } from '../planning/phase-need';
+export { logProgress } from '../planning/progress-log';
+export { recap } from '../planning/recap';
+export { scopeClosing, scopeNeed } from '../planning/scope';
+export { amendTaskPlan, openTaskPlan } from '../planning/follow-plan';
+export { writeStatuses } from '../planning/write-statuses';
+export { adviseOn } from '../planning/failures';

@@ -1,0 +1,41 @@
+import { pathWithin, realPath } from '../../git/repo';
+import { activeTaskPlan, planning, recordedStep } from '../../planning/load-planning';
+import { besidePlan, FINDINGS_FILE, PLANNING_FILES } from '../../planning/task-plan';
+import { entriesOf } from '../../run/fold';
+import { digest } from '../../text/digest';
+import { oneLine } from '../../text/excerpt';
+import { deny, reaction } from '../reaction';
+import { placedCommands } from '../shell-calls';
+
+/** Each file is logged once in a phase. */
+export const logChangedFile = reaction('record', ['after-edit'], (event, facts) => {
+  const run = activeTaskPlan(facts);
+  const path = run && pathWithin(run.root, realPath(event.path));
+  if (!run || !path || /^\.(pawl|git)\//.test(path)) return undefined;
+  const { name } = run.start.source;
+  const step = recordedStep(run)?.key ?? '';
+  const isOwn = path === name || PLANNING_FILES.some((file) => path === besidePlan(name, file));
+  const logged = entriesOf(run, 'files-changed').some((entry) => entry.step === step && entry.paths.includes(path));
+  return isOwn || logged ? undefined : { run: [{ type: 'files-changed', step, paths: [path] }] };
+});
+
+/** Pages and images are the first things that a compaction drops. Saving to findings.md starts the count again. */
+export const askForFindings = reaction('record', ['after-research'], ({ agent }, facts) => {
+  const run = agent ? undefined : activeTaskPlan(facts);
+  if (!run) return undefined;
+  const path = besidePlan(run.start.source.name, FINDINGS_FILE);
+  const findings = digest(run.id + (facts.read(path) ?? ''));
+  const earlier = facts.sessionLog('researched');
+  const unsaved = earlier.length - earlier.findLastIndex((entry) => entry.findings !== findings);
+  return {
+    session: [{ type: 'researched', findings }],
+    ...(unsaved % 2 === 0 && { context: `Save what you found to ${oneLine(path)} now, each point with its source.` }),
+  };
+});
+
+/** With a run or without: a secret in history is hard to take back. */
+export const stopSecretCommit = reaction('record', ['before-shell'], ({ command }, facts) => {
+  const commands = command.includes('commit') ? placedCommands(command, facts) : [];
+  const reason = commands.some(({ git }) => git?.[0] === 'commit') && planning().secretInCommit(commands, facts);
+  return reason ? deny(reason) : undefined;
+});

@@ -1,0 +1,16 @@
+import { loadBundle } from '../plugin/load-bundle';
+import type { Facts } from '../run/facts';
+import type { Run } from '../run/fold';
+
+export const planning = () => loadBundle<typeof import('../bundles/planning')>('planning');
+
+export const isTaskPlan = (run: Run): boolean => run.start.source.kind === 'task-plan';
+
+/** The session's task plan while it is open. */
+export function activeTaskPlan(facts: Facts): Run | undefined {
+  const run = facts.run();
+  return run?.phase === 'open' && isTaskPlan(run) ? run : undefined;
+}
+
+/** The step as the ledger has it. Unlike the position, this costs no git call. */
+export const recordedStep = (run: Run) => run.steps.find(({ key }) => !run.closed.has(key));

@@ -1,0 +1,156 @@
+import { linesOf, type Outline, type Section } from './outline';
+import { itemAt, type Label, labelOf, plain, STATUS_HEADER, statusLine, titleAndStatus } from './phase-line';
+import { statusAt } from './status-words';
+import type { Box, Slot } from './task-plan';
+
+/** One place that names a phase. The same phase may have a heading, a list item and a table row. */
+export interface Mention {
+  readonly title: string;
+  readonly label: Label | undefined;
+  readonly line: number;
+  readonly end: number;
+  readonly slots: readonly Slot[];
+  /** It lies in a section called "Phases" or the like. */
+  readonly listed: boolean;
+}
+
+const PHASES_SECTION =
+  /^(?!.*(?:current|next|현재|当前|現在)).*(?:phases|milestones|stages|fases|phasen|단계|阶段|階段|フェーズ)|^\W*phase (?:plan|list|overview|status|breakdown)/i;
+const STEPS_SECTION =
+  /^[^\p{L}]*(?:(?:implementation|execution|work|task|action) )?(?:steps|tasks|plan|checklist|todo|roadmap|步骤|任务(?:列表|清单)?|计划|작업(?: 목록)?|할 일)[^\p{L}]*$/iu;
+
+/** The sections that hold the list of phases: those that say so, else those called "Steps" or "Tasks". */
+function phaseSections({ sections }: Outline): Section[] {
+  const candidates = sections.filter(({ title }) => !labelOf(title) && title.length < 60);
+  const named = candidates.filter(({ title, line }) => PHASES_SECTION.test(title) && line !== sections[0]?.line);
+  const first = candidates.filter(({ title, line }) => PHASES_SECTION.test(title) && line === sections[0]?.line);
+  const steps = candidates.filter(({ title, level }) => STEPS_SECTION.test(title) && level > 1);
+  return [named, steps, first].find((found) => found.length > 0) ?? [];
+}
+
+function fromHeadings({ sections, at }: Outline, listed: (line: number) => boolean): Mention[] {
+  return sections.map(({ line, end }) => {
+    const text = at(line).replace(/\s#+\s*$/, '');
+    const { title, slots } = titleAndStatus(text, text.match(/^[\s#]*/)?.[0].length ?? 0, line);
+    const box = text.match(/^([\s#]*\[)([ xX])\]/);
+    const own: Slot[] = box
+      ? [
+          {
+            line,
+            from: box[1]?.length ?? 0,
+            text: box[2] ?? '',
+            status: box[2] === ' ' ? 'pending' : 'complete',
+            isBox: true,
+          },
+        ]
+      : [];
+    const bare = title.replace(/^\[[ xX]\] ?/, '');
+    return { title: bare, label: labelOf(bare), line, end, slots: [...slots, ...own], listed: listed(line) };
+  });
+}
+
+/** Outermost list items, and bold lines that stand in for headings. */
+function fromItems({ at, length, sections }: Outline, listed: (line: number) => boolean): Mention[] {
+  const headings = new Set(sections.map(({ line }) => line));
+  const mentions: Mention[] = [];
+  let open: { mention: Omit<Mention, 'end'>; indent: number } | undefined;
+  for (let line = 1; line <= length + 1; line++) {
+    const text = at(line);
+    const bold = /^(\*\*|phase )/i.test(text) && labelOf(text)?.sure && /^\W*[:：—–-]/.test(labelOf(text)?.rest ?? '');
+    const item = bold ? { indent: -1, from: 0 } : itemAt(text, line);
+    const sibling =
+      item && (!open || item.indent <= open.indent + (open.indent < 0 ? 0 : 1)) && !statusLine(text, line);
+    if (open && (sibling || headings.has(line) || line > length)) {
+      mentions.push({ ...open.mention, end: line - 1 });
+      open = undefined;
+    }
+    if (!sibling) continue;
+    const { title, slots } = titleAndStatus(text, item.from, line);
+    const own = 'box' in item && item.box ? [item.box] : [];
+    // A ticked box outranks a stale word beside it, and a word says more than an empty box.
+    const ordered = own[0]?.status === 'complete' ? [...own, ...slots] : [...slots, ...own];
+    open = {
+      mention: { title, label: labelOf(title), line, slots: ordered, listed: listed(line) },
+      indent: item.indent,
+    };
+  }
+  return mentions;
+}
+
+const cellsOf = (text: string): { text: string; from: number }[] =>
+  [...text.matchAll(/(?:\\\||[^|])+/g)]
+    .map((cell) => ({ text: cell[0], from: cell.index }))
+    .filter((cell) => cell.text.trim() || (cell.from > 0 && cell.from + cell.text.length < text.length));
+
+function fromTables({ at, length }: Outline, listed: (line: number) => boolean): Mention[] {
+  const mentions: Mention[] = [];
+  let header: string[] | undefined;
+  for (let line = 2; line <= length; line++) {
+    const text = at(line);
+    if (!text.includes('|')) header = undefined;
+    else if (/^[\s|:-]+$/.test(text)) header ??= cellsOf(at(line - 1)).map((cell) => plain(cell.text));
+    else if (header) {
+      const cells = cellsOf(text);
+      const statusCell = cells[header.findIndex((name) => STATUS_HEADER.test(name))];
+      const slot = statusCell && statusAt(text, statusCell.from, line);
+      const [first = '', second = ''] = cells.filter((cell) => cell !== statusCell).map((cell) => plain(cell.text));
+      const ofPhases = header
+        .slice(0, 2)
+        .some((name) => /^(phase|stage|milestone|단계|阶段|階段|フェーズ)/i.test(name));
+      const isNumber = /^[A-Z]?[\d.]*$/.test(first);
+      const short = isNumber || labelOf(first)?.rest.trim() === '';
+      const title = short && second ? `${isNumber && !labelOf(second) ? 'Phase ' : ''}${first}: ${second}` : first;
+      const named = isNumber && labelOf(second) ? second : title;
+      const inList = statusCell !== undefined && (ofPhases || listed(line));
+      mentions.push({
+        title: named,
+        label: ofPhases || !isNumber || inList ? labelOf(named) : undefined,
+        line,
+        end: line,
+        slots: slot ? [slot] : [],
+        listed: inList,
+      });
+    }
+  }
+  return mentions;
+}
+
+/** Everything that could name a phase, by form. */
+export function mentionsIn(outline: Outline): Record<'headings' | 'items' | 'rows', Mention[]> {
+  const [inside, directly] = [new Uint8Array(outline.length + 2), new Uint8Array(outline.length + 2)];
+  for (const { line, end, ownEnd } of phaseSections(outline)) {
+    inside.fill(1, line + 1, end + 1);
+    directly.fill(1, line + 1, ownEnd + 1);
+  }
+  return {
+    headings: fromHeadings(outline, (line) => inside[line] === 1),
+    items: fromItems(outline, (line) => directly[line] === 1),
+    rows: fromTables(outline, (line) => directly[line] === 1),
+  };
+}
+
+const DEPENDS =
+  /^[^\p{L}]{0,12}(?:depends on|dependenc(?:y|ies)|requires|blocked by|선행(?: 단계)?|의존성?|依赖|依存)(.*)/iu;
+
+/** What stands under a phase's heading or item. */
+export function bodyOf({ at }: Outline, { line, end }: Mention) {
+  const boxes: Box[] = [];
+  const needs: string[] = [];
+  let status: Slot | 'unknown' | undefined;
+  let inSubsection = false;
+  for (const n of linesOf(line + 1, end)) {
+    const text = at(n);
+    const item = itemAt(text, n);
+    inSubsection ||= text.startsWith('#');
+    const written = item?.box ? undefined : statusLine(text, n);
+    // Under a subheading, an unreadable "Status:" is more likely about something else.
+    if (typeof status !== 'object' && written && !(inSubsection && written === 'unknown')) status = written;
+    const after = text.match(DEPENDS)?.[1]?.match(/(?<=phases? ?|단계 ?|阶段 ?|, ?| and )\d+|\d+(?= ?단계)/gi);
+    needs.push(...(after ?? []));
+    if (!item?.box) continue;
+    const words = text.slice(item.from);
+    // An item that is struck out has been dealt with.
+    boxes.push({ line: n, text: plain(words), ticked: item.box.status === 'complete' || /^~~.*~~/.test(words) });
+  }
+  return { boxes, needs, status };
+}

@@ -1,0 +1,106 @@
+import { hasWord, statusAt } from './status-words';
+import type { Slot } from './task-plan';
+
+const NUMBER = String.raw`\d{1,4}(?:\.\d{1,3}){0,2}[a-z]?(?![a-z\d])|[一二三四五六七八九十]{1,3}`;
+const LETTER = String.raw`(?<=\s)(?:[IVX]{1,5}|[A-Z]\d{0,2}|one|two|three|four|five|six|seven|eight|nine|ten)(?=\s*(?:[:：.)—–(*-]|$))`;
+const labelled = (words: string): RegExp =>
+  new RegExp(
+    String.raw`^[^\p{L}\p{N}]{0,12}(?:\d{1,2}[.)] )?(?:(?:${words})\s?#?(${NUMBER}|${LETTER})|[第제]?\s?(${NUMBER})\s?(?:단계|阶段|階段|段階|フェーズ))`,
+    'iu',
+  );
+
+const PHASE = labelled('phase|fase|faza|этап|фаза|المرحلة|단계|페이즈|阶段|階段|フェーズ');
+const STAGE = labelled('stage|milestone|step|task|part|sprint|步骤|任务|작업|ステップ');
+
+export interface Label {
+  readonly id: string;
+  /** The word is "Phase" in some language, rather than one that may also name a step inside a phase. */
+  readonly sure: boolean;
+  readonly rest: string;
+}
+
+export function labelOf(text: string): Label | undefined {
+  const sure = text.match(PHASE);
+  const match = sure ?? text.match(STAGE);
+  if (!match) return undefined;
+  return { id: (match[1] ?? match[2] ?? '').toLowerCase(), sure: sure !== null, rest: text.slice(match[0].length) };
+}
+
+export const plain = (text: string): string =>
+  text
+    .replace(/\*\*|__|~~|<!--.*?-->/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+export interface Item {
+  readonly indent: number;
+  /** Where its text begins, after the bullet and any box. */
+  readonly from: number;
+  readonly box?: Slot;
+}
+
+export function itemAt(text: string, line: number): Item | undefined {
+  const match = text.match(/^([ \t]{0,40})(?:[-*+]|\d{1,4}[.)])[ \t]+(?:\[([ xX✓✔~/>-]?)\](?!\()[ \t]*)?/);
+  if (!match) return undefined;
+  const [whole, indent = '', mark] = match;
+  const item = { indent: indent.replaceAll('\t', '    ').length, from: whole.length };
+  if (mark === undefined) return item;
+  const status = /[xX✓✔]/.test(mark) ? 'complete' : mark.trim() ? 'in_progress' : 'pending';
+  return { ...item, box: { line, from: whole.indexOf('[') + 1, text: mark, status, isBox: true } };
+}
+
+const STATUS_NAME = '(?:status|state|estado|(?:진행 ?)?상태|状态|狀態|状態|ステータス|الحالة)';
+export const STATUS_HEADER = new RegExp(`${STATUS_NAME}|progress|진행|进度`, 'i');
+const STATUS_LABEL = new RegExp(String.raw`^[^\p{L}]{0,16}(?:phase )?${STATUS_NAME}[*_\s]{0,4}[:：]`, 'iu');
+const INNER_LABEL = new RegExp(String.raw`^[*\s]{0,4}${STATUS_NAME}[*_\s]{0,4}[:：]`, 'iu');
+
+/** A line such as `- **Status:** complete`. It is `unknown` when its word is none of those that Pawl reads. */
+export function statusLine(text: string, line: number): Slot | 'unknown' | undefined {
+  const label = text.match(STATUS_LABEL)?.[0];
+  if (label === undefined) return undefined;
+  const bracket = text.slice(label.length).match(/^[\s*]{0,6}\[/)?.[0] ?? '';
+  return statusAt(text, label.length + bracket.length, line) ?? 'unknown';
+}
+
+/** A status before the title: `[complete] Title`, or an emoji. */
+function leadingStatus(text: string, from: number, line: number): { slot: Slot; end: number } | undefined {
+  const opener = text.slice(from).match(/^[*`]{0,3}[[(【]/)?.[0] ?? '';
+  const slot = statusAt(text, from + opener.length, line);
+  if (!slot) return undefined;
+  const end = slot.from + slot.text.length;
+  const closer = text
+    .slice(end)
+    .match(opener ? /^[^\])】]{0,40}[\])】](?!\()[*`]{0,3}/ : /^(?:`|\*\*\s?[:：—-]|[:：])/);
+  if (closer) return { slot, end: end + closer[0].length };
+  const icon = opener ? '' : (slot.text.match(/^[^\p{L}\s*_`]+/u)?.[0] ?? '');
+  const alone = statusAt(text.slice(0, slot.from + icon.length), slot.from, line);
+  return icon && alone ? { slot: alone, end: slot.from + icon.length } : undefined;
+}
+
+/** After a bare dash or colon, a word is a status only if it ends the line: "Phase 3 - Complete the API" has none. */
+const ENDS = /^[\s*_`\])）】]*(?:[(（][^)）]*[)）]|[\s,:—–-]*\d{4}[-/.\d]*)?[\s*_.\p{Extended_Pictographic}\p{Variation_Selector}]*$/u;
+
+/** A status after the title: in brackets or backticks, after a dash, or as an emoji. */
+function trailingStatus(text: string, from: number, line: number): { slot: Slot; start: number } | undefined {
+  const openers = /[[(（【`:：—–|→]|\s-\s|\*\*|\p{Extended_Pictographic}|[✓☐]|(?<=\s)[A-Z_]{4}/gu;
+  for (const { 0: opener, index } of text.slice(from).matchAll(openers)) {
+    const start = from + index;
+    const isIcon = /\p{Extended_Pictographic}|[✓☐]/u.test(opener);
+    const after = isIcon || /[A-Z]/.test(opener) ? start : start + opener.length;
+    const slot = statusAt(text, after + (text.slice(after).match(INNER_LABEL)?.[0].length ?? 0), line);
+    if (!slot) continue;
+    const rest = text.slice(slot.from + slot.text.length);
+    const bracketed = /[[(（【]/.test(opener) && /^[*`]{0,3}(?:\s?[\])）】,，:;—–-]|\s\d|\s\p{So})/u.test(rest);
+    if (bracketed || ENDS.test(rest) || isIcon || (!hasWord(slot) && opener !== '`')) return { slot, start };
+  }
+  return undefined;
+}
+
+/** A heading's or an item's text from `from` on, split into the title and any statuses written around it. */
+export function titleAndStatus(text: string, from: number, line: number): { title: string; slots: Slot[] } {
+  const leading = leadingStatus(text, from, line);
+  const begin = leading?.end ?? from;
+  const trailing = trailingStatus(text, begin, line);
+  const title = plain(text.slice(begin, trailing?.start)).replace(/^[:：—–-] ?| ?[:：—–|-]$/g, '');
+  return { title, slots: [leading?.slot, trailing?.slot].filter((slot) => slot !== undefined) };
+}

@@ -1,0 +1,158 @@
+import { linesOf, type Outline, outlineOf } from './outline';
+import { bodyOf, type Mention, mentionsIn } from './phase-forms';
+import { labelOf, plain, titleAndStatus } from './phase-line';
+import { type Box, KEPT_CURRENT, type Phase, type Status, type TaskPlan } from './task-plan';
+
+const GOAL_NAME =
+  '(?:(?:overall |main |project |task |최종 |작업 |总体?|任务|项目)?(?:goals?|objectives?|목표|목적|目标|目標|目的)|ziel|objetivo|الهدف)';
+const GOAL_HEADING = new RegExp(String.raw`^[^\p{L}]{0,9}${GOAL_NAME}[^\p{L}]{0,4}(?:\(.*\))?$`, 'iu');
+const GOAL_LINE = new RegExp(String.raw`^[^\p{L}]{0,12}${GOAL_NAME}[*\s]{0,4}[:：]`, 'iu');
+const CURRENT_HEADING = /^[^\p{L}]{0,9}(?:current (?:phase|stage)|현재 ?단계|当前阶段|當前階段|現在のフェーズ)/iu;
+const GOAL_CHARS = 4000;
+
+const numberOf = ({ label, title }: Mention): string | undefined =>
+  label?.id ?? title.match(/^(\d{1,4}(?:\.\d{1,3})?)[.):、]? /)?.[1];
+
+/** Drops a mention that lies inside an earlier one, as a sub-phase does. */
+function outermost(mentions: readonly Mention[]): Mention[] {
+  let end = 0;
+  return mentions.filter((mention) => {
+    if (mention.line <= end) return false;
+    end = mention.end;
+    return true;
+  });
+}
+
+/** The form that the plan uses for its phases: the first of these that it has. */
+function chooseForm(outline: Outline, { headings, items, rows }: ReturnType<typeof mentionsIn>): Mention[] {
+  const sure = (mentions: Mention[]) => mentions.filter(({ label }) => label?.sure);
+  const hasStatus = (mention: Mention): boolean =>
+    mention.slots.length > 0 || typeof bodyOf(outline, mention).status === 'object';
+  const tracked = (mention: Mention): boolean => hasStatus(mention) || bodyOf(outline, mention).boxes.length > 0;
+  const ifAny = (mentions: Mention[], test: (mention: Mention) => boolean) => (mentions.some(test) ? mentions : []);
+  // A title such as "# Phase 4: Billing" names the whole plan.
+  const [top] = headings;
+  const isTitle = top && top.end === outline.length && headings.length > 1;
+  const inner = isTitle ? headings.slice(1) : headings;
+  const listed = (mentions: Mention[]) => outermost(mentions.filter((mention) => mention.listed));
+  const titled = outermost(sure(inner));
+  const ticked = sure(items).filter(hasStatus);
+  const forms = [
+    // Headings for only some of the phases are notes on them, and the list is the plan.
+    () =>
+      [ticked, sure(rows).filter(hasStatus)].find(
+        (all) =>
+          all.length > titled.length &&
+          titled.length > 0 &&
+          titled.every((one) => all.some((each) => numberOf(each) === numberOf(one))),
+      ) ?? [],
+    () => titled,
+    () => ifAny(listed(items), (item) => hasStatus(item) && !item.label?.sure && ticked.length === 0),
+    () =>
+      ifAny(
+        sure(items).filter((item) => item.listed || tracked(item)),
+        tracked,
+      ),
+    () => ifAny(listed(rows), hasStatus),
+    () => ifAny(sure(rows), hasStatus),
+    () => ifAny(listed(inner), tracked),
+    () => ifAny(outermost(inner.filter(({ label }) => label)), tracked),
+    () => items.filter((item) => item.label && hasStatus(item)),
+    () => outermost(inner.filter((heading) => numberOf(heading) && hasStatus(heading))),
+    () => listed(sure(items)),
+  ];
+  for (const form of forms) {
+    const found = form();
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+function fromBoxes(boxes: readonly Box[]): Status {
+  if (boxes.length === 0) return 'unknown';
+  const ticks = boxes.filter(({ ticked }) => ticked).length;
+  return ticks === boxes.length ? 'complete' : ticks > 0 ? 'in_progress' : 'pending';
+}
+
+const nameOf = ({ label, title }: Mention): string =>
+  (label?.rest ?? title.replace(/^\d[\d.]*[.):、]? /, '')).replace(/^[\s:：.)、—–-]+/, '') || title;
+
+function phasesOf(outline: Outline, inProgress: string | undefined): Phase[] {
+  const mentions = mentionsIn(outline);
+  const chosen = chooseForm(outline, mentions);
+  const own = new Set(chosen);
+  const others = new Map<string, Mention[]>();
+  for (const mention of [...mentions.rows, ...mentions.items, ...mentions.headings]) {
+    const id = mention.label?.sure || (mention.listed && mention.line === mention.end) ? numberOf(mention) : undefined;
+    if (id && !own.has(mention) && !others.get(id)?.push(mention)) others.set(id, [mention]);
+  }
+  const seen = new Set<string>();
+  const uses = new Map<string, number>();
+  return chosen.flatMap((mention, n): Phase[] => {
+    const number = numberOf(mention) ?? String(n + 1);
+    const name = nameOf(mention);
+    const body = bodyOf(outline, mention);
+    const written = typeof body.status === 'object' ? [body.status] : [];
+    // "Phase 1 results" further down is a note on the phase. A second list that starts at 1 again has new phases.
+    const bare = written.length + mention.slots.length + body.boxes.length === 0;
+    if (mention.label && uses.has(number) && (bare || seen.has(`${number} ${name}`))) return [];
+    seen.add(`${number} ${name}`);
+    const use = (uses.get(number) ?? 0) + 1;
+    uses.set(number, use);
+    const twins =
+      use > 1 ? [] : (others.get(number) ?? []).filter(({ line }) => line < mention.line || line > mention.end);
+    const slots = [...written, ...mention.slots, ...twins.flatMap((twin) => twin.slots)];
+    const boxes = [body.boxes, ...twins.map((twin) => bodyOf(outline, twin).boxes)].find((all) => all.length > 0) ?? [];
+    const hinted = fromBoxes(boxes);
+    const current = number === inProgress && hinted !== 'complete';
+    const status =
+      body.status === 'unknown' && slots.length === 0
+        ? 'unknown'
+        : (slots[0]?.status ?? (current ? 'in_progress' : hinted));
+    const id = use > 1 ? `${number}-${use}` : number;
+    return [{ id, title: mention.title, name, line: mention.line, status, slots, boxes, needs: body.needs }];
+  });
+}
+
+function goalOf({ sections, at, whole, length }: Outline, firstPhase: number): string {
+  const section = sections.find(({ title }) => GOAL_HEADING.test(plain(title)));
+  const labelled = linesOf(1, Math.min(length, firstPhase - 1)).find((line) => GOAL_LINE.test(at(line)));
+  const inline = labelled === undefined ? '' : whole(labelled).replace(GOAL_LINE, '').slice(0, GOAL_CHARS);
+  if (plain(inline) && !(section && section.line < (labelled ?? 0))) return plain(inline);
+  const after = section?.line ?? labelled ?? length;
+  const lines = linesOf(after + 1, section?.ownEnd ?? length).map(whole);
+  const start = lines.findIndex((line) => /[\p{L}\p{N}]/u.test(line));
+  const end = lines.findIndex((line, n) => n > start && (!line.trim() || line.startsWith('#')));
+  return start < 0
+    ? ''
+    : plain(
+        lines
+          .slice(start, end < 0 ? undefined : end)
+          .join(' ')
+          .slice(0, GOAL_CHARS),
+      );
+}
+
+function currentOf({ sections, at }: Outline) {
+  const section = sections.find(({ title }) => CURRENT_HEADING.test(plain(title)));
+  if (!section) return undefined;
+  const inline = at(section.line).match(/[:：]\s*(?=\S)/);
+  const line = inline ? section.line : linesOf(section.line + 1, section.ownEnd).find((n) => at(n).trim());
+  if (!line) return undefined;
+  const { title, slots } = titleAndStatus(at(line), inline ? (inline.index ?? 0) + inline[0].length : 0, line);
+  const marker = at(line).indexOf(KEPT_CURRENT);
+  const kept = marker > 0 && !inline ? { kept: { line, from: 0, text: at(line).slice(0, marker).trimEnd() } } : {};
+  return { id: labelOf(title)?.id, line, ...kept, status: slots[0]?.status };
+}
+
+export function readTaskPlan(text: string): TaskPlan {
+  const outline = outlineOf(text);
+  const current = currentOf(outline);
+  const phases = phasesOf(outline, current?.status === 'in_progress' ? current.id : undefined);
+  return {
+    title: plain(outline.sections[0]?.title ?? ''),
+    goal: goalOf(outline, phases[0]?.line ?? Number.POSITIVE_INFINITY),
+    phases,
+    ...(current && { current }),
+  };
+}

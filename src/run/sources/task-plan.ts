@@ -1,0 +1,19 @@
+import { planning } from '../../planning/load-planning';
+import { digest } from '../../text/digest';
+import type { Facts } from '../facts';
+import { isOpen, type Run } from '../fold';
+import type { Source } from '../source';
+
+const edited = (run: Run, facts: Facts): boolean =>
+  isOpen(run) && digest(facts.read(run.start.source.name) ?? '') !== run.digest;
+
+export const taskPlan: Source = {
+  kind: 'task-plan',
+  accepts: ({ isFile, target }, facts) =>
+    isFile && facts.documents().kindOf(target, facts.read(target) ?? '') === 'task-plan',
+  open: (request, facts) => planning().openTaskPlan(request, facts),
+  edited,
+  amend: (run, facts) => (edited(run, facts) ? { records: planning().amendTaskPlan(run, facts) } : undefined),
+  remarks: (position, facts) => planning().remarks(position, facts),
+  recap: (position, facts) => planning().recap(position, facts),
+};
