@@ -1,10 +1,10 @@
 export { secretInCommit } from '../planning/commit-secrets';
-export { createPlan, describePlans } from '../planning/plan-files';
-export { remarks } from '../planning/remarks';
+export { adviseOn } from '../planning/failures';
+export { amendTaskPlan, openTaskPlan } from '../planning/follow-plan';
 export { phaseClosing, phaseNeed } from '../planning/phase-need';
+export { createPlan, describePlans } from '../planning/plan-files';
 export { logProgress } from '../planning/progress-log';
 export { recap } from '../planning/recap';
+export { remarks } from '../planning/remarks';
 export { scopeClosing, scopeNeed } from '../planning/scope';
-export { amendTaskPlan, openTaskPlan } from '../planning/follow-plan';
 export { writeStatuses } from '../planning/write-statuses';
-export { adviseOn } from '../planning/failures';

@@ -6,7 +6,8 @@ import { fewOf } from '../text/excerpt';
 import { secretLines } from '../text/redact';
 import { PLANNING_FILES } from './task-plan';
 
-const TAKES_VALUE = /^(?:-[a-zA-Z]*[mFCct]|--(?:message|file|author|date|template|trailer|fixup|squash|cleanup|reuse-message|reedit-message))$/;
+const TAKES_VALUE =
+  /^(?:-[a-zA-Z]*[mFCct]|--(?:message|file|author|date|template|trailer|fixup|squash|cleanup|reuse-message|reedit-message))$/;
 
 function argumentsOf(words: readonly string[]): { flags: string[]; paths: string[] } {
   const [flags, paths]: [string[], string[]] = [[], []];
@@ -27,7 +28,8 @@ function takenFromDisk({ folder, git: [name, ...words] = [] }: PlacedCommand): s
   const adds = name !== 'commit';
   const everything = adds ? has('A', '--all') || has('u', '--update') : has('a', '--all');
   if (paths.length === 0 && !everything) return [];
-  const untracked = adds && !has('u', '--update') ? ['--others', ...(has('f', '--force') ? [] : ['--exclude-standard'])] : [];
+  const untracked =
+    adds && !has('u', '--update') ? ['--others', ...(has('f', '--force') ? [] : ['--exclude-standard'])] : [];
   // What a variable names is not known here, so it may be anything.
   const named = paths.length > 0 && !paths.some((path) => /[$`]/.test(path)) ? paths : [':/'];
   return fields(tryGit(folder, ['ls-files', '-z', '--full-name', '--modified', ...untracked, '--', ...named]).out);
@@ -39,14 +41,22 @@ export function secretInCommit(commands: readonly PlacedCommand[], facts: Facts)
   const root = facts.repoAt(commands[last]?.folder ?? facts.cwd)?.root;
   if (last < 0 || !root) return undefined;
   const isPlanning = (path: string): boolean =>
-    PLANNING_FILES.some((name) => `/${path.toLowerCase()}`.endsWith(`/${name}`)) || path === facts.run()?.start.source.name && facts.run()?.start.source.kind === 'task-plan';
+    PLANNING_FILES.some((name) => `/${path.toLowerCase()}`.endsWith(`/${name}`)) ||
+    (path === facts.run()?.start.source.name && facts.run()?.start.source.kind === 'task-plan');
   const taking = commands
     .slice(0, last + 1)
-    .filter(({ git: [name = ''] = [], folder }) => ['add', 'stage', 'commit'].includes(name) && facts.repoAt(folder)?.root === root);
+    .filter(
+      ({ git: [name = ''] = [], folder }) =>
+        ['add', 'stage', 'commit'].includes(name) && facts.repoAt(folder)?.root === root,
+    );
   const fromDisk = new Set(taking.flatMap(takenFromDisk).filter(isPlanning));
-  const staged = fields(tryGit(root, ['diff', '--cached', '--name-only', '--diff-filter=d', '-z']).out).filter(isPlanning);
+  const staged = fields(tryGit(root, ['diff', '--cached', '--name-only', '--diff-filter=d', '-z']).out).filter(
+    isPlanning,
+  );
   const places = [...new Set([...fromDisk, ...staged])].flatMap((path) => {
-    const text = fromDisk.has(path) ? facts.read(join(root, path)) : tryGit(root, ['cat-file', 'blob', `:0:${path}`]).out;
+    const text = fromDisk.has(path)
+      ? facts.read(join(root, path))
+      : tryGit(root, ['cat-file', 'blob', `:0:${path}`]).out;
     return secretLines(text ?? '').map((line) => `${path}:${line}`);
   });
   if (places.length === 0) return undefined;

@@ -14,13 +14,20 @@ export function absentFiles(phase: Phase, planPath: string, facts: Facts, change
     const [path, from = 0] = [match[0], match.index];
     const claims = MAKES.test(text.slice(0, from)) || MADE.test(text.slice(from + path.length));
     const there = () =>
-      facts.exists(path) || facts.exists(besidePlan(planPath, path)) || changed.some((each) => each.endsWith(`/${path}`));
+      facts.exists(path) ||
+      facts.exists(besidePlan(planPath, path)) ||
+      changed.some((each) => each.endsWith(`/${path}`));
     return claims && !there() ? [path] : [];
   });
 }
 
 /** Where the plan says more than its own boxes, or the repository, bear out. */
-export const differences = (phases: readonly Phase[], planPath: string, facts: Facts, changed: readonly string[]): string[] =>
+export const differences = (
+  phases: readonly Phase[],
+  planPath: string,
+  facts: Facts,
+  changed: readonly string[],
+): string[] =>
   phases.flatMap((phase) => {
     const open = phase.status === 'complete' ? openBoxes(phase).length : 0;
     const title = oneLine(phase.title, 60);

@@ -28,13 +28,18 @@ function runnablePlan(path: string, text: string): TaskPlan {
 export function openTaskPlan({ target, goal, root }: StartRequest, facts: Facts): Opening {
   const text = facts.read(target) ?? '';
   const plan = runnablePlan(target, text);
-  const language = languageIn([plan.title, plan.goal, plan.phases[0]?.title, facts.sessionLog('prompted').at(-1)?.text].join());
+  const language = languageIn(
+    [plan.title, plan.goal, plan.phases[0]?.title, facts.sessionLog('prompted').at(-1)?.text].join(),
+  );
   if (plan.phases.length === 0)
-    throw new Refusal(`${target} has no phases, so there is nothing to run. A phase looks like \`### Phase 1: Title\`.`);
+    throw new Refusal(
+      `${target} has no phases, so there is nothing to run. A phase looks like \`### Phase 1: Title\`.`,
+    );
   const { pairs } = matchSteps(plan, [], '');
   const inherited = new Set(pairs.flatMap(({ phase, step }) => (phase.status === 'complete' ? [step] : [])));
   const differing = differences(plan.phases, target, facts, []);
-  const report = differing.length > 0 ? [`The plan and the repository differ:\n${asData(differing.join('\n'), 900)}`] : [];
+  const report =
+    differing.length > 0 ? [`The plan and the repository differ:\n${asData(differing.join('\n'), 900)}`] : [];
   if (inherited.size === pairs.length) {
     const { none, allInherited } = WORDING[language];
     const lines = proposalLines(language, { action: none, evidence: allInherited });
@@ -71,21 +76,38 @@ const removedStep = (step: Step): Step => ({ ...step, gates: [gate('removed', st
 function parkedScope(run: Run, step: Step | undefined, facts: Facts): RunRecord[] {
   if (!step || !nobodyThere(facts) || entriesOf(run, 'parked').some((parked) => parked.step === step.key)) return [];
   const question = `The goal or scope of ${run.start.source.name} was changed. Do you agree?`;
-  return [{ type: 'parked', step: step.key, question, options: ['Approve it', 'Undo the edit'], fallback: 'Keep to the agreed plan.' }];
+  return [
+    {
+      type: 'parked',
+      step: step.key,
+      question,
+      options: ['Approve it', 'Undo the edit'],
+      fallback: 'Keep to the agreed plan.',
+    },
+  ];
 }
 
 /** Brings the run in line with its edited file. */
 export function amendTaskPlan(run: Run, facts: Facts): RunRecord[] {
   const text = facts.read(run.start.source.name) ?? '';
   const plan = runnablePlan(run.start.source.name, text);
-  const amended = (steps: readonly Step[]): RunRecord => ({ type: 'amended', digest: digest(text), preamble: '', steps: [...steps] });
+  const amended = (steps: readonly Step[]): RunRecord => ({
+    type: 'amended',
+    digest: digest(text),
+    preamble: '',
+    steps: [...steps],
+  });
   // The file is gone, or in the middle of being written. The current phase says so, and nothing is forgotten.
   if (plan.phases.length === 0) return [amended(run.steps)];
   const earlier = run.steps.filter((step) => isPhaseStep(step) || isRemovedStep(step));
   const { pairs, gone } = matchSteps(plan, earlier, `@${run.length}`);
   const reopened = new Set(pairs.flatMap((pair) => (undone(run, pair) ? [pair.step.key] : [])));
   const isClosed = ({ key }: Step): boolean => run.closed.has(key) && !reopened.has(key);
-  const agreed = new Set(entriesOf(run, 'plan-scope').at(-1)?.phases.map(({ step }) => step));
+  const agreed = new Set(
+    entriesOf(run, 'plan-scope')
+      .at(-1)
+      ?.phases.map(({ step }) => step),
+  );
   const removed = gone.filter(({ key }) => agreed.has(key) || run.closed.has(key)).map(removedStep);
   const steps = inWorkOrder(pairs, isClosed);
   const scope = scopeStep(run, plan, steps);

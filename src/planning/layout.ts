@@ -26,9 +26,12 @@ export interface Layout {
 export function layoutOf(root: string, setting: string): Layout {
   const configured = pathWithin(root, realPath(resolve(root, setting)));
   if (configured === undefined)
-    throw new UsageError(`The planning folder ${oneLine(setting)} is outside the project. Run \`pawl config unset planningFolder\`.`);
+    throw new UsageError(
+      `The planning folder ${oneLine(setting)} is outside the project. Run \`pawl config unset planningFolder\`.`,
+    );
   const hasPlan = (folder: string): boolean => isFile(join(root, folder, PLAN_FILE));
-  const isFolder = (folder: string): boolean => existsSync(join(root, folder)) && statSync(join(root, folder)).isDirectory();
+  const isFolder = (folder: string): boolean =>
+    existsSync(join(root, folder)) && statSync(join(root, folder)).isDirectory();
   const jobsIn = (folder: string): string[] =>
     (isFolder(folder) ? readdirSync(join(root, folder)).sort() : [])
       .map((name) => posix.join(folder, name))
@@ -39,7 +42,12 @@ export function layoutOf(root: string, setting: string): Layout {
   const jobs = jobsIn(jobsFolder);
   const singles = [...new Set(['.', configured || '.', ...CUSTOMARY])].filter(hasPlan);
   const reserved = isFolder(DEFAULT_JOBS_FOLDER) && singles.length === 0;
-  return { jobsFolder, jobs, singles, byJob: jobs.length > 0 || reserved || (chosen && !singles.includes(configured || '.')) };
+  return {
+    jobsFolder,
+    jobs,
+    singles,
+    byJob: jobs.length > 0 || reserved || (chosen && !singles.includes(configured || '.')),
+  };
 }
 
 export function checkedId(id: string): string {
@@ -51,7 +59,13 @@ export function checkedId(id: string): string {
 
 /** Letters of any script are kept. */
 export const slugOf = (title: string): string =>
-  [...title.normalize('NFC').toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, '-').replace(/^-/, '')]
+  [
+    ...title
+      .normalize('NFC')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
+      .replace(/^-/, ''),
+  ]
     .slice(0, SLUG_CHARS)
     .join('')
     .replace(/-$/, '') || 'plan';

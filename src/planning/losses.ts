@@ -9,7 +9,9 @@ export function surveyOf(pairs: readonly PhaseStep[], isClosed: (step: Step) => 
     ...phase.boxes.filter((box) => box.ticked),
     ...phase.slots.filter(({ isBox, status }) => isBox && status === 'complete'),
   ]);
-  const finished = pairs.filter(({ step, phase }) => isClosed(step) && ['complete', 'unverified'].includes(phase.status));
+  const finished = pairs.filter(
+    ({ step, phase }) => isClosed(step) && ['complete', 'unverified'].includes(phase.status),
+  );
   return { ticks: ticked.length, finished: finished.map(({ step }) => step.key) };
 }
 
@@ -23,7 +25,10 @@ export function surveyRecords(run: Run, pairs: readonly PhaseStep[]): RunRecord[
   const finished = [...had].filter((key) => !now.finished.includes(key));
   const lost = now.ticks < before.ticks || finished.length > 0;
   if (!lost && now.ticks === before.ticks && now.finished.join() === before.finished.join()) return [];
-  return [{ type: 'plan-seen', ...now }, ...(lost ? [{ type: 'plan-loss', ticks: before.ticks, finished } as const] : [])];
+  return [
+    { type: 'plan-seen', ...now },
+    ...(lost ? [{ type: 'plan-loss', ticks: before.ticks, finished } as const] : []),
+  ];
 }
 
 /** Stands until the progress is back, or the agent has noted something since. */
@@ -33,7 +38,9 @@ export function lossWarning(run: Run): string | undefined {
   const [then, now] = [seen.findLast(({ seq }) => seq < (loss?.seq ?? 0)), seen.at(-1)];
   if (!loss || !then || !now) return undefined;
   const answered = [entriesOf(run, 'noted'), entriesOf(run, 'closed')].some((all) => (all.at(-1)?.seq ?? 0) > loss.seq);
-  const ids = run.steps.flatMap(({ key, id }) => (loss.finished.includes(key) && !now.finished.includes(key) ? [id] : []));
+  const ids = run.steps.flatMap(({ key, id }) =>
+    loss.finished.includes(key) && !now.finished.includes(key) ? [id] : [],
+  );
   const what = [
     ...(now.ticks < loss.ticks ? [count(loss.ticks - then.ticks, 'tick')] : []),
     ...(ids.length > 0 ? [`the finished ${fewOf(ids)}`] : []),

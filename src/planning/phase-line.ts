@@ -78,7 +78,8 @@ function leadingStatus(text: string, from: number, line: number): { slot: Slot; 
 }
 
 /** After a bare dash or colon, a word is a status only if it ends the line: "Phase 3 - Complete the API" has none. */
-const ENDS = /^[\s*_`\])）】]*(?:[(（][^)）]*[)）]|[\s,:—–-]*\d{4}[-/.\d]*)?[\s*_.\p{Extended_Pictographic}\p{Variation_Selector}]*$/u;
+const ENDS =
+  /^[\s*_`\])）】]*(?:[(（][^)）]*[)）]|[\s,:—–-]*\d{4}[-/.\d]*)?[\s*_.\p{Extended_Pictographic}\p{Variation_Selector}]*$/u;
 
 /** A status after the title: in brackets or backticks, after a dash, or as an emoji. */
 function trailingStatus(text: string, from: number, line: number): { slot: Slot; start: number } | undefined {

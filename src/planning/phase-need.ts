@@ -30,7 +30,8 @@ export function phaseChecks(context: StepContext): RunEntry<'check'>[] {
 const passedNow = (context: StepContext): boolean =>
   phaseChecks(context).some(({ exit, tree }) => exit === 0 && tree === context.facts.snapshot().tree);
 
-const notedAfter = (context: StepContext, seq: number): boolean => inStep(context, 'noted').some((note) => note.seq > seq);
+const notedAfter = (context: StepContext, seq: number): boolean =>
+  inStep(context, 'noted').some((note) => note.seq > seq);
 
 const notedSinceLastTick = (context: StepContext): boolean =>
   notedAfter(context, entriesOf(context.run, 'plan-seen').at(-1)?.seq ?? 0);
@@ -38,13 +39,21 @@ const notedSinceLastTick = (context: StepContext): boolean =>
 function checkNeed(context: StepContext): Need | undefined {
   const { run, facts } = context;
   const [test] = requiredChecks(context);
-  const failing = test && facts.changedSince(run.start.base).some(isCode) ? green.need(context, { name: 'green', args: [] }) : undefined;
+  const failing =
+    test && facts.changedSince(run.start.base).some(isCode)
+      ? green.need(context, { name: 'green', args: [] })
+      : undefined;
   if (failing) return failing;
   if (passedNow(context)) return undefined;
   const other = '`pawl verify -- CMD`';
   if (test) {
     const command = commandFor(test, facts, run.root);
-    return { command, missing: [`No passing check for this phase. Run \`${oneLine(command, 400)}\`, or ${other} for a check that suits it.`] };
+    return {
+      command,
+      missing: [
+        `No passing check for this phase. Run \`${oneLine(command, 400)}\`, or ${other} for a check that suits it.`,
+      ],
+    };
   }
   const unchecked = phaseChecks(context).length === 0;
   if (unchecked && notedSinceLastTick(context)) return undefined;
@@ -70,7 +79,8 @@ export function phaseNeed(context: StepContext): Need | undefined {
   const { run, step, facts } = context;
   const file = oneLine(run.start.source.name);
   const phase = phaseOf(step, planOf(run, facts));
-  if (!phase) return { kind: 'missing', missing: [`${file} is gone, or has no phases. Restore it, or \`pawl abandon\`.`] };
+  if (!phase)
+    return { kind: 'missing', missing: [`${file} is gone, or has no phases. Restore it, or \`pawl abandon\`.`] };
   if (phase.status === 'blocked') {
     const ways = 'Tell the user what it waits for. When that is settled, change its status, then `pawl next`.';
     return { kind: 'blocked', user: true, missing: [`${file} marks this phase blocked. ${ways}`] };
@@ -81,7 +91,11 @@ export function phaseNeed(context: StepContext): Need | undefined {
     const boxes = `${count(open, 'box is', 'boxes are')} open in ${file}`;
     return claimed
       ? { kind: 'unverified', missing: [`Not complete: ${boxes}. Do that work and tick it, then \`pawl next\`.`] }
-      : { missing: [`${boxes}. Tick each as you finish it, and run a check; the phase then closes. \`pawl next\` says what is left.`] };
+      : {
+          missing: [
+            `${boxes}. Tick each as you finish it, and run a check; the phase then closes. \`pawl next\` says what is left.`,
+          ],
+        };
   }
   if (phase.boxes.length === 0 && !claimed && inStep(context, 'noted').length === 0)
     return { missing: ['When the work is done and checked: `pawl done "NOTE"`.'] };
@@ -89,7 +103,10 @@ export function phaseNeed(context: StepContext): Need | undefined {
   if (unchecked) return { ...unchecked, kind: 'unverified' };
   const problems = unnotedProblems(context, phase);
   if (problems.length === 0) return undefined;
-  return { kind: 'unverified', missing: [`Open problems: ${fewOf(problems)}. Fix them, or note them: \`pawl done "WHAT IS OPEN"\`.`] };
+  return {
+    kind: 'unverified',
+    missing: [`Open problems: ${fewOf(problems)}. Fix them, or note them: \`pawl done "WHAT IS OPEN"\`.`],
+  };
 }
 
 export function phaseClosing(context: StepContext): { unchecked: boolean; records: RunRecord[] } {
@@ -98,5 +115,8 @@ export function phaseClosing(context: StepContext): { unchecked: boolean; record
   const logged = new Set(inStep(context, 'files-changed').flatMap(({ paths }) => paths));
   // Git also sees what the shell changed, which no edit event showed.
   const paths = facts.changedSince(base).filter((path) => !logged.has(path));
-  return { unchecked: !passedNow(context), records: paths.length > 0 ? [{ type: 'files-changed', step: step.key, paths }] : [] };
+  return {
+    unchecked: !passedNow(context),
+    records: paths.length > 0 ? [{ type: 'files-changed', step: step.key, paths }] : [],
+  };
 }

@@ -71,7 +71,8 @@ export function matchSteps(plan: TaskPlan, earlier: readonly Step[], unique: str
 /** The plan's order, except that work under way comes first, and a phase comes after those it depends on. */
 export function inWorkOrder(pairs: readonly PhaseStep[], isClosed: (step: Step) => boolean): Step[] {
   const open = pairs.filter(({ step }) => !isClosed(step));
-  const begun = ({ phase }: PhaseStep): number => Number(['in_progress', 'unverified', 'complete'].includes(phase.status));
+  const begun = ({ phase }: PhaseStep): number =>
+    Number(['in_progress', 'unverified', 'complete'].includes(phase.status));
   const waiting = open.toSorted((a, b) => begun(b) - begun(a));
   const unfinished = new Set(open.map(({ phase }) => phase.id));
   return pairs.map(({ step }) => {

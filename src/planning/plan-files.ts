@@ -28,11 +28,14 @@ const LANGUAGES: Readonly<Record<string, Language>> = { en: 'en', english: 'en',
 const rootOf = (facts: Facts): string => facts.repo?.root ?? facts.cwd;
 
 function languageFor({ language, title, goal, phases }: PlanRequest, facts: Facts): Language {
-  if (language === undefined) return languageIn([title, goal, ...phases, facts.sessionLog('prompted').at(-1)?.text].join());
+  if (language === undefined)
+    return languageIn([title, goal, ...phases, facts.sessionLog('prompted').at(-1)?.text].join());
   const name = language.toLowerCase().replace(/[_-].*/, '');
   const known = Object.hasOwn(LANGUAGES, name) ? LANGUAGES[name] : undefined;
   if (known) return known;
-  throw new UsageError(`There is no template for "${oneLine(language, 40)}". Use \`--lang en\` or \`--lang ko\`, and write the plan in any language.`);
+  throw new UsageError(
+    `There is no template for "${oneLine(language, 40)}". Use \`--lang en\` or \`--lang ko\`, and write the plan in any language.`,
+  );
 }
 
 function folderFor({ id, title, separate }: PlanRequest, layout: Layout, date: string): string {
@@ -58,7 +61,9 @@ export function createPlan(request: PlanRequest, facts: Facts): { json: object; 
   const root = rootOf(facts);
   const phases = request.phases.map((phase) => oneLine(phase, 2000).replace(/^Phase \d+[:.] /i, '')).filter(Boolean);
   if (request.phases.length > 0 && (phases.length < MIN_PHASES || phases.length > MAX_PHASES))
-    throw new UsageError(`A plan has ${MIN_PHASES} to ${MAX_PHASES} phases, and this has ${phases.length}. Give each as \`--phase "TITLE: ITEM; ITEM"\`.`);
+    throw new UsageError(
+      `A plan has ${MIN_PHASES} to ${MAX_PHASES} phases, and this has ${phases.length}. Give each as \`--phase "TITLE: ITEM; ITEM"\`.`,
+    );
   const date = new Date(facts.now).toISOString().slice(0, 10);
   const language = languageFor(request, facts);
   const folder = folderFor(request, layoutOf(root, facts.settings().planningFolder), date);
@@ -76,8 +81,15 @@ export function createPlan(request: PlanRequest, facts: Facts): { json: object; 
   const next = kept.includes(plan)
     ? `If that plan is this job, go on with ${start}. For another job, add \`--new\` or \`--id ID\`.`
     : `${phases.length > 0 && request.goal ? 'Next:' : 'Fit its goal, phases and boxes to this job, then'} ${start}.`;
-  const lines = [created.length > 0 && `Created ${created.join(', ')}.`, kept.length > 0 && `Kept ${kept.join(', ')}, unchanged.`, next];
-  return { json: { plan, id: folder === '.' ? null : idOf(folder), language, created, kept }, text: lines.filter(Boolean).join('\n') };
+  const lines = [
+    created.length > 0 && `Created ${created.join(', ')}.`,
+    kept.length > 0 && `Kept ${kept.join(', ')}, unchanged.`,
+    next,
+  ];
+  return {
+    json: { plan, id: folder === '.' ? null : idOf(folder), language, created, kept },
+    text: lines.filter(Boolean).join('\n'),
+  };
 }
 
 const LOGGED_ERROR = new RegExp(`^- (?:${WORDING.en.errors}|${WORDING.ko.errors}) \\(`, 'gm');
@@ -100,13 +112,22 @@ export function describePlans(id: string | undefined, facts: Facts): { json: obj
   const wanted = id === undefined ? undefined : checkedId(id);
   const folders = wanted === undefined ? [...singles, ...jobs] : jobs.filter((job) => idOf(job) === wanted);
   if (wanted !== undefined && folders.length === 0)
-    throw new UsageError(`There is no plan ${wanted} in ${jobsFolder}.${didYouMean(wanted, jobs.map(idOf))} \`pawl plan\` lists them.`);
+    throw new UsageError(
+      `There is no plan ${wanted} in ${jobsFolder}.${didYouMean(wanted, jobs.map(idOf))} \`pawl plan\` lists them.`,
+    );
   const plans = folders.map((folder) => summaryOf(root, folder));
   const lines = plans.map(({ plan, phases, errors, absent }) => {
     const complete = phases.filter(({ status }) => status === 'complete').length;
     const share = `${complete} of ${count(phases.length, 'phase')} marked complete (${Math.round((100 * complete) / phases.length)}%)`;
-    const parts = [phases.length > 0 ? share : 'no phases', errors > 0 && `${count(errors, 'error')} logged`, ...absent.map((name) => `no ${name}`)];
+    const parts = [
+      phases.length > 0 ? share : 'no phases',
+      errors > 0 && `${count(errors, 'error')} logged`,
+      ...absent.map((name) => `no ${name}`),
+    ];
     return `${oneLine(plan, 200)}: ${parts.filter(Boolean).join(', ')}`;
   });
-  return { json: { plans }, text: lines.join('\n') || 'There are no planning files here. `pawl plan "TITLE"` creates them.' };
+  return {
+    json: { plans },
+    text: lines.join('\n') || 'There are no planning files here. `pawl plan "TITLE"` creates them.',
+  };
 }

@@ -17,7 +17,9 @@ const AHEAD = Object.values(WORDING).flatMap(({ current, next, nextEvidence }) =
 function entriesIn(text: string | undefined): string[] {
   const { at, length } = outlineOf(text ?? '');
   return linesOf(1, length).flatMap((n) => {
-    const line = at(n).replace(/^\s*(?:[-*+]|\d+\.)\s+/, '').trim();
+    const line = at(n)
+      .replace(/^\s*(?:[-*+]|\d+\.)\s+/, '')
+      .trim();
     const isHead = line.startsWith('|') && at(n + 1).includes('|') && RULE.test(at(n + 1));
     return RULE.test(line) || line.startsWith('#') || isHead || /[:：]\**$/.test(line) ? [] : [line];
   });
@@ -34,19 +36,35 @@ function workDone(run: Run, facts: Facts, changed: readonly string[]): string {
   const checks = [...new Map(entriesOf(run, 'check').map((check) => [check.keys[0] ?? '', check])).values()]
     .sort((a, b) => a.seq - b.seq)
     .slice(-2)
-    .map((check) => `${asCode(check.keys[0] ?? '', 80)} exit ${check.exit}${check.tree === tree ? '' : ', before later changes'}`);
-  const notes = entriesOf(run, 'noted').slice(-2).map(({ text }) => `noted: ${oneLine(text, 160)}`);
+    .map(
+      (check) =>
+        `${asCode(check.keys[0] ?? '', 80)} exit ${check.exit}${check.tree === tree ? '' : ', before later changes'}`,
+    );
+  const notes = entriesOf(run, 'noted')
+    .slice(-2)
+    .map(({ text }) => `noted: ${oneLine(text, 160)}`);
   if (changed.length + checks.length + notes.length > 0)
-    return [changed.length > 0 ? fewOf(changed, 6) : 'no file', ...(checks.length > 0 ? checks : ['no check yet']), ...notes].join('; ');
+    return [
+      changed.length > 0 ? fewOf(changed, 6) : 'no file',
+      ...(checks.length > 0 ? checks : ['no check yet']),
+      ...notes,
+    ].join('; ');
   const logged = entriesIn(facts.read(besidePlan(run.start.source.name, PROGRESS_FILE)));
-  const earlier = excerpt(logged.filter((line) => !AHEAD.some((label) => line.startsWith(`${label}:`))), 0, 3);
+  const earlier = excerpt(
+    logged.filter((line) => !AHEAD.some((label) => line.startsWith(`${label}:`))),
+    0,
+    3,
+  );
   return earlier && `by ${PROGRESS_FILE} alone: ${earlier}`;
 }
 
 function whereWeAre(run: Run, plan: TaskPlan): { phase: string; remains: string } {
   const pairs = withPhases(run, plan);
   const [now, ...later] = pairs.filter(({ step }) => !run.closed.has(step.key));
-  if (!now) return pairs.length > 0 ? { phase: 'all are closed', remains: 'the final check and review' } : { phase: '', remains: '' };
+  if (!now)
+    return pairs.length > 0
+      ? { phase: 'all are closed', remains: 'the final check and review' }
+      : { phase: '', remains: '' };
   const inherited = pairs.filter(({ step }) => run.closed.get(step.key)?.how === 'inherited').length;
   const status = now.phase.status === 'complete' ? 'unverified' : now.phase.status;
   const boxes = openBoxes(now.phase).map(({ text }) => oneLine(text, 90));
@@ -68,15 +86,25 @@ export function recap({ run }: Position, facts: Facts): string {
     ['Goal', oneLine(agreedGoal, 400), 'what the goal is'],
     ['Phase', phase, 'which phase this is'],
     ['Remains', remains, 'what remains'],
-    ['Found', excerpt(entriesIn(facts.read(besidePlan(name, FINDINGS_FILE))), 2, 3), `what was found (nothing in ${FINDINGS_FILE})`],
+    [
+      'Found',
+      excerpt(entriesIn(facts.read(besidePlan(name, FINDINGS_FILE))), 2, 3),
+      `what was found (nothing in ${FINDINGS_FILE})`,
+    ],
     ['Changed and checked', workDone(run, facts, changed), 'what was changed and checked (nothing on record)'],
   ];
   const failure = entriesOf(run, 'command-failed').findLast(({ attempt }) => attempt > 0);
-  const standing = failure && !entriesOf(run, 'command-recovered').some(({ seq, command }) => seq > failure.seq && command === failure.command);
+  const standing =
+    failure &&
+    !entriesOf(run, 'command-recovered').some(({ seq, command }) => seq > failure.seq && command === failure.command);
   const lines = [
     ...answers.flatMap(([label, answer]) => (answer ? [`${label}: ${answer}`] : [])),
-    ...(standing ? [`Last failure (attempt ${failure.attempt}): ${asCode(failure.command, 80)}: ${oneLine(failure.error)}`] : []),
-    ...differences(plan.phases, name, facts, changed).slice(0, 3).map((line) => `Differs: ${line}`),
+    ...(standing
+      ? [`Last failure (attempt ${failure.attempt}): ${asCode(failure.command, 80)}: ${oneLine(failure.error)}`]
+      : []),
+    ...differences(plan.phases, name, facts, changed)
+      .slice(0, 3)
+      .map((line) => `Differs: ${line}`),
   ];
   const unanswered = answers.flatMap(([, answer, question]) => (answer ? [] : [question]));
   return [

@@ -38,7 +38,10 @@ function widenings(run: Run, plan: TaskPlan, steps: readonly Step[]): string[] {
   });
   const now = storedGoal(plan);
   const moved = goal !== '' && gist(goal) !== gist(now);
-  return [...(moved ? [`Goal was: ${oneLine(goal, 240)}`, `Goal is now: ${oneLine(now, 240) || '(none)'}`, ] : []), ...added];
+  return [
+    ...(moved ? [`Goal was: ${oneLine(goal, 240)}`, `Goal is now: ${oneLine(now, 240) || '(none)'}`] : []),
+    ...added,
+  ];
 }
 
 /** The step that waits for the user's yes, if one is needed. Its key changes with the plan, which voids an earlier yes. */
@@ -56,7 +59,11 @@ export function scopeNeed(context: StepContext): Need | undefined {
   if (inStep(context, 'approved').length > 0) return undefined;
   const ways = 'Show them, then run `pawl approve`, which asks them; or undo the edit.';
   const changes = asData(scopeChanges(context).join('\n'), 900);
-  return { kind: 'approval', user: true, missing: [`This change to the plan needs the user's yes. ${ways}\n${changes}`] };
+  return {
+    kind: 'approval',
+    user: true,
+    missing: [`This change to the plan needs the user's yes. ${ways}\n${changes}`],
+  };
 }
 
 export const scopeClosing = ({ run, facts }: StepContext): RunRecord =>

@@ -67,8 +67,11 @@ function wordLike(old: string, status: KnownStatus): string {
 /** `status` as this slot would spell it: with the word and emoji that the file uses elsewhere, else in the same style. */
 export function respell(slot: Slot, status: KnownStatus, all: readonly Slot[]): string {
   if (slot.isBox) return status === 'complete' ? 'x' : slot.text;
-  const models = all.filter((other) => other.status === status && !other.isBox).map(({ text }) => text);
   const icon = /^[^\p{L}\s*_`]+/u;
+  const unlike = (text: string): number => Number(icon.test(text) !== icon.test(slot.text));
+  const models = all
+    .flatMap((other) => (other.status === status && !other.isBox ? [other.text] : []))
+    .sort((a, b) => unlike(a) - unlike(b));
   const known = <Found>(find: (text: string) => Found) => models.map(find).find(Boolean);
   return slot.text
     .replace(icon, () => known((text) => text.match(icon)?.[0]) ?? EMOJI[status][0] ?? '')

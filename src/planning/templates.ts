@@ -57,7 +57,12 @@ export function templates({ title, goal, phases, language, date }: Draft): Recor
   ];
   const findings = [
     [`# ${words.findingsTitle}`, ''],
-    [`## ${words.research}`, `<!-- ${prompts.research}`, `- ${prompts.point} (${words.source}: ${prompts.place}) -->`, ''],
+    [
+      `## ${words.research}`,
+      `<!-- ${prompts.research}`,
+      `- ${prompts.point} (${words.source}: ${prompts.place}) -->`,
+      '',
+    ],
     [`## ${words.reasons}`, ''],
     [`## ${words.questions}`, ''],
   ];

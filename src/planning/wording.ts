@@ -35,7 +35,8 @@ const en = {
   nextPhase: (place: string) => `It is the next unfinished phase (${place}).`,
   lastPassed: (command: string) => `${command} passed on this code.`,
   fix: (command: string) => `Fix the failure of ${command}`,
-  failsNow: (exit: number, phase: string) => `It exits ${exit} on this code, and ${phase} cannot close until it passes.`,
+  failsNow: (exit: number, phase: string) =>
+    `It exits ${exit} on this code, and ${phase} cannot close until it passes.`,
   check: (command: string | undefined, phase: string) => `${command ? `Run ${command}` : 'Run a check'} for ${phase}`,
   needsCheck: 'Its work is marked done, but no passing check is on record.',
   note: (phase: string) => `Settle or note the open problems of ${phase}`,

@@ -8,6 +8,9 @@ const STAND_IN =
   /^(?:[$<{[%*(]|\.{3}|…|x{4}|(?:your|my|example|sample|dummy|fake|placeholder)(?:[_-]|$)|(?:changeme|redacted|password|secret|token|string|true|false|null|none|undefined|required|optional)$)/i;
 /** A member, or the name of a variable or a setting, refers to a secret without being one. */
 const REFERENCE = /^(?:[A-Za-z_$][\w$]{0,24}(?:\.[A-Za-z_$][\w$]{0,40})+|[A-Z]+(?:_[A-Z][A-Z\d]*)+)$/;
+/** Names with a digit in them: `token2`, `oauth2Token`, `Uint8Array`, `SHA-256`. */
+const IDENTIFIER =
+  /^[A-Za-z_]{0,30}(?:\d{1,2}[A-Za-z_]{0,30})?(?:token|key|secret)\d?$|^[a-z]{0,30}[pP]assword[12]$|^(?:uint|int|base|sha|bytes|utf|aes|rsa|hs|rs|oauth|argon)-?\d{1,4}[a-z-]{0,12}$/i;
 
 const anyValue = (): boolean => true;
 const isValue = (value: string): boolean => !STAND_IN.test(value);
@@ -22,9 +25,7 @@ const isLiteral = (value: string, name: string): boolean =>
 const isGenerated = (value: string, name: string): boolean =>
   isLiteral(value, name) &&
   hasDigit(value) &&
-  !/^(?:[a-z]+(?:[A-Z_][a-z]+)*|[A-Z][a-z]+)?(?:[Tt]oken|[Kk]ey|[Ss]ecret|[Pp]assword)\d$|^(?:Uint|Int|Base|Sha|Bytes)\d+[A-Za-z]*$/.test(
-    value,
-  ) &&
+  !IDENTIFIER.test(value) &&
   !(/^[\d_]+$/.test(value) && !/pass|비밀|암호|密码|パス/i.test(name));
 
 /**
@@ -67,7 +68,7 @@ const SECRETS: readonly (readonly [RegExp, (value: string, kept: string) => bool
   ],
   [
     new RegExp(
-      String.raw`((?:${NAME}|${LOCAL_NAME}|[?&]sig)\*{0,2}(?:[ \t]{0,9}[:=：|]|[은는]| is)\*{0,2}[ \t]{0,9}\x60?)([\w!@#%+/~^][\w!@#$%^*+/=~.-]{4,998}[\w!@#$%+/=~])(?![\w(.[<]\w|[\w([<])`,
+      String.raw`((?:${NAME}|${LOCAL_NAME}|[?&]sig)\*{0,2}(?:[ \t]{0,9}[:=：|]|[은는]| is)\*{0,2}[ \t]{0,9}\x60?)([\w!@#%+/~^](?:[\w!@#$%^*+/=~.-]|&(?![\w-]{1,30}=|&)){4,998}[\w!@#$%+/=~])(?![\w(.[<]\w|[\w([<])`,
       'gi',
     ),
     isGenerated,

@@ -15,9 +15,17 @@ export const plan: Command = {
   },
   run({ args, flag, option, options, workspace }) {
     const title = args.join(' ').trim();
-    const request = { title, id: option('id'), separate: flag('new'), language: option('lang'), goal: option('goal'), phases: options('phase') };
+    const request = {
+      title,
+      id: option('id'),
+      separate: flag('new'),
+      language: option('lang'),
+      goal: option('goal'),
+      phases: options('phase'),
+    };
     if (title) return planning().createPlan(request, workspace.facts());
-    if (args.length > 0 || ['goal', 'phase', 'lang', 'new'].some(flag)) throw new UsageError('A new plan needs a title: `pawl plan "TITLE"`.');
+    if (args.length > 0 || ['goal', 'phase', 'lang', 'new'].some(flag))
+      throw new UsageError('A new plan needs a title: `pawl plan "TITLE"`.');
     return planning().describePlans(request.id, workspace.facts());
   },
 };

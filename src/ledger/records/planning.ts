@@ -3,7 +3,11 @@ import { flag, maybe, oneOf, text, texts } from './parts';
 
 export const planningRecords = {
   /** What the user has agreed to: the plan at the start, or at their last yes. `phases` maps step keys to names. */
-  'plan-scope': Type.Object({ goal: text, phases: Type.Array(Type.Object({ step: text, name: text })), language: oneOf('en', 'ko') }),
+  'plan-scope': Type.Object({
+    goal: text,
+    phases: Type.Array(Type.Object({ step: text, name: text })),
+    language: oneOf('en', 'ko'),
+  }),
   /** The progress that the file showed. `finished` holds the keys of closed steps that it marked so. */
   'plan-seen': Type.Object({ ticks: Type.Integer(), finished: texts }),
   /** The file showed less than it had before. */
