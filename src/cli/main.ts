@@ -17,7 +17,7 @@ function placeOf({ cwd, env }: Runtime): Place {
     const shell = host.shell(env);
     return shell ? [{ host, ...shell }] : [];
   });
-  return { cwd, env, host: noHost, session: undefined, ...inside };
+  return { cwd, env, host: noHost, session: undefined, maybeSandboxed: true, ...inside };
 }
 
 function parse(command: Command, args: readonly string[]) {

@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
+import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { messageOf, UsageError } from '../problem/errors';
 import { redact } from '../text/redact';
@@ -47,8 +47,8 @@ interface Progress {
 const progressOf = new Map<string, Progress>();
 
 export function readLedger<Record>(file: string, validators: Validators): Ledger<Record> {
-  const stat = statSync(file, { throwIfNoEntry: false });
-  if (!stat) return { entries: [], damaged: [] };
+  if (!existsSync(file)) return { entries: [], damaged: [] };
+  const stat = statSync(file);
   if (stat.size > MAX_LEDGER_BYTES)
     throw new UsageError(`${file} is over the 128 MB limit. Run \`pawl abandon --run ${basename(dirname(file))}\`.`);
   const identity = `${stat.ino} ${stat.birthtimeMs}`;

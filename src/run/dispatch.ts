@@ -39,8 +39,12 @@ export function assignmentAt({ run, current }: Position, facts: Facts): Assignme
   const model = facts.settings().models[role] ?? facts.host.models[role];
   const briefPath = join(facts.runFolder(run), `${step.id}-${need.kind}.md`);
   const earlier = need.review ? undefined : implementersOf(context).findLast(({ report }) => report);
+  // Only a host that reports on its agents gives an id by which one can be reached again.
   const canResume =
-    earlier?.model === model && roundsUsed(context) + 1 < FRESH_FROM_ROUND && earlier.seq > boundAt(run);
+    facts.host.observesAgents &&
+    earlier?.model === model &&
+    roundsUsed(context) + 1 < FRESH_FROM_ROUND &&
+    earlier.seq > boundAt(run);
   const input = {
     subagent_type: facts.host.agentType(need.review ? 'reviewer' : 'implementer'),
     model,

@@ -73,6 +73,7 @@ function apply(state: State, entry: RunEntry): void {
       break;
     case 'bound':
       Object.assign(state, { session: entry.session, host: entry.host, phase: 'open' });
+      if (entry.request) state.start = { ...state.start, request: entry.request };
       break;
     case 'moved':
       Object.assign(state, { root: entry.root, branch: entry.branch });
@@ -128,6 +129,11 @@ function answer(state: State, report: RunEntry<'reported'>): void {
   state.dispatches[index] = { ...dispatch, report };
   const { pass, findings, text, tree, head, seq, at, agent } = report;
   if (review && pass !== undefined && tree === dispatch.tree) {
+    // The reviewer may have reported this very verdict, not knowing that the host would show it.
+    state.verdicts = state.verdicts.filter(
+      (each) =>
+        !(each.source === 'reported' && each.seq > dispatch.seq && each.review === review && each.pass === pass),
+    );
     state.verdicts.push({ step, review, pass, findings, text, tree, head, seq, at, source: 'observed', by: agent });
   }
 }

@@ -28,6 +28,8 @@ export interface Place {
   readonly starting?: string;
   /** Where the editor was opened, for when the agent's shell has wandered out of the repository. */
   readonly project?: string | undefined;
+  /** A command's shell may be sandboxed away from the user's state folder. No run depends on what is kept there. */
+  readonly maybeSandboxed?: boolean;
   readonly attended?: boolean | undefined;
 }
 

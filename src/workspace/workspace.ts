@@ -6,9 +6,10 @@ import { UsageError } from '../problem/errors';
 import { reviewerBrief } from '../review/reviewer-brief';
 import { type History, implementerBrief, reviewSubject } from '../review/run-briefs';
 import { assignmentAt } from '../run/dispatch';
-import { withRecords } from '../run/fold';
+import { entriesOf, withRecords } from '../run/fold';
 import { openLanes } from '../run/lanes';
-import { inFlight } from '../run/rounds';
+import { requestOf } from '../run/request';
+import { boundAt, inFlight } from '../run/rounds';
 import { replaceFile } from '../text/files';
 import { type GatheredFacts, gatherFacts, type Memory, type Place } from './gather-facts';
 import { mirrors } from './mirror';
@@ -84,7 +85,9 @@ export function openWorkspace(given: Place): Workspace {
     const brief = need.review
       ? reviewerBrief(reviewSubject(context, need.review, history()))
       : implementerBrief(assignment, history());
-    const reporting = need.review && !facts.host.observesAgents ? facts.host.localise(RECORD_VERDICT) : '';
+    const last = entriesOf(context.run, 'reported').findLast(({ seq }) => seq > boundAt(context.run));
+    const reportsShow = facts.host.observesAgents || (last?.status ?? last?.pass) !== undefined;
+    const reporting = need.review && !reportsShow ? facts.host.localise(RECORD_VERDICT) : '';
     replaceFile(briefPath, brief + reporting);
   }
 
@@ -94,15 +97,23 @@ export function openWorkspace(given: Place): Workspace {
     select,
     bind(runId) {
       const { session, host } = place;
+      const asking = facts;
       select(runId);
-      record([{ type: 'bound', host: host.name, ...(session && { session }) }]);
+      // A run that was started from a shell with no session id could not know the user's words.
+      const run = facts.run();
+      const request = run && !run.session && !run.start.request && requestOf(asking);
+      record([{ type: 'bound', host: host.name, ...(session && { session }), ...(request && { request }) }]);
     },
     record,
     settle,
     history,
     recordInSession(records) {
       if (!place.session || records.length === 0) return;
-      appendToSession(place.env, place.session, records);
+      try {
+        appendToSession(place.env, place.session, records);
+      } catch (error) {
+        if (!place.maybeSandboxed) throw error;
+      }
       facts.forgetSession();
     },
     refresh() {

@@ -14,11 +14,7 @@ export const show: Command = {
       ...new Set(args.flatMap((name) => (indexText(catalog, name) === undefined ? withIncludes(catalog, name) : []))),
     ];
     if (indexes.length > 0) for (const fault of catalog.faults) runtime.err(`${findingLine(fault.path, fault)}\n`);
-    try {
-      workspace.recordInSession(entries.map(({ name }) => ({ type: 'read', name })));
-    } catch {
-      // A sandboxed shell may not write to the user's state folder. The text matters more than the record of it.
-    }
+    workspace.recordInSession(entries.map(({ name }) => ({ type: 'read', name })));
     const text = [...indexes, ...entries.map(entryText)].join('\n\n');
     const [first] = entries;
     return {

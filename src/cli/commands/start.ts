@@ -6,7 +6,8 @@ import { createRun } from '../../ledger/runs';
 import type { RunRecord } from '../../ledger/schema';
 import { Refusal, UsageError } from '../../problem/errors';
 import { markOf } from '../../run/check-record';
-import { activeRun, type Facts } from '../../run/facts';
+import { activeRun } from '../../run/facts';
+import { requestOf } from '../../run/request';
 import { type StartRequest, sources } from '../../run/source';
 import { artifactKind } from '../../run/step-document';
 import { projectTest } from '../../run/test-command';
@@ -55,25 +56,12 @@ function makeRoom(workspace: Workspace, { target, isFile }: Pick<StartRequest, '
     );
   }
   // At a terminal, a run that belongs to an editor session is no obstacle.
-  if (!open || open.start.nests || open.session !== facts.session || (open.root !== facts.repo?.root && !facts.session))
-    return;
+  const own = open && (facts.session ? open.session === facts.session : open.host === facts.host.name);
+  if (!open || !own || open.start.nests || (open.root !== facts.repo?.root && !facts.session)) return;
   const missing = wantsPlan ? `${facts.position()?.current?.need.missing.join('\n')}\n` : '';
   throw new Refusal(
     `${missing}The run of ${open.start.source.name} is still open. Go on with \`pawl next\`, or \`pawl pause\` or \`pawl abandon\` it first.`,
   );
-}
-
-/** The user's last few messages, for the final reviewer. The latest may be no more than "go ahead". */
-function requestOf(facts: Facts): string {
-  const earlier = facts.run();
-  const since = earlier && earlier.start.source.kind === 'plan' ? (earlier.log.get('ended')?.at(-1)?.at ?? '') : '';
-  const prompts = facts
-    .sessionLog('prompted')
-    .filter(({ at, text }) => at > since && !/^\/(pawl:)?(approve|waive|grant|compact)\b/.test(text));
-  const inherited = earlier?.start.source.name.startsWith('brainstorming')
-    ? [earlier.start.request ?? earlier.start.goal]
-    : [];
-  return [...new Set([...inherited, ...prompts.slice(-3).map(({ text }) => text)])].join('\n---\n');
 }
 
 export const start: Command = {

@@ -30,7 +30,7 @@ export const coreRecords = {
     parent: maybe(text),
   }),
   amended: Type.Object({ digest: text, preamble: text, steps }),
-  bound: Type.Object({ session: maybe(text), host: text }),
+  bound: Type.Object({ session: maybe(text), host: text, request: maybe(text) }),
   /** `base` is there when no work had been done yet, and the run begins afresh in the new place. */
   moved: Type.Object({ root: text, branch: maybe(text), base: maybe(mark) }),
   lane: Type.Object({ step: text, run: text, root: text }),
