@@ -49,8 +49,9 @@ export const verifiedInSession = reaction('record', ['after-shell'], ({ command,
   const last = placedCommands(command, facts).findLast(({ words }) => words[0] === 'pawl' && words[1] === 'verify');
   const repo = last && facts.repoAt(last.folder);
   if (!last || !repo) return undefined;
-  const outer = facts.checkLine(command, facts.cwd, repo.root);
-  if (!outer.plain || !outer.parts.at(-1)?.includes(' verify ')) return undefined;
+  // Only as the end of a plain chain is the line's exit code the check's own.
+  const ending = facts.checkLine(command, facts.cwd, repo.root).parts.at(-1) ?? '';
+  if (!pawlCalls(ending, facts).some(([name]) => name === 'verify')) return undefined;
   const args = last.words.slice(last.words.includes('--') ? last.words.indexOf('--') + 1 : 2);
   const { key } = facts.checkLine(
     args.length === 1 ? (args[0] ?? '') : args.map(shellWord).join(' '),

@@ -15,13 +15,16 @@ const ONCE: readonly CursorEvent[] = ['beforeSubmitPrompt', 'postToolUse', 'post
 const FROM_THE_TOP: readonly CursorEvent[] = ['sessionStart', 'beforeSubmitPrompt'];
 const AFTER_TASKS: readonly CursorEvent[] = ['beforeShellExecution', 'beforeSubmitPrompt', 'stop'];
 
+/** Nothing in its events marks the CLI's print mode, so `PAWL_ATTENDED=0` has to say that nobody is there. */
+const declaredAttended = ({ PAWL_ATTENDED: value }: Env): boolean | undefined => (value ? value !== '0' : undefined);
+
 function read(payload: unknown, env: Env): HookCall | undefined {
   const name = textOf(payload, 'hook_event_name');
   if (!isCursorEvent(name) || /^(off|0|false)$/i.test(env.PAWL ?? '')) return undefined;
   const own = conversationOf(env, textOf(payload, 'conversation_id') || textOf(payload, 'session_id'));
   const hearing = hear(own, payload);
   if (hearing === 'taken' || (hearing === 'again' && ONCE.includes(name))) return undefined;
-  const attended = fieldOf(payload, 'is_background_agent') === true ? false : undefined;
+  const attended = fieldOf(payload, 'is_background_agent') === true ? false : declaredAttended(env);
   if (name === 'sessionStart' && wasOutrun(own) && attended !== false) return undefined;
 
   const roots = workspaceRoots(payload, env);
@@ -61,5 +64,5 @@ export const cursor: HostAdapter = {
   localise,
   read,
   failure: () => ({}),
-  shell: (env) => (env.CURSOR_AGENT ? { session: undefined } : undefined),
+  shell: (env) => (env.CURSOR_AGENT ? { session: undefined, attended: declaredAttended(env) } : undefined),
 };
