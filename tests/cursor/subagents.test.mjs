@@ -112,6 +112,22 @@ test("a chat that the user opens meanwhile is not taken for the reviewer's", asy
   });
 });
 
+test('the lanes of a parallel run each get their own reported verdicts', async () => {
+  const { editor, project } = await started('without a summary', { tasks: 2, flags: '--parallel' });
+  await editor.shell(editor.next().command);
+  for (const [n, { dispatch: input }] of editor.next().lanes.entries()) {
+    const root = briefOf(project, input).match(/Work and commit in (.*), on /)[1];
+    await editor.agent(input, ({ write, shell }) =>
+      asBriefed(n + 1)({
+        write: (path, text) => write(`${root}/${path}`, text),
+        shell: (line) => shell(`cd '${root}' && ${line}`),
+      }),
+    );
+  }
+  for (const _ of [1, 2, 3, 4]) await dispatch(editor, pass);
+  expect((await editor.shell(editor.next().command)).output).toContain('Merged task-1.\nMerged task-2.');
+});
+
 test('a run moves from Claude Code to Cursor and back', async () => {
   const { editor: claude, project } = await startedPlan();
   await buildTask(claude, 1);
@@ -125,7 +141,7 @@ test('a run moves from Claude Code to Cursor and back', async () => {
 
   const again = claudeEditor(project);
   expect((await again.shell('pawl resume')).output).toContain('"subagent_type":"pawl:reviewer"');
-  expect(briefOf(project, again.next().dispatch)).not.toContain('verdict pass');
+  expect(briefOf(project, again.next().dispatch)).not.toContain('Record your verdict');
   await dispatch(again, pass);
   await again.shell('npm test');
   await dispatch(again, pass);

@@ -130,7 +130,7 @@ export function cursorEditor(project, options = {}) {
   async function recordVerdict(self, prompt, report = '') {
     const brief = prompt.match(/^\/.*-review\.md$/m)?.[0];
     const verdict = report.match(/VERDICT: (\w+)/)?.[1];
-    const command = brief && verdict && project.read(brief).match(/`(node .+? verdict) pass`/)?.[1];
+    const command = brief && verdict && project.read(brief).match(/`(node .+? verdict .*?)pass`/)?.[1];
     const findings = report.match(/\[\w+\] .*/g) ?? [];
     return command && self.shell([command, verdict, ...findings.map((finding) => `"${finding}"`)].join(' '));
   }

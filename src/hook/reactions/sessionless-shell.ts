@@ -35,7 +35,11 @@ export const sandboxedVerdict = reaction('record', ['after-shell'], ({ command, 
   if (!args || !position?.current?.need.review) return undefined;
   const { step, need } = position.current;
   try {
-    const record = reportedVerdict({ run: position.run, step, facts }, need, readVerdict(args.slice(1)));
+    const record = reportedVerdict(
+      { run: position.run, step, facts },
+      need,
+      readVerdict(args.slice(args[1] === '--run' ? 3 : 1)),
+    );
     return { run: [record], context: "Pawl's hook recorded that verdict. End with your report." };
   } catch {
     // The command would have refused it too, and `pawl next` says what is missing.

@@ -5,10 +5,11 @@ import { endTask, linked, openTasks, plainId, promptDigest, roleOf, saveTask, ty
 
 const typeOf = (value: unknown): string => textOf(value, 'subagent_type').replace(/^pawl:/, '');
 
-/** The input that Pawl wants in place of the model's, if they differ. Only a reviewer's names an agent type. */
+/** The input that Pawl wants in place of the model's, if they differ. */
 function rewritten(input: unknown, { agentInput }: Decision): object | undefined {
   if (!agentInput?.prompt) return undefined;
-  const { prompt, model, subagent_type: reviewer } = agentInput;
+  const { prompt, model } = agentInput;
+  const reviewer = roleOf(typeOf(input), prompt) === 'reviewer';
   const given: { resume?: unknown } = Object.assign({}, input);
   // Resumed or forked, a reviewer would carry the author's context.
   const { resume, ...fresh } = given;
@@ -64,7 +65,7 @@ export function subagentStart(heard: Heard): Reading {
     events: [{ kind: 'before-agent', call: agent, type, prompt, model: '' }],
     answer(decision) {
       const { subagent_type: reviewer, prompt: brief } = decision.agentInput ?? {};
-      // Too late to rewrite the prompt, and a reviewer may be told nothing but its brief.
+      // Only a run's reviewer is given a whole input. It may be told nothing else, and it is too late to rewrite that.
       const steered = reviewer !== undefined && brief !== prompt.trim();
       const refused = steered
         ? permission(

@@ -25,8 +25,8 @@ export const promptDigest = (prompt: string): string => digest(prompt.trim());
 
 /** The brief decides, since any kind of subagent can be handed one. */
 export function roleOf(type: string, prompt: string): string {
-  const brief = prompt.includes('.pawl') ? prompt.match(/-(implement|fix|review)\.md\b/)?.[1] : undefined;
-  return brief ? (brief === 'review' ? 'reviewer' : 'implementer') : type || 'subagent';
+  const brief = prompt.match(/\.pawl[\\/]runs[\\/]\S{1,200}-(implement|fix|review)\.md\b/)?.[1];
+  return brief && type !== 'reviewer' ? (brief === 'review' ? 'reviewer' : 'implementer') : type || 'subagent';
 }
 
 export const linked = ({ call }: Task): HookEvent<'after-agent'> => ({

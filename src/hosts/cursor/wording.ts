@@ -25,8 +25,8 @@ export const withCursorNames = (text: string): string =>
     .replace(/\bAgent(?= tool\b)/g, 'Task')
     .replace(/\bAskUserQuestion\b/g, 'AskQuestion');
 
-/** `pawl` where a command begins: in a code span, or in a check that is the whole text. */
-const COMMAND = /(`(?:cd [^`\n]{1,999} && )?)pawl(?= [a-z])|^((?:cd [^`\n]{1,999} && )?)pawl(?= verify -- )/;
+/** `pawl` where a command begins: in a code span, or in a command that is the whole text. */
+const COMMAND = /(`(?:cd [^`\n]{1,999} && )?)pawl(?= [a-z])|^((?:cd [^`\n]{1,999} && )?)pawl(?= verify -| [a-z]+$)/;
 
 /** The path is spelled out once in a message, at its first command. Data is left as it is, even when cut short. */
 export function localise(text: string): string {
