@@ -1,2 +1,3 @@
+export { judge } from '../guard/judge';
 export { readCheckLine, withoutPager } from '../shell/check-line';
 export { commandsIn } from '../shell/unwrap';

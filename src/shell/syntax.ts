@@ -1,4 +1,18 @@
-import { type Command, type ParsedScript, parse, type Statement, type Word } from 'unbash';
+import {
+  type Assignment,
+  type Command,
+  type For,
+  type ParsedScript,
+  type Pipeline,
+  parse,
+  type Statement,
+  type Word,
+} from 'unbash';
+
+/** A subshell. What `cd` does in one ends with it. */
+export interface Scope {
+  readonly outer: Scope | undefined;
+}
 
 export interface SimpleCommand {
   /** The program and its arguments, unquoted. Expansions stay as written. */
@@ -7,6 +21,17 @@ export interface SimpleCommand {
   readonly env: readonly string[];
   /** The files that its output is redirected to. */
   readonly writes: readonly string[];
+  /** Those of them that are emptied first. */
+  readonly overwrites: readonly string[];
+  /** The variables that it gives a value. A loop gives several. */
+  readonly sets: readonly { readonly name: string; readonly values: readonly string[] }[];
+  /** The text of its here-documents and here-strings. */
+  readonly input: string | undefined;
+  /** The command whose output is piped into it. */
+  readonly from: SimpleCommand | undefined;
+  readonly scope: Scope | undefined;
+  /** The host or container that it runs on, where that is not this machine. */
+  readonly remote?: string;
 }
 
 /** A top-level statement: pipelines joined by `&&` or `||`. A stage is undefined where it is no simple command. */
@@ -27,17 +52,40 @@ export interface ShellSyntax {
   readonly statements: readonly ShellStatement[];
 }
 
-const wordText = (word: Word | { readonly type: 'Assignment'; readonly text: string }): string =>
-  word.type === 'Word' ? word.value : word.text;
+type Surroundings = Pick<SimpleCommand, 'from' | 'scope'>;
 
-const simple = (node: Command): SimpleCommand => ({
-  words: node.name ? [node.name, ...node.args].map(wordText) : [],
-  env: node.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : [])),
-  writes: node.redirects.flatMap((redirect) =>
-    redirect.type === 'Redirect' && redirect.operator.includes('>') && redirect.operator !== '>&' && redirect.target
-      ? [redirect.target.value]
-      : [],
-  ),
+const TOP: Surroundings = { from: undefined, scope: undefined };
+const MAX_LINE_CHARS = 1_000_000;
+
+const wordText = (word: Word | Assignment): string => (word.type === 'Word' ? word.value : word.text);
+
+const assigned = ({ name, value }: Assignment) => ({
+  name,
+  values: value.type === 'Word' ? [value.value] : value.elements.map(wordText),
+});
+
+function simple(node: Command, around: Surroundings = TOP): SimpleCommand {
+  const targets = (operator: RegExp): string[] =>
+    node.redirects.flatMap((each) =>
+      each.type === 'Redirect' && operator.test(each.operator) && each.target ? [each.target.value] : [],
+    );
+  const inputs = node.redirects.flatMap((each) =>
+    each.type === 'HereDoc' ? [each.body.text] : each.type === 'HereString' ? [each.target?.value ?? ''] : [],
+  );
+  return {
+    words: node.name ? [node.name, ...node.args].map(wordText) : [],
+    env: node.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : [])),
+    writes: targets(/>\|?$/),
+    overwrites: targets(/^&?>\|?$/),
+    sets: (node.name ? node.args : node.prefix).flatMap((part) => (part.type === 'Assignment' ? [assigned(part)] : [])),
+    input: inputs.length > 0 ? inputs.join('\n') : undefined,
+    ...around,
+  };
+}
+
+const loopVariable = ({ name, wordlist }: For, around: Surroundings): SimpleCommand => ({
+  ...{ words: [], env: [], writes: [], overwrites: [], input: undefined, ...around },
+  sets: [{ name: name.value, values: wordlist?.map(wordText) ?? ['$@'] }],
 });
 
 function statement({ command, background }: Statement): ShellStatement {
@@ -64,23 +112,51 @@ const CHILDREN = [
   ...['operands', 'left', 'right', 'replacement'],
 ];
 
-export function parseShell(line: string): ShellSyntax {
-  const script: ParsedScript = parse(line);
-  const commands: SimpleCommand[] = [];
-  const seen = { broken: false, definesFunction: false };
-  const pending: unknown[] = [script];
-  while (pending.length > 0) {
-    const node = pending.pop();
+const SUBSHELLS = new Set<unknown>(['Subshell', 'CommandExpansion', 'ProcessSubstitution']);
+
+function stagesOf({ commands }: Pipeline, around: Surroundings): [unknown, Surroundings][] {
+  let { from } = around;
+  return commands.map((stage) => {
+    const own = { from, scope: commands.length > 1 ? { outer: around.scope } : around.scope };
+    from = stage.type === 'Command' ? simple(stage, own) : undefined;
+    return [stage, own];
+  });
+}
+
+function walk(script: ParsedScript): Omit<ShellSyntax, 'statements'> {
+  const found = { broken: false, definesFunction: false, commands: [] as SimpleCommand[] };
+  const pending: [unknown, Surroundings][] = [[script, TOP]];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [node, around] = next;
     if (typeof node !== 'object' || node === null) continue;
-    if (Array.isArray(node)) {
-      for (const child of node.toReversed()) pending.push(child);
-      continue;
-    }
     const fields = node as Record<string, unknown>;
-    if (fields.type === 'Command') commands.push(simple(node as Command));
-    if (fields.type === 'Function') seen.definesFunction = true;
-    if (fields.type === 'Script' && (node as ParsedScript).errors?.length) seen.broken = true;
-    pending.push(CHILDREN.flatMap((key) => (fields.type === 'Command' && key === 'redirects' ? [] : [fields[key]])));
+    if (fields.type === 'Command') found.commands.push(simple(node as Command, around));
+    if (fields.type === 'For') found.commands.push(loopVariable(node as For, around));
+    if (fields.type === 'Function') found.definesFunction = true;
+    if (fields.type === 'Script' && (node as ParsedScript).errors?.length) found.broken = true;
+    const inner = SUBSHELLS.has(fields.type) ? { ...around, scope: { outer: around.scope } } : around;
+    const children: unknown[] = Array.isArray(node)
+      ? node
+      : CHILDREN.map((key) => (fields.type === 'Command' && key === 'redirects' ? undefined : fields[key]));
+    const placed =
+      fields.type === 'Pipeline'
+        ? stagesOf(node as Pipeline, around)
+        : children.filter(Boolean).map((child): [unknown, Surroundings] => [child, inner]);
+    for (const child of placed.toReversed()) pending.push(child);
   }
-  return { ...seen, commands, statements: script.commands.map(statement) };
+  return found;
+}
+
+const UNREADABLE: ShellSyntax = { broken: true, definesFunction: false, commands: [], statements: [] };
+
+export function parseShell(line: string): ShellSyntax {
+  if (line.length > MAX_LINE_CHARS) return UNREADABLE;
+  try {
+    const script = parse(line);
+    return { ...walk(script), statements: script.commands.map(statement) };
+  } catch (error) {
+    // Nesting deeper than the stack.
+    if (error instanceof RangeError) return UNREADABLE;
+    throw error;
+  }
 }

@@ -1,21 +1,111 @@
-import { basename } from 'node:path';
+import { inlineCommands } from './inline-code';
+import { afterOptions } from './options';
 import { parseShell, type SimpleCommand } from './syntax';
+import { fillIn, type Variables } from './variables';
+import { type Inner, wrapperFor } from './wrappers';
 
-const WRAPPERS = new Set(['sudo', 'env', 'command', 'exec', 'time', 'nohup', 'npx', 'node']);
-const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash']);
-
-/** Every command that a line would run, with wrappers taken off and each program reduced to its base name. */
-export const commandsIn = (line: string, depth = 0): SimpleCommand[] =>
-  depth > 8 ? [] : parseShell(line).commands.flatMap((command) => unwrap(command, depth));
-
-function unwrap(command: SimpleCommand, depth: number): SimpleCommand[] {
-  const [path = '', ...args] = command.words;
-  const program = basename(path);
-  const own = { ...command, words: [program, ...args] };
-  const script = args[args.findIndex((arg) => /^-\w*c$/.test(arg)) + 1];
-  if (SHELLS.has(program) && script) return [own, ...commandsIn(script, depth + 1)];
-  if (program === 'eval') return commandsIn(args.join(' '), depth + 1);
-  const inner = args.findIndex((arg) => !/^-|^\w+=/.test(arg));
-  if (WRAPPERS.has(program) && inner >= 0) return [own, ...unwrap({ ...command, words: args.slice(inner) }, depth + 1)];
-  return [own];
+export interface ShellLine {
+  /** Every command that the line would run, each wrapper before what it runs, and programs by their base names. */
+  readonly commands: readonly SimpleCommand[];
+  /** The parts that do not parse, or lie past a limit. */
+  readonly unread: readonly string[];
 }
+
+interface Reading {
+  readonly commands: SimpleCommand[];
+  readonly unread: string[];
+  readonly variables: Variables;
+  readonly exported: Map<string, string>;
+  /** The characters that may still be read. Wrappers repeat their text, so this bounds the whole job. */
+  budget: number;
+}
+
+const MAX_DEPTH = 16;
+const MAX_CHARS = 4_000_000;
+const MAX_EXPORTS = 100;
+const ASSIGNMENT = /^\w+=/;
+
+/** `./node_modules/.bin/vercel`, `vercel@latest` and `vercel.exe` are all `vercel`. */
+export const programName = (path: string): string =>
+  path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)@[\w.^~-]+$|\.(exe|cmd)$/i, '');
+
+/** The text that a command reads, where the line spells it out. */
+export function inputOf({ input, from }: SimpleCommand): string | undefined {
+  if (input !== undefined || !from) return input;
+  const [program, ...args] = from.words;
+  if (program === 'echo' || program === 'printf') return afterOptions(args).join('\n').replaceAll('\\n', '\n');
+  return program === 'cat' ? from.input : undefined;
+}
+
+function spend(reading: Reading, text: string, depth: number): boolean {
+  reading.budget -= text.length;
+  if (depth <= MAX_DEPTH && reading.budget >= 0) return true;
+  reading.unread.push(text);
+  return false;
+}
+
+function remember({ words: [program, ...args], sets }: SimpleCommand, { variables, exported }: Reading): void {
+  for (const { name, values } of sets) {
+    const filled = values.flatMap((value) => fillIn(value, variables));
+    variables.set(name, filled);
+    if (program === 'export' && exported.size < MAX_EXPORTS) exported.set(name, `${name}=${filled[0] ?? ''}`);
+  }
+  if (program === 'read' || program === 'unset') for (const name of args) variables.delete(name);
+}
+
+function readScript(line: string, outer: SimpleCommand | undefined, reading: Reading, depth: number): void {
+  if (!spend(reading, line, depth)) return;
+  const { broken, commands } = parseShell(line);
+  if (broken) reading.unread.push(line);
+  for (const command of commands) {
+    const [first = '', ...args] = command.words;
+    // A variable in the program's place may hold a whole command.
+    const program = fillIn(first, reading.variables).flatMap((word) => (word === first ? [word] : word.split(/\s+/)));
+    const words = [...program, ...args.flatMap((word) => fillIn(word, reading.variables))];
+    remember(command, reading);
+    const inherited = outer && {
+      input: command.input ?? (command.from || outer.input === line ? undefined : outer.input),
+      from: command.from ?? (inputOf(outer) === line ? undefined : outer.from),
+      scope: command.scope ?? outer.scope,
+      ...(outer.remote && { remote: outer.remote }),
+    };
+    const env = [...(outer?.env ?? reading.exported.values()), ...command.env];
+    unwrap({ ...command, ...inherited, words, env }, reading, depth);
+  }
+}
+
+function enter(inner: Inner, wrapper: SimpleCommand, reading: Reading, depth: number): void {
+  const { words = [], line, remote, folder } = inner;
+  const [program = ''] = wrapper.words;
+  const outer: SimpleCommand = {
+    ...wrapper,
+    sets: [],
+    scope: /^(eval|builtin|command)$/.test(program) ? wrapper.scope : { outer: wrapper.scope },
+    ...(remote && { remote }),
+    // What `find` runs is fed by `find`, as what `xargs` runs is by the pipe.
+    ...(/^(find|fd|fdfind)$/.test(program) && { from: wrapper }),
+  };
+  if (folder) reading.commands.push({ ...outer, words: ['cd', folder], writes: [], overwrites: [] });
+  if (line) readScript(line, outer, reading, depth + 1);
+  const start = words.findIndex((word) => !ASSIGNMENT.test(word));
+  if (start < 0 || !spend(reading, words.join(' '), depth + 1)) return;
+  unwrap({ ...outer, words: words.slice(start), env: [...outer.env, ...words.slice(0, start)] }, reading, depth + 1);
+}
+
+function unwrap(command: SimpleCommand, reading: Reading, depth: number): void {
+  const [path = '', ...args] = command.words;
+  const program = programName(path);
+  const own = { ...command, words: [program, ...args] };
+  reading.commands.push(own);
+  const input = inputOf(command);
+  const inners = [...(wrapperFor(program)?.(args, input) ?? []), ...inlineCommands(program, args, input)];
+  for (const inner of inners) enter(inner, own, reading, depth);
+}
+
+export function readLine(line: string): ShellLine {
+  const reading: Reading = { commands: [], unread: [], variables: new Map(), exported: new Map(), budget: MAX_CHARS };
+  readScript(line, undefined, reading, 0);
+  return reading;
+}
+
+export const commandsIn = (line: string): readonly SimpleCommand[] => readLine(line).commands;

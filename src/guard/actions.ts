@@ -1,0 +1,33 @@
+/** What the guard asks about, each with a safer way. Grants and contracts use these names. */
+export const SAFER = {
+  'force-push': 'push a new commit, or push to a new branch',
+  discard: 'keep a copy first, with `git stash -u` or a branch',
+  delete: 'move it aside, or `git rm` what is committed',
+  drop: 'take a backup first, or use a throwaway database',
+  destroy: 'list what would go, or use a dry run',
+  deploy: 'show a plan or a dry run first',
+  publish: 'use a dry run, or build the package locally',
+  message: 'write a draft to a file for the user',
+  merge: 'leave it for the user to merge',
+  'skip-hooks': 'fix what the hook reports',
+  run: 'write it out plainly, or save it and read it first',
+};
+
+export type Action = keyof typeof SAFER;
+
+export interface Risk {
+  readonly action: Action;
+  /** What a permission has to name. */
+  readonly target: string;
+  /** Other names that a permission may use for it. */
+  readonly aliases: readonly string[];
+  /** What the command does, to follow "It". */
+  readonly does: string;
+  /** The command, on one line. */
+  readonly command: string;
+}
+
+export const explain = (risks: readonly Risk[]): string =>
+  [...new Set(risks.map(({ command, does, action }) => `\`${command}\` ${does}. Safer: ${SAFER[action]}.`))]
+    .slice(0, 3)
+    .join('\n');
