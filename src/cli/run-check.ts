@@ -18,27 +18,28 @@ interface CheckOptions {
 export function runCheck(
   line: string,
   { cwd, env, root, echo }: CheckOptions,
-): Promise<{ exit: number; output: string }> {
+): Promise<{ exit: number; output: string; stdout: string }> {
   const PATH = [env.PATH, join(root, 'node_modules', '.bin')].join(delimiter);
   const child = spawn('bash', ['-o', 'pipefail', '-c', line], {
     cwd,
     env: { ...env, PATH },
     stdio: ['inherit', 'pipe', 'pipe'],
   });
-  let output = '';
+  let [output, stdout] = ['', ''];
   for (const [stream, name] of [
     [child.stdout, 'out'],
     [child.stderr, 'err'],
   ] as const) {
     stream.setEncoding('utf8').on('data', (text: string) => {
       output = (output + text).slice(-KEPT_CHARS);
+      if (name === 'out') stdout = (stdout + text).slice(-KEPT_CHARS);
       echo?.(text, name);
     });
   }
   return new Promise((resolve) => {
-    child.on('error', (error) => resolve({ exit: 127, output: `bash could not be started: ${error.message}` }));
+    child.on('error', (error) => resolve({ exit: 127, stdout, output: `bash could not be started: ${error.message}` }));
     child.on('close', (code, signal) =>
-      resolve({ exit: code ?? 128 + (signal ? constants.signals[signal] : 0), output }),
+      resolve({ exit: code ?? 128 + (signal ? constants.signals[signal] : 0), output, stdout }),
     );
   });
 }

@@ -2,6 +2,7 @@ import type { Step } from '../ledger/records/parts';
 import type { RunEntry } from '../ledger/schema';
 import { activeRun, type Facts } from '../run/facts';
 import { entriesOf, type Run } from '../run/fold';
+import { oneLine } from '../text/excerpt';
 
 export type Contract = RunEntry<'contract'>;
 type Permission = Contract['permissions'][number];
@@ -25,12 +26,15 @@ export function underContract(facts: Facts): boolean {
   return run !== undefined && contractInForce(run) !== undefined;
 }
 
+/** The step that an approval of the contract is recorded under. */
+export const contractKey = (run: Run): string => stepWith(run, 'contract')?.key ?? 'the contract';
+
 const same = (a: Permission) => (b: Permission) => a.action === b.action && a.target === b.target;
 
 /** The contract's permissions that were in it when the user last said yes. */
 export function approvedPermissions(run: Run): Permission[] {
-  const step = stepWith(run, 'contract');
-  const yes = entriesOf(run, 'approved').findLast((approval) => approval.step === step?.key);
+  const key = contractKey(run);
+  const yes = entriesOf(run, 'approved').findLast(({ step }) => step === key);
   const seen = entriesOf(run, 'contract').findLast(({ seq }) => yes && seq < yes.seq);
   return contractOf(run)?.permissions.filter((permission) => seen?.permissions.some(same(permission))) ?? [];
 }
@@ -41,3 +45,14 @@ export function unapprovedPermissions(run: Run): Permission[] {
 }
 
 export const permissionText = ({ action, target }: Permission): string => `${action} ${target}`;
+
+export function termsText({ goal, until, permissions, wayOut, rounds, hours }: Contract): string {
+  const commands = until.map(({ command }) => `\`${oneLine(command, 400)}\``);
+  return [
+    `Goal: ${oneLine(goal, 400)}`,
+    `Finished when: ${commands.length > 0 ? `these pass: ${commands.join(', ')}` : "the run's steps close"}`,
+    `Permissions: ${permissions.map((each) => oneLine(permissionText(each), 300)).join('; ') || 'none'}`,
+    `Way out: ${oneLine(wayOut, 400)}`,
+    `Limit: ${rounds} rounds${hours ? ` or ${hours} hours` : ''}`,
+  ].join('\n');
+}

@@ -1,6 +1,6 @@
 import { UsageError } from '../../problem/errors';
 import { fewOf } from '../../text/excerpt';
-import { freezeRecords } from '../../unattended/freeze';
+import { freezable, freezeRecords } from '../../unattended/freeze';
 import type { Command } from '../command';
 import { requireStep, stepOutcome } from '../run-access';
 
@@ -11,7 +11,7 @@ export const freeze: Command = {
   run({ args, workspace }) {
     if (args.length === 0) throw new UsageError('Name what must not change: `pawl freeze bench/`.');
     const context = requireStep(workspace);
-    workspace.record(freezeRecords(context, args));
+    workspace.record(freezeRecords(context, freezable(context, args)));
     return stepOutcome(workspace, { lead: [`Frozen: ${fewOf(args)}.`], sameStep: context.step.id });
   },
 };

@@ -4,7 +4,9 @@ import { isCheckKey, isNamedCheck } from '../../run/checks';
 import { activeRun } from '../../run/facts';
 import { projectTest } from '../../run/test-command';
 import { shellWord } from '../../text/quote';
+import { harnessOf } from '../../unattended/metric';
 import type { Command } from '../command';
+import { measure } from '../measure';
 import { stepOutcome } from '../run-access';
 import { runCheck } from '../run-check';
 
@@ -12,8 +14,14 @@ export const verify: Command = {
   name: 'verify',
   usage: '-- CMD…',
   summary:
-    'Run a check, pass its output and exit code through, and record it. A single argument is a shell line, run with pipefail.',
-  async run({ args, flag, runtime, workspace }) {
+    'Run a check, pass its output and exit code through, and record it. A single argument is a shell line, run with pipefail. The harness of `pawl metric` is run several times and judged.',
+  async run(call) {
+    const { args, flag, runtime, workspace } = call;
+    const facts = workspace.facts();
+    const { repo, cwd } = facts;
+    const run = activeRun(facts);
+    const harness = run && harnessOf(run);
+    if (args.length === 0 && harness) return measure(call, harness);
     if (args.length === 0) throw new UsageError('Name the check: `pawl verify -- npm test`.');
     const line =
       args.length === 1
@@ -25,12 +33,10 @@ export const verify: Command = {
                 : shellWord(arg),
             )
             .join(' ');
-    const facts = workspace.facts();
-    const { repo, cwd } = facts;
-    const run = activeRun(facts);
     if (run) workspace.settle();
     const stepBefore = run && workspace.facts().position()?.current?.step.id;
     const read = repo && facts.checkLine(line, cwd, repo.root);
+    if (harness && read?.key === harness.key && repo?.root === run.root) return measure(call, harness);
     const projectKey = repo && (run ? run.start.test : projectTest(facts, repo.root))?.check.key;
     // Only a known check's new files are by-products. Any other command may be writing code.
     const known =

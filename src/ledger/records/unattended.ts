@@ -38,6 +38,8 @@ export const unattendedRecords = {
     command: text,
     key: text,
     script: maybe(text),
+    /** They are frozen once a baseline is measured, so that a harness can be mended until it works. */
+    paths: texts,
     better: oneOf('lower', 'higher'),
     /** The text that comes before the number. */
     label: maybe(text),

@@ -1,0 +1,56 @@
+import { activeRun, type Facts } from '../../run/facts';
+import { entriesOf } from '../../run/fold';
+import type { Position } from '../../run/position';
+import { viewOf, viewText } from '../../run/view';
+import { oneLine } from '../../text/excerpt';
+import {
+  contractInForce,
+  contractOf,
+  termsText,
+  unapprovedPermissions,
+  underContract,
+} from '../../unattended/contract';
+import { limitReached, plateau, progressOf, promptedSince, stopRecords } from '../../unattended/progress';
+import { type Decision, deny, ifNew, reaction } from '../reaction';
+import { pawlCalls } from '../shell-calls';
+
+function push(position: Position, progress: string, facts: Facts): Decision {
+  const { run, current } = position;
+  const view = viewOf(position, facts);
+  const lines = [
+    `The contract is not met, and nobody is there to answer. Put a question to \`pawl park\`. The way out (${oneLine(contractOf(run)?.wayOut ?? '', 200)}) is \`pawl pause "WHY"\`.`,
+    viewText(view, facts, false),
+    ...plateau(run, facts).filter((line) => !view.missing.includes(line)),
+  ];
+  return { hold: lines.join('\n'), run: [{ type: 'pushed', step: current?.step.key ?? '', progress }] };
+}
+
+/** Only a run under a contract is sent back to work, and never twice from the same state. */
+export const pushOn = reaction('record', ['stop'], ({ agent, cancelled, background, continued }, facts) => {
+  const position = !agent && !cancelled && !background && underContract(facts) ? facts.position() : undefined;
+  if (!position?.current || position.current.need.user) return undefined;
+  const pushes = entriesOf(position.run, 'pushed');
+  const last = pushes.at(-1);
+  // Some other hook sent it back, or Pawl's own push could not be recorded.
+  if (continued && !last) return undefined;
+  const progress = progressOf(position.run, facts);
+  const repeated = pushes.some((each) => each.progress === progress);
+  const stuck = repeated && (continued || !promptedSince(facts, last?.at ?? ''));
+  const why = limitReached(position, facts) ?? (stuck && 'Dead end: no progress was made after the last push.');
+  // The status line that follows tells the user the reason.
+  return why ? { run: stopRecords(position, why) } : push(position, progress, facts);
+});
+
+/** The user says yes to terms that Pawl shows them, not to the agent's account of those terms. */
+export const showTerms = reaction('record', ['before-shell', 'stop'], (event, facts) => {
+  const run = activeRun(facts);
+  const calls = run && event.kind === 'before-shell' ? pawlCalls(event.command, facts).map(([name]) => name) : [];
+  if (calls.includes('approve') && calls.includes('contract'))
+    return deny('Run `pawl contract` first and `pawl approve` by itself, so that the user sees the terms.');
+  const terms = run && unapprovedPermissions(run).length > 0 ? contractOf(run) : undefined;
+  if (!run || !terms) return undefined;
+  if (event.kind === 'before-shell') return calls.includes('approve') ? { reason: termsText(terms) } : undefined;
+  const notice = `${termsText(terms)}\n/pawl:approve grants these permissions.${contractInForce(run) ? ' The run goes on without them.' : ''}`;
+  const told = ifNew(facts, 'terms', notice);
+  return told && { notice, session: [told] };
+});

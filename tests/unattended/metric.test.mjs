@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { night, records } from '../support/night.mjs';
+import { NODE_PROJECT } from '../support/project.mjs';
+
+// It prints the cost plus 0, 1 or 2 in turn, and leaves an untracked file behind as real harnesses do.
+const HARNESS = `const fs = require('fs');
+fs.appendFileSync('runs.out', 'x');
+console.log('warming up 3 workers');
+console.log('p95: ' + (require('./src/cost.js') + (fs.statSync('runs.out').size % 3)) + ' ms');
+`;
+const cost = (n) => ({ 'src/cost.js': `module.exports = ${n};\n` });
+const files = { ...NODE_PROJECT, ...cost(100), 'bench.js': HARNESS };
+
+async function climbing(options = '', playbook = 'hillclimb') {
+  const { project, editor } = await night({ playbook, files, terms: `pawl metric "node bench.js" --lower --runs 3 ${options}` });
+  const measure = (changes = {}) => {
+    project.write(changes);
+    return editor.json(['verify', '--', 'node', 'bench.js']);
+  };
+  expect(measure()).toMatchObject({ outcome: 'baseline', median: 101, samples: [101, 102, 100] });
+  await editor.shell('npm test');
+  return { project, editor, measure };
+}
+
+test('a change is accepted only if it beats the best by more than the noise, with the tests green', async () => {
+  const { project, editor, measure } = await climbing('--target 50');
+  expect(measure(cost(99))).toMatchObject({ exit: 1, summary: 'Rejected, within the noise: 100 ms against 101, noise 1.6.' });
+  expect(editor.pawl(['round', 'keep', 'Luck']).err).toContain('has not accepted');
+  editor.pawl(['round', 'undo', 'Luck']);
+  expect(project.read('src/cost.js')).toContain('100');
+  expect(measure({ ...cost(10), 'test/sum.test.js': 'throw 1' }).summary).toContain('Rejected, `npm test` fails');
+  editor.pawl(['round', 'undo', 'Skip the work']);
+
+  expect(measure(cost(80))).toMatchObject({ exit: 0, outcome: 'accepted', missing: [expect.stringContaining('the target is 50')] });
+  project.git('commit', '-qam', 'Index');
+  expect(editor.pawl(['round', 'keep', 'Index']).code).toBe(0);
+  expect(measure(cost(90)).summary).toContain('Rejected, worse: 91 ms against 81');
+  editor.pawl(['round', 'undo', 'Sort']);
+  expect(measure(cost(40)).step).toMatchObject({ id: 'review', kind: 'review' });
+  expect(records(project, 'round').map(({ outcome }) => outcome)).toEqual(['undone', 'undone', 'kept', 'undone', 'kept']);
+
+  // After a reviewer's fix the gain has to hold, not grow.
+  expect(measure(cost(45)).step.kind).toBe('step');
+  expect(measure(cost('40 /* tidier */')).step.kind).toBe('review');
+});
+
+test('neither the harness nor the target can change after the baseline', async () => {
+  const { project, editor } = await climbing('--target 50');
+  expect(editor.pawl(['metric', 'node bench.js', '--lower', '--target', '99']).code).toBe(1);
+  project.write({ 'bench.js': "console.log('1 ms')" });
+  expect(editor.pawl('verify')).toMatchObject({ code: 1, err: expect.stringContaining('Must not change: bench.js') });
+});
+
+test('the target is not enough before the least number of attempts', async () => {
+  const { measure } = await climbing('--target 50 --attempts 2');
+  expect(measure(cost(40)).missing[0]).toContain('1 more attempt to make');
+});
+
+test('a harness that prints no clear number is a failure, not zero, and can be mended until the baseline', async () => {
+  const { project, editor } = await night({ playbook: 'perf-issue', files, terms: 'pawl metric "node bench.js" --lower --runs 3' });
+  const printing = (text, code = 0) => {
+    project.write({ 'bench.js': `console.log(${JSON.stringify(text)}); process.exitCode = ${code};` });
+    return editor.json('verify');
+  };
+  const faults = { '': 'no number', 'NaN ms': 'no number', 'v1.2.3': 'no number', '12,5 ms': 'decimal comma', '3 runs, 9 ms': 'several' };
+  for (const [text, fault] of Object.entries(faults))
+    expect(printing(text)).toMatchObject({ exit: 1, outcome: 'failed', samples: [], summary: expect.stringContaining(fault) });
+  expect(printing('0', 3).summary).toBe('Failed: the harness exited 3.');
+  editor.pawl(['metric', 'node bench.js', '--higher', '--label', 'rate']);
+  expect(printing('3 runs, rate: \u001b[1m1,234.5\u001b[0m ops/s\r\nbye')).toMatchObject({ outcome: 'baseline', median: 1234.5 });
+});
+
+test('visual parity needs named baselines, and no differing pixel', async () => {
+  const { project, editor } = await night({
+    playbook: 'visual-parity',
+    files: { ...files, ...cost(0), 'bench.js': "console.log(require('./src/cost.js'))", 'shots/a.png': 'a' },
+    terms: 'pawl metric "node bench.js" --lower --target 0 --runs 3 --freeze shots && pawl verify',
+  });
+  project.write(cost(1));
+  editor.pawl(['done', 'Button moved']);
+  expect(editor.json('verify').missing[0]).toContain('At 1; the target is 0.');
+  project.write({ ...cost('0 /* ported */'), 'shots/a.png': 'retaken' });
+  expect(editor.next().missing[0]).toContain('Must not change: shots/a.png');
+  project.write({ 'shots/a.png': 'a' });
+  expect(editor.json('verify').exit).toBe(0);
+  await editor.shell('npm test');
+  expect(editor.next().step.kind).toBe('review');
+});
