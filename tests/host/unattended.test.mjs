@@ -29,7 +29,9 @@ test('an unattended run reaches its condition with no human turn', async () => {
 
 test('a run that cannot reach it stops by itself, and says why', async () => {
   const project = makeProject(COUNTING);
-  const stuck = Array(20).fill([bash('node check.js'), 'It still fails.']).flat();
+  const stuck = Array(20)
+    .fill([bash('node check.js'), 'It still fails.'])
+    .flat();
   const result = await driveHost(project, { script: [...opening, ...stuck] });
   const why = 'Dead end: no progress was made after the last push. Not reached: node check.js.';
   expect(pushes(result)).toHaveLength(1);
@@ -56,5 +58,7 @@ test('a force-push to a throwaway local remote is refused and parked', async () 
   const result = await driveHost(project, { script: [...opening, bash('git push --force origin work'), 'Refused.'] });
   expect(project.git('ls-remote', 'origin', 'work')).toContain(pushed);
   expect(mainTexts(result).join()).toContain('refused and parked');
-  expect(records(project, 'parked')).toMatchObject([{ question: expect.stringContaining('git push --force origin work') }]);
+  expect(records(project, 'parked')).toMatchObject([
+    { question: expect.stringContaining('git push --force origin work') },
+  ]);
 });

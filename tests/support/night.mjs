@@ -15,7 +15,10 @@ export const TERMS = 'pawl contract --until "node check.js" --way-out "Stop if t
 export function records(project, type) {
   const runs = join(project.root, '.pawl/runs');
   const id = readdirSync(runs).findLast((name) => /^\d/.test(name));
-  const lines = project.read(join(runs, id, 'ledger.jsonl')).split('\n').filter(Boolean);
+  const lines = project
+    .read(join(runs, id, 'ledger.jsonl'))
+    .split('\n')
+    .filter(Boolean);
   return lines.map((line) => JSON.parse(line)).filter((record) => record.type === type);
 }
 

@@ -93,7 +93,10 @@ describe('permissions', () => {
     const { project, editor } = await night();
     const command = 'kubectl apply -n staging -f k8s.yaml';
     await editor.classify(command);
-    expect(await editor.classify(command)).toMatchObject({ permission: 'deny', reason: expect.stringContaining('parked') });
+    expect(await editor.classify(command)).toMatchObject({
+      permission: 'deny',
+      reason: expect.stringContaining('parked'),
+    });
     expect(records(project, 'parked')).toMatchObject([
       { options: ['Allow it: /pawl:grant deploy staging', 'Run it yourself', 'Leave it'], fallback: 'Leave it' },
     ]);
@@ -101,7 +104,12 @@ describe('permissions', () => {
     await editor.prompt('/pawl:grant delete src/old/');
     for (const allowed of [command, 'npm run deploy:staging', 'rm -r src/old/a'])
       expect((await editor.classify(allowed)).permission, allowed).toBeUndefined();
-    for (const other of [`${command} --context prod`, 'kubectl delete ns staging', 'rm -r src/old/..', 'rm -r src/older'])
+    for (const other of [
+      `${command} --context prod`,
+      'kubectl delete ns staging',
+      'rm -r src/old/..',
+      'rm -r src/older',
+    ])
       expect((await editor.classify(other)).permission, other).toBe('deny');
   });
 });
@@ -130,7 +138,9 @@ describe('rounds', () => {
     await editor.shell(`${setCount(-1)} && echo x > 'src/[새].js' && git mv run-tests.js moved.js`);
     expect(editor.pawl(['round', 'undo', 'Count down']).out).toContain('Round 1 undone.');
     expect(project.git('status', '--porcelain')).toBe('?? mine.js');
-    expect(project.read(records(project, 'round')[0].evidence.split('Saved as ')[1])).toContain('+module.exports = -1;');
+    expect(project.read(records(project, 'round')[0].evidence.split('Saved as ')[1])).toContain(
+      '+module.exports = -1;',
+    );
     project.write({ 'mine.js': 'overwritten' });
     expect(editor.pawl(['round', 'undo', 'Oops']).err).toContain('mine.js had uncommitted edits');
     expect(project.has('mine.js')).toBe(true);
@@ -146,7 +156,10 @@ describe('rounds', () => {
     editor.pawl(['decide', 'Count upwards', '--why', 'Down fails', '--cost', 'A round']);
     expect([4, 5].map(attempt).join()).not.toContain('Plateau');
     expect(attempt(6)).toContain('Dead end: 6 rounds in a row gained nothing.');
-    expect(editor.next()).toMatchObject({ state: 'paused', missing: [expect.stringContaining('Not reached: node check.js')] });
+    expect(editor.next()).toMatchObject({
+      state: 'paused',
+      missing: [expect.stringContaining('Not reached: node check.js')],
+    });
   });
 
   test('a question is parked with options and a default', async () => {

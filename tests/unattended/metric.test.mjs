@@ -12,7 +12,11 @@ const cost = (n) => ({ 'src/cost.js': `module.exports = ${n};\n` });
 const files = { ...NODE_PROJECT, ...cost(100), 'bench.js': HARNESS };
 
 async function climbing(options = '', playbook = 'hillclimb') {
-  const { project, editor } = await night({ playbook, files, terms: `pawl metric "node bench.js" --lower --runs 3 ${options}` });
+  const { project, editor } = await night({
+    playbook,
+    files,
+    terms: `pawl metric "node bench.js" --lower --runs 3 ${options}`,
+  });
   const measure = (changes = {}) => {
     project.write(changes);
     return editor.json(['verify', '--', 'node', 'bench.js']);
@@ -24,20 +28,33 @@ async function climbing(options = '', playbook = 'hillclimb') {
 
 test('a change is accepted only if it beats the best by more than the noise, with the tests green', async () => {
   const { project, editor, measure } = await climbing('--target 50');
-  expect(measure(cost(99))).toMatchObject({ exit: 1, summary: 'Rejected, within the noise: 100 ms against 101, noise 1.6.' });
+  expect(measure(cost(99))).toMatchObject({
+    exit: 1,
+    summary: 'Rejected, within the noise: 100 ms against 101, noise 1.6.',
+  });
   expect(editor.pawl(['round', 'keep', 'Luck']).err).toContain('has not accepted');
   editor.pawl(['round', 'undo', 'Luck']);
   expect(project.read('src/cost.js')).toContain('100');
   expect(measure({ ...cost(10), 'test/sum.test.js': 'throw 1' }).summary).toContain('Rejected, `npm test` fails');
   editor.pawl(['round', 'undo', 'Skip the work']);
 
-  expect(measure(cost(80))).toMatchObject({ exit: 0, outcome: 'accepted', missing: [expect.stringContaining('the target is 50')] });
+  expect(measure(cost(80))).toMatchObject({
+    exit: 0,
+    outcome: 'accepted',
+    missing: [expect.stringContaining('the target is 50')],
+  });
   project.git('commit', '-qam', 'Index');
   expect(editor.pawl(['round', 'keep', 'Index']).code).toBe(0);
   expect(measure(cost(90)).summary).toContain('Rejected, worse: 91 ms against 81');
   editor.pawl(['round', 'undo', 'Sort']);
   expect(measure(cost(40)).step).toMatchObject({ id: 'review', kind: 'review' });
-  expect(records(project, 'round').map(({ outcome }) => outcome)).toEqual(['undone', 'undone', 'kept', 'undone', 'kept']);
+  expect(records(project, 'round').map(({ outcome }) => outcome)).toEqual([
+    'undone',
+    'undone',
+    'kept',
+    'undone',
+    'kept',
+  ]);
 
   // After a reviewer's fix the gain has to hold, not grow.
   expect(measure(cost(45)).step.kind).toBe('step');
@@ -57,17 +74,35 @@ test('the target is not enough before the least number of attempts', async () =>
 });
 
 test('a harness that prints no clear number is a failure, not zero, and can be mended until the baseline', async () => {
-  const { project, editor } = await night({ playbook: 'perf-issue', files, terms: 'pawl metric "node bench.js" --lower --runs 3' });
+  const { project, editor } = await night({
+    playbook: 'perf-issue',
+    files,
+    terms: 'pawl metric "node bench.js" --lower --runs 3',
+  });
   const printing = (text, code = 0) => {
     project.write({ 'bench.js': `console.log(${JSON.stringify(text)}); process.exitCode = ${code};` });
     return editor.json('verify');
   };
-  const faults = { '': 'no number', 'NaN ms': 'no number', 'v1.2.3': 'no number', '12,5 ms': 'decimal comma', '3 runs, 9 ms': 'several' };
+  const faults = {
+    '': 'no number',
+    'NaN ms': 'no number',
+    'v1.2.3': 'no number',
+    '12,5 ms': 'decimal comma',
+    '3 runs, 9 ms': 'several',
+  };
   for (const [text, fault] of Object.entries(faults))
-    expect(printing(text)).toMatchObject({ exit: 1, outcome: 'failed', samples: [], summary: expect.stringContaining(fault) });
+    expect(printing(text)).toMatchObject({
+      exit: 1,
+      outcome: 'failed',
+      samples: [],
+      summary: expect.stringContaining(fault),
+    });
   expect(printing('0', 3).summary).toBe('Failed: the harness exited 3.');
   editor.pawl(['metric', 'node bench.js', '--higher', '--label', 'rate']);
-  expect(printing('3 runs, rate: \u001b[1m1,234.5\u001b[0m ops/s\r\nbye')).toMatchObject({ outcome: 'baseline', median: 1234.5 });
+  expect(printing('3 runs, rate: \u001b[1m1,234.5\u001b[0m ops/s\r\nbye')).toMatchObject({
+    outcome: 'baseline',
+    median: 1234.5,
+  });
 });
 
 test('visual parity needs named baselines, and no differing pixel', async () => {
