@@ -6,36 +6,61 @@ import type { Vocabulary } from './words/vocabulary';
 
 export type Meaning = keyof Vocabulary;
 
+const inEnglish = (meaning: Meaning): string => `(?<![a-z])(?:${english[meaning]})(?![a-z])`;
+const inOthers = (meaning: Meaning): string => `${korean[meaning]}|${chinese[meaning]}|${japanese[meaning]}`;
+
 /** The source of a pattern for these meanings in every language. Only English marks where its words end. */
 export const words = (...meanings: Meaning[]): string =>
-  `(?:${meanings
-    .map(
-      (meaning) =>
-        `(?<![a-z])(?:${english[meaning]})(?:(?![a-z])|(?<= ))|${korean[meaning]}|${chinese[meaning]}|${japanese[meaning]}`,
-    )
-    .join('|')})`;
-
-const patterns = new Map<string, RegExp>();
-
-function patternOf(meaning: Meaning, flags: string): RegExp {
-  const pattern = patterns.get(meaning + flags) ?? new RegExp(words(meaning), flags);
-  patterns.set(meaning + flags, pattern);
-  return pattern;
-}
+  `(?:${meanings.map((meaning) => `${inEnglish(meaning)}|${inOthers(meaning)}`).join('|')})`;
 
 /** No placeholder or label is longer, and the bound keeps matching linear in the size of a plan. */
 const LONGEST = 600;
 
-export const says = (meaning: Meaning, text: string): boolean => patternOf(meaning, 'i').test(text.slice(0, LONGEST));
+interface Script {
+  readonly letters: RegExp;
+  readonly source: (meaning: Meaning) => string;
+  readonly patterns: Partial<Record<Meaning, RegExp>>;
+}
+
+// Compiling patterns is most of the time that a lint takes. So each is compiled only when text in its script turns up,
+// and for text in lower case, since ignoring case costs several times as much.
+const SCRIPTS: readonly Script[] = [
+  { letters: /[a-z]{2}|t\.b/, source: inEnglish, patterns: {} },
+  { letters: /[\uac00-\ud7a3]/, source: (meaning) => korean[meaning], patterns: {} },
+  { letters: /[\u3040-\u9fff]/, source: (meaning) => `${chinese[meaning]}|${japanese[meaning]}`, patterns: {} },
+];
+
+function patternOf({ patterns, source }: Script, meaning: Meaning): RegExp {
+  patterns[meaning] ??= new RegExp(source(meaning), 'g');
+  return patterns[meaning];
+}
+
+function prepared(text: string): { lower: string; scripts: Script[] } {
+  const lower = text.slice(0, LONGEST).toLowerCase();
+  return { lower, scripts: SCRIPTS.filter(({ letters }) => letters.test(lower)) };
+}
 
 /** Where the text first says it, or Infinity. */
 export function whereSays(meaning: Meaning, text: string): number {
-  const index = text.slice(0, LONGEST).search(patternOf(meaning, 'i'));
-  return index < 0 ? Number.POSITIVE_INFINITY : index;
+  const { lower, scripts } = prepared(text);
+  let first = Number.POSITIVE_INFINITY;
+  for (const script of scripts) {
+    const index = lower.search(patternOf(script, meaning));
+    if (index >= 0 && index < first) first = index;
+  }
+  return first;
 }
 
-export const without = (text: string, ...meanings: Meaning[]): string =>
-  meanings.reduce((rest, meaning) => rest.replace(patternOf(meaning, 'gi'), ' '), text.slice(0, LONGEST));
+export const says = (meaning: Meaning, text: string): boolean => whereSays(meaning, text) < Number.POSITIVE_INFINITY;
+
+/** What is left of the text, in lower case. */
+export function without(text: string, ...meanings: Meaning[]): string {
+  const { lower, scripts } = prepared(text);
+  return meanings.reduce(
+    (rest, meaning) => scripts.reduce((left, script) => left.replace(patternOf(script, meaning), ' '), rest),
+    lower,
+  );
+}
 
 /** About how many words a text has, in any of the languages. */
 export function wordCount(text: string): number {

@@ -29,7 +29,11 @@ const parser = new MarkdownIt('commonmark', { html: false });
 parser.core.ruler.disable(['inline', 'text_join']);
 
 /** The lines in the author's own characters. */
-export const splitLines = (text: string): string[] => text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+export const splitLines = (text: string): string[] =>
+  text
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n')
+    .split('\n');
 
 export function readMarkdown(text: string): Markdown {
   const lines = splitLines(text.normalize('NFC').replace(/[\u00a0\u2007\u202f]/g, ' '));

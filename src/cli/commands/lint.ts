@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import { isatty } from 'node:tty';
 import { pathWithin, realPath } from '../../git/repo';
 import type { LintKind } from '../../lint/kind';
 import { annotation, findingLines, summary } from '../../lint/output';
@@ -48,7 +49,7 @@ export const lint: Command = {
         `There is no kind ${wanted}.${didYouMean(wanted, KINDS)} The kinds are ${KINDS.join(', ')}.`,
       );
     const input = (): string => new TextDecoder().decode(readStdin(MAX_DOCUMENT_BYTES / 2 ** 20));
-    const piped = args.length === 0 && !process.stdin.isTTY ? input() : '';
+    const piped = args.length === 0 && !isatty(0) ? input() : '';
     if (args.length === 0 && !piped)
       throw new UsageError('Name a file or a folder: `pawl lint docs/plans`. `-` reads standard input.');
     const files = [...new Set(piped ? ['-'] : args.flatMap((given) => expand(given, facts.cwd)))].map((path) => {

@@ -6,6 +6,7 @@ import type { Subject } from '../rule';
 import type { Snippet } from '../snippet';
 import type { Language } from './built-in';
 import type { Names } from './names';
+import { scanNames } from './scan';
 
 interface Parsed extends Names {
   readonly snippet: Snippet;
@@ -26,7 +27,7 @@ export interface PlanNames {
 }
 
 /** Parsing takes far longer than any other rule, so a plan of extraordinary size is checked only this far. */
-const MOST_CODE_CHARS = 1_000_000;
+const MOST_CODE_CHARS = 300_000;
 
 export const consumes = ({ role, text }: Passage): boolean =>
   role === 'interfaces' && whereSays('consumes', text.replace(/^[*_]+/, '')) === 0;
@@ -45,45 +46,57 @@ function languageOf({ block, path = '' }: Snippet): Language | undefined {
       : undefined;
 }
 
-export function planNames({ snippets, tasks }: Subject): PlanNames {
+/** Every JavaScript, TypeScript and Python block, after a first look. */
+export const scanned = ({ snippets }: Subject): Parsed[] =>
+  snippets.flatMap((snippet) => {
+    const language = languageOf(snippet);
+    return language ? [{ ...scanNames(snippet), snippet, language }] : [];
+  });
+
+/** The same blocks, with those that use one of the names parsed. Any that is too long for that keeps no uses. */
+export function parsedFor(wanted: ReadonlySet<string>, blocks: readonly Parsed[]): Parsed[] {
+  let room = MOST_CODE_CHARS;
+  return blocks.map((each) => {
+    const { snippet, language, uses } = each;
+    if (!uses.some(({ name }) => wanted.has(name))) return each;
+    room -= snippet.block.code.length;
+    if (room < 0) return { ...each, uses: [] };
+    const names = loadBundle<typeof import('../../bundles/javascript')>(language).namesIn(snippet.block.code);
+    // Outside its class, a method reads as a call and its parameters as uses.
+    const openers = names.broken ? snippet.rows.filter(definedBy).flatMap(({ code }) => identifiers(code)) : [];
+    return { ...each, ...names, defined: [...names.defined, ...openers] };
+  });
+}
+
+export function planNames({ snippets, tasks }: Subject, parsed: readonly Parsed[]): PlanNames {
   const [defined, members] = [new Map<string, string>(), new Map<string, string>()];
   const [imported, mentioned, functions] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const note = (map: Map<string, string>, names: readonly string[], id: string): void => {
     for (const name of names) if (!map.has(name)) map.set(name, id);
   };
-  let room = MOST_CODE_CHARS;
-  const parsed = snippets.flatMap((snippet): Parsed[] => {
-    const { block, rows, task } = snippet;
-    const language = languageOf(snippet);
-    if (language) room -= block.code.length;
-    if (!language || room < 0) {
-      for (const name of identifiers(block.code)) mentioned.add(name);
-      return [];
-    }
-    const names = loadBundle<typeof import('../../bundles/javascript')>(language).namesIn(block.code);
-    note(defined, names.defined, task.id);
-    note(members, names.members, task.id);
-    for (const name of calledIn(block.code)) functions.add(name);
-    // Outside its class, a method reads as a call and its parameters as uses.
-    const openers = names.broken ? rows.filter(definedBy) : [];
-    note(
-      defined,
-      openers.flatMap(({ code }) => identifiers(code)),
-      task.id,
+  const add = (set: Set<string>, names: readonly string[]): void => {
+    for (const name of names) set.add(name);
+  };
+  for (const { snippet, uses, ...own } of parsed) {
+    note(defined, own.defined, snippet.task.id);
+    note(members, own.members, snippet.task.id);
+    add(functions, calledIn(snippet.block.code));
+    add(
+      imported,
+      uses.flatMap(({ name, how }) => (how === 'import' ? name : [])),
     );
-    for (const { name, how } of names.uses) if (how === 'import') imported.add(name);
-    return [{ ...names, snippet, language }];
-  });
-  for (const { id, steps } of parsed.length > 0 ? tasks : []) {
+  }
+  for (const snippet of snippets) if (!languageOf(snippet)) add(mentioned, identifiers(snippet.block.code));
+  for (const { id, steps } of tasks) {
     for (const { passages, blocks } of steps) {
       for (const passage of passages) {
         const { role, text } = passage;
-        const names = spansOf(text).flatMap(identifiers);
         if (role === 'interfaces' && !consumes(passage)) {
-          note(defined, names, id);
-          for (const name of calledIn(text)) functions.add(name);
-        } else if (role === 'interfaces' || (role === 'text' && blocks.length === 0))
-          for (const name of names) mentioned.add(name);
+          note(defined, spansOf(text).flatMap(identifiers), id);
+          add(functions, calledIn(text));
+        } else if (role === 'interfaces' || (role === 'text' && blocks.length === 0)) {
+          add(mentioned, spansOf(text).flatMap(identifiers));
+        }
       }
     }
   }

@@ -4,7 +4,7 @@ import { oneLine } from '../../text/excerpt';
 import { exampleTask, fenced, PRICE_CODE } from '../example';
 import { isBuiltIn, isCommonMethod } from '../names/built-in';
 import { nearMissFinder } from '../names/near-miss';
-import { consumes, identifiers, type PlanNames, planNames } from '../names/plan-names';
+import { consumes, identifiers, type PlanNames, parsedFor, planNames, scanned } from '../names/plan-names';
 import type { Fault, Rule, Subject } from '../rule';
 
 interface Suspect {
@@ -46,7 +46,8 @@ function inCode({ parsed, defined, members, imported, mentioned, functions }: Pl
       if (how === 'import' && !(newModules.has(moduleName(from)) && (language === 'python' || /^[.@~#]/.test(from))))
         return [];
       if (how === 'member' && (isCommonMethod(name) || imported.has(name) || !/[a-z][A-Z_]/.test(name))) return [];
-      const near = nearTo(name);
+      // A plain word is near too many others for that to mean anything.
+      const near = how === 'value' && /^[a-z_]+$/.test(name) && !name.includes('_') ? undefined : nearTo(name);
       const meant = near && (isCalled ? functions.has(near) : how === 'import' || defined.has(near)) ? near : undefined;
       if (!meant && (how === 'member' || mentioned.has(name) || importsAll)) return [];
       for (; counted < at; counted++) if (block.code[counted] === '\n') line++;
@@ -78,31 +79,49 @@ function notInProject(suspects: readonly Suspect[], { tasks, project }: Subject)
   return unknown.filter(({ name }) => !known?.has(name));
 }
 
-function check(subject: Subject): Fault[] {
-  const names = planNames(subject);
+function suspectsIn(subject: Subject, names: PlanNames): Suspect[] {
   let finder: NearTo | undefined;
   const nearTo: NearTo = (name) => {
-    finder ??= nearMissFinder([...names.defined.keys(), ...names.members.keys()]);
+    finder ??= nearMissFinder(
+      [...names.defined.keys(), ...names.members.keys()].filter(
+        (each) => names.functions.has(each) || /^[A-Z]/.test(each),
+      ),
+    );
     return finder(name);
   };
+  const { tasks, project } = subject;
   const made = new Set(
-    subject.tasks.flatMap(({ files }) => files.flatMap(({ verb, path }) => (verb === 'modify' ? [] : path))),
+    tasks.flatMap(({ files }) => files.flatMap(({ verb, path }) => (verb === 'modify' ? [] : path))),
   );
-  const seesAll = ({ files }: Task): boolean => files.every(({ path }) => made.has(path) || subject.project.has(path));
-  const suspects = [...inCode(names, nearTo), ...inInterfaces(subject, names, nearTo)];
-  const firsts = new Map(suspects.toReversed().map((each) => [`${each.task.line} ${each.name}`, each]));
-  const reportable = [...firsts.values()].filter(({ standsAlone, task }) => standsAlone || seesAll(task));
-  return notInProject(reportable, subject).map(({ name, line, meant }) => {
-    const message = `No task, import or file defines \`${oneLine(name, 80)}\`.`;
-    if (!meant) return { line, certain: false, message };
-    const id = names.defined.get(meant) ?? names.members.get(meant);
-    return {
-      line,
-      certain: false,
-      message: `${message} Task ${id} defines \`${meant}\`.`,
-      fix: 'Use one name in both places.',
-    };
-  });
+  const inView = new Set(tasks.filter(({ files }) => files.every(({ path }) => made.has(path) || project.has(path))));
+  const suspects = [...inCode(names, nearTo), ...inInterfaces(subject, names, nearTo)].filter(
+    ({ standsAlone, task }) => standsAlone || inView.has(task),
+  );
+  return [...new Map(suspects.toReversed().map((each) => [`${each.task.line} ${each.name}`, each])).values()];
+}
+
+/** Most plans have no suspect left after the scan and the search, and then no parser is loaded. */
+function check(subject: Subject): Fault[] {
+  const blocks = scanned(subject);
+  if (blocks.length === 0) return [];
+  const wanting = new Set(
+    notInProject(suspectsIn(subject, planNames(subject, blocks)), subject).map(({ name }) => name),
+  );
+  if (wanting.size === 0) return [];
+  const names = planNames(subject, parsedFor(wanting, blocks));
+  return suspectsIn(subject, names)
+    .filter(({ name }) => wanting.has(name))
+    .map(({ name, line, meant }) => {
+      const message = `No task, import or file defines \`${oneLine(name, 80)}\`.`;
+      if (!meant) return { line, certain: false, message };
+      const id = names.defined.get(meant) ?? names.members.get(meant);
+      return {
+        line,
+        certain: false,
+        message: `${message} Task ${id} defines \`${meant}\`.`,
+        fix: 'Use one name in both places.',
+      };
+    });
 }
 
 const caller = (name: string): string =>

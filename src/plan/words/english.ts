@@ -39,7 +39,7 @@ export const english: Vocabulary = {
 
   fails:
     'fail(?:s|ed|ing|ures?)?|red|non-?zero|exits?(?: with)?(?: code| status)? `?[1-9]\\d*|' +
-    "(?:compile|compilation|build|import|type) errors?|(?:does not|doesn't|won't) (?:compile|build)|\\w{3,30}Error",
+    "(?:compile|compilation|build|import|type) errors?|(?:does not|doesn't|won't) (?:compile|build)|\\w{3,30}error",
   passes:
     'pass(?:es|ed|ing)?|green|ok|succe\\w+|clean(?:ly)?|exits?(?: code)? `?0|' +
     '(?:no|0|zero|without|not an?)(?: \\w+){0,2} (?:fail\\w*|errors?)',
@@ -58,25 +58,25 @@ export const english: Vocabulary = {
   later:
     '(?:implement|decide|determine|define|fill|figure|work|sort|flesh|finish|complete|write|written|add|do|done|' +
     'handle|design|specif|address|revisit|come back|wire|choose|chosen|pick|deal|settle|provide|finali[sz]e)\\w*' +
-    '(?: \\S+){0,6} (?:later|at a later \\w+|at some point|afterwards|eventually|when we get there|down the (?:road|line))|' +
-    'to be (?:implemented|written|done|added|completed|designed)|coming soon|undecided|' +
+    '(?: \\S+){0,6} (?:later|at a later \\w+|at some point|afterwards|eventually|(?:when|once) (?:we|you|it|that|this)\\S* (?:get|know|see|need|come|is clear|are clear)\\w*|as (?:we|you) go|another time|in (?:the )?future|down the (?:road|line))|' +
+    'to be (?:implemented|written|done|added|completed|designed)|coming soon|undecided|^(?:[a-z]+:? ){0,3}(?:deferred|postponed|to come|still (?:open|unknown|unclear))(?=(?: for now)?[ .!)]*$)|^pending(?=[ .!)]*$)|(?:defer|postpone)(?: \\S+){0,4} (?:later|for now)|open question|needs? (?:more|further) (?:thought|discussion|design)|' +
     '(?:still|yet) (?:needs? )?to (?:be )?(?:decide|determine|figure|work out)\\w*|' +
     "(?:have not|haven't|not) (?:been )?decided|not sure (?:yet|how|which|what)|" +
-    'left (?:as an exercise|open|blank|(?:up )?to the (?:implementer|reader|developer|engineer))|leave (?:this|it) for (?:now|later)|' +
+    'left (?:as an exercise|open|blank|(?:up )?to the (?:implementer|reader|developer|engineer))|leav\\w+(?: \\S+){0,4} (?:for (?:now|later|a follow-?up)|blank|open|unimplemented)|' +
     '(?:decide|determine|figure|work)\\w*(?: \\S+){0,4} during implementation|' +
     'fill in the \\S+ logic|(?:details|decision|design) (?:is |are )?pending|pending (?:a )?(?:decision|design)|' +
-    '\\w+ goes here|^(?:placeholder|wip|pending|deferred|tba)(?=\\W*$)',
+    '\\w+ goes here|^(?:placeholder|wip|tba)(?=[ .!)]*$)',
   stub:
     'not (?:yet )?implemented|unimplemented|implement (?:me|this|later|here)|(?:code|logic|implementation|body) (?:goes )?here|' +
-    'fill (?:this |me )?in|to be implemented|^(?:placeholder|stub)(?: implementation)?(?=\\W*$)',
+    'fill (?:this |me )?in|to be implemented|^(?:placeholder|stub)(?: implementation)?(?=[ .!)]*$)',
   denies:
     "no|not|never|without|don't|avoid|remov\\w+|delet\\w+|replac\\w+|resolv\\w+|grep|search|scan|contains?|mentions?|" +
     'says?|shows?|displays?|prints?|renders?|label(?:l?ed)?|marked|already|existing|out of scope',
 
   care:
     `${FAULTS}[- ](?:handl\\w+|check\\w*|recovery|management)|${ODD}[- ](?:cases?|conditions?|paths?|scenarios?|inputs?|situations?|states?|modes?)|` +
-    `(?:handl\\w+|deal\\w* with|catch\\w*|guard\\w* against|cope with|account for|take care of|manag\\w+)(?: \\S+){0,4} (?:${FAULTS}|(?:bad|invalid|unexpected|malformed) \\w+)|` +
-    `${FAULTS}(?: \\S+){0,3} (?:handled|caught|dealt with)|validations?|validated|sanit[iy]\\w+(?: checks?)?|` +
+    `(?:handl\\w+|deal\\w* with|catch\\w*|(?:guard|harden|protect|defend)\\w*(?: \\S+){0,3} against|cope with|account for|take care of|manag\\w+)(?: \\S+){0,4} (?:${FAULTS}|(?:bad|invalid|unexpected|malformed) \\w+)|` +
+    `${FAULTS}(?: \\S+){0,3} (?:handled|caught|dealt with)|validations?|validated|validate(?= (?:as|where|if|accordingly|\\w+ly))|try[/-]catch|sanit[iy]\\w+(?: checks?)?|` +
     '(?:validate|check)(?: \\S+){0,2} (?:inputs?|arguments|params|parameters|data|everything|payloads?|requests?|fields)|' +
     'robust\\w*|resilient|bullet-?proof|production[- ]ready|defensive \\w+|safeguards|(?:safety|null|input|bounds) checks|' +
     'fails? gracefully|(?:anything|whatever|things)(?: \\S+){0,3} wrong|(?:necessary|appropriate|proper) (?:checks|guards|logging)',
@@ -91,7 +91,7 @@ export const english: Vocabulary = {
     'returns?|returning|throws?|throwing|raises?|raising|rejects?|rejecting|responds?|exits?|logs? (?:a|the)|falls? back|' +
     'asserts?|asserting|expects?|expecting|equals?|proving|proves?|tests? that \\w+s',
   specific:
-    'retry(?:ing)? \\w+|when (?!needed|necessary|appropriate|required)|if (?!needed|necessary|appropriate|required|any)|' +
+    'retry(?:ing)? \\w+|(?:when|if)(?= (?!needed|necessary|appropriate|required|any))|' +
     'by \\w+ing|such as|e\\.g|must (?:be|not|have|match)(?! handled| validated)|at (?:least|most)|empty|negative|missing|' +
     'timeouts?|duplicates?',
   asksForTests:
@@ -99,23 +99,23 @@ export const english: Vocabulary = {
     '(?! (?:scripts?|commands?|targets?|config\\w*|runner|dependenc\\w+|director\\w+|folder|fixtures?|helpers?|data|jobs?|step|results?|account|user|database))|' +
     `cover(?: \\S+){0,6} (?:with|by|in)(?: \\S+){0,2} ${TESTS}|${TESTS}(?: \\S+){0,5} be (?:written|added)|` +
     '(?:is|are|be)(?: \\w+ly| well)? (?:unit[- ]tested|tested|covered by tests)|^unit[- ]test (?:the|this|it|every\\w*|all)|' +
-    '^test (?:the above|(?:it|this|everything) (?:all|thoroughly|properly|well))|^(?:unit )?tests for',
+    '^test (?:the above|(?:it|this|everything) (?:all|thoroughly|properly|well))|^(?:unit )?tests for|(?:good|full|adequate|sufficient|proper|ensure|improve|increase)(?: test)? coverage|^test (?:the |all )?(?:happy|edge|error|main|each|every|new)|(?:back|accompan)\\w*(?: \\S+){0,4} tests',
   likeness:
     'similar(?:ly)?|same|identical(?:ly)?|analogous(?:ly)?|like(?:wise)?|as (?:in|for|with|per|above|before|we did|done|shown|described)|' +
     'see|refer to|repeat|mirror\\w*|follow\\w*|copy|replicate|redo|ditto|adapt|per|reuse the (?:approach|code|pattern|steps)|' +
-    'along the lines|model\\w* (?:\\w+ )?(?:on|after)|based on|cf|(?:do|did) (?:what|as)|(?:approach|pattern|template|steps) (?:from|of|in)',
+    'along the lines|the way|(?:same|this) (?:way|manner)|counterpart|equivalent|parallels?|(?:done|shown|described|explained) (?:in|for)|clone|duplicate|as a (?:template|guide|model|reference)|model\\w* (?:\\w+ )?(?:on|after)|based on|cf|(?:do|did) (?:what|as)|(?:approach|pattern|template|steps) (?:from|of|in)',
   elsewhere:
     '(?:previous|prior|earlier|preceding|last|above|first|other) (?:task|step|one)s?|(?:task|step) above|' +
-    '^(?:do the )?(?:same )?as (?:above|before)(?=\\W*$)|^ditto|^see above',
+    '^(?:do the )?(?:same )?as (?:above|before)(?=[ .!)]*$)|^ditto|^see above',
   codes:
     '^(?:now |then |next,? |also )?(?:implement|write|create|add|build(?! and | the (?:app|project)| ?$)|define|wire|hook|refactor|update|modify|change|extend|make|' +
-    'rewrite|introduce|integrate|fix|convert|expose|support|develop|code up|set up|connect|finish|complete|replace|' +
+    'persist|store|render|parse|compute|calculate|emit|migrate|register|enable|rewrite|introduce|integrate|fix|convert|expose|support|develop|code up|set up|connect|finish|complete|replace|' +
     '(?:minimal )?implementation)',
   notCoding:
     'commit|push|pull request|pr|readme|changelog|docs?|document\\w*|branch|worktree|director(?:y|ies)|folder|make sure|' +
     'issue|notes?|version|release|screenshots?|hand-?off|dependenc(?:y|ies)|tag',
   omitted:
-    '^(?:the )?rest of|^remaining|^(?:more|other|additional|further) \\w+(?: \\w+)?(?: here| go here| follow| as needed)(?=\\W*$)|' +
+    '^(?:the )?rest of|^remaining|^(?:more|other|additional|further) \\w+(?: \\w+)?(?: here| go here| follow| as needed)(?=[ .!)]*$)|' +
     'omitted|for brevity|elided|^snip|^and so on|^etc|left out|not shown|^(?:same|similar(?:ly)?|repeat) for',
   unwritten:
     'etc|and so on|and so forth|implement\\w*|more|additional|similar(?:ly)?|same for|repeat|logic|fix|add|handle|brevity|as needed',

@@ -1,4 +1,4 @@
-/** One language's words. Each entry is the source of a regular expression, matched without regard to case. */
+/** One language's words. Each entry is the source of a regular expression, matched against text in lower case. */
 export interface Vocabulary {
   // Labels that give a plan its structure.
   readonly task: string;

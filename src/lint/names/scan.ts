@@ -1,0 +1,65 @@
+import type { Snippet } from '../snippet';
+import type { Names, Use } from './names';
+
+const KEYWORDS = new Set(
+  `abstract and as assert async await break case catch class const continue debugger declare def default del delete do
+  elif else enum except export extends false finally for from function get global if implements import in infer
+  instanceof interface is keyof lambda let namespace new nonlocal not null of or override pass private protected public
+  raise readonly return satisfies set static super switch this throw true try type typeof var void while with yield`.split(
+    /\s+/,
+  ),
+);
+const BINDERS = new Set('as class const def enum for function interface lambda let namespace type var'.split(' '));
+const TOKENS = /[rbf]{0,2}(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|`[^`]*`?|\d\w*|[A-Za-z_$][\w$]*/g;
+const IMPORTS =
+  /^\s*(?:from (\S+) import (?:\(([^)]*)\)|(.*))|(?:import (?:type )?(?:\w+, )?|const )\{([^}]*)\} (?:from |= require\()['"]([^'"]*))/gm;
+
+/**
+ * A first look at a block's names, far quicker than loading a parser. It may take a definition for a use, so a name
+ * that it finds wanting is only a reason to parse the block.
+ */
+export function scanNames({ rows, block }: Snippet): Names {
+  const names = { defined: [] as string[], members: [] as string[], uses: [] as Use[], broken: false };
+  for (const [, module, grouped, listed, braced, path] of block.code.matchAll(IMPORTS)) {
+    for (const entry of (grouped ?? listed ?? braced ?? '').split(',')) {
+      const name = entry.match(/(?:type )?([\w$]+)/)?.[1];
+      if (name) names.uses.push({ name, at: 0, how: 'import', from: module ?? path ?? '' });
+    }
+  }
+  for (const { code } of rows) {
+    const imports = /^(?:from|import) /.test(code);
+    const isSignature = code.includes('def ') || code.includes('function');
+    let previous = '';
+    for (const { 0: name, index } of code.matchAll(TOKENS)) {
+      const [before, after] = [code[index - 1], code.slice(index + name.length, index + name.length + 3).trimStart()];
+      const isAssigned = after[0] === '=' && after[1] !== '=';
+      const isBound = before === ' ' && BINDERS.has(previous);
+      previous = name;
+      if (KEYWORDS.has(name) || /^\d|['"`]/.test(name)) continue;
+      if (before === '.' && code[index - 2] !== '.') {
+        if (isAssigned) names.members.push(name);
+        else if (after[0] === '(') names.uses.push({ name, at: 0, how: 'member' });
+      } else if (imports) {
+        if (isBound || !/^from |\{/.test(code)) names.defined.push(name);
+      } else if (
+        isBound ||
+        isAssigned ||
+        (isSignature && /\(\**$|, \**$/.test(code.slice(Math.max(0, index - 4), index)))
+      ) {
+        names.defined.push(name);
+      } else if (after[0] === ':' && code.length > index + name.length + 1) {
+        names.members.push(name);
+      } else if (
+        after[0] === '(' &&
+        /\)(?::[^{]*)? \{/.test(code) &&
+        /^(?:(?:async|static|private|public|get) )*$/.test(code.slice(0, index)) &&
+        !/=>|function|\(\{$/.test(code)
+      ) {
+        names.members.push(name);
+      } else {
+        names.uses.push({ name, at: 0, how: after[0] === '(' || before === '<' ? 'call' : 'value' });
+      }
+    }
+  }
+  return names;
+}
