@@ -15,7 +15,7 @@ import { surveyOf, surveyRecords } from './losses';
 import { inWorkOrder, isPhaseStep, isRemovedStep, matchSteps, type PhaseStep, planIn, stepName } from './phase-steps';
 import { scopeRecord, scopeStep } from './scope';
 import { openBoxes, type TaskPlan } from './task-plan';
-import { languageIn, proposalLines, WORDING } from './wording';
+import { languageIn, languageOf, proposalLines, WORDING } from './wording';
 
 const MAX_PHASES = 500;
 
@@ -111,8 +111,11 @@ export function amendTaskPlan(run: Run, facts: Facts): RunRecord[] {
   const removed = gone.filter(({ key }) => agreed.has(key) || run.closed.has(key)).map(removedStep);
   const steps = inWorkOrder(pairs, isClosed);
   const scope = scopeStep(run, plan, steps);
+  // A goal that is written for the first time changes nothing, and is the one to keep to from now on.
+  const firstGoal = !scope && plan.goal !== '' && entriesOf(run, 'plan-scope').at(-1)?.goal === '';
   return [
     amended([...(scope ? [scope] : []), ...removed, ...steps, closingStep]),
+    ...(firstGoal ? [scopeRecord(plan, steps, languageOf(run))] : []),
     ...surveyRecords(run, pairs),
     ...[...reopened].map((step): RunRecord => ({ type: 'reopened', step })),
     ...parkedScope(run, scope, facts),

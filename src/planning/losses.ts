@@ -2,7 +2,7 @@ import type { Step } from '../ledger/records/parts';
 import type { RunRecord } from '../ledger/schema';
 import { entriesOf, type Run } from '../run/fold';
 import { count, fewOf, oneLine } from '../text/excerpt';
-import type { PhaseStep } from './phase-steps';
+import { isPhaseKey, type PhaseStep } from './phase-steps';
 
 export function surveyOf(pairs: readonly PhaseStep[], isClosed: (step: Step) => boolean) {
   const ticked = pairs.flatMap(({ phase }) => [
@@ -19,8 +19,13 @@ export function surveyOf(pairs: readonly PhaseStep[], isClosed: (step: Step) => 
 export function surveyRecords(run: Run, pairs: readonly PhaseStep[]): RunRecord[] {
   const now = surveyOf(pairs, ({ key }) => run.closed.has(key));
   const before = entriesOf(run, 'plan-seen').at(-1) ?? { ...now, seq: 0 };
-  // Pawl marked these finished itself, after it last read the file.
-  const closedSince = [...run.closed.values()].filter(({ seq, step }) => seq > before.seq && step.startsWith('phase-'));
+  // Pawl marked these finished itself after it last read the file, unless the phase has no place for a status.
+  const unmarkable = new Set(
+    pairs.flatMap(({ step, phase }) => (phase.slots.every(({ isBox }) => isBox) ? [step.key] : [])),
+  );
+  const closedSince = [...run.closed.values()].filter(
+    ({ seq, step }) => seq > before.seq && isPhaseKey(step) && !unmarkable.has(step),
+  );
   const had = new Set([...before.finished, ...closedSince.map(({ step }) => step)]);
   const finished = [...had].filter((key) => !now.finished.includes(key));
   const lost = now.ticks < before.ticks || finished.length > 0;

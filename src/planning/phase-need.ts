@@ -7,7 +7,7 @@ import { green } from '../run/gates/green';
 import { provesNothing } from '../run/test-command';
 import { count, fewOf, oneLine } from '../text/excerpt';
 import { absentFiles } from './differences';
-import { phaseOf, planOf } from './phase-steps';
+import { isPhaseKey, phaseOf, planOf } from './phase-steps';
 import { openBoxes, type Phase } from './task-plan';
 
 /**
@@ -15,7 +15,7 @@ import { openBoxes, type Phase } from './task-plan';
  * one check closes all the phases that were finished before it.
  */
 function beganAt({ run, step }: StepContext): RunEntry<'closed'> | undefined {
-  const closings = entriesOf(run, 'closed').filter(({ at, step }) => at !== '' && step.startsWith('phase-'));
+  const closings = entriesOf(run, 'closed').filter(({ at, step }) => at !== '' && isPhaseKey(step));
   const own = closings.findIndex((closed) => closed.step === step.key && closed.how !== 'inherited');
   return (own < 0 ? closings : closings.slice(0, own)).at(-1);
 }
@@ -111,7 +111,7 @@ export function phaseNeed(context: StepContext): Need | undefined {
 
 export function phaseClosing(context: StepContext): { unchecked: boolean; records: RunRecord[] } {
   const { run, step, facts } = context;
-  const base = entriesOf(run, 'closed').findLast((closed) => closed.step.startsWith('phase-'))?.mark ?? run.start.base;
+  const base = entriesOf(run, 'closed').findLast((closed) => isPhaseKey(closed.step))?.mark ?? run.start.base;
   const logged = new Set(inStep(context, 'files-changed').flatMap(({ paths }) => paths));
   // Git also sees what the shell changed, which no edit event showed.
   const paths = facts.changedSince(base).filter((path) => !logged.has(path));

@@ -6,7 +6,7 @@ import { entriesOf, type Run } from '../run/fold';
 import { oneLine } from '../text/excerpt';
 import { isFile } from '../text/files';
 import { asCode, nextAction } from './next-action';
-import { isPhaseStep } from './phase-steps';
+import { isPhaseKey, isPhaseStep } from './phase-steps';
 import { PROGRESS_FILE } from './task-plan';
 import { languageOf, WORDING, type Wording } from './wording';
 
@@ -47,7 +47,7 @@ function entry(record: RunRecord, run: Run, words: Wording): string[] {
 /** What comes next, once a phase has closed or the run has ended. */
 function outlook(added: readonly RunRecord[], facts: Facts, words: Wording): string[] {
   const moved = added.some(
-    (record) => record.type === 'ended' || (record.type === 'closed' && record.step.startsWith('phase-')),
+    (record) => record.type === 'ended' || (record.type === 'closed' && isPhaseKey(record.step)),
   );
   const position =
     moved && !added.some((record) => record.type === 'ended' && record.state === 'abandoned')

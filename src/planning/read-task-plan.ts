@@ -37,15 +37,13 @@ function chooseForm(outline: Outline, { headings, items, rows }: ReturnType<type
   const listed = (mentions: Mention[]) => outermost(mentions.filter((mention) => mention.listed));
   const titled = outermost(sure(inner));
   const ticked = sure(items).filter(hasStatus);
+  const coversHeadings = (list: Mention[]): boolean => {
+    const numbers = new Set(list.map(numberOf));
+    return titled.length > 0 && numbers.size > titled.length && titled.every((one) => numbers.has(numberOf(one)));
+  };
   const forms = [
     // Headings for only some of the phases are notes on them, and the list is the plan.
-    () =>
-      [ticked, sure(rows).filter(hasStatus)].find(
-        (all) =>
-          all.length > titled.length &&
-          titled.length > 0 &&
-          titled.every((one) => all.some((each) => numberOf(each) === numberOf(one))),
-      ) ?? [],
+    () => [ticked, sure(rows).filter(hasStatus)].find(coversHeadings) ?? [],
     () => titled,
     () => ifAny(listed(items), (item) => hasStatus(item) && !item.label?.sure && ticked.length === 0),
     () =>
@@ -77,8 +75,11 @@ function fromBoxes(boxes: readonly Box[]): Status {
 const nameOf = ({ label, title }: Mention): string =>
   (label?.rest ?? title.replace(/^\d[\d.]*[.):、]? /, '')).replace(/^[\s:：.)、—–-]+/, '') || title;
 
-function phasesOf(outline: Outline, inProgress: string | undefined): Phase[] {
-  const mentions = mentionsIn(outline);
+function phasesOf(outline: Outline, pointer: ReturnType<typeof currentOf>): Phase[] {
+  // The "Current Phase" line points at a phase, and is often stale. It is no phase, and at most a hint.
+  const found = mentionsIn(outline);
+  const mentions = { ...found, items: found.items.filter(({ line }) => line !== pointer?.line) };
+  const inProgress = pointer?.status === 'in_progress' ? pointer.id : undefined;
   const chosen = chooseForm(outline, mentions);
   const own = new Set(chosen);
   const others = new Map<string, Mention[]>();
@@ -120,9 +121,12 @@ function goalOf({ sections, at, whole, length }: Outline, firstPhase: number): s
   const inline = labelled === undefined ? '' : whole(labelled).replace(GOAL_LINE, '').slice(0, GOAL_CHARS);
   if (plain(inline) && !(section && section.line < (labelled ?? 0))) return plain(inline);
   const after = section?.line ?? labelled ?? length;
-  const lines = linesOf(after + 1, section?.ownEnd ?? length).map(whole);
+  const lines = linesOf(after + 1, Math.min(section?.ownEnd ?? length, after < firstPhase ? firstPhase - 1 : length))
+    .map(whole)
+    .filter((line) => !/^[\s*_-]{3,}$/.test(line));
   const start = lines.findIndex((line) => /[\p{L}\p{N}]/u.test(line));
-  const end = lines.findIndex((line, n) => n > start && (!line.trim() || line.startsWith('#')));
+  // A section of its own is all goal. After a label, the goal ends with its paragraph.
+  const end = section ? -1 : lines.findIndex((line, n) => n > start && (!line.trim() || line.startsWith('#')));
   return start < 0
     ? ''
     : plain(
@@ -148,7 +152,7 @@ function currentOf({ sections, at }: Outline) {
 export function readTaskPlan(text: string): TaskPlan {
   const outline = outlineOf(text);
   const current = currentOf(outline);
-  const phases = phasesOf(outline, current?.status === 'in_progress' ? current.id : undefined);
+  const phases = phasesOf(outline, current);
   return {
     title: plain(outline.sections[0]?.title ?? ''),
     goal: goalOf(outline, phases[0]?.line ?? Number.POSITIVE_INFINITY),

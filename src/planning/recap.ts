@@ -1,7 +1,10 @@
+import { dirname, resolve } from 'node:path';
+import { realPath } from '../git/repo';
 import type { Facts } from '../run/facts';
 import { entriesOf, type Run } from '../run/fold';
 import type { Position } from '../run/position';
 import { asData, fewOf, oneLine } from '../text/excerpt';
+import { redact } from '../text/redact';
 import { differences } from './differences';
 import { asCode } from './next-action';
 import { linesOf, outlineOf } from './outline';
@@ -13,9 +16,13 @@ const RULE = /^[\s|:*_=-]*$/;
 /** These entries of progress.md look ahead, and say nothing of what was done. */
 const AHEAD = Object.values(WORDING).flatMap(({ current, next, nextEvidence }) => [current, next, nextEvidence]);
 
-/** A file's lines that say something: no headings, comments, table heads or labels without a value. */
-function entriesIn(text: string | undefined): string[] {
-  const { at, length } = outlineOf(text ?? '');
+/** The lines of a file beside the plan that say something: no headings, comments, table heads or empty labels. */
+function entriesIn(file: string, run: Run, facts: Facts): string[] {
+  const path = resolve(run.root, besidePlan(run.start.source.name, file));
+  // A link that came with the repository could point at any file of the user's.
+  const inPlace = dirname(realPath(path)) === realPath(dirname(path));
+  // Redacted whole, since a key may span lines.
+  const { at, length } = outlineOf(redact((inPlace && facts.read(path)) || ''));
   return linesOf(1, length).flatMap((n) => {
     const line = at(n)
       .replace(/^\s*(?:[-*+]|\d+\.)\s+/, '')
@@ -49,7 +56,7 @@ function workDone(run: Run, facts: Facts, changed: readonly string[]): string {
       ...(checks.length > 0 ? checks : ['no check yet']),
       ...notes,
     ].join('; ');
-  const logged = entriesIn(facts.read(besidePlan(run.start.source.name, PROGRESS_FILE)));
+  const logged = entriesIn(PROGRESS_FILE, run, facts);
   const earlier = excerpt(
     logged.filter((line) => !AHEAD.some((label) => line.startsWith(`${label}:`))),
     0,
@@ -86,11 +93,7 @@ export function recap({ run }: Position, facts: Facts): string {
     ['Goal', oneLine(agreedGoal, 400), 'what the goal is'],
     ['Phase', phase, 'which phase this is'],
     ['Remains', remains, 'what remains'],
-    [
-      'Found',
-      excerpt(entriesIn(facts.read(besidePlan(name, FINDINGS_FILE))), 2, 3),
-      `what was found (nothing in ${FINDINGS_FILE})`,
-    ],
+    ['Found', excerpt(entriesIn(FINDINGS_FILE, run, facts), 2, 3), `what was found (nothing in ${FINDINGS_FILE})`],
     ['Changed and checked', workDone(run, facts, changed), 'what was changed and checked (nothing on record)'],
   ];
   const failure = entriesOf(run, 'command-failed').findLast(({ attempt }) => attempt > 0);

@@ -37,11 +37,12 @@ function widenings(run: Run, plan: TaskPlan, steps: readonly Step[]): string[] {
     return reworded(name, stepName(step)) ? [] : [`Replaced "${name}" with: ${step.title}`];
   });
   const now = storedGoal(plan);
+  // In a long goal, show the part that differs.
+  const differsAt = goal.split('').findIndex((letter, n) => letter !== now[n]);
+  const from = Math.max(0, (differsAt < 0 ? goal.length : differsAt) - 120);
+  const part = (text: string): string => (from > 0 ? '…' : '') + oneLine(text.slice(from), 240);
   const moved = goal !== '' && gist(goal) !== gist(now);
-  return [
-    ...(moved ? [`Goal was: ${oneLine(goal, 240)}`, `Goal is now: ${oneLine(now, 240) || '(none)'}`] : []),
-    ...added,
-  ];
+  return [...(moved ? [`Goal was: ${part(goal)}`, `Goal is now: ${part(now) || '(none)'}`] : []), ...added];
 }
 
 /** The step that waits for the user's yes, if one is needed. Its key changes with the plan, which voids an earlier yes. */

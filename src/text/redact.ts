@@ -7,7 +7,7 @@ const LOCAL_NAME = '(?:비밀 ?번호|암호|토큰|시크릿|(?:API|비밀) ?�
 const STAND_IN =
   /^(?:[$<{[%*(]|\.{3}|…|x{4}|(?:your|my|example|sample|dummy|fake|placeholder)(?:[_-]|$)|(?:changeme|redacted|password|secret|token|string|true|false|null|none|undefined|required|optional)$)/i;
 /** A member, or the name of a variable or a setting, refers to a secret without being one. */
-const REFERENCE = /^(?:[A-Za-z_$][\w$]{0,24}(?:\.[A-Za-z_$][\w$]{0,40})+|[A-Z]+(?:_[A-Z][A-Z\d]*)+)$/;
+const REFERENCE = /^(?:[A-Za-z_$][\w$]{0,24}(?:\.[A-Za-z_$][\w$]{0,40})+(?:[-+]\d)?|[A-Z]+(?:_[A-Z][A-Z\d]*)+)$/;
 /** Names with a digit in them: `token2`, `oauth2Token`, `Uint8Array`, `SHA-256`. */
 const IDENTIFIER =
   /^[A-Za-z_]{0,30}(?:\d{1,2}[A-Za-z_]{0,30})?(?:token|key|secret)\d?$|^[a-z]{0,30}[pP]assword[12]$|^(?:uint|int|base|sha|bytes|utf|aes|rsa|hs|rs|oauth|argon)-?\d{1,4}[a-z-]{0,12}$/i;

@@ -213,3 +213,14 @@ test('the CLI alone runs a plan, from any folder, and restores it', () => {
   expect(project.json('next', inside)).toEqual(project.json('next'));
   expect(project.git('status', '--short')).toBe('M task_plan.md\n?? progress.md');
 });
+
+test('a phase with no place for a status is not taken for one that vanished', async () => {
+  const { editor, edit } = await startedTaskPlan({ plan: '## Phase 1: A\nText.\n## Phase 2: B\nText.\n' });
+  await editor.shell('npm test');
+  expect(editor.json('done read').step.id).toBe('phase-2');
+  await edit((text) => `## Goal\nLearn.\n${text}`);
+  expect(editor.next()).toMatchObject({ state: 'active' });
+  expect(editor.next().warnings).toBeUndefined();
+  await edit((text) => text.replace('Learn.', 'Learn.\n\nAlso deploy.'));
+  expect(editor.next().state).toBe('waiting');
+});

@@ -93,6 +93,16 @@ test.each([
     '## Current Phase\nPhase 1 (in_progress)\n### Phase 1: A\n- [ ] a\nStatus: complete',
     'complete',
   ],
+  [
+    'a current phase that is all ticked',
+    '## Current Phase\nPhase 1: A (in_progress)\n### Phase 1: A\n- [x] a',
+    'complete',
+  ],
+  [
+    'a current phase beside a bare list',
+    '## Current Phase\nPhase 2: B (in_progress)\n## Phases\n- [x] A\n- [ ] B',
+    'complete pending',
+  ],
   ['bold lines as headings', '**Phase 1: A**\n- [x] a\n\n**Phase 2: B**\n- [ ] b', 'complete pending'],
   [
     'letters and numerals',
@@ -135,7 +145,7 @@ test('a title leaves out the status', () => {
 });
 
 test.each([
-  ['## Goal\n<!-- one sentence -->\nShip it\nsoon.\n\nMore.', 'Ship it soon.'],
+  ['## Goal\n<!-- one sentence -->\nShip it\nsoon.\n\nMore.\n\n---', 'Ship it soon. More.'],
   ['# T\n**Goal**: Ship it.\n## Phase 1: A\n**Objective**: other', 'Ship it.'],
   ['## 🎯 목표\n\n배포한다.', '배포한다.'],
   ['## Goal: Ship it.', 'Ship it.'],

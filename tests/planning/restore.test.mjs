@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claudeEditor } from '../support/claude-editor.mjs';
 import { makeProject, NODE_PROJECT } from '../support/project.mjs';
@@ -143,4 +145,14 @@ test('a commit that would take a secret in a planning file is stopped, and no ot
   expect(await stopped('git commit -am x')).toBe(false);
   project.write({ 'task_plan.md': `${PLAN}password: hunter2abc` });
   expect(await stopped('git commit -am x')).toBe(true);
+});
+
+test('a key that spans lines stays out of the digest, and so does a file behind a link', async () => {
+  const edge = (word) => `-----${word} PRIVATE KEY-----`;
+  const findings = `- A point\n${edge('BEGIN')}\n${'aB3d'.repeat(16)}\n${edge('END')}\n`;
+  const { project, editor } = await startedTaskPlan({ files: { 'findings.md': findings } });
+  symlinkSync(join(project.home, '.gitconfig'), join(project.root, 'progress.md'));
+  const { context } = await editor.start('compact');
+  expect(data(context)).toContain('Found: A point / [redacted]');
+  expect(context).not.toContain('example.com');
 });
