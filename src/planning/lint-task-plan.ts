@@ -11,7 +11,7 @@ const finding = (rule: string, line: number, message: string, fix: string): Find
 
 function advice({ goal, phases, current }: TaskPlan): Finding[] {
   // Notes without phases, and plans that are over, are left in peace.
-  if (phases.every((phase) => phase.status === 'complete' && openBoxes(phase).length === 0)) return [];
+  if (phases.every(({ status }) => status === 'complete')) return [];
   const found = phases.flatMap((phase) => {
     const open = openBoxes(phase).length;
     if (phase.status === 'unknown')

@@ -1,3 +1,4 @@
+import { loadRun, openRunIds } from '../ledger/runs';
 import { loadBundle } from '../plugin/load-bundle';
 import type { Facts } from '../run/facts';
 import type { Run } from '../run/fold';
@@ -10,6 +11,16 @@ export const isTaskPlan = (run: Run): boolean => run.start.source.kind === 'task
 export function activeTaskPlan(facts: Facts): Run | undefined {
   const run = facts.run();
   return run?.phase === 'open' && isTaskPlan(run) ? run : undefined;
+}
+
+/** The session's open task plan, while another run that was started inside it is the session's run. */
+export function outerTaskPlan(facts: Facts): Run | undefined {
+  const { repo, session } = facts;
+  const inner = facts.run();
+  if (!repo || inner?.phase !== 'open' || isTaskPlan(inner)) return undefined;
+  return openRunIds(repo)
+    .map((id) => loadRun(repo, id))
+    .findLast((run) => isTaskPlan(run) && run.phase === 'open' && run.session === session && run.root === inner.root);
 }
 
 /** The step as the ledger has it. Unlike the position, this costs no git call. */

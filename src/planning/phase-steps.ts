@@ -17,9 +17,9 @@ export function planIn(text: string): TaskPlan {
 export const planOf = (run: Run, facts: Facts): TaskPlan => planIn(facts.read(run.start.source.name) ?? '');
 
 /** A phase's name as the ledger can hold it. */
-export const storedName = ({ name }: Phase): string => oneLine(name, 200);
+const storedName = ({ name }: Phase): string => oneLine(name, 200);
 export const stepName = ({ gates }: Step): string => gates[0]?.args[0] ?? '';
-export const stepId = ({ id }: Phase): string => `phase-${id}`;
+const stepId = ({ id }: Phase): string => `phase-${id}`;
 
 export const isPhaseKey = (key: string): boolean => key.startsWith('phase-');
 export const isPhaseStep = ({ gates }: Step): boolean => gates[0]?.name === 'phase';

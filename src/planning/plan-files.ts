@@ -12,7 +12,7 @@ import { PLAN_FILE, PLANNING_FILES, PROGRESS_FILE } from './task-plan';
 import { templates } from './templates';
 import { type Language, languageIn, WORDING } from './wording';
 
-export interface PlanRequest {
+interface PlanRequest {
   readonly title: string;
   readonly id: string | undefined;
   /** A folder of its own, named after the title. */

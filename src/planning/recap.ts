@@ -2,7 +2,6 @@ import { dirname, resolve } from 'node:path';
 import { realPath } from '../git/repo';
 import type { Facts } from '../run/facts';
 import { entriesOf, type Run } from '../run/fold';
-import type { Position } from '../run/position';
 import { asData, fewOf, oneLine } from '../text/excerpt';
 import { redact } from '../text/redact';
 import { differences } from './differences';
@@ -83,7 +82,7 @@ function whereWeAre(run: Run, plan: TaskPlan): { phase: string; remains: string 
 }
 
 /** Answers five questions for a model that has lost its context, and says which of them the files cannot answer. */
-export function recap({ run }: Position, facts: Facts): string {
+export function recap(run: Run, facts: Facts): string {
   const { name } = run.start.source;
   const plan = planOf(run, facts);
   const changed = facts.workRepo() ? facts.changedSince(run.start.base) : [];

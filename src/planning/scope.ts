@@ -53,13 +53,11 @@ export function scopeStep(run: Run, plan: TaskPlan, steps: readonly Step[]): Ste
   return { key, id: 'scope', kind: 'approval', title: 'The goal or scope changed', text: '', gates: [gate('scope')] };
 }
 
-export const scopeChanges = ({ run, facts }: Pick<StepContext, 'run' | 'facts'>): string[] =>
-  widenings(run, planOf(run, facts), run.steps);
-
 export function scopeNeed(context: StepContext): Need | undefined {
   if (inStep(context, 'approved').length > 0) return undefined;
   const ways = 'Show them, then run `pawl approve`, which asks them; or undo the edit.';
-  const changes = asData(scopeChanges(context).join('\n'), 900);
+  const { run, facts } = context;
+  const changes = asData(widenings(run, planOf(run, facts), run.steps).join('\n'), 900);
   return {
     kind: 'approval',
     user: true,

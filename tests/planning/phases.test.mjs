@@ -197,6 +197,7 @@ test('a plan that is deleted is missed, and the run goes on when it is back', as
 test('a playbook can run inside a phase', async () => {
   const { editor } = await startedTaskPlan();
   expect(editor.pawl(['start', 'bug-fix', 'A crash']).code).toBe(0);
+  expect((await editor.start('compact')).context).toMatch(/A crash[\s\S]*Goal: Retry failed payments/);
   editor.pawl('abandon');
   expect(editor.next().step.id).toBe('phase-1');
 });

@@ -1,5 +1,5 @@
 import { pathWithin, realPath } from '../../git/repo';
-import { activeTaskPlan, planning, recordedStep } from '../../planning/load-planning';
+import { activeTaskPlan, outerTaskPlan, planning, recordedStep } from '../../planning/load-planning';
 import { besidePlan, FINDINGS_FILE, PLANNING_FILES } from '../../planning/task-plan';
 import { entriesOf } from '../../run/fold';
 import { digest } from '../../text/digest';
@@ -31,6 +31,12 @@ export const askForFindings = reaction('record', ['after-research'], ({ agent },
     session: [{ type: 'researched', findings }],
     ...(unsaved % 2 === 0 && { context: `Save what you found to ${oneLine(path)} now, each point with its source.` }),
   };
+});
+
+/** The core restores the session's run. If that is only a part of a phase, the larger job must come back too. */
+export const restoreOuterPlan = reaction('tell', ['session-start'], ({ agent }, facts) => {
+  const run = agent ? undefined : outerTaskPlan(facts);
+  return run && { context: `That run is a part of this larger job. ${planning().recap(run, facts)}` };
 });
 
 /** With a run or without: a secret in history is hard to take back. */

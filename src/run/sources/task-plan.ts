@@ -15,5 +15,5 @@ export const taskPlan: Source = {
   edited,
   amend: (run, facts) => (edited(run, facts) ? { records: planning().amendTaskPlan(run, facts) } : undefined),
   remarks: (position, facts) => planning().remarks(position, facts),
-  recap: (position, facts) => planning().recap(position, facts),
+  recap: ({ run }, facts) => planning().recap(run, facts),
 };
