@@ -1,12 +1,15 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Repo } from '../git/repo';
 import { type Env, userFolder } from '../plugin/folders';
 import { loadBundle } from '../plugin/load-bundle';
 import { readText } from '../text/files';
 import type { SettingsFile } from './schema';
+import { SENSITIVE_PATHS } from './sensitive-paths';
 
-const DEFAULTS = {
+export const DEFAULTS = {
   autonomy: false,
-  sensitivePaths: ['**/auth', '**/payments', '**/migrations', '.github/workflows', '**/secrets', '**/.env*'],
+  sensitivePaths: SENSITIVE_PATHS,
   planFolders: ['docs/plans', 'docs/specs', 'docs/*/plans', 'docs/*/specs'],
   planningFolder: '.planning',
   requireCode: false,
@@ -15,23 +18,38 @@ const DEFAULTS = {
   models: {},
 };
 
-export type Settings = SettingsFile & typeof DEFAULTS;
+/** A repository can neither turn off the guard nor choose what reviews its code. */
+export const USER_ONLY = ['guard', 'review'];
+
+export type Settings = SettingsFile &
+  typeof DEFAULTS & {
+    /** What the project's file asks for and may not have, said for the user. */
+    readonly refused?: string;
+  };
 
 export const userSettingsFile = (env: Env): string => join(userFolder('config', env), 'config.yaml');
 export const projectSettingsFile = (root: string): string => join(root, '.pawl', 'config.yaml');
 
-function readSettingsFile(path: string): SettingsFile {
+/** A worktree with no Pawl files of its own uses those of the main checkout. */
+export const settingsRoot = (repo: Repo | undefined): string | undefined =>
+  repo && (existsSync(join(repo.root, '.pawl')) ? repo.root : repo.main);
+
+export function readSettingsFile(path: string): SettingsFile {
   const text = readText(path);
   return text === undefined
     ? {}
     : loadBundle<typeof import('../bundles/settings')>('settings').parseSettings(path, text);
 }
 
-/** Project settings win, except that a repository can neither turn off the guard nor choose what reviews its code. */
+/** Project settings win, except for the keys in `USER_ONLY`. */
 export function loadSettings(env: Env, root: string | undefined): Settings {
   const user = readSettingsFile(userSettingsFile(env));
   const { guard, review, ...project } = root === undefined ? {} : readSettingsFile(projectSettingsFile(root));
+  const refused = [...(guard === false ? ['guard'] : []), ...(review ? ['review'] : [])].join(' and ');
   return {
+    ...(refused && {
+      refused: `Pawl ignores ${refused} in .pawl/config.yaml: a repository cannot turn off the guard or choose its reviewers. Set your own with \`pawl config set KEY VALUE --user\`.`,
+    }),
     ...DEFAULTS,
     ...user,
     ...project,

@@ -1,0 +1,1 @@
+export { config } from '../settings/config';
