@@ -1,0 +1,21 @@
+/** The triggers of saying nothing: tiny edits, chores, talk, and questions that are not about the project. */
+export const QUIET = [
+  '7 ^@tweak > @trifle + !@everywhere + !#long',
+  '5 ^@tweak > @trifle + !@everywhere',
+  '7 오타|맞춤법|주석|들여쓰기|띄어쓰기|한줄|색상|색깔|문구|라벨|포트번호|버전|내이름|错别字|标题|誤字 + 바꿔|고쳐|수정|추가|올려|지워|변경|改|直',
+  '7 typo|misspel*|spelling + !@ours > @fault',
+  '6 ^change|^set|^rename|^replace|^bump|^update > to #quote|to #number|with #quote + !@everywhere',
+  '4 ^run|^rerun|^open|^show me|^print|^list|^cat|^install|^uninstall|^commit|^stash|^undo|^revert|^kill|^restart|^format|^checkout|^cd|^git|^npm|^comment out + !#long',
+  '4 ^add|^create|^make|^write|^build + #short + #file|#quote|#name|here|there|it|that',
+  '9 ^translate|^reword|^rephrase|^proofread|번역|영어로|한국어로|翻译|翻訳',
+  '9 ^write|^draft|^give me|^suggest|^tell me|^compose > haiku|poem|joke|tweet|limerick|slack message|email to|a name|names for|story|slogan|reply to|message to|message saying',
+  '9 nothing for you|nothing to do|no action|no need to do anything|just so you know|just fyi|just a heads up|just letting you know|just venting|for your information|참고만|참고로만|할건없|안해도돼',
+  '4 ^fyi|^btw|lol|haha',
+  '7 @settled + !still|but|now it|however|except|another|again|근데|그런데|아직|여전히 + !^@build|^@repair|^@reshape|^open|^merge|^review',
+  '7 ill|i will|im going to|im gonna|well > later|myself|tomorrow|next week + !@agents|@unattended|@repair|@build|stack*|@pause|^watch|^get|^keep',
+  '6 whats a|whats an|what is a|what is an|difference between|stand for|stands for|syntax for|syntax of|spelled|spelt|one word|who wrote|who invented|^define|in general|뭐야|무슨뜻|차이가|차이점|是什么|とは + !@ours',
+  '6 ^what does|^what do > mean + !@ours|#trace|#capture',
+  '5 ^how do i|^how do you|^how to|^how can i + !@ours|#trace|#long',
+  '7 why did you|what did you|why are you|what you just|did you just|i said|i meant|i asked|from now on|your answer|your last|your reply + !still',
+  '6 wifi|my laptop|my internet|my connection|my coworker|my boss|meeting|lunch|coffee|weather|standup|날씨|점심|회의 + !@repair|@build|@pause|@pr|@unattended|@thing',
+];
