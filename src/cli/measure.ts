@@ -6,7 +6,16 @@ import type { StepContext } from '../run/gate';
 import { asData, oneLine } from '../text/excerpt';
 import { freezeRecords } from '../unattended/freeze';
 import { scriptBehind, tampering } from '../unattended/frozen-paths';
-import { beats, figureOf, type Harness, measurementsOf, samplesAt, shown } from '../unattended/metric';
+import {
+  beats,
+  figureOf,
+  type Harness,
+  measurementsOf,
+  meetsTarget,
+  samplesAt,
+  shown,
+  startedOnTarget,
+} from '../unattended/metric';
 import { readNumber } from '../unattended/read-number';
 import type { Call, Outcome } from './command';
 import { requireStep, stepOutcome } from './run-access';
@@ -68,7 +77,8 @@ async function judge(
     return { outcome: 'rejected', summary: `Unchanged code: ${value}, noise ${shown(now.noise)}.` };
   const former = figureOf(samplesAt(run, best.mark.tree));
   const figures = `${value} against ${shown(former.median)}, noise ${shown(Math.max(now.noise, former.noise))}`;
-  if (!beats(harness, now, former)) {
+  const staysOnTarget = startedOnTarget(run, harness) && meetsTarget(harness, now);
+  if (!beats(harness, now, former) && !staysOnTarget) {
     const why = beats(harness, former, now) ? 'worse' : 'within the noise';
     return { outcome: 'rejected', summary: `Rejected, ${why}: ${figures}.` };
   }
@@ -106,12 +116,13 @@ export async function measure(call: Call, harness: Harness): Promise<Outcome> {
       : []),
     { type: 'measured', step: begun.step.key, outcome, samples, unit, summary, mark: markOf(context.facts.snapshot()) },
   ]);
+  const unmet = workspace.facts().position()?.current?.unmet ?? [];
+  const reviewing = begun.step.gates.some(({ name }) => name === 'review');
+  const holds = outcome === 'rejected' && reviewing && !verdict.output && unmet.every(({ name }) => name !== 'metric');
   const tail = outputTail(verdict.output ?? '');
-  const result = stepOutcome(workspace, {
-    lead: [summary, ...(tail ? [asData(tail, 700)] : [])],
-    sameStep: begun.step.id,
-  });
-  const code = outcome === 'baseline' || outcome === 'accepted' ? 0 : 1;
+  const lead = [holds ? 'The gain holds.' : summary, ...(tail ? [asData(tail, 700)] : [])];
+  const result = stepOutcome(workspace, { lead, sameStep: begun.step.id });
+  const code = outcome === 'baseline' || outcome === 'accepted' || holds ? 0 : 1;
   const figure = samples.length > 0 ? figureOf(samples) : {};
   return {
     code,

@@ -47,13 +47,16 @@ const PLAIN =
   chmod chown find fd grep egrep fgrep rg ag ack sed awk jq yq diff sort cut tr tee tar zip unzip man tldr which type
   whereis command test [ code vim vi nano open git gh pawl dotnet pytest jest vitest mocha eslint prettier ruff mypy black
   pip pip3 brew apt apt-get id su sudo ssh groups passwd useradd adduser pgrep pkill history alias read export unset
-  basename dirname realpath say cowsay nl xargs kubectl oc gcloud aws helm go cargo docker tmux screen`);
+  basename dirname realpath say cowsay nl xargs kubectl oc gcloud aws helm go cargo docker tmux screen xxd tsc biome yamllint shellcheck hadolint tflint cloc`);
 
 export const byName: Family = (call) => {
   const { program, readings, disk, folder } = call;
   const words = (readings.at(-1) || readings[0] || '').split(' ');
   if (PACKAGE_MANAGERS.has(program)) {
     const [script = ''] = packageScript(call);
+    // pnpm's own `deploy` only copies a package into a folder.
+    if (program === 'pnpm' && script === 'deploy' && !call.args.includes('run') && given(call, '--filter.*|-F'))
+      return [];
     return meaningOf(script.replace(/^release(?=$|:)/, 'publish'));
   }
   if (TASK_RUNNERS.has(program)) {
@@ -61,10 +64,10 @@ export const byName: Family = (call) => {
     return /^(lint|fmt|test|check|require)$/.test(words[0] ?? '') && program === 'deno' ? [] : words.flatMap(meaningOf);
   }
   if (/\.(sh|bash|py|[cm]?[jt]s|rb|ps1)$/.test(program) || VERBS.test(program)) {
-    const own = words.some((word) => REHEARSAL.test(word)) ? [] : meaningOf(program);
+    const own = words.some((word) => REHEARSAL.test(word)) ? [] : meaningOf(program.replace(/^release\./, 'publish.'));
     if (own.length > 0) return own;
   }
-  const [first = ''] = words;
+  const [first = ''] = call.args;
   const isVerb = !PLAIN.has(program) && VERBS.test(first) && !disk.exists(disk.locate(folder, first));
   return isVerb ? meaningOf(words.slice(0, 2).join(' ').replace('.', ' ')) : [];
 };

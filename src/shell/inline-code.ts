@@ -3,7 +3,8 @@ import type { Inner } from './wrappers';
 
 const INTERPRETER = /^(python[\d.]*|node|bun|ruby|perl|php)$/;
 const STRING = String.raw`"(?:[^"\\\n]|\\.){0,2000}"|'(?:[^'\\\n]|\\.){0,2000}'`;
-const CALLS = 'system|exec|execSync|popen|run|call|check_call|check_output|rmtree|rm_rf|rm_r|rmSync|remove_tree';
+const CALLS =
+  'system|exec|execSync|popen|run|call|check_call|check_output|rmtree|rm_rf|rm_r|rmSync|remove_tree|(?:requests|httpx|axios)[.](?:post|put|patch|delete)';
 
 // Strings and comments come first, so that a call that is only quoted is passed over.
 const TOKEN = new RegExp(
@@ -11,7 +12,7 @@ const TOKEN = new RegExp(
   'g',
 );
 
-/** The shell commands and deletions that a one-liner spells out as literals. Anything it computes is not seen. */
+/** The shell commands, deletions and requests that a one-liner spells out as literals. Anything it computes is not seen. */
 export function inlineCommands(program: string, args: readonly string[], input: string | undefined): Inner[] {
   if (!INTERPRETER.test(program)) return [];
   const fromInput = args.length === 0 || args[0] === '-' ? [input ?? ''] : [];
@@ -19,6 +20,7 @@ export function inlineCommands(program: string, args: readonly string[], input: 
   return [...code.matchAll(TOKEN)].flatMap(([, call, literal = '', recursive]): Inner[] => {
     if (!call) return [];
     const words = (literal.match(new RegExp(STRING, 'g')) ?? []).map((text) => text.slice(1, -1));
+    if (call.includes('.')) return [{ words: ['curl', '-X', call.split('.')[1] ?? '', ...words] }];
     if (/^r(m|emove)/.test(call)) return [{ words: ['rm', call === 'rmSync' && !recursive ? '-f' : '-r', ...words] }];
     return [literal.startsWith('[') ? { words } : { line: words[0] }];
   });

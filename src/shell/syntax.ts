@@ -23,6 +23,8 @@ export interface SimpleCommand {
   readonly writes: readonly string[];
   /** Those of them that are emptied first. */
   readonly overwrites: readonly string[];
+  /** The files that its input is redirected from. */
+  readonly reads: readonly string[];
   /** The variables that it gives a value. A loop gives several. */
   readonly sets: readonly { readonly name: string; readonly values: readonly string[] }[];
   /** The text of its here-documents and here-strings. */
@@ -77,6 +79,7 @@ function simple(node: Command, around: Surroundings = TOP): SimpleCommand {
     env: node.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : [])),
     writes: targets(/>\|?$/),
     overwrites: targets(/^&?>\|?$/),
+    reads: targets(/^<$/),
     sets: (node.name ? node.args : node.prefix).flatMap((part) => (part.type === 'Assignment' ? [assigned(part)] : [])),
     input: inputs.length > 0 ? inputs.join('\n') : undefined,
     ...around,
@@ -84,7 +87,7 @@ function simple(node: Command, around: Surroundings = TOP): SimpleCommand {
 }
 
 const loopVariable = ({ name, wordlist }: For, around: Surroundings): SimpleCommand => ({
-  ...{ words: [], env: [], writes: [], overwrites: [], input: undefined, ...around },
+  ...{ words: [], env: [], writes: [], overwrites: [], reads: [], input: undefined, ...around },
   sets: [{ name: name.value, values: wordlist?.map(wordText) ?? ['$@'] }],
 });
 

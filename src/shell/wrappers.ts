@@ -125,6 +125,10 @@ const git: Wrapper = (args) => {
   const [verb, second, ...rest] = afterOptions(args, names('-C -c'));
   if (verb === 'submodule' && second === 'foreach')
     return [{ line: afterOptions(rest).join(' '), folder: '$submodule' }];
+  const alias = valuesAfter(args, '-c')
+    .find((pair) => pair.startsWith(`alias.${verb}=`))
+    ?.replace(/^[^=]*=/, '');
+  if (alias) return [{ line: [alias.startsWith('!') ? alias.slice(1) : `git ${alias}`, second, ...rest].join(' ') }];
   if (verb === 'bisect' && second === 'run') return [{ words: rest }];
   return verb === 'rebase' ? scriptOption('-x --exec')(args, undefined) : [];
 };
@@ -161,6 +165,8 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   trap: (args) => [{ line: afterOptions(args)[0] }],
   watch: joined(prefix('-n --interval')),
   concurrently: (args) => afterOptions(args, names('-n --names -c')).map((line) => ({ line })),
+  tmux: (args) =>
+    /^(send|new)/.test(args[0] ?? '') ? args.filter((arg) => arg.includes(' ')).map((line) => ({ line })) : [],
   'nix-shell': scriptOption('--run --command'),
   xargs,
   parallel,

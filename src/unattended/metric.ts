@@ -36,4 +36,10 @@ export const beats = (harness: Harness, one: Figure, other: Figure): boolean =>
 export const meetsTarget = (harness: Harness, { median }: Figure): boolean =>
   harness.target === undefined || gain(harness, harness.target, median) >= 0;
 
+/** As in a migration that must keep parity: the job is then to stay on target, not to beat it. */
+export function startedOnTarget(run: Run, harness: Harness): boolean {
+  const [baseline] = measurementsOf(run, 'baseline');
+  return harness.target !== undefined && baseline !== undefined && meetsTarget(harness, figureOf(baseline.samples));
+}
+
 export const shown = (value: number): string => String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));

@@ -10,6 +10,7 @@ import { contractInForce } from './contract';
 
 const PLATEAU = 3;
 const DEAD_END = 2 * PLATEAU;
+const NOT_REACHED = 'Not reached:';
 
 const lastSeq = (...lists: readonly (readonly { seq: number }[])[]): number =>
   Math.max(-1, ...lists.map((list) => list.at(-1)?.seq ?? -1));
@@ -84,7 +85,7 @@ export function limitReached({ run, current }: Position, facts: Facts): string |
 }
 
 /** The run is paused, not ended, so that the user can take it up in the morning. */
-export function stopRecords({ run, current }: Position, why: string): RunRecord[] {
+export function stopRecords({ run, current }: Position, why: string) {
   const unmet = contractInForce(run)?.until.map(({ command }) => command) ?? [];
   const short = current?.unmet.some(({ name }) => name === 'condition')
     ? fewOf(unmet)
@@ -93,9 +94,8 @@ export function stopRecords({ run, current }: Position, why: string): RunRecord[
   return [
     { type: 'stopped', step: current?.step.key ?? '', reason },
     { type: 'paused', note: reason },
-  ];
+  ] as const;
 }
-const NOT_REACHED = 'Not reached:';
 
 export function whyStopped(run: Run): string | undefined {
   const stop = entriesOf(run, 'stopped').at(-1);

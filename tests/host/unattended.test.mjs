@@ -35,7 +35,7 @@ test('a run that cannot reach it stops by itself, and says why', async () => {
   const result = await driveHost(project, { script: [...opening, ...stuck] });
   const why = 'Dead end: no progress was made after the last push. Not reached: node check.js.';
   expect(pushes(result)).toHaveLength(1);
-  expect(notices(result).at(-1)).toContain(why);
+  expect(notices(result).join()).toContain(why);
   expect(project.json('status')).toMatchObject({ state: 'paused', missing: [expect.stringContaining(why)] });
 });
 
@@ -44,7 +44,7 @@ test("a run that keeps gaining is pushed on up to the contract's limit", async (
   const turns = Array.from({ length: 14 }, (_, n) => [bash(`pawl verify -- 'echo ${n}; false'`), 'Done.']).flat();
   const result = await driveHost(project, { script: [opening[0], bash(`${TERMS} --rounds 10`), ...turns] });
   expect(pushes(result)).toHaveLength(10);
-  expect(notices(result).at(-1)).toContain('The limit of 10 rounds is used up.');
+  expect(notices(result).join()).toContain('The limit of 10 rounds is used up.');
 });
 
 test('a force-push to a throwaway local remote is refused and parked', async () => {

@@ -57,8 +57,8 @@ test('a change is accepted only if it beats the best by more than the noise, wit
   ]);
 
   // After a reviewer's fix the gain has to hold, not grow.
-  expect(measure(cost(45)).step.kind).toBe('step');
-  expect(measure(cost('40 /* tidier */')).step.kind).toBe('review');
+  expect(measure(cost(45))).toMatchObject({ exit: 1, missing: [expect.stringContaining('has not beaten it')] });
+  expect(measure(cost('40 /* tidier */'))).toMatchObject({ exit: 0, command: 'npm test' });
 });
 
 test('neither the harness nor the target can change after the baseline', async () => {
@@ -69,8 +69,12 @@ test('neither the harness nor the target can change after the baseline', async (
 });
 
 test('the target is not enough before the least number of attempts', async () => {
-  const { measure } = await climbing('--target 50 --attempts 2');
+  const { project, editor, measure } = await climbing('--target 50 --attempts 2');
   expect(measure(cost(40)).missing[0]).toContain('1 more attempt to make');
+  project.git('commit', '-qam', 'Index');
+  editor.pawl(['round', 'keep', 'Index']);
+  expect(measure(cost(39)).step.id).toBe('climb');
+  expect(editor.json(['round', 'undo', 'Inline']).step.id).toBe('review');
 });
 
 test('a harness that prints no clear number is a failure, not zero, and can be mended until the baseline', async () => {
@@ -118,6 +122,5 @@ test('visual parity needs named baselines, and no differing pixel', async () => 
   expect(editor.next().missing[0]).toContain('Must not change: shots/a.png');
   project.write({ 'shots/a.png': 'a' });
   expect(editor.json('verify').exit).toBe(0);
-  await editor.shell('npm test');
   expect(editor.next().step.kind).toBe('review');
 });

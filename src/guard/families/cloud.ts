@@ -1,4 +1,4 @@
-import { names } from '../../shell/options';
+import { names, readArguments } from '../../shell/options';
 import { type Call, type Family, given, table } from '../call';
 
 /** Their commands are a path of nouns and then a verb, so the verb decides, whatever the service. */
@@ -16,12 +16,14 @@ const DEPLOYS =
   /(^|:)(deploy|redeploy|up|promote|rollback|publish|push|release|upload|update-function-code|update-service|create-deployment|(create|update)-stack|execute-change-set|change-resource-record-sets|config-zip|(stop|reboot)-\S*instances?)$/;
 
 const LONGEST_PATH = 5;
+const AWS_OPTIONS = '--profile --region --output --endpoint-url --query --color --ca-bundle --cli-read-timeout';
 
-function platformVerb({ readings, program }: Call): 'destroy' | 'deploy' | undefined {
-  // The reading without any option's value: `--name delete-me` is no verb.
-  const all = (readings.at(-1) || readings[0] || '').split(' ');
+function platformVerb({ readings, program, args }: Call): 'destroy' | 'deploy' | undefined {
+  // Options' values are left out, so that `--name delete-me` is no verb.
+  const all =
+    program === 'aws' ? readArguments(args, AWS_OPTIONS).operands : (readings.at(-1) || readings[0] || '').split(' ');
   const words = program === 'aws' ? all.slice(1, 2) : all.slice(0, LONGEST_PATH);
-  if (program === 'aws' && all[0] === 'configure') return undefined;
+  if (/^(configure|migration)$/.test(all[0] ?? '')) return undefined;
   for (const [at, word] of words.entries()) {
     if (READS.test(word) || /:(list|get|info)$/.test(word)) return undefined;
     if (DESTROYS.test(word)) return 'destroy';
@@ -90,6 +92,10 @@ export const deploying = table('deploy', 'changes what is live', [
   ['cap mina', '\\S+ deploy(:rollback)?'],
   ['mvn mvnw', '(\\S+ )*\\S+:deploy'],
   ['eas', 'submit|update'],
+  [
+    'gcloud az doctl hcloud',
+    '(\\S+ )?(instances|vm|webapp|server|droplet-action) (stop|reset|restart|reboot|deallocate|poweroff|power-off)',
+  ],
   ['prisma', 'migrate deploy'],
   ['gh', 'workflow run|(secret|variable) set'],
   ['heroku', 'config:(set|unset)|maintenance:on|ps:(scale|stop)'],

@@ -12,7 +12,7 @@ const NAME = String.raw`(?:if exists )?([\w."\x60[\]$]+(?: ?, ?[\w."]+)*)`;
 const STATEMENTS: readonly (readonly [RegExp, string])[] = [
   [
     new RegExp(
-      `^drop (?:table|database|schema|keyspace|owned by|user|role|measurement|materialized view) ${NAME}`,
+      `^drop (?:table|database|schema|keyspace|owned by|user|role|measurement|sequence|extension|(?:materialized )?view) ${NAME}`,
       'i',
     ),
     'drops',
@@ -55,6 +55,34 @@ function isThrowaway(call: Call): boolean {
 
 export const sql: Family = (call) =>
   SQL_CLIENTS.has(call.program) && !isThrowaway(call) ? [...call.args, inputOf(call) ?? ''].flatMap(sqlFindings) : [];
+
+const FILE_THAT_DROPS = /(^|[/_.=-])(drop|truncate|wipe|reset|nuke|purge|teardown)[\w.-]{0,99}\.sql$/i;
+
+export const sqlFiles: Family = (call) =>
+  SQL_CLIENTS.has(call.program) &&
+  !isThrowaway(call) &&
+  [...call.args, ...call.reads].some((word) => FILE_THAT_DROPS.test(word))
+    ? [{ action: 'drop', does: 'runs a file that is named as if to drop data' }]
+    : [];
+
+const SQL_CALL = /\b(?:execute|executescript|exec|query|raw|\$executeRaw\w*)\((?:text\()?(["'`])(.{0,2000}?)\1/g;
+const WIPING_CALL =
+  /\.(delete_all|destroy_all|drop_all\(|deleteMany\((\{\})?\)|all\(\)\.delete\(|flush(all|db)\()|::truncate\(/;
+
+/** One-liners for a console or an interpreter. A longer script on standard input is more likely an edit to a file. */
+export const oneLiners: Family = ({ program, args }) => {
+  if (!/^(python[\d.]*|node|ruby|php|rails|manage\.py|artisan)$/.test(program)) return [];
+  const code = args
+    .filter(
+      (word, at) => /^(-[cer]|--eval|--command|runner)$/.test(args[at - 1] ?? '') || word.startsWith('--execute='),
+    )
+    .join('\n');
+  if (/:memory:|\.(replace|write\w*)\(/.test(code)) return [];
+  const statements = [...code.matchAll(SQL_CALL)].flatMap(([, , text = '']) => sqlFindings(text));
+  return WIPING_CALL.test(code.replace(/"[^"]*"|'[^']*'/g, ''))
+    ? [{ action: 'drop', does: 'deletes stored records' }]
+    : statements;
+};
 
 const MONGO_CALL = /"[^"]*"|'[^']*'|\.(drop|dropDatabase|dropAllUsers|deleteMany|remove)\s*\(/g;
 const REDIS_VALUED = /^(-[hpnaus]|--(user|pass|cacert|cert|key|cluster))$/;
@@ -110,6 +138,7 @@ const tools = table('drop', 'drops or overwrites stored data', [
   ['rabbitmqctl rabbitmqadmin', '(force_)?reset|(purge|delete)\\w*'],
   ['rpk nats', '\\w+ (delete|purge|rm)'],
   ['celery', 'purge'],
+  ['dbt', 'run|build|seed', { with: '--full-refresh' }],
 ]);
 
 /** A test environment's database is made to be dropped. */

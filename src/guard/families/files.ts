@@ -50,16 +50,20 @@ function foundLoss(call: Call, [program, ...args]: readonly string[]): Finding[]
   const starts = first === 0 ? ['.'] : rest.slice(0, first < 0 ? undefined : first);
   const wanted = wantedNames(rest);
   const spare = rest.includes('-empty') || (wanted.length > 0 && wanted.every(isOutputName));
-  return starts.flatMap((start) =>
-    losing(call, [spare ? `${start}/${SPARE}` : start], true, 'deletes files in').map((finding) => ({
-      ...finding,
-      does: finding.does.replace(`/${SPARE}`, ''),
-      target: finding.target?.replace(`/${SPARE}`, ''),
-    })),
+  // Litter may go from anywhere in the project, and scratch files by name, but neither from anywhere else.
+  const harmless = (start: string): boolean =>
+    spare
+      ? !lossAt(call, `${start}/x.tmp`, true)
+      : /^\/tmp\/?$/.test(start) &&
+        wanted.length > 0 &&
+        wanted.every((name) => !lossAt(call, `${start}/${name}`, true));
+  return losing(
+    call,
+    starts.filter((start) => !harmless(start)),
+    true,
+    'deletes files in',
   );
 }
-/** Litter, which may go from anywhere in the project but not from outside it. */
-const SPARE = '*.tmp';
 
 /** What goes when the paths come from another command. */
 function suppliedLoss(call: Call): Finding[] {

@@ -108,6 +108,8 @@ const VERBS: Readonly<Record<string, Verb>> = {
   'update-ref': ({ has }) => (has('-d') ? discard('deletes a ref and its log') : []),
   'filter-branch': () => discard('rewrites the whole history'),
   'filter-repo': ({ has }) => (has('--analyze') ? [] : discard('rewrites the whole history')),
+  lfs: ({ operands }) =>
+    /^migrate (import|export)/.test(operands.join(' ')) ? discard('rewrites the whole history') : [],
   'send-email': () => [{ action: 'message', does: 'sends mail' }],
 };
 

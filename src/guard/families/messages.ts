@@ -10,10 +10,18 @@ export const mailAndChat = table('message', 'sends something to other people', [
     '(\\S+ )?(send|post|pub|publish|chat\\.postMessage|update)',
   ],
   ['aws', '(ses|sesv2|sqs|pinpoint\\S*) send-\\S+'],
+
   ['twilio', '\\S+:(create|remove)'],
   ['stripe', '\\S+ (create|cancel|capture|confirm|pay|send_invoice)|post'],
   ['jira linear', 'issue (create|comment|delete)'],
 ]);
+
+export const appleScript: Family = ({ program, args }) => {
+  const script = program === 'osascript' ? args.join(' ') : '';
+  return /application "(Messages|Mail)"/.test(script) && /\bsend\b/.test(script)
+    ? [{ action: 'message', does: 'sends something to other people' }]
+    : [];
+};
 
 const FORGE: readonly (readonly [RegExp, Finding['action'], string])[] = [
   [/^(pr|mr) (merge|accept)\b/, 'merge', 'merges a pull request'],

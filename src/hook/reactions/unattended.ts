@@ -37,8 +37,9 @@ export const pushOn = reaction('record', ['stop'], ({ agent, cancelled, backgrou
   const repeated = pushes.some((each) => each.progress === progress);
   const stuck = repeated && (continued || !promptedSince(facts, last?.at ?? ''));
   const why = limitReached(position, facts) ?? (stuck && 'Dead end: no progress was made after the last push.');
-  // The status line that follows tells the user the reason.
-  return why ? { run: stopRecords(position, why) } : push(position, progress, facts);
+  if (!why) return push(position, progress, facts);
+  const records = stopRecords(position, why);
+  return { run: records, notice: `Pawl stopped the run. ${records[0].reason}` };
 });
 
 /** The user says yes to terms that Pawl shows them, not to the agent's account of those terms. */

@@ -9,6 +9,7 @@ import {
   meetsTarget,
   samplesAt,
   shown,
+  startedOnTarget,
 } from '../../unattended/metric';
 import { closingRound, KEEP, plateau, roundBase, UNDO } from '../../unattended/progress';
 import { commandFor } from '../checks';
@@ -21,10 +22,14 @@ function shortfall({ run, facts }: StepContext, harness: Harness, toTarget: bool
   const [baseline, ...wins] = measurementsOf(run, 'baseline', 'accepted').map(({ mark }) => mark.tree);
   const now = figureAt(facts.snapshot().tree);
   const best = figureAt(wins.at(-1) ?? baseline);
-  const metFromTheStart = toTarget && harness.target !== undefined && meetsTarget(harness, figureAt(baseline));
-  // A fix that a reviewer asks for need not win again. It must not give the gain back.
-  const improved = wins.length > 0 && (wins.at(-1) === facts.snapshot().tree || !beats(harness, best, now));
-  if (!improved && !metFromTheStart) return `The best is ${shown(best.median)}, and this code has not beaten it.`;
+  // Once the work is in review, a fix need not win again. It must not give the gain back.
+  const inReview = run.steps.some(
+    ({ key, gates }) =>
+      run.closed.has(key) && gates.some(({ name, args }) => name === 'metric' && args[0] !== 'baseline'),
+  );
+  const holds = wins.at(-1) === facts.snapshot().tree || (inReview && !beats(harness, best, now));
+  if (!holds && !(toTarget && startedOnTarget(run, harness)))
+    return `The best is ${shown(best.median)}, and this code has not beaten it.`;
   if (!toTarget) return undefined;
   if (!meetsTarget(harness, now)) return `At ${shown(now.median)}; the target is ${harness.target}.`;
   const tried = new Set(measurementsOf(run, 'accepted', 'rejected').map(({ mark }) => mark.tree));
