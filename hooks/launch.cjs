@@ -1,16 +1,46 @@
-const { existsSync } = require('node:fs');
-const { join } = require('node:path');
+const fs = require('node:fs');
+const { dirname, join } = require('node:path');
+const { Script } = require('node:vm');
 
 const root = join(__dirname, '..');
+const bundleFile = (bundle) => join(root, 'dist', `${bundle}.cjs`);
+const loaded = new Map();
+
+function saveCache(script, cache) {
+  try {
+    fs.mkdirSync(dirname(cache), { recursive: true });
+    fs.writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
+    fs.renameSync(`${cache}.${process.pid}`, cache);
+  } catch {
+    // A read-only installation only starts more slowly.
+  }
+}
+
+/** `require` with V8's code cache, which Node 20 does not keep by itself. Compiling is most of a hook's own time. */
+function load(bundle) {
+  if (loaded.has(bundle)) return loaded.get(bundle);
+  const file = bundleFile(bundle);
+  // V8 checks only the source's length, so the name carries the file's identity.
+  const cache = join(root, 'dist', '.cache', `${bundle}-${process.version}-${fs.statSync(file).mtimeMs}`);
+  const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
+  const source = `(function (exports, module, require, __filename, __dirname) {${fs.readFileSync(file, 'utf8')}\n})`;
+  const script = new Script(source, { filename: file, cachedData });
+  if (!cachedData || script.cachedDataRejected) process.once('exit', () => saveCache(script, cache));
+  const module = { exports: {} };
+  const sibling = (id) => (dirname(id) === dirname(file) ? load(id.slice(dirname(id).length + 1, -4)) : require(id));
+  script.runInThisContext()(module.exports, module, sibling, file, dirname(file));
+  loaded.set(bundle, module.exports);
+  return module.exports;
+}
 
 /** Loads a bundle, building first when the plugin was installed straight from git. Never installs packages. */
 exports.launch = (bundle) => {
-  const file = join(root, 'dist', `${bundle}.cjs`);
-  if (!existsSync(file)) {
-    if (!existsSync(join(root, 'node_modules/tsup'))) throw new Error(`Pawl is not built. Run \`npm ci\` in ${root}`);
+  if (!fs.existsSync(bundleFile(bundle))) {
+    if (!fs.existsSync(join(root, 'node_modules/tsup')))
+      throw new Error(`Pawl is not built. Run \`npm ci\` in ${root}`);
     const build = [join(root, 'scripts/build.cjs'), '--if-missing'];
     const { status } = require('node:child_process').spawnSync(process.execPath, build, { stdio: ['ignore', 2, 2] });
     if (status !== 0) throw new Error(`Pawl's build failed. Run \`npm run build\` in ${root}`);
   }
-  return require(file);
+  return load(bundle);
 };

@@ -1,4 +1,6 @@
 import { dirname, resolve } from 'node:path';
+import type { TSchema } from '@sinclair/typebox';
+import { TypeCompiler } from '@sinclair/typebox/compiler';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { buildSync } from 'esbuild';
@@ -29,19 +31,24 @@ function eachExport(pattern: string): string {
 function validators(target: string): string {
   const cut = target.lastIndexOf('@');
   const built = buildSync({ entryPoints: [`${target.slice(0, cut)}.ts`], bundle: true, format: 'cjs', write: false });
-  const module = { exports: {} as Record<string, Record<string, object>> };
+  const module = { exports: {} as Record<string, Record<string, TSchema>> };
   new Function('module', built.outputFiles[0]?.text ?? '')(module);
   const schemas = Object.entries(module.exports[target.slice(cut + 1)] ?? {});
-  // A ledger line is only ever kept or skipped, and the code that explains errors would slow every hook's start.
-  const allErrors = !target.endsWith('Records');
-  const ajv = new Ajv({
-    allErrors,
-    messages: allErrors,
-    unicode: false,
-    logger: false,
-    code: { source: true, esm: true },
-  });
-  for (const [name, schema] of schemas) ajv.addSchema(JSON.parse(JSON.stringify(schema)), name);
+  return target.endsWith('Records') ? yesOrNo(schemas) : explaining(schemas);
+}
+
+/** For what people write: each fault has a path and a message. */
+function explaining(schemas: readonly [string, TSchema][]): string {
+  const ajv = new Ajv({ allErrors: true, unicode: false, logger: false, code: { source: true, esm: true } });
+  // A choice of values is one fault, not one for each value that was not chosen.
+  const plain = (_: string, schema: TSchema): unknown => (schema?.enum ? { enum: schema.enum } : schema);
+  for (const [name, schema] of schemas) ajv.addSchema(JSON.parse(JSON.stringify(schema, plain)), name);
   const code = standaloneCode(ajv, Object.fromEntries(schemas.map(([name], n) => [`check${n}`, name])));
   return `${code}\nexport default {${schemas.map(([name], n) => `${JSON.stringify(name)}: check${n}`)}};`;
+}
+
+/** A ledger line is only ever kept or skipped. Ajv's code for that is ten times the size, and every hook would load it. */
+function yesOrNo(schemas: readonly [string, TSchema][]): string {
+  const checks = schemas.map(([name, schema]) => `${JSON.stringify(name)}: (() => {${TypeCompiler.Code(schema)}})()`);
+  return `export default /* @__PURE__ */ (() => ({${checks}}))();`;
 }

@@ -1,16 +1,23 @@
+import { writeSync } from 'node:fs';
 import { answerHook } from '../hosts/answer-hook';
 import { serveHooks } from '../hosts/claude/resident';
 import { adapters } from '../hosts/host';
 import { readStdin } from '../text/stdin';
 
 const MAX_PAYLOAD_MEGABYTES = 32;
+const PIPE_BYTES = 4096;
 
 export function main(hostName: string, resident: boolean): void {
   const host = adapters.find(({ name }) => name === hostName);
   if (!host) throw new Error(`Pawl has no adapter for the host "${hostName}".`);
   const answer = (read: () => unknown): object => answerHook(host, process.env, read);
-  if (resident) serveHooks(process.env, answer);
+  if (resident) {
+    serveHooks(process.env, answer);
+    return;
+  }
   // `trim` also takes off the one or two byte-order marks that some hosts send.
-  else
-    process.stdout.write(JSON.stringify(answer(() => JSON.parse(readStdin(MAX_PAYLOAD_MEGABYTES).toString().trim()))));
+  const json = JSON.stringify(answer(() => JSON.parse(readStdin(MAX_PAYLOAD_MEGABYTES).toString().trim())));
+  // Setting up `process.stdout` costs a tenth of a Node start, and is needed only for more than a pipe takes at once.
+  if (Buffer.byteLength(json) <= PIPE_BYTES) writeSync(1, json);
+  else process.stdout.write(json);
 }

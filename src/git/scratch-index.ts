@@ -1,5 +1,4 @@
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { git } from './git';
 import type { Repo } from './repo';
@@ -8,6 +7,7 @@ export type ScratchGit = (args: readonly string[], paths?: readonly string[]) =>
 
 /** Runs git on a copy of the index and a throwaway object store, so that nothing is written to the repository. */
 export function withScratchIndex<Result>(repo: Repo, use: (scratchGit: ScratchGit) => Result): Result {
+  const { tmpdir }: typeof import('node:os') = require('node:os');
   const scratch = mkdtempSync(join(tmpdir(), 'pawl-'));
   const env = {
     GIT_INDEX_FILE: join(scratch, 'index'),

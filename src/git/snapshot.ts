@@ -38,7 +38,7 @@ export const withoutPaths = (pathspecs: readonly string[]): string[] => [
 ];
 
 export function takeSnapshot(repo: Repo, notCode: NotCode): Snapshot {
-  const { head, changed, untracked, nested } = readStatus(repo, notCode);
+  const { head, changed, deleted, untracked, nested } = readStatus(repo, notCode);
   const paths = [...changed, ...untracked];
   if (paths.length > MAX_UNCOMMITTED_FILES) {
     throw new UsageError(`Over ${MAX_UNCOMMITTED_FILES} files are uncommitted. Add build output to .gitignore.`);
@@ -52,7 +52,10 @@ export function takeSnapshot(repo: Repo, notCode: NotCode): Snapshot {
   if (last?.key === key) return last.snapshot;
   const snapshot = withScratchIndex(repo, (scratchGit) => {
     const update = ['update-index', '--add', '--remove', '--replace', '--info-only', '-z', '--stdin'];
-    if (paths.length > 0) scratchGit(update, paths);
+    // Git will not look for a deleted file beyond the link that has replaced its folder.
+    if (deleted.size > 0) scratchGit(['update-index', '--force-remove', '-z', '--stdin'], [...deleted]);
+    const present = paths.filter((path) => !deleted.has(path));
+    if (present.length > 0) scratchGit(update, present);
     const raw = ['diff-index', '--cached', '--raw', '-z', head || emptyTree(repo), ...withoutPaths(notCode.pathspecs)];
     const dirty = paths.length > 0 ? rawChanges(scratchGit(raw)).map(({ path, after }) => [path, after]) : [];
     if (notCode.pathspecs.length > 0)
@@ -83,6 +86,7 @@ const stamp = (repo: Repo) => (path: string) => {
 function readStatus(repo: Repo, { pathspecs, byproducts }: NotCode) {
   const status = ['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '-uall'];
   const found = { head: '', changed: [] as string[], untracked: [] as string[], nested: [] as string[] };
+  const deleted = new Set<string>();
   for (const line of fields(git(repo.root, [...status, ...withoutPaths(pathspecs)]))) {
     const words = line.split(' ');
     if (line.startsWith('# branch.oid ')) found.head = words[2] === '(initial)' ? '' : (words[2] ?? '');
@@ -93,10 +97,11 @@ function readStatus(repo: Repo, { pathspecs, byproducts }: NotCode) {
     } else if (words[0] !== '#') {
       const path = words.slice(words[0] === 'u' ? 10 : 8).join(' ');
       found.changed.push(path);
+      if (/^1 .D/.test(line)) deleted.add(path);
       if (/^S.(M|.U)/.test(words[2] ?? '')) found.nested.push(path);
     }
   }
-  return found;
+  return { ...found, deleted };
 }
 
 export const emptyTree = (repo: Repo): string => git(repo.root, ['hash-object', '-t', 'tree', '--stdin']).trim();

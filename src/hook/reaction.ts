@@ -1,7 +1,7 @@
 import type { RunRecord, SessionRecord } from '../ledger/schema';
 import type { AgentInput } from '../run/dispatch';
 import type { Facts } from '../run/facts';
-import { digest } from '../text/digest';
+import { fingerprint } from '../text/digest';
 import type { EventKind, HookEvent } from './event';
 
 export interface Decision {
@@ -46,5 +46,5 @@ export const deny = (reason: string): Decision => ({ permission: 'deny', reason 
 export function ifNew(facts: Facts, topic: string, text: string): SessionRecord | undefined {
   const since = facts.sessionLog('opened').at(-1)?.seq ?? -1;
   const last = facts.sessionLog('told').findLast((told) => told.topic === topic && told.seq > since);
-  return last?.digest === digest(text) ? undefined : { type: 'told', topic, digest: digest(text) };
+  return last?.digest === fingerprint(text) ? undefined : { type: 'told', topic, digest: fingerprint(text) };
 }

@@ -7,7 +7,7 @@ function shippedFiles(root: string): string[] {
   const { files }: { files: string[] } = fs.readJsonSync(join(pluginRoot, 'package.json'));
   const walk = (path: string): string[] => {
     const stat = fs.statSync(join(root, path), { throwIfNoEntry: false });
-    return !stat
+    return !stat || files.includes(`!${path.replaceAll('\\', '/')}`)
       ? []
       : stat.isDirectory()
         ? fs

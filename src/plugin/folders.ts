@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -6,7 +5,7 @@ export type Env = Readonly<Record<string, string | undefined>>;
 /** Bundles sit in `dist/`; under the test runner this file sits one level deeper. */
 export const pluginRoot: string = __filename.endsWith('.ts') ? join(__dirname, '../..') : dirname(__dirname);
 
-export const homeFolder = (env: Env): string => env.HOME || env.USERPROFILE || homedir();
+export const homeFolder = (env: Env): string => env.HOME || env.USERPROFILE || require('node:os').homedir();
 
 const XDG = {
   config: ['XDG_CONFIG_HOME', '.config'],

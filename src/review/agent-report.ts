@@ -9,7 +9,7 @@ const KEPT_CHARS = 4000;
 const MAX_FINDINGS = 100;
 
 /** The agent's own lines, without emphasis. Fenced, quoted and indented text may be the code under review. */
-function ownLines(message: string): string[] {
+export function ownLines(message: string): string[] {
   let fence = '';
   return message.split(/\r\n?|\n/).flatMap((line) => {
     const marker = line.match(/^\s{0,9}(`{3,}|~{3,})/)?.[1];
@@ -18,7 +18,7 @@ function ownLines(message: string): string[] {
   });
 }
 
-function labelled(lines: readonly string[], label: string): string[] {
+export function labelled(lines: readonly string[], label: string): string[] {
   const pattern = new RegExp(`^ {0,3}(?:#+ |- )?${label} ?[:：] *(.*)`, 'i');
   return lines.flatMap(
     (line) =>

@@ -46,11 +46,14 @@ export function reds(context: StepContext): RunEntry<'check'>[] {
   return seen.filter((check) => failedProperly(check) && !meantToFail.has(check.keys[0] ?? ''));
 }
 
-/** The latest result of a check on the current tree. */
-export function resultNow({ run, facts }: StepContext, key: string): RunEntry<'check'> | undefined {
+function resultsNow({ run, facts }: StepContext): RunEntry<'check'>[] {
   const { tree } = facts.snapshot();
-  return entriesOf(run, 'check').findLast((check) => check.tree === tree && check.keys.includes(key));
+  return entriesOf(run, 'check').filter((check) => check.tree === tree);
 }
+
+/** The latest result of a check on the current tree. */
+export const resultNow = (context: StepContext, key: string): RunEntry<'check'> | undefined =>
+  resultsNow(context).findLast(({ keys }) => keys.includes(key));
 
 /** What must pass: the named checks and, where the red came from some other command, that command too. */
 export function requiredChecks(context: StepContext): Check[] {
@@ -61,7 +64,9 @@ export function requiredChecks(context: StepContext): Check[] {
   );
   const failed = hadRed ? reds(context).map(({ keys }) => keys[0] ?? '') : [];
   if (failed.some((key) => named.some((check) => check.key === key))) return named;
-  const turned = failed.find((key) => resultNow(context, key)?.exit === 0) ?? failed.at(-1);
+  const onThisTree = failed.length > 0 ? resultsNow(context) : [];
+  const exits = new Map(onThisTree.flatMap(({ keys, exit }) => keys.map((key) => [key, exit] as const)));
+  const turned = failed.find((key) => exits.get(key) === 0) ?? failed.at(-1);
   return turned === undefined ? named : [...named, asCheck(turned, looksLikeTests(turned))];
 }
 

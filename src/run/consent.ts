@@ -1,5 +1,6 @@
 import type { RunRecord } from '../ledger/schema';
 import { Refusal } from '../problem/errors';
+import { contractKey, unapprovedPermissions } from '../unattended/contract';
 import type { Facts } from './facts';
 import { gateId } from './gate';
 import { approvalDigest } from './step-document';
@@ -17,6 +18,8 @@ function currentOf(facts: Facts) {
 
 function approve(facts: Facts, _words: readonly string[], via: string): RunRecord {
   const { step, need, context } = currentOf(facts);
+  if (need.kind !== 'approval' && unapprovedPermissions(context.run).length > 0)
+    return { type: 'approved', step: contractKey(context.run), digest: '', via };
   if (need.kind !== 'approval') throw new Refusal(`Nothing waits for approval. ${need.missing[0]}`);
   return { type: 'approved', step: step.key, digest: approvalDigest(context), via };
 }

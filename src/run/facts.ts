@@ -65,6 +65,8 @@ export interface Facts {
   /** The code in `repo` (by default `workRepo`), with `byproducts` left out beside those on record. */
   readonly snapshot: (repo?: Repo, byproducts?: readonly string[]) => Snapshot;
   readonly changedSince: (mark: Mark, repo?: Repo) => readonly string[];
+  /** `git diff` of the code from a commit to the files on disk. */
+  readonly diffSince: (commit: string, repo: Repo) => string;
   /** A file's text, by a path from the work's checkout or an absolute one. */
   readonly read: (path: string) => string | undefined;
   readonly exists: (path: string) => boolean;

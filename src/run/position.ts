@@ -1,5 +1,6 @@
 import type { Gate, Step } from '../ledger/records/parts';
 import type { RunRecord } from '../ledger/schema';
+import { whyStopped } from '../unattended/progress';
 import { markOf } from './check-record';
 import { isCode } from './code-paths';
 import type { Facts } from './facts';
@@ -115,7 +116,8 @@ export function locate(recorded: Run, facts: Facts): Position {
     const step = firstOpen() ?? run.steps.at(-1);
     return { run, pending, ...(step && { current: { step, need: { kind: step.kind, missing }, unmet: [] } }) };
   };
-  if (run.phase === 'paused') return blocked(['The run is paused. `pawl resume` goes on with it.']);
+  if (run.phase === 'paused')
+    return blocked([`${whyStopped(run) ?? 'The run is paused.'} \`pawl resume\` goes on with it.`]);
   if (!isOpen(run)) return { run, pending };
   const inTheWay = obstacle(run, facts);
   if (inTheWay) return blocked([inTheWay]);

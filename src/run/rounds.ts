@@ -20,10 +20,6 @@ export const implementersOf = ({ run, step }: StepContext): Dispatch[] =>
 
 export const isDone = ({ report }: Dispatch): boolean => report?.status?.startsWith('DONE') ?? false;
 
-/** It ended on a host that does not always show a report, so the evidence alone has to speak for it. */
-export const endedUnseen = ({ facts }: StepContext, { report }: Dispatch): boolean =>
-  !facts.host.observesAgents && report?.text === '';
-
 /** The record at which the present session took the run. Agents from before it are gone. */
 export const boundAt = (run: Run): number => entriesOf(run, 'bound').at(-1)?.seq ?? 0;
 
@@ -64,7 +60,7 @@ export function failedReviews(context: StepContext): Verdict[] {
 /** Fix rounds that are over. A fix that changed nothing has used its round too. */
 export function roundsUsed(context: StepContext): number {
   const fixes = implementersOf(context).filter(
-    (dispatch) => dispatch.kind === 'fix' && (isDone(dispatch) || endedUnseen(context, dispatch)),
+    (dispatch) => dispatch.kind === 'fix' && (isDone(dispatch) || dispatch.report?.unseen),
   );
   return Math.max(fixes.length, failedReviews(context).length - 1);
 }

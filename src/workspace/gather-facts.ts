@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { loadCatalog } from '../content/load-catalog';
-import { changedPaths } from '../git/changes';
+import { changedPaths, diffSince } from '../git/changes';
 import { branchOf, findRepo, pathWithin, type Repo, realPath, trunkNames, unfinishedOperation } from '../git/repo';
 import { type NotCode, type Snapshot, takeSnapshot } from '../git/snapshot';
 import { loadRun, openRunIds, runFolder } from '../ledger/runs';
@@ -130,6 +130,7 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
       const now = snapshot(given);
       return keep(`changed ${mark.tree} ${now.tree}`, () => changedPaths(required(given), mark, now, ignored()));
     },
+    diffSince: (commit, where) => diffSince(where, commit, snapshot(where), ignored()),
     read: (path) => readText(workPath(path)),
     exists: (path) => existsSync(workPath(path)),
     commandsIn: (line) => keep(`commands ${line}`, () => shell().commandsIn(line)),

@@ -14,8 +14,8 @@ import { replaceFile } from '../text/files';
 import { type GatheredFacts, gatherFacts, type Memory, type Place } from './gather-facts';
 import { mirrors } from './mirror';
 
-const RECORD_VERDICT =
-  '\n## Record your verdict\n\nRun `pawl verdict pass`, or `pawl verdict fail "[important] path:line text"` with one argument per finding.\n';
+const recordVerdict = (run: string): string =>
+  `\n## Record your verdict\n\nRun \`pawl verdict --run ${run} pass\`. For a failure, put \`fail "[important] path:line text"\` in place of \`pass\`, with one argument per finding.\n`;
 
 /** The shell around the pure core: it gathers facts, and writes what was decided. */
 export interface Workspace {
@@ -87,7 +87,7 @@ export function openWorkspace(given: Place): Workspace {
       : implementerBrief(assignment, history());
     const last = entriesOf(context.run, 'reported').findLast(({ seq }) => seq > boundAt(context.run));
     const reportsShow = facts.host.observesAgents || (last?.status ?? last?.pass) !== undefined;
-    const reporting = need.review && !reportsShow ? facts.host.localise(RECORD_VERDICT) : '';
+    const reporting = need.review && !reportsShow ? facts.host.localise(recordVerdict(context.run.id)) : '';
     replaceFile(briefPath, brief + reporting);
   }
 

@@ -207,7 +207,7 @@ describe('statuses', () => {
   test('a reported verdict is refused where the host shows the real one', async () => {
     const { editor } = await implemented();
     expect((await editor.shell('pawl verdict pass')).permission).toBe('deny');
-    expect((await editor.shell("env -u CLAUDE_CODE_SESSION_ID sh -c 'p=pawl; $p verdict pass'")).code).toBe(1);
+    expect((await editor.shell("env -u CLAUDE_CODE_SESSION_ID sh -c '$(echo pawl) verdict pass'")).code).toBe(1);
   });
 });
 

@@ -6,7 +6,8 @@ import { createRun } from '../../ledger/runs';
 import type { RunRecord } from '../../ledger/schema';
 import { Refusal, UsageError } from '../../problem/errors';
 import { markOf } from '../../run/check-record';
-import { activeRun } from '../../run/facts';
+import { activeRun, type Facts } from '../../run/facts';
+import type { Run } from '../../run/fold';
 import { requestOf } from '../../run/request';
 import { type StartRequest, sources } from '../../run/source';
 import { artifactKind } from '../../run/step-document';
@@ -38,6 +39,10 @@ function followedPlan(repo: Repo, given: string): string | undefined {
   return inner && inner in carried ? resolve(repo.root, inner) : undefined;
 }
 
+/** A shell with no session id can tell only which host a run belongs to. */
+const isCallers = (run: Run, { session, host }: Facts): boolean =>
+  session ? run.session === session : run.host === host.name;
+
 /** A session has one run at a time, unless that run's job is to start others, or its last step was this plan. */
 function makeRoom(workspace: Workspace, { target, isFile }: Pick<StartRequest, 'target' | 'isFile'>): void {
   const current = activeRun(workspace.facts()) && workspace.facts().position()?.current;
@@ -56,8 +61,8 @@ function makeRoom(workspace: Workspace, { target, isFile }: Pick<StartRequest, '
     );
   }
   // At a terminal, a run that belongs to an editor session is no obstacle.
-  const own = open && (facts.session ? open.session === facts.session : open.host === facts.host.name);
-  if (!open || !own || open.start.nests || (open.root !== facts.repo?.root && !facts.session)) return;
+  if (!open || !isCallers(open, facts) || open.start.nests || (open.root !== facts.repo?.root && !facts.session))
+    return;
   const missing = wantsPlan ? `${facts.position()?.current?.need.missing.join('\n')}\n` : '';
   throw new Refusal(
     `${missing}The run of ${open.start.source.name} is still open. Go on with \`pawl next\`, or \`pawl pause\` or \`pawl abandon\` it first.`,
@@ -112,7 +117,7 @@ export const start: Command = {
       },
     };
     const id = createRun(repo, opening.source.name, [started, ...records]);
-    if (open && open.session === facts.session)
+    if (open && isCallers(open, facts))
       before.record([{ type: 'paused', note: `Paused for ${opening.source.name}. Read \`pawl report --run ${id}\`.` }]);
     workspace.select(id);
     if (source.kind === 'playbook') workspace.recordInSession([{ type: 'read', name: opening.source.name }]);

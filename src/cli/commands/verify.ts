@@ -1,3 +1,4 @@
+import { failureAdvice } from '../../planning/failure-advice';
 import { UsageError } from '../../problem/errors';
 import { checkRecords, outputTail } from '../../run/check-record';
 import { isCheckKey, isNamedCheck } from '../../run/checks';
@@ -60,8 +61,13 @@ export const verify: Command = {
     workspace.record(records.run);
     workspace.recordInSession(records.session);
     if (!run) return { code: exit, json, text: '' };
+    const advice = failureAdvice({ command: line, exit, output }, workspace.facts());
+    workspace.record(advice?.run ?? []);
     const elsewhere = records.run.length === 0 ? [`Not recorded for the run, whose checkout is ${run.root}.`] : [];
-    const outcome = stepOutcome(workspace, { lead: elsewhere, sameStep: stepBefore ?? '' });
+    const outcome = stepOutcome(workspace, {
+      lead: [...elsewhere, ...(advice?.context ? [advice.context] : [])],
+      sameStep: stepBefore ?? '',
+    });
     // Standard output is the check's own.
     if (!flag('json')) runtime.err(`${facts.host.localise(outcome.text)}\n`);
     return { code: exit, json: { ...outcome.json, ...json }, text: '' };

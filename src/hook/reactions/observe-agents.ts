@@ -88,7 +88,8 @@ export const beforeAgent = reaction('record', ['before-agent'], (event, facts) =
 
 function reported(agent: string, message: string, facts: Facts): RunRecord {
   const { tree, head } = facts.snapshot();
-  return { type: 'reported', agent, ...readReport(message), tree, head };
+  const unseen = message === '' && !facts.host.observesAgents;
+  return { type: 'reported', agent, ...readReport(message), ...(unseen && { unseen }), tree, head };
 }
 
 const silentSince = (run: Run, agent: string, dispatch: Dispatch): boolean =>

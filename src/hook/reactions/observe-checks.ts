@@ -2,7 +2,7 @@ import { checkRecords, markOf } from '../../run/check-record';
 import { isCheckKey, isNamedCheck } from '../../run/checks';
 import { activeRun, type Facts } from '../../run/facts';
 import { projectTest } from '../../run/test-command';
-import { digest } from '../../text/digest';
+import { fingerprint } from '../../text/digest';
 import { type Decision, reaction } from '../reaction';
 import { placedCommands } from '../shell-calls';
 
@@ -37,7 +37,7 @@ function checksIn(line: string, cwd: string, facts: Facts) {
 
 /** The same line was a check when run from another folder. That start must not be paired with this end. */
 function forgetEarlierRun(command: string, facts: Facts): Decision | undefined {
-  const id = digest(command);
+  const id = fingerprint(command);
   const seen = facts.sessionLog('check-began').some((entry) => entry.command === id);
   return seen ? { session: [{ type: 'check-began', command: id, cwd: facts.cwd }] } : undefined;
 }
@@ -46,13 +46,13 @@ export const beforeCheck = reaction('record', ['before-shell'], ({ command }, fa
   const found = facts.repo && checksIn(command, facts.cwd, facts);
   if (!found) return forgetEarlierRun(command, facts);
   const before = found.alone ? { before: markOf(facts.snapshot(found.repo)) } : {};
-  return { session: [{ type: 'check-began', command: digest(command), cwd: facts.cwd, ...before }] };
+  return { session: [{ type: 'check-began', command: fingerprint(command), cwd: facts.cwd, ...before }] };
 });
 
 export const afterCheck = reaction('record', ['after-shell'], ({ command, exit, output }, facts) => {
   if (!facts.repo || exit === undefined) return undefined;
   // By now the host's `cwd` has followed any `cd` in the line.
-  const id = digest(command);
+  const id = fingerprint(command);
   const began = facts.sessionLog('check-began').findLast((entry) => entry.command === id);
   const found = checksIn(command, began?.cwd ?? facts.cwd, facts);
   const keys = exit === 0 ? found?.passed : found?.failed;

@@ -6,7 +6,12 @@ export const flag = Type.Boolean();
 export const maybe = Type.Optional;
 
 export const oneOf = <const Values extends readonly string[]>(...values: Values) =>
-  Type.Unsafe<Values[number]>({ type: 'string', enum: values });
+  Type.Unsafe<Values[number]>(
+    Type.Union(
+      values.map((value) => Type.Literal(value)),
+      { enum: values },
+    ),
+  );
 
 export const mark = Type.Object({ head: text, tree: text, dirty: Type.Record(text, text) });
 

@@ -80,6 +80,8 @@ export const coreRecords = {
     text,
     status: maybe(oneOf('DONE', 'DONE_WITH_CONCERNS', 'NEEDS_CONTEXT', 'BLOCKED')),
     noRed: maybe(text),
+    /** The host did not show the report, so the evidence alone has to speak for the agent. */
+    unseen: maybe(flag),
     pass: maybe(flag),
     findings,
     tree: text,

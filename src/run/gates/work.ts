@@ -1,12 +1,12 @@
 import { asData } from '../../text/excerpt';
 import { answeredSince, type GateRule, type Need, type StepContext, stepBase } from '../gate';
-import { concernsOpen, endedUnseen, implementersOf, inFlight, isDone } from '../rounds';
+import { concernsOpen, implementersOf, inFlight, isDone } from '../rounds';
 
 const REPORT_CHARS = 800;
 
 function fromImplementer(context: StepContext): Need | undefined {
   const latest = implementersOf(context).findLast(({ agent }) => agent);
-  if (!latest || endedUnseen(context, latest)) return undefined;
+  if (!latest || latest.report?.unseen) return undefined;
   const { report, kind } = latest;
   if (inFlight(context, latest)) {
     return {
