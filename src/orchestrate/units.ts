@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import type { RunEntry } from '../ledger/schema';
+import type { Facts } from '../run/facts';
 import { entriesOf, type Run } from '../run/fold';
 import { type Errand, errandsOf } from './errands';
 
@@ -18,6 +20,20 @@ export const coordinates = (run: Run): boolean =>
 export const standingOrders = (run: Run): readonly string[] => entriesOf(run, 'orders').at(-1)?.orders ?? [];
 
 export const haltReason = (run: Run): string => entriesOf(run, 'halted').at(-1)?.reason ?? '';
+
+/** The step that a record belongs to, found without looking at the tree. */
+export const openStep = (run: Run): string => run.steps.find(({ key }) => !run.closed.has(key))?.key ?? '';
+
+/** Fit for a branch and a file. */
+export const unitName = (text: string): string =>
+  (text.trim().split('\n')[0] ?? '')
+    .slice(0, 60)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '');
+
+export const briefPathOf = (run: Run, name: string, facts: Facts): string =>
+  join(facts.runFolder(run), `${name}-unit.md`);
 
 export function unitsOf(run: Run): Unit[] {
   const briefs = new Map(entriesOf(run, 'unit').map((unit) => [unit.name, unit]));

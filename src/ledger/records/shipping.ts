@@ -61,6 +61,8 @@ export const shippingRecords = {
     step: text,
     name: text,
     branch: text,
+    /** The commit that its branch began at. */
+    from: text,
     minutes: Type.Number(),
     brief: Type.Record(text, text),
   }),

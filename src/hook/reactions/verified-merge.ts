@@ -1,0 +1,43 @@
+import { activeRun } from '../../run/facts';
+import { deny, reaction } from '../reaction';
+import { pawlCalls } from '../shell-calls';
+
+const MERGE_MUTATION = /\b(mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest)\s*\(/;
+const MERGE_PATH = /\/pulls\/([^/\s]+)\/merge\b/;
+const GH_OPTIONS_WITH_VALUE = new Set(['-R', '--repo', '--hostname']);
+
+/** The pull request that a command would merge, as far as its words name one. */
+function merged(words: readonly string[], line: string): string | undefined {
+  // `pawl verify`, `xargs` and the like run the words that follow them.
+  const start = words[0] === 'echo' || words[0] === 'printf' ? -1 : words.findIndex((word) => /^(gh|curl)$/.test(word));
+  const args = start < 0 ? [] : words.slice(start + 1);
+  if (args.some((arg) => /^(--help|-h|--disable-auto)$/.test(arg))) return undefined;
+  const operands = args.filter((arg, n) => !arg.startsWith('-') && !GH_OPTIONS_WITH_VALUE.has(args[n - 1] ?? ''));
+  const [noun, verb] = operands;
+  const number = (word = ''): string => word.match(/(?:^#?|\/pull\/)(\d+)$/)?.[1] ?? '';
+  if (words[start] === 'gh' && noun === 'pr')
+    return verb === 'merge' ? (operands.map(number).find(Boolean) ?? '') : undefined;
+  if (words[start] === 'gh' && noun !== 'api') return undefined;
+  // The query may come from a variable or a here-document elsewhere in the line.
+  if (operands.some((operand) => /(^|\/)graphql$/.test(operand))) return MERGE_MUTATION.test(line) ? '' : undefined;
+  const path = operands.map((operand) => operand.match(MERGE_PATH)?.[1]).find(Boolean);
+  return path && args.some((arg) => /^(-\w*X|--method=|--request=)?=?put$/i.test(arg)) ? number(path) : undefined;
+}
+
+/** A hook cannot ask GitHub what would be merged, so in a run every merge goes through the command that can. */
+export const verifiedMerge = reaction('record', ['before-shell'], ({ command, agent }, facts) => {
+  if (!/merge|enqueue|sign-off|verdict/i.test(command.replace(/["'\\]/g, '')) || !activeRun(facts)) return undefined;
+  const calls = pawlCalls(command, facts);
+  const actions = calls.flatMap(([name, action = '']) => (name === 'pr' ? [action] : []));
+  if (agent && actions.includes('sign-off')) return deny("A sign-off is the coordinator's. Ask for it in your report.");
+  if (agent?.type === facts.host.agentType('reviewer') && actions.includes('merge'))
+    return deny('A verifier does not merge. End with your verdict.');
+  const wrapped = calls.flatMap(([name, ...args]) => (name === 'verify' ? facts.commandsIn(args.at(-1) ?? '') : []));
+  const number = [...facts.commandsIn(command), ...wrapped]
+    .map(({ words }) => merged(words, command))
+    .find((found) => found !== undefined);
+  if (number === undefined) return undefined;
+  return deny(
+    `In a run, a merge needs the user's grant and a pass from someone who wrote none of it. Use \`pawl pr merge ${number || 'NUMBER'}\`, which checks both.`,
+  );
+});
