@@ -57,6 +57,8 @@ export const verifiedInSession = reaction('record', ['after-shell'], ({ command,
   const ending = facts.checkLine(command, facts.cwd, repo.root).parts.at(-1) ?? '';
   if (!pawlCalls(ending, facts).some(([name]) => name === 'verify')) return undefined;
   const args = last.words.slice(last.words.includes('--') ? last.words.indexOf('--') + 1 : 2);
+  // With no command it ran a metric's harness, whose exit code is a judgement.
+  if (args.length === 0) return undefined;
   const { key } = facts.checkLine(
     args.length === 1 ? (args[0] ?? '') : args.map(shellWord).join(' '),
     last.folder,

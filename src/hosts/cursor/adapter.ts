@@ -1,4 +1,5 @@
 import type { Env } from '../../plugin/folders';
+import { digest } from '../../text/digest';
 import type { HookCall, HostAdapter } from '../host';
 import { noHost } from '../no-host';
 import { fieldOf, textOf } from '../payload';
@@ -22,8 +23,10 @@ function read(payload: unknown, env: Env): HookCall | undefined {
   const name = textOf(payload, 'hook_event_name');
   if (!isCursorEvent(name) || /^(off|0|false)$/i.test(env.PAWL ?? '')) return undefined;
   const own = conversationOf(env, textOf(payload, 'conversation_id') || textOf(payload, 'session_id'));
-  const hearing = hear(own, payload);
-  if (hearing === 'taken' || (hearing === 'again' && ONCE.includes(name))) return undefined;
+  // To share out the other events between two copies, name and turn will do, and spares them loading `crypto`.
+  const once = ONCE.includes(name);
+  const hearing = hear(own, once ? digest(JSON.stringify(payload)) : `${name} ${textOf(payload, 'generation_id')}`);
+  if (hearing === 'taken' || (hearing === 'again' && once)) return undefined;
   const attended = fieldOf(payload, 'is_background_agent') === true ? false : declaredAttended(env);
   if (name === 'sessionStart' && wasOutrun(own) && attended !== false) return undefined;
 

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import type { SessionEntry, SessionRecord } from '../../ledger/schema';
 import { appendToSession, readSession } from '../../ledger/sessions';
 import { type Env, pluginRoot } from '../../plugin/folders';
-import { digest } from '../../text/digest';
 
 /** A conversation's session ledger, as the adapter's memory. */
 export interface Conversation {
@@ -37,13 +36,13 @@ export function conversationOf(env: Env, id: string): Conversation {
 
 /**
  * Cursor also loads a Pawl that is installed in Claude Code, and runs the hooks of both copies at once. Each appends
- * the payload's digest, and whichever comes first in the ledger answers. `again` is Cursor repeating itself.
+ * the payload's key, and whichever comes first in the ledger answers. `again` is Cursor repeating itself.
  */
-export function hear(conversation: Conversation, payload: unknown): 'first' | 'again' | 'taken' {
-  const own = { digest: digest(JSON.stringify(payload)), root: pluginRoot };
+export function hear(conversation: Conversation, key: string): 'first' | 'again' | 'taken' {
+  const own = { key, root: pluginRoot };
   conversation.add({ type: 'heard', ...own });
   const heard = conversation.all('heard');
-  const owner = heard.find((each) => each.digest === own.digest && existsSync(each.root));
+  const owner = heard.find((each) => each.key === own.key && existsSync(each.root));
   if (owner && owner.root !== own.root) return 'taken';
-  return heard.filter(({ root }) => root === own.root).at(-2)?.digest === own.digest ? 'again' : 'first';
+  return heard.filter(({ root }) => root === own.root).at(-2)?.key === own.key ? 'again' : 'first';
 }

@@ -3,8 +3,8 @@ import { flag, maybe, text } from './parts';
 
 /** What Cursor's events leave out, and its adapter has to remember between them. */
 export const cursorSessionRecords = {
-  /** The copy of Pawl at `root` got the payload with this digest. */
-  heard: Type.Object({ digest: text, root: text }),
+  /** The copy of Pawl at `root` got the payload with this key. */
+  heard: Type.Object({ key: text, root: text }),
   /** This conversation is a subagent of `session`. */
   'child-of': Type.Object({ session: text, agent: text, role: text }),
   /** A Task call as it now stands. The latest record of a call replaces the earlier ones. */
