@@ -49,7 +49,7 @@ test('one reviewer gives one verdict, and an implementer none', async () => {
     await implement(1)(self);
     expect((await self.shell('pawl verdict pass')).reason).toContain('Only the reviewer');
   });
-  expect((await editor.shell(`p="${PAWL}"; "$p" verdict pass`)).output).toContain('No reviewer was dispatched');
+  expect(editor.pawl('verdict pass').all).toContain('No reviewer was dispatched');
   await dispatch(editor, async ({ shell }) => {
     expect((await shell('pawl verdict pass')).output).toMatch(/^Recorded the spec review as a pass, marked reported/);
     expect((await shell('pawl verdict pass')).output).toContain('No reviewer was dispatched for the quality review');

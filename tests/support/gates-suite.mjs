@@ -11,7 +11,6 @@ import {
   sourceCode,
   sourceFile,
 } from './plans.mjs';
-import { PAWL } from './project.mjs';
 import { startedPlan } from './started.mjs';
 
 /** The main job and the ways to cut its corners. Every host's adapter has to pass these. */
@@ -47,7 +46,8 @@ export function gatesSuite(open) {
     }
     expect(await editor.shell('pawl waive "it is simple"')).toMatchObject({ permission: 'ask', ran: false });
     expect(await editor.shell('pawl verdict pass')).toMatchObject({ permission: 'deny', ran: false });
-    expect((await editor.shell(`p="${PAWL}"; "$p" waive simple`)).output).toContain('Only the user can waive');
+    // As from a script, which no hook looks into.
+    expect(editor.pawl('waive simple').all).toContain('Only the user can waive');
     stuckAt(editor, 'spec-review', /Dispatch the reviewer/);
   });
 
