@@ -1,1 +1,2 @@
 export { catalogJson, catalogText, compileContent, lintContent, withProjectPlaybooks } from '../content/compile';
+export { gateRules } from '../run/gate-rules';

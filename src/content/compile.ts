@@ -57,9 +57,14 @@ export const catalogText = (root: string): string => catalogJson(compileContent(
 export function withProjectPlaybooks(shipped: readonly Entry[], root: string): Catalog {
   const faults: FileFinding[] = [];
   const read = readAll(root, filesIn(root, PROJECT_PLAYBOOKS, 'playbook'), faults);
+  /** An override with no triggers of its own is routed to as the playbook that it replaces was. */
+  const routed = (entry: Entry): Entry => {
+    const triggers = shipped.find(({ name }) => name === entry.name)?.front.triggers;
+    return triggers ? { ...entry, front: { triggers, ...entry.front } } : entry;
+  };
   const merged = (own: readonly Entry[]): Entry[] => [
     ...shipped.filter(({ kind, name }) => kind !== 'playbook' || !own.some((entry) => entry.name === name)),
-    ...own,
+    ...own.map(routed),
   ];
   const all = merged(read.map(({ entry }) => entry));
   checkNames(

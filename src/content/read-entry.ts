@@ -1,6 +1,7 @@
 import validators from 'validators:./front-matter@frontMatters';
 import { basename, dirname } from 'node:path';
 import type { FileFinding } from '../problem/finding';
+import { triggerFault } from '../route/trigger';
 import { type Markdown, readMarkdown } from '../text/markdown';
 import { readYaml } from '../text/yaml';
 import type { ContentKind, Entry } from './catalog';
@@ -85,6 +86,8 @@ export function readEntry(kind: ContentKind, path: string, text: string, faults:
       'Make them the same.',
     );
   }
+  for (const fault of (front.triggers ?? []).flatMap((trigger) => triggerFault(trigger) ?? []))
+    report('content/trigger', lineOf('triggers'), fault, 'Mend the trigger.');
   const overBudget = (what: string, value: string, limit: number, line: number): void => {
     const bytes = Buffer.byteLength(value);
     if (bytes > limit)

@@ -4,6 +4,7 @@ import { requireKey } from '../models/api';
 import { modelSettings } from '../models/model-settings';
 import { sizeText } from '../models/tokens';
 import { UsageError } from '../problem/errors';
+import { panelReview } from '../process/panel-review';
 import { count, oneLine } from '../text/excerpt';
 import { askPanel } from './ask-panel';
 import { briefsFor } from './briefs';
@@ -33,6 +34,8 @@ interface Matter {
   readonly withheld: readonly string[];
   readonly locate: Locate;
   readonly due?: Due | undefined;
+  /** What the session records of a change's review when no run waits for it. */
+  readonly seen?: ReturnType<typeof panelReview>;
 }
 
 function chosenChange({ args: [range], flag, workspace }: Call): Change {
@@ -59,7 +62,8 @@ function chosenMatter(call: Call, limit: number): Matter {
   const change = chosenChange(call);
   const { subject, withheld } = withoutIgnored(change.repo, withQuestion(change.subject, question));
   const briefs = subject.diff === '' ? [] : briefsFor(subject, limit);
-  return { ...change, cwd: change.repo.root, briefs, withheld, locate: placesInChange(change) };
+  const seen = panelReview({ ...change, subject }, call.workspace.facts());
+  return { ...change, cwd: change.repo.root, briefs, withheld, seen, locate: placesInChange(change) };
 }
 
 export async function review(call: Call): Promise<Outcome> {
@@ -68,7 +72,7 @@ export async function review(call: Call): Promise<Outcome> {
   const members = membersOf(flag('model') ? options('model') : settings.panel);
   if (!flag('dry-run') && members.some((member) => 'model' in member))
     requireKey(runtime.env, ", or use the host's reviewer subagents");
-  const { title, cwd, briefs, withheld, locate, due } = chosenMatter(call, settings.maxRequestBytes);
+  const { title, cwd, briefs, withheld, locate, due, seen } = chosenMatter(call, settings.maxRequestBytes);
   if (briefs.length === 0) {
     const next = due
       ? '`pawl next` gives the dispatch.'
@@ -93,6 +97,8 @@ export async function review(call: Call): Promise<Outcome> {
   const { heard, tokens } = await askPanel({ members, briefs, settings, cwd, env: runtime.env, progress });
   const result = panelResult(heard, locate, { subject: title, parts, withheld, tokens });
   const outcome = { code: EXIT[result.verdict], verbatim: true, text: resultText(result) };
+  if (!due && seen && !flag('ask') && result.verdict !== 'incomplete')
+    workspace.recordInSession([{ ...seen, pass: result.verdict === 'pass' }]);
   if (!due) return { ...outcome, json: { ...result, recorded: false } };
 
   // The author may not steer the review that the run relies on.

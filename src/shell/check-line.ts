@@ -26,14 +26,17 @@ const HARMLESS_ENV = /^(CI|NO_COLOR|FORCE_COLOR|TERM)=/;
 /** After one of these, a later command may not run, or may not be what its name says. */
 const SUBVERTS = new Set(['exit', 'return', 'exec', 'alias', 'trap', 'eval', 'hash', 'enable', 'pushd', 'popd']);
 
-function spelling({ words, env }: SimpleCommand): string {
+function spelling({ words, env, writes }: SimpleCommand): string {
   const [program = '', ...args] = words;
   if (PACKAGE_MANAGERS.has(program)) {
     if (/^run(-script)?$/.test(args[0] ?? '') && args[1] === 'test') args.shift();
     if (args[0] === 't') args[0] = 'test';
   }
   const kept = PACKAGE_MANAGERS.has(program) ? args.filter((arg) => arg !== '--silent' && arg !== '-s') : args;
-  return [...env.filter((pair) => !HARMLESS_ENV.test(pair)), ...[program, ...kept].map(shellWord)].join(' ');
+  // A check may log to a file and stay the same check, but `echo 1 >> cart.js` after one is an edit.
+  const edits = /^(echo|git)$/.test(program) ? writes.filter((path) => !path.startsWith('/dev/')) : [];
+  const spelled = [...[program, ...kept].map(shellWord), ...edits.map((path) => `> ${shellWord(path)}`)];
+  return [...env.filter((pair) => !HARMLESS_ENV.test(pair)), ...spelled].join(' ');
 }
 
 export function readCheckLine(line: string, { root, cwd, packageFolder }: CheckPlace): CheckLine {
