@@ -1,3 +1,4 @@
+import { moodOf } from './mood';
 import type { OwnWords } from './own-words';
 import { corrected } from './typos';
 
@@ -14,21 +15,25 @@ const WORD = /[\w@~/#](?:[\w./@#:%-]{0,200}[\w%/])?/g;
 /** What a word stands for, where its spelling would only mislead. The first that fits is taken. */
 const STAND_INS: readonly (readonly [RegExp, string])[] = [
   [/(^|[/_-])plans?\b.*\.md$/i, '#plan #file'],
+  [/(^|\/)SKILL\.md$|skills\/[\w-]/i, 'skill #file'],
+  [/(^|\/)(handoff|handover|resume)[\w-]*\.md$/i, 'handoff #file'],
   [
-    /\.(cpuprofile|heapsnapshot|hprof|pprof|jfr|har|dmp|prof|trace|pcap)$|(jstack|trace|dump|flame)[\w-]*\.\w+$/i,
+    /\.(cpuprofile|heapsnapshot|hprof|pprof|jfr|har|dmp|prof|trace|pcap)$|(jstack|trace|dump|flame|speedscope|profile)[\d-]*\.(txt|json|svg|out|log|gz)$|^perf\.data$/i,
     '#capture',
   ],
   [/\/pull\/\d|^#\d+$/, 'pr #number'],
-  [/^(node|next|vue)\.js$|^(a\/b|ci\/cd)$/i, '$&'],
+  [/^(node|next|vue)\.js$|^(a\/b|ci\/cd|async\/await)$/i, '$&'],
   [/\/|\w\.[a-z]\w{0,5}(:\d+)*$/i, '#file'],
   [/^(40[0-9]|422|429|50[0-4])s?$/, '#status'],
-  [/^[\d.]+(ms|s|secs?|m|mins?|h|hrs?)$/i, '#time'],
+  [/^[\d.-]+(ms|s|secs?|m|mins?|h|hrs?)$/i, '#time'],
+  [/^\d+fps$/i, '#number fps'],
   [/^[\d.]+[kmg]b$/i, '#size'],
-  [/^[\d.]+(%|k|x|st|nd|rd|th)?$/i, '#number'],
+  [/^[A-Z]\w+(Error|Exception)$|^E[A-Z]{5,}$/, 'exception #name'],
+  [/^\d[\d.-]*(%|k|x|st|nd|rd|th)?$/i, '#number'],
   [/^[a-z]{2,}[A-Z]|^[A-Z][a-z]+[A-Z][a-z]|\w_\w/, '#name'],
 ];
 
-const AMOUNT = '(?:#number|#status|an?|one|two|three|several|few|한|두|몇)';
+const AMOUNT = '(?:#number|#status|an?|one|two|three|four|five|six|ten|twenty|thirty|several|few|한|두|몇)';
 const DURATION = new RegExp(`(?<=^| )${AMOUNT} ?(?:(?:ms|seconds?|secs?|minutes?|mins?|hours?)\\b|초|분|시간)`, 'g');
 
 /** Lower case, with one space between words and none inside Korean, whose spacing varies from writer to writer. */
@@ -46,6 +51,7 @@ function standIn(word: string): string {
   return found === undefined ? corrected(word) : ` ${found === '$&' ? word.replace(/\W/g, '') : found} `;
 }
 
+const TINY_WORDS = 4;
 const SHORT_WORDS = 7;
 const LONG_WORDS = 14;
 
@@ -61,14 +67,15 @@ export function normalise({ text, trace, logError }: OwnWords): string {
     .replace(/[,;:()、—–*^]+| - /g, ' , ');
   const words = spelled(marked.replace(/ +/g, ' ').replace(DURATION, ' #time '));
   const length =
-    words.split(' ').filter((word) => /\w/.test(word)).length + (words.match(CJK_CHARACTER)?.length ?? 0) / 2.5;
+    words.split(' ').filter((word) => /\w/.test(word)).length + (words.match(CJK_CHARACTER)?.length ?? 0) / 2;
   const signs = {
     '#trace': trace,
     '#log': logError,
     '#question': /\?/.test(text),
+    '#tiny': length <= TINY_WORDS && !trace,
     '#short': length <= SHORT_WORDS && !trace,
     '#long': length >= LONG_WORDS,
   };
   const seen = Object.entries(signs).flatMap(([sign, present]) => (present ? [sign] : []));
-  return ` . ${words} . ${seen.join(' ')} `;
+  return ` . ${words} . ${[...seen, moodOf(words, signs['#question']) ?? ''].join(' ')} `;
 }

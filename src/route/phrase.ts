@@ -1,3 +1,5 @@
+import { AFTER_A_NOUN } from './mood';
+
 export type Place = readonly [start: number, end: number];
 
 /** What may stand between the start of a clause and its verb, so that `^add` matches "ok, could you please add". */
@@ -23,7 +25,7 @@ export function placesOf(phrase: string, text: string): Place[] {
     if (needsSpace(words[0]) && text[at - 1] !== ' ') continue;
     const [before, after] = [text.slice(Math.max(0, at - 60), at), text.slice(end, end + 12)];
     if (needsSpace(words.at(-1)) && !open && !/^s? /.test(after)) continue;
-    if (anchored && !CLAUSE_START.test(before)) continue;
+    if (anchored && (!CLAUSE_START.test(before) || (AFTER_A_NOUN.test(after) && !/^(wh|how)/.test(words)))) continue;
     const denied = !words.startsWith('#') && (DENIED_BEFORE.test(before) || DENIED_AFTER.test(after));
     if (!denied) places.push([at, end]);
   }

@@ -8,7 +8,10 @@ const DEFAULT_WEIGHT = 15;
 /** How many characters may lie between the two sides of `>`. */
 const NEAR = 45;
 
-const SIGNS = 'file plan capture status time size number name quote trace log question short long'.split(' ');
+const SIGNS =
+  'file plan capture status time size number name quote trace log question tiny short long asks order report'.split(
+    ' ',
+  );
 
 function phrasesOf(alternative: string): string[] {
   const [, anchor, name] = alternative.match(/^(\^?)@(\w+)$/) ?? [];

@@ -1,6 +1,6 @@
 /** Telling words whose misspellings are not words themselves. */
 const WATCHED =
-  'broken crash crashes crashing error errors failing fails wrong slow slower faster duplicated duplicate missing working refactor refactoring implement feature export review optimize performance prototype brainstorm worktree worktrees investigate exception support create';
+  'broken crash crashes crashing error errors failing fails wrong slow slower faster duplicated duplicate missing working refactor refactoring implement feature export review optimize performance prototype brainstorm worktree worktrees investigate exception support create doesnt login button';
 
 let known: Map<string, string> | undefined;
 
