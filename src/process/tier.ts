@@ -1,4 +1,3 @@
-import { diffSince } from '../git/changes';
 import type { SessionRecord } from '../ledger/schema';
 import { diffFiles, type FileDiff } from '../panel/diff-files';
 import type { Facts } from '../run/facts';
@@ -19,9 +18,7 @@ export function sensitiveAmong(paths: readonly string[], facts: Facts): string[]
 /** The diff of the change's own files, without the user's other uncommitted work. */
 export function diffOf({ repo, paths, base }: OwnChange, facts: Facts): FileDiff[] {
   const own = new Set(paths);
-  return diffFiles(diffSince(repo, base, facts.snapshot(repo), { pathspecs: [], byproducts: new Set() })).filter(
-    ({ path, from }) => own.has(path) || own.has(from),
-  );
+  return diffFiles(facts.diffSince(base, repo)).filter(({ path, from }) => own.has(path) || own.has(from));
 }
 
 function linesIn({ text }: FileDiff): number {

@@ -9,6 +9,7 @@ import type { Facts } from '../../run/facts';
 import { entriesOf } from '../../run/fold';
 import { digest } from '../../text/digest';
 import { fewOf } from '../../text/excerpt';
+import { underContract } from '../../unattended/contract';
 import { ifNew, reaction } from '../reaction';
 
 interface Debt {
@@ -70,8 +71,3 @@ export const holdStop = reaction('record', ['stop'], ({ agent, continued, cancel
   const told = ifNew(facts, 'owed', state + notice);
   return told ? { notice, session: [...session, told] } : { session };
 });
-
-function underContract(facts: Facts): boolean {
-  const run = facts.run();
-  return run?.phase === 'open' && entriesOf(run, 'contract').length > 0;
-}
