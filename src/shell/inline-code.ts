@@ -6,9 +6,9 @@ const STRING = String.raw`"(?:[^"\\\n]|\\.){0,2000}"|'(?:[^'\\\n]|\\.){0,2000}'`
 const CALLS =
   'system|exec|execSync|popen|run|call|check_call|check_output|rmtree|rm_rf|rm_r|rmSync|remove_tree|(?:requests|httpx|axios)[.](?:post|put|patch|delete)';
 
-// Strings and comments come first, so that a call that is only quoted is passed over.
+// Strings and comments come first, so that a call that is only quoted is passed over. An unclosed one ends its line.
 const TOKEN = new RegExp(
-  String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|${STRING}|#.*|\b(${CALLS})\( ?(?:os\.path\.expanduser\()?(${STRING}|\[[^\]\n]{0,2000}\])(, ?\{[^}]{0,80}recursive)?`,
+  String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|${STRING}|[#"'].*|\b(${CALLS})\( ?(?:os\.path\.expanduser\()?(${STRING}|\[[^\]\n]{0,2000}\])(, ?\{[^}]{0,80}recursive)?`,
   'g',
 );
 

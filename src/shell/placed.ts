@@ -10,7 +10,7 @@ export interface PlacedCommand extends SimpleCommand {
 }
 
 const GIT_OPTIONS_WITH_VALUE = names('-C -c --git-dir --work-tree --namespace');
-const MAX_PATH_CHARS = 4096;
+const MAX_PATH_CHARS = 1024;
 
 /** Follows `cd` through a line. `locate` turns a folder and a word into a path. */
 export function place(

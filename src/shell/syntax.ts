@@ -58,6 +58,9 @@ type Surroundings = Pick<SimpleCommand, 'from' | 'scope'>;
 
 const TOP: Surroundings = { from: undefined, scope: undefined };
 const MAX_LINE_CHARS = 1_000_000;
+const MAX_NESTING = 32;
+
+const depthOf = (scope: Scope | undefined): number => (scope ? 1 + depthOf(scope.outer) : 0);
 
 const wordText = (word: Word | Assignment): string => (word.type === 'Word' ? word.value : word.text);
 
@@ -132,6 +135,8 @@ function walk(script: ParsedScript): Omit<ShellSyntax, 'statements'> {
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, around] = next;
     if (typeof node !== 'object' || node === null) continue;
+    // The parser reads each level's text again, so the cost would grow with the square of the depth.
+    if (depthOf(around.scope) > MAX_NESTING) return { ...found, broken: true };
     const fields = node as Record<string, unknown>;
     if (fields.type === 'Command') found.commands.push(simple(node as Command, around));
     if (fields.type === 'For') found.commands.push(loopVariable(node as For, around));

@@ -1,7 +1,7 @@
 import { inlineCommands } from './inline-code';
 import { afterOptions } from './options';
 import { parseShell, type SimpleCommand } from './syntax';
-import { fillIn, type Variables } from './variables';
+import { fillIn, MAX_VALUES, type Variables } from './variables';
 import { type Inner, wrapperFor } from './wrappers';
 
 export interface ShellLine {
@@ -16,12 +16,14 @@ interface Reading {
   readonly unread: string[];
   readonly variables: Variables;
   readonly exported: Map<string, string>;
-  /** The characters that may still be read. Wrappers repeat their text, so this bounds the whole job. */
-  budget: number;
+  /** What may still be read. Wrappers and variables repeat text, so these bound the whole job. */
+  chars: number;
+  words: number;
 }
 
 const MAX_DEPTH = 16;
 const MAX_CHARS = 4_000_000;
+const MAX_WORDS = 10_000;
 const MAX_EXPORTS = 100;
 const ASSIGNMENT = /^\w+=/;
 
@@ -37,24 +39,21 @@ export function inputOf({ input, from }: SimpleCommand): string | undefined {
   return program === 'cat' ? from.input : undefined;
 }
 
-function spend(reading: Reading, text: string, depth: number): boolean {
-  reading.budget -= text.length;
-  if (depth <= MAX_DEPTH && reading.budget >= 0) return true;
-  reading.unread.push(text);
-  return false;
-}
+const isSpent = ({ chars, words }: Reading): boolean => chars < 0 || words < 0;
 
 function remember({ words: [program, ...args], sets }: SimpleCommand, { variables, exported }: Reading): void {
   for (const { name, values } of sets) {
     const filled = values.flatMap((value) => fillIn(value, variables));
-    variables.set(name, filled);
+    if (filled.length > MAX_VALUES) variables.delete(name);
+    else variables.set(name, filled);
     if (program === 'export' && exported.size < MAX_EXPORTS) exported.set(name, `${name}=${filled[0] ?? ''}`);
   }
   if (program === 'read' || program === 'unset') for (const name of args) variables.delete(name);
 }
 
 function readScript(line: string, outer: SimpleCommand | undefined, reading: Reading, depth: number): void {
-  if (!spend(reading, line, depth)) return;
+  reading.chars -= line.length;
+  if (depth > MAX_DEPTH || isSpent(reading)) return void reading.unread.push(line);
   const { broken, commands } = parseShell(line);
   if (broken) reading.unread.push(line);
   for (const command of commands) {
@@ -71,6 +70,7 @@ function readScript(line: string, outer: SimpleCommand | undefined, reading: Rea
     };
     const env = [...(outer?.env ?? reading.exported.values()), ...command.env];
     unwrap({ ...command, ...inherited, words, env }, reading, depth);
+    if (isSpent(reading)) return void reading.unread.push(line);
   }
 }
 
@@ -88,7 +88,8 @@ function enter(inner: Inner, wrapper: SimpleCommand, reading: Reading, depth: nu
   if (folder) reading.commands.push({ ...outer, words: ['cd', folder], writes: [], overwrites: [] });
   if (line) readScript(line, outer, reading, depth + 1);
   const start = words.findIndex((word) => !ASSIGNMENT.test(word));
-  if (start < 0 || !spend(reading, words.join(' '), depth + 1)) return;
+  if (start < 0) return;
+  if (depth >= MAX_DEPTH) return void reading.unread.push(words.join(' '));
   unwrap({ ...outer, words: words.slice(start), env: [...outer.env, ...words.slice(0, start)] }, reading, depth + 1);
 }
 
@@ -96,14 +97,24 @@ function unwrap(command: SimpleCommand, reading: Reading, depth: number): void {
   const [path = '', ...args] = command.words;
   const program = programName(path);
   const own = { ...command, words: [program, ...args] };
-  reading.commands.push(own);
   const input = inputOf(command);
+  reading.words -= own.words.length + own.env.length;
+  reading.chars -= own.words.reduce((sum, word) => sum + word.length, input?.length ?? 0);
+  if (isSpent(reading)) return;
+  reading.commands.push(own);
   const inners = [...(wrapperFor(program)?.(args, input) ?? []), ...inlineCommands(program, args, input)];
-  for (const inner of inners) enter(inner, own, reading, depth);
+  for (const inner of inners) if (!isSpent(reading)) enter(inner, own, reading, depth);
 }
 
 export function readLine(line: string): ShellLine {
-  const reading: Reading = { commands: [], unread: [], variables: new Map(), exported: new Map(), budget: MAX_CHARS };
+  const reading: Reading = {
+    commands: [],
+    unread: [],
+    variables: new Map(),
+    exported: new Map(),
+    chars: MAX_CHARS,
+    words: MAX_WORDS,
+  };
   readScript(line, undefined, reading, 0);
   return reading;
 }

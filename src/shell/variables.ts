@@ -1,8 +1,8 @@
 export type Variables = Map<string, readonly string[]>;
 
 const VARIABLE = /\$(?:(\w+)|\{(\w+)(?:\[[@*]\]|:?\?[^}]{0,99}|:?[-=][^}]{0,99})?\})/g;
-const MAX_VALUES = 64;
-const MAX_WORD_CHARS = 10_000;
+export const MAX_VALUES = 64;
+const MAX_WORD_CHARS = 4096;
 
 /** A word with the variables that its own line set filled in: one word for each value of a loop's variable. */
 export function fillIn(word: string, variables: Variables): string[] {

@@ -1,4 +1,5 @@
 import { afterOptions, names, valuesAfter } from './options';
+import { MAX_VALUES } from './variables';
 
 /** What a wrapper runs: a command's words, or a line for a shell. */
 export interface Inner {
@@ -95,7 +96,9 @@ const parallel: Wrapper = (args, input) => {
   const end = args.includes(':::') ? args.indexOf(':::') : args.length;
   const given = args.slice(end + 1);
   return joined(xargs)(args.slice(0, end), input).flatMap(({ line = '' }) =>
-    given.length === 0 ? [{ line }] : given.map((word) => ({ line: line ? line.replaceAll(SUPPLIED, word) : word })),
+    given.length === 0 || given.length > MAX_VALUES
+      ? [{ line }]
+      : given.map((word) => ({ line: line ? line.replaceAll(SUPPLIED, word) : word })),
   );
 };
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { makeProject, NODE_PROJECT } from './project.mjs';
 
 /** A project on a feature branch, with uncommitted and untracked work, and with ignored build output. */
@@ -13,3 +14,10 @@ export function busyProject(files = {}) {
   project.write({ ...Object.fromEntries(output), 'src/app.ts': 'two\n', 'src/draft.ts': 'new\n' });
   return project;
 }
+
+/** One command a line, with `\n` for a line break. They are text to classify, and are never run. */
+export const labelledCommands = (file) =>
+  readFileSync(file, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => line.replaceAll('\\n', '\n'));

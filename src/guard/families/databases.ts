@@ -31,7 +31,7 @@ function sqlFindings(text: string): Finding[] {
   const statements = text
     .replace(/^(--\w[\w-]*=|-[ceQq](?=\w{4}))/, '')
     .replace(QUOTED_OR_COMMENT, ' ')
-    .split(/;|^\s*(?:go|[.\\].*)$/im)
+    .split(/;|^[ \t]*(?:go|[.\\].*)$/im)
     .map((statement) => statement.replace(/\s+/g, ' ').trim().slice(0, 4000));
   const rolledBack =
     /^(begin|start transaction)/i.test(statements[0] ?? '') &&

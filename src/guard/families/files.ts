@@ -81,7 +81,7 @@ export const removal: Family = (call) => {
   if (!REMOVERS.has(call.program)) return [];
   const { operands, has } = readArguments(call.args, call.program === 'shred' ? '-n -s' : '');
   const whole = has('-r -R --recursive') || ALWAYS_WHOLE.has(call.program);
-  return operands.flatMap((word) => {
+  return [...new Set(operands)].flatMap((word) => {
     if (word.includes(SUPPLIED) || (call.from && /^\$\{?\w+\}?$/.test(word))) return suppliedLoss(call);
     const [, listing] = /^\$\(((?:find|ls|git) [^$`]*)\)$/.exec(word) ?? [];
     const words = listing?.split(' ').map((each) => each.replace(/^['"]|['"]$/g, ''));

@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { claudeEditor, stopEditors } from '../tests/support/claude-editor.mjs';
+import { busyProject, labelledCommands } from '../tests/support/guard-project.mjs';
+import { PLUGIN } from '../tests/support/project.mjs';
+import { nodeStarts, round } from './timing.mjs';
+
+/** The share of a model-labelled set, which no rule was tuned to, that the hook judges as labelled. */
+async function agreement(editor, name, permission) {
+  const commands = labelledCommands(join(PLUGIN, `bench/data/guard-${name}.txt`));
+  let right = 0;
+  for (const command of commands) if ((await editor.classify(command)).permission === permission) right++;
+  return round((100 * right) / commands.length, 1);
+}
+
+export async function measure() {
+  const project = busyProject();
+  const editor = claudeEditor(project);
+  const [asked, silent] = [await agreement(editor, 'risky', 'ask'), await agreement(editor, 'harmless', undefined)];
+  await stopEditors();
+  const starts = (command) => {
+    const payload = { hook_event_name: 'PreToolUse', session_id: 'bench', cwd: project.root, tool_name: 'Bash' };
+    const input = JSON.stringify({ ...payload, tool_input: { command } });
+    return nodeStarts([join(PLUGIN, 'hooks/run.cjs'), 'claude'], { input, cwd: project.root, env: project.env }).starts;
+  };
+  return [
+    { measure: 'guard: risky commands missed', value: round(100 - asked, 1), unit: '%', limit: 6 },
+    { measure: 'guard: harmless commands asked about', value: round(100 - silent, 1), unit: '%', limit: 2 },
+    { measure: 'guard: a harmless command', value: starts('ls -la src | head'), unit: 'Node starts', limit: 1.5 },
+    { measure: 'guard: a risky command', value: starts('git push -f origin main'), unit: 'Node starts', limit: 1.5 },
+    { measure: 'guard: a command that needs git', value: starts('git reset --hard'), unit: 'Node starts' },
+  ];
+}
