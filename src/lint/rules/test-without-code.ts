@@ -1,4 +1,4 @@
-import { showsContent } from '../../plan/steps';
+import { type Step, showsContent } from '../../plan/steps';
 import { says, wordCount } from '../../plan/words';
 import { doesNothing, type Test, testsIn } from '../code-shapes';
 import { exampleTask, fenced } from '../example';
@@ -13,21 +13,18 @@ const TAUTOLOGY =
 /** A run of comments this long, where the next test would be, lists tests that are not written. */
 const LISTED_TESTS = 3;
 
+/** One finding a step, at its last request: a title that asks for tests is less to the point than the body under it. */
 function inProse(subject: Subject): Fault[] {
-  return phraseHits(subject, 'testRequest').flatMap(({ sentence, step, strength, isWhole, isFollowed, hasCode }) => {
+  const faults = new Map<Step, Fault>();
+  for (const { sentence, step, strength, isWhole, isFollowed, hasCode } of phraseHits(subject, 'testRequest')) {
     const showsTests = step.blocks.some(({ kind, code }) => kind === 'code' && ASSERTS.test(code));
     const standsAlone = strength === 'bare' && !isFollowed && sentence.passage.text === sentence.text;
-    if (hasCode || (showsTests && !standsAlone)) return [];
+    if (hasCode || (showsTests && !standsAlone)) continue;
+    const certain = isWhole || (standsAlone && !step.blocks.some(showsContent));
     const message = `${quote(sentence.text)} asks for tests and shows none.`;
-    return [
-      {
-        line: sentence.line,
-        endLine: step.endLine,
-        certain: isWhole || (standsAlone && !step.blocks.some(showsContent)),
-        message,
-      },
-    ];
-  });
+    faults.set(step, { line: sentence.line, endLine: step.endLine, certain, message });
+  }
+  return [...faults.values()];
 }
 
 function inTest({ opener, body }: Test, { purpose }: Snippet): Fault[] {
