@@ -13,11 +13,10 @@ export const definedBy = ({ code }: Row): string | undefined =>
     ? DEFINERS.map((pattern) => code.match(pattern)?.[1]).find((name) => name && !KEYWORDS.test(name))
     : undefined;
 
-/** The row that names the function which `row` is directly inside, also where its parameters take several lines. */
-export function functionAround(row: Row, { rows }: Snippet): Row | undefined {
-  const { parent } = row;
+/** The row that names the function which a row is directly inside, also where its parameters take several lines. */
+export function functionAround({ parent }: Row): Row | undefined {
   if (!parent || !/^[){]/.test(parent.code)) return parent && definedBy(parent) ? parent : undefined;
-  const opener = rows.findLast((each) => each.line < parent.line && each.indent <= parent.indent && each.code);
+  const opener = parent.previous;
   return opener && (definedBy(opener) || /\w\(/.test(opener.code)) ? opener : undefined;
 }
 

@@ -1,8 +1,11 @@
 import { QUOTED, type Sentence, spansOf } from '../plan/prose';
 import { says, whereSays, without, wordCount, words } from '../plan/words';
 
-/** `bare`: the sentence is nothing but the placeholder. `partial`: it says something else too. */
-export type Strength = 'bare' | 'partial' | undefined;
+/**
+ * `bare`: the sentence is nothing but the placeholder. `partial`: it says something else too.
+ * `faint`: it is a few words on the subject in no known wording, which count only where the step has nothing else.
+ */
+export type Strength = 'bare' | 'partial' | 'faint' | undefined;
 
 /** Words that are left once the placeholder's own are taken out. */
 const residue = (text: string): number => wordCount(without(text, 'hedge', 'filler'));
@@ -24,6 +27,8 @@ const isDenied = (plain: string): boolean =>
   /^(?:no|do not|don't|never|skip)\b(?! forget)|\b(?:not needed|already|unchanged)\b|不要|不需|无需|已有|しない|不要|않는다|불필요|이미/i.test(
     plain,
   );
+
+const isTerse = (plain: string): boolean => plain.length < 80 && !plain.includes(QUOTED) && !isDenied(plain);
 
 const MARK = '(?:TODO|FIXME|XXX)';
 /** `TODO.md`, "a TODO comment" and "the todo list" speak of things. A mark stands alone or is followed by its note. */
@@ -53,8 +58,15 @@ export function marker({ plain }: Sentence): Strength {
       );
     return mentioned ? undefined : 'bare';
   }
-  if (!says('later', short) || says('denies', without(short, 'later')) || /\blater (?:tasks?|steps?|in)\b/i.test(short))
-    return undefined;
+  if (!says('later', short))
+    return isTerse(short) &&
+      says('someday', short) &&
+      short.search(NUMBERED) < 0 &&
+      wordCount(short) <= 10 &&
+      !says('observes', without(short, 'someday'))
+      ? 'faint'
+      : undefined;
+  if (says('denies', without(short, 'later')) || /\blater (?:tasks?|steps?|in)\b/i.test(short)) return undefined;
   // Work that is put off to a named task is planned, and not left open.
   if (short.search(NUMBERED) >= 0) return undefined;
   return residue(without(short, 'later')) <= 6 ? 'bare' : 'partial';
@@ -68,14 +80,19 @@ export function vague(sentence: Sentence): Strength {
   const asked =
     whereSays('asks', plain) <= (/^[ -~]{12}/.test(plain) ? 12 : plain.length) ||
     /^(?:validate|sanit|check)|\b(?:should|must|needs?)\b/i.test(plain);
-  if (isSpecific(sentence) || (!hedged && !asked && left > 0)) return undefined;
+  if (isSpecific(sentence)) return undefined;
+  if (!hedged && !asked && left > 0)
+    return left <= 3 && isTerse(plain) && !says('observes', plain) ? 'faint' : undefined;
   return left <= (hedged ? 6 : 3) ? 'bare' : hedged && left <= 10 ? 'partial' : undefined;
 }
 
 export function testRequest(sentence: Sentence): Strength {
   const { plain } = sentence;
-  if (!says('asksForTests', plain) || isDenied(plain) || /^(?:re-?)?run\b|^(?:[运運]行|[执執]行)/i.test(plain))
-    return undefined;
+  if (!says('asksForTests', plain)) {
+    const isAbout = isTerse(plain) && says('tests', plain) && !says('observes', plain) && !says('byHand', plain);
+    return isAbout && !says('kept', plain) && residue(without(plain, 'tests', 'asks')) <= 3 ? 'faint' : undefined;
+  }
+  if (isDenied(plain) || /^(?:re-?)?run\b|^(?:[运運]行|[执執]行)/i.test(plain)) return undefined;
   const left = residue(without(plain, 'care', 'asks', 'test'));
   return left <= 12 && !says('outcome', plain) && !spansOf(sentence.text).some((span) => /[ =]|\(.+\)/.test(span))
     ? 'bare'
@@ -94,8 +111,13 @@ export function pointer(sentence: Pick<Sentence, 'text' | 'plain'>): Strength {
   const at = rest === plain ? whereSays('elsewhere', plain) : rest.indexOf('§');
   const near = rest.slice(Math.max(0, at - 48), at + 24);
   // Running an earlier command again leaves nothing to write.
-  if (!says('likeness', near) || says('run', without(plain, 'likeness')) || /\bcommit|提交|커밋|コミット/i.test(plain))
-    return undefined;
+  if (says('run', without(plain, 'likeness')) || /\bcommit|提交|커밋|コミット/i.test(plain)) return undefined;
   const left = residue(without(rest, 'elsewhere', 'likeness', 'asks'));
-  return left <= 6 && spansOf(sentence.text).length <= 2 ? 'bare' : left <= 20 ? 'partial' : undefined;
+  if (!says('likeness', near)) return left <= 3 && isTerse(plain) && !says('observes', plain) ? 'faint' : undefined;
+  const spans = spansOf(sentence.text);
+  return left <= 6 && spans.length <= 2 && !spans.some((span) => /[ =]/.test(span))
+    ? 'bare'
+    : left <= 20
+      ? 'partial'
+      : undefined;
 }

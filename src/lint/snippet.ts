@@ -12,6 +12,8 @@ export interface Row {
   readonly code: string;
   readonly comment: string | undefined;
   readonly parent: Row | undefined;
+  /** The row above it at its own depth. */
+  readonly previous: Row | undefined;
   readonly children: Row[];
 }
 
@@ -25,6 +27,9 @@ export interface Snippet {
   /** `new`: the first text of a file. `moved`: code from elsewhere. `quoted`: code as it is, or a signature. */
   readonly purpose: 'new' | 'edit' | 'moved' | 'quoted';
 }
+
+/** A rule says no more than this of one block. */
+export const MOST_PER_BLOCK = 20;
 
 const HASH_COMMENTS =
   /^(py\w*|rb|ruby|ya?ml|toml|sh|bash|zsh|shell|r|perl|elixir|exs?|dockerfile|make\w*|ini|tf|hcl|nix|php|diff|)$/;
@@ -59,13 +64,22 @@ export function rowsOf({ code, line, language }: Block): Row[] {
     if (inside) {
       const { indent = 0, parent } = rows.at(-1) ?? {};
       const comment = inside === '*/' ? body.replace(/^\*+\/?|\*\/$/g, '').trim() : '';
-      if (comment) rows.push({ line: line + 1 + n, indent, code: '', comment, parent, children: [] });
+      if (comment)
+        rows.push({ line: line + 1 + n, indent, code: '', comment, parent, previous: undefined, children: [] });
       if (body.includes(inside)) inside = undefined;
       return;
     }
     const indent = text.length - body.length;
-    while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
-    const row: Row = { line: line + 1 + n, indent, ...split(body, language), parent: open.at(-1), children: [] };
+    let previous: Row | undefined;
+    while ((open.at(-1)?.indent ?? -1) >= indent) previous = open.pop();
+    const row: Row = {
+      line: line + 1 + n,
+      indent,
+      ...split(body, language),
+      parent: open.at(-1),
+      previous,
+      children: [],
+    };
     row.parent?.children.push(row);
     rows.push(row);
     if (row.code) open.push(row);

@@ -1,4 +1,5 @@
-import type { Sentence } from '../plan/prose';
+import { commandsOf } from '../plan/commands';
+import { QUOTED, type Sentence } from '../plan/prose';
 import { type Step, showsContent } from '../plan/steps';
 import { says, wordCount } from '../plan/words';
 import { oneLine } from '../text/excerpt';
@@ -22,43 +23,47 @@ export interface Hit {
 }
 
 const TITLE_WORDS = 12;
+/** More in one step would tell its author nothing new. */
+const MOST_HITS = 20;
+
+const phrasesIn = (sentence: Sentence) =>
+  (Object.keys(PHRASES) as Phrase[]).flatMap((phrase) => {
+    const strength = PHRASES[phrase](sentence);
+    return strength ? [{ phrase, strength }] : [];
+  });
 
 function hitsIn(step: Step): (Hit & { readonly phrase: Phrase })[] {
   const { sentences, blocks, passages } = step;
-  const found = sentences.map((sentence) =>
-    (Object.keys(PHRASES) as Phrase[]).flatMap((phrase) => {
-      const strength = PHRASES[phrase](sentence);
-      return strength ? [{ phrase, strength }] : [];
-    }),
-  );
+  const lastCode = blocks.findLast(showsContent)?.line ?? 0;
+  const found = sentences.map(phrasesIn);
   if (found.every((each) => each.length === 0)) return [];
+  const [first] = sentences;
   const isTitle = (n: number): boolean =>
-    n === 0 && (sentences[0]?.passage.labelled || /^\*\*/.test(sentences[0]?.text ?? '')) === true;
-  const substance = sentences.filter(
+    n === 0 && first !== undefined && (first.passage.labelled || first.text.startsWith('**'));
+  const lastSubstance = sentences.findLastIndex(
     ({ plain }, n) =>
-      !found[n]?.some(({ strength }) => strength === 'bare') &&
+      !found[n]?.some(({ strength }) => strength !== 'partial') &&
       wordCount(plain) > (isTitle(n) ? TITLE_WORDS : /[:：]$/.test(plain) ? 3 : 1) &&
       !(says('notCoding', plain) && wordCount(plain) <= 3) &&
-      !(says('run', plain.slice(0, 6)) && plain.includes('\ufffc')),
+      !(says('run', plain.slice(0, 6)) && plain.includes(QUOTED)),
   );
+  const flagged = new Set(sentences.flatMap(({ passage }, n) => (found[n]?.length ? passage : [])));
   const listed = passages.findLast(
-    ({ role, bullet }, n) =>
-      role === 'table' ||
-      (n > 0 &&
-        bullet &&
-        role === 'text' &&
-        !sentences.some((each, m) => each.passage === passages[n] && found[m]?.length)),
+    (each, n) => each.role === 'table' || (n > 0 && each.bullet && each.role === 'text' && !flagged.has(each)),
   );
-  const lastCode = blocks.findLast(showsContent)?.line ?? 0;
-  const lastSubstance = sentences.lastIndexOf(substance.at(-1) as Sentence);
-  const isEmpty = lastCode === 0 && substance.length === 0 && !listed;
-  return sentences.flatMap((sentence, n) =>
-    (found[n] ?? []).map(({ phrase, strength }) => ({
+  const isEmpty = lastCode === 0 && lastSubstance < 0 && !listed;
+  // A few words over a command are its name, and so is a title over a body.
+  const counts = (n: number): boolean =>
+    isEmpty && commandsOf(step).length === 0 && (!isTitle(n) || sentences.length === 1);
+  return sentences
+    .flatMap((sentence, n) => (found[n] ?? []).map((each) => ({ ...each, sentence, n })))
+    .slice(0, MOST_HITS)
+    .filter(({ strength, n }) => strength !== 'faint' || counts(n))
+    .map(({ sentence, phrase, strength, n }) => ({
       ...{ sentence, step, phrase, strength, isTitle: isTitle(n), hasCode: lastCode > sentence.line },
-      isWhole: isEmpty && strength === 'bare',
+      isWhole: isEmpty && strength !== 'partial',
       isFollowed: lastCode > sentence.line || lastSubstance > n || (listed?.line ?? 0) > sentence.line,
-    })),
-  );
+    }));
 }
 
 const known = new WeakMap<Step, ReturnType<typeof hitsIn>>();
@@ -75,7 +80,7 @@ export const phraseHits = ({ tasks }: Subject, wanted: Phrase): Hit[] =>
   tasks.flatMap(({ steps }) =>
     steps.flatMap((step) =>
       hitsOf(step)
-        .filter(({ phrase }) => phrase === wanted)
+        .filter(({ phrase, strength }) => phrase === wanted && (step.isStep || strength !== 'faint'))
         .map((hit) => (step.isStep ? hit : { ...hit, isWhole: false, isFollowed: true, hasCode: true })),
     ),
   );

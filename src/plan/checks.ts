@@ -1,7 +1,7 @@
-import type { Command } from './commands';
+import { type Command, commandsOf } from './commands';
 import type { Task } from './outline';
 import type { PlanTask } from './plan';
-import { asksForCode, type Step, showsContent } from './steps';
+import { asksForCode, showsContent } from './steps';
 import { says, whereSays, without } from './words';
 
 type Expect = PlanTask['checks'][number]['expect'];
@@ -99,14 +99,10 @@ function closingCommands({ steps, commands }: Task): readonly Command[] {
 }
 
 /** The line of the last step that may change the code, which is any but a commit or a bare check. */
-function lastWork({ steps, commands }: Task): number {
-  const lines = commands.map(({ line }) => line);
-  const works = ({ line, endLine, sentences, isStep }: Step): boolean =>
-    isStep &&
-    !says('notCoding', sentences[0]?.plain ?? 'commit') &&
-    !lines.some((each) => each >= line && each <= endLine);
-  return steps.findLast(works)?.line ?? 0;
-}
+const lastWork = ({ steps }: Task): number =>
+  steps.findLast(
+    (step) => step.isStep && !says('notCoding', step.sentences[0]?.plain ?? 'commit') && commandsOf(step).length === 0,
+  )?.line ?? 0;
 
 export function checksOf(task: Task): Pick<PlanTask, 'checks' | 'unjudged'> {
   const passing = new Set(task.commands.map(judge).flatMap((each) => (each?.expect === 'pass' ? each.text : [])));

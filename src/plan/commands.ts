@@ -37,6 +37,7 @@ function goesOn(text: string): boolean {
 }
 
 const LONGEST_COMMAND_LINES = 60;
+const MOST_EXPECTING = 20;
 
 function inBlock({ code, line, lead }: Block, remark: string): Command[] {
   const rows = code.split('\n').map((row) => row.trimEnd());
@@ -116,7 +117,7 @@ export function commandsOf({ passages, blocks, sentences }: Step): Command[] {
         /[:：]\W*\S/.test(commands.at(-1)?.expected ?? '')
       )
         continue;
-      if (!again) [from, to] = [to, commands.length];
+      if (!again) [from, to] = [Math.max(to, commands.length - MOST_EXPECTING), commands.length];
       commands.slice(from, to).forEach((command, n) => {
         if (again || !EXPECTED.test(command.expected)) commands[from + n] = { ...command, expected: part.text };
       });

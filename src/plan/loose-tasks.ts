@@ -45,10 +45,11 @@ export function looseTasks(document: Document): TaskSpan[] {
   const items = prose.filter(({ line, indent }) => !aside[line] && indent < 2);
   const leaves = work.filter(({ isLeaf, level }) => isLeaf && level > 1);
   const ordered = items.filter(({ bullet, labelled }) => bullet === 'number' || labelled);
+  const isOrdered = new Uint8Array(lines.length + 2);
+  for (const { line } of ordered) isOrdered[line] = 1;
   // Several sections with a list in only some of them: the sections are the work.
   const listIsAll =
-    leaves.length < 2 ||
-    leaves.every(({ line, endLine }) => ordered.some((item) => item.line > line && item.line <= endLine));
+    leaves.length < 2 || leaves.every(({ line, endLine }) => isOrdered.subarray(line, endLine + 1).includes(1));
   const candidates: Span[][] = [
     numbered.filter(({ level }) => level === top),
     listIsAll ? fromItems(document, ordered) : [],

@@ -100,7 +100,7 @@ const MASKED = new RegExp(
   `${SPAN.source}|"[^"]{1,200}"|“[^”]{1,200}”|「[^」]{1,200}」|(?<!\\w)'[^']{1,80}'(?!\\w)|\\]\\([^)]{1,500}\\)|~~[^~]{1,500}~~`,
   'g',
 );
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf))[.!?](?= |$)|[。！？；]|(?<=^\*\*[^*]{1,300})\*\*|$/g;
+const SENTENCE_END = /[.!?](?= |$)(?<!\b(?:e\.g|i\.e|etc|vs|cf).)|[。！？；]|\*\*(?<=^\*\*[^*]{1,300}\*\*)|$/g;
 
 export function sentencesOf(passage: Passage): Sentence[] {
   const { text, breaks } = passage;

@@ -12,7 +12,7 @@ const KEYWORDS = new Set(
 const BINDERS = new Set('as class const def enum for function interface lambda let namespace type var'.split(' '));
 const TOKENS = /[rbf]{0,2}(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|`[^`]*`?|\d\w*|[A-Za-z_$][\w$]*/g;
 const IMPORTS =
-  /^\s*(?:from (\S+) import (?:\(([^)]*)\)|(.*))|(?:import (?:type )?(?:\w+, )?|const )\{([^}]*)\} (?:from |= require\()['"]([^'"]*))/gm;
+  /^[ \t]*(?:from (\S+) import (?:\(([^)]{0,2000})\)|(.*))|(?:import (?:type )?(?:\w+, )?|const )\{([^}]{0,2000})\} (?:from |= require\()['"]([^'"]*))/gm;
 
 /**
  * A first look at a block's names, far quicker than loading a parser. It may take a definition for a use, so a name

@@ -42,8 +42,9 @@ const inCode = ({ snippets }: Subject): Fault[] =>
         !code && ((rows[n + 1]?.indent ?? -1) < indent || /^(\.\.\.|…)/.test(comment) || rows[n + 1]?.code === 'pass');
       if (!endsBlock || purpose === 'quoted' || !namesTask(comment)) return [];
       const strength = pointer({ text: comment, plain: comment });
-      const isAll = (parent?.children ?? rows).every(doesNothing);
-      if (!strength || (!isAll && purpose !== 'new' && says('kept', comment))) return [];
+      const body = parent?.children ?? rows;
+      const isAll = body.length < 50 && body.every(doesNothing);
+      if (!strength || strength === 'faint' || (!isAll && purpose !== 'new' && says('kept', comment))) return [];
       return [
         {
           line,

@@ -1,27 +1,27 @@
-import { says } from '../../plan/words';
+import { says, wordCount } from '../../plan/words';
 import { definedBy, doesNothing, functionAround, isShownLater, testsIn } from '../code-shapes';
 import { exampleTask, fenced, PRICE_CODE } from '../example';
 import type { Fault, Rule } from '../rule';
-import type { Row, Snippet } from '../snippet';
+import { MOST_PER_BLOCK, type Row, type Snippet } from '../snippet';
 import { quote } from '../step-content';
 
+const LONGEST_GAP_WORDS = 8;
 const DOTS = /^[([]?(?:\.{3}|…|⋯)/;
 
 /** What a row says in place of code: its comment, or the words after bare dots. Undefined if it leaves nothing out. */
 function gapAt({ code, comment, indent }: Row, next: Row | undefined): string | undefined {
   if (/^(?:\.{3}|…+)(?:[;,]?$| \w[\w ]*$)/.test(code)) return `${code} ${comment ?? ''}`.trim();
   if (/\{ ?(?:\.{3}|…) ?\}[;,)]*$|^(?:async )?def .*: \.{3}$/.test(code)) return '...';
-  if (comment === undefined || (code && !/\{\s*\}/.test(code))) return undefined;
+  if (comment === undefined) return undefined;
+  if (code && !/\{\s*\}/.test(code))
+    return /^(?:\.{3}|…+)? ?(?:etc\b|and so on|等等|など|등등)|^(?:\.{3}|…+)$/.test(comment) ? comment : undefined;
   if (DOTS.test(comment)) return comment;
-  // "Other routes" above the other routes is a caption.
-  const isCaption = next !== undefined && next.indent >= indent && !/^[})\]]/.test(next.code);
   const trailsOff = /(?:\.{3}|…)\)?$/.test(comment);
-  if (
-    comment.length > 80 ||
-    (isCaption && !(says('omitted', comment) && (trailsOff || /omitted|brevity|省略|생략/.test(comment))))
-  )
-    return undefined;
-  return says('omitted', comment) || (trailsOff && !isCaption) ? comment : undefined;
+  // "Other routes" above the other routes is a caption.
+  const isCaption = next !== undefined && next.indent >= indent && !/^(?:[})\]]|return\b)/.test(next.code);
+  if (wordCount(comment) > LONGEST_GAP_WORDS) return undefined;
+  if (!says('omitted', comment.replace(/^[([（<]/, ''))) return trailsOff && !isCaption ? comment : undefined;
+  return !isCaption || trailsOff || /^[([（]|omitted|brevity|略|생략|중략/.test(comment) ? comment : undefined;
 }
 
 /** In a protocol, an overload or a stub file, Python's `...` is the whole body. */
@@ -41,8 +41,8 @@ function inSnippet(snippet: Snippet, all: readonly Snippet[]): Fault[] {
   const asked = `${step.sentences[0]?.plain} ${block.lead?.text.slice(0, 300)}`;
   const inNewTest = new Set(says('asksForTests', asked) ? testsIn(snippet).flatMap(({ body }) => body) : []);
   const adds = says('codes', step.sentences[0]?.plain ?? '') && !says('modify', asked);
-  return gaps.flatMap(({ row, text }) => {
-    const opener = definedBy(row) ? row : functionAround(row, snippet);
+  return gaps.slice(0, MOST_PER_BLOCK).flatMap(({ row, text }) => {
+    const opener = definedBy(row) ? row : functionAround(row);
     if (
       (row.comment === undefined && isDeclaration(snippet)) ||
       (opener && isShownLater(all, snippet, definedBy(opener)))

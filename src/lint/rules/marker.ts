@@ -6,7 +6,7 @@ import { definedBy, doesNothing, functionAround, isShownLater, isUnimplemented }
 import { exampleTask, fenced, PRICE_CODE } from '../example';
 import { marker as markerIn } from '../phrases';
 import type { Fault, Rule, Subject } from '../rule';
-import { type Row, rowsOf, type Snippet } from '../snippet';
+import { MOST_PER_BLOCK, type Row, rowsOf, type Snippet } from '../snippet';
 import { phraseHits, quote } from '../step-content';
 
 const MARK = /^\W{0,4}(?:TODO|FIXME|XXX)\b(?!\.\w)|\b(?:TODO|FIXME)[:(]|^to-?do(?::|$| implement)/;
@@ -15,20 +15,14 @@ const NAMES_STEP = new RegExp(`${words('step')} ?\\d`, 'i');
 const leftOpen = (text: string): string => `${quote(text)} leaves this open.`;
 
 function inProse(subject: Subject): Fault[] {
-  const steps = phraseHits(subject, 'marker').flatMap(
-    ({ sentence, strength, isWhole, isFollowed, hasCode, isTitle }) => {
-      const { line, text, plain } = sentence;
-      const isMark = says('undecided', plain) || !says('later', plain);
-      // "Fill in the details" above the details.
-      if (hasCode && (isTitle || !isMark) && !/\b(TB[DC]|TODO|FIXME)\b/.test(plain)) return [];
-      const certain =
-        isWhole ||
-        (isMark
-          ? !hasCode || /TB[DC]/.test(plain)
-          : strength === 'bare' && !isFollowed && sentence.passage.text === text);
-      return [{ line, certain, message: leftOpen(text) }];
-    },
-  );
+  const steps = phraseHits(subject, 'marker').flatMap(({ sentence, isWhole, hasCode, isTitle }) => {
+    const { line, text, plain } = sentence;
+    const isMark = says('undecided', plain) || !says('later', plain);
+    // "Fill in the details" above the details.
+    if (hasCode && (isTitle || !isMark) && !/\b(TB[DC]|TODO|FIXME)\b/.test(plain)) return [];
+    const certain = isWhole || (isMark && (!hasCode || /TB[DC]/.test(plain)));
+    return [{ line, certain, message: leftOpen(text) }];
+  });
   const fields = subject.tasks.flatMap((task) => {
     const title = {
       line: task.line,
@@ -110,11 +104,11 @@ function inCode({ snippets, tasks }: Subject): Fault[] {
         );
       return idle.get(some) === true;
     };
-    return [...marked].flatMap((row): Fault[] => {
+    return [...marked].slice(0, MOST_PER_BLOCK).flatMap((row): Fault[] => {
       const text = row.comment ?? row.code;
       const oneLiner =
         definedBy(row) && /\{\s*\};?$|: ?(pass|\.\.\.)$|[{>] (throw|todo!|unimplemented!)/.test(row.code);
-      const opener = oneLiner ? row : functionAround(row, snippet);
+      const opener = oneLiner ? row : functionAround(row);
       const name = opener && definedBy(opener);
       const isPlanned = NAMES_STEP.test(text) || tasksNamedIn(text).some((id) => /\d/.test(id));
       if (isPlanned || isAbstract(row, snippet) || isShownLater(snippets, snippet, name)) return [];

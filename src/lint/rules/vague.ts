@@ -1,3 +1,4 @@
+import { commandsOf } from '../../plan/commands';
 import { says } from '../../plan/words';
 import { exampleTask, fenced } from '../example';
 import type { Fault, Rule, Subject } from '../rule';
@@ -6,16 +7,11 @@ import { phraseHits, quote } from '../step-content';
 const message = (text: string): string => `${quote(text)} does not say which cases, or what happens in them.`;
 
 function inProse(subject: Subject): Fault[] {
-  const checking = new Set(
-    subject.tasks.flatMap(({ steps, commands }) =>
-      steps.filter((step) => commands.some(({ line }) => line >= step.line && line <= step.endLine)),
-    ),
-  );
   return phraseHits(subject, 'vague').flatMap(({ sentence, step, strength, isWhole, isFollowed, hasCode, isTitle }) => {
     const { line, text, plain, passage } = sentence;
     const hedged = says('hedge', plain);
     // "Validation" over a command is the name of a check.
-    if (!says('asks', plain) && !hedged && (checking.has(step) || !isWhole)) return [];
+    if (!says('asks', plain) && !hedged && (commandsOf(step).length > 0 || !isWhole)) return [];
     if (hasCode || (isFollowed && (!hedged || isTitle))) return [];
     const standsAlone = strength === 'bare' && hedged && !isFollowed && passage.text === text;
     return [{ line, certain: isWhole || standsAlone, message: message(text) }];

@@ -57,15 +57,17 @@ export const english: Vocabulary = {
     'fill (?:in|out) (?:the (?:\\S+ )?|these |those )?(?:details|blanks|rest|specifics)|fill (?:me|this|it) in|lorem ipsum',
   later:
     '(?:implement|decide|determine|define|fill|figure|work|sort|flesh|finish|complete|write|written|add|do|done|' +
-    'handle|design|specif|address|revisit|come back|wire|choose|chosen|pick|deal|settle|provide|finali[sz]e)\\w*' +
+    'handle|design|specif|address|revisit|come back|return to|get back|wire|choose|chosen|pick|deal|settle|provide|finali[sz]e)(?:e?d|ing|y|ied)?' +
     '(?: \\S+){0,6} (?:later|at a later \\w+|at some point|afterwards|eventually|(?:when|once) (?:we|you|it|that|this)\\S* (?:get|know|see|need|come|is clear|are clear)\\w*|as (?:we|you) go|another time|in (?:the )?future|down the (?:road|line))|' +
-    'to be (?:implemented|written|done|added|completed|designed)|coming soon|undecided|^(?:[a-z]+:? ){0,3}(?:deferred|postponed|to come|still (?:open|unknown|unclear))(?=(?: for now)?[ .!)]*$)|^pending(?=[ .!)]*$)|(?:defer|postpone)(?: \\S+){0,4} (?:later|for now)|open question|needs? (?:more|further) (?:thought|discussion|design)|' +
+    'to be (?:implemented|written|done|added|completed|designed)|coming soon|^(?:come back to|revisit|circle back|defer|postpone|punt)|^(?:this is )?(?:just )?(?:a )?placeholder(?= for| until| only|[ .!]*$)|undecided|^(?:[a-z]+:? ){0,3}(?:deferred|postponed|to come|still (?:open|unknown|unclear))(?=(?: for now)?[ .!)]*$)|^skip (?:this |it )?for now|^pending(?=[ .!)]*$)|(?:defer|postpone)(?: \\S+){0,4} (?:later|for now)|open question|needs? (?:more|further) (?:thought|discussion|design)|' +
     '(?:still|yet) (?:needs? )?to (?:be )?(?:decide|determine|figure|work out)\\w*|' +
     "(?:have not|haven't|not) (?:been )?decided|not sure (?:yet|how|which|what)|" +
     'left (?:as an exercise|open|blank|(?:up )?to the (?:implementer|reader|developer|engineer))|leav\\w+(?: \\S+){0,4} (?:for (?:now|later|a follow-?up)|blank|open|unimplemented)|' +
-    '(?:decide|determine|figure|work)\\w*(?: \\S+){0,4} during implementation|' +
+    '(?:decide|determine|figure|work)\\w*(?: \\S+){0,4} (?:during implementation|(?:when|while) implementing|at implementation time)|' +
     'fill in the \\S+ logic|(?:details|decision|design) (?:is |are )?pending|pending (?:a )?(?:decision|design)|' +
     '\\w+ goes here|^(?:placeholder|wip|tba)(?=[ .!)]*$)',
+  someday:
+    '(?:(?:for|until) later|some other time|in due course|in a (?:later|future|follow-?up)(?: \\w+)?|for the time being)(?=[ .!)]*$)',
   stub:
     'not (?:yet )?implemented|unimplemented|implement (?:me|this|later|here)|(?:code|logic|implementation|body) (?:goes )?here|' +
     'fill (?:this |me )?in|to be implemented|^(?:placeholder|stub)(?: implementation)?(?=[ .!)]*$)',
@@ -79,7 +81,7 @@ export const english: Vocabulary = {
     `${FAULTS}(?: \\S+){0,3} (?:handled|caught|dealt with)|validations?|validated|validate(?= (?:as|where|if|accordingly|\\w+ly))|try[/-]catch|sanit[iy]\\w+(?: checks?)?|` +
     '(?:validate|check)(?: \\S+){0,2} (?:inputs?|arguments|params|parameters|data|everything|payloads?|requests?|fields)|' +
     'robust\\w*|resilient|bullet-?proof|production[- ]ready|defensive \\w+|safeguards|(?:safety|null|input|bounds) checks|' +
-    'fails? gracefully|(?:anything|whatever|things)(?: \\S+){0,3} wrong|(?:necessary|appropriate|proper) (?:checks|guards|logging)',
+    'fails? gracefully|guards|guard clauses|(?:anything|whatever|what|things)(?: \\S+){0,3} wrong|(?:necessary|appropriate|proper) (?:checks|guards|logging)',
   hedge:
     'appropriate(?:ly)?|proper(?:ly)?|suitabl[ey]|adequate(?:ly)?|sensibl[ey]|reasonabl[ey]|graceful(?:ly)?|necessary|' +
     'relevant|robust(?:ly)?|comprehensive|thorough(?:ly)?|correctly|accordingly|as (?:needed|required)|as you see fit|' +
@@ -99,10 +101,14 @@ export const english: Vocabulary = {
     '(?! (?:scripts?|commands?|targets?|config\\w*|runner|dependenc\\w+|director\\w+|folder|fixtures?|helpers?|data|jobs?|step|results?|account|user|database))|' +
     `cover(?: \\S+){0,6} (?:with|by|in)(?: \\S+){0,2} ${TESTS}|${TESTS}(?: \\S+){0,5} be (?:written|added)|` +
     '(?:is|are|be)(?: \\w+ly| well)? (?:unit[- ]tested|tested|covered by tests)|^unit[- ]test (?:the|this|it|every\\w*|all)|' +
-    '^test (?:the above|(?:it|this|everything) (?:all|thoroughly|properly|well))|^(?:unit )?tests for|(?:good|full|adequate|sufficient|proper|ensure|improve|increase)(?: test)? coverage|^test (?:the |all )?(?:happy|edge|error|main|each|every|new)|(?:back|accompan)\\w*(?: \\S+){0,4} tests',
+    '^(?:now |then |also )?test (?:the above|everything|(?:it|this|everything) (?:all|thoroughly|properly|well))|^(?:unit )?tests for|(?:good|full|adequate|sufficient|proper|ensure|improve|increase)(?: test)? coverage|^test (?:the |all )?(?:happy|edge|error|main|each|every|new)|(?:back|backed|accompan\\w+)(?: \\S+){0,4} tests',
+  tests: `(?:tests|test (?:cases?|suite|coverage)|unit[- ]test\\w*|testing)`,
+  observes:
+    '(?:re-?)?run\\w*|verif\\w+|confirm\\w*|check|watch|wait|after|before|until|depends?|requires?|blocked|review|read|' +
+    'pass\\w*|fail\\w*|green|fix|update|delete|remove|move|merge\\w*|mark|done|complete[sd]?|start|continue|proceed|go to',
   likeness:
     'similar(?:ly)?|same|identical(?:ly)?|analogous(?:ly)?|like(?:wise)?|as (?:in|for|with|per|above|before|we did|done|shown|described)|' +
-    'see|refer to|repeat|mirror\\w*|follow\\w*|copy|replicate|redo|ditto|adapt|per|reuse the (?:approach|code|pattern|steps)|' +
+    'see|refer|consult|repeat|mirror\\w*|follow\\w*|copy|replicate|redo|ditto|adapt|per|reuse the (?:approach|code|pattern|steps)|' +
     'along the lines|the way|(?:same|this) (?:way|manner)|counterpart|equivalent|parallels?|(?:done|shown|described|explained) (?:in|for)|clone|duplicate|as a (?:template|guide|model|reference)|model\\w* (?:\\w+ )?(?:on|after)|based on|cf|(?:do|did) (?:what|as)|(?:approach|pattern|template|steps) (?:from|of|in)',
   elsewhere:
     '(?:previous|prior|earlier|preceding|last|above|first|other) (?:task|step|one)s?|(?:task|step) above|' +
@@ -115,15 +121,15 @@ export const english: Vocabulary = {
     'commit|push|pull request|pr|readme|changelog|docs?|document\\w*|branch|worktree|director(?:y|ies)|folder|make sure|' +
     'issue|notes?|version|release|screenshots?|hand-?off|dependenc(?:y|ies)|tag',
   omitted:
-    '^(?:the )?rest of|^remaining|^(?:more|other|additional|further) \\w+(?: \\w+)?(?: here| go here| follow| as needed)(?=[ .!)]*$)|' +
+    '^(?:and )?(?:the )?(?:rest|remainder)|^(?:and |add )?(?:the )?(?:remaining|more|other|others|additional|further)|continues?(?=[ .)]*$)|truncated|' +
     'omitted|for brevity|elided|^snip|^and so on|^etc|left out|not shown|^(?:same|similar(?:ly)?|repeat) for',
   unwritten:
     'etc|and so on|and so forth|implement\\w*|more|additional|similar(?:ly)?|same for|repeat|logic|fix|add|handle|brevity|as needed',
   kept:
     'existing|unchanged|untouched|same as|as before|as is|as above|keep|kept|stays?|remains?|current|original|previous|' +
-    'already|preserved?|verbatim|no changes?|the same|from (?:step|task)',
+    'already|preserved?|verbatim|no changes?|(?:is|are) the same|from (?:step|task)',
   oldCode: 'before|old|current(?:ly)?|existing|find|locate|remove|delete|replace (?:this|the following)|was',
   filler:
-    'the|an?|to|for|of|in|on|and|or|as|is|are|be|it|its|this|that|these|those|all|some|with|here|there|we|you|should|' +
+    'the|an?|to|what|could|go|about|few|does|for|of|in|on|and|or|as|is|are|be|it|its|this|that|these|those|all|some|with|here|there|we|you|should|' +
     'will|also|then|now|just|please|too|above|code|other|possible|potential|everything|do|use|way|but|up|sure|can|may|unit',
 };

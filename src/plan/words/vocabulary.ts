@@ -48,6 +48,8 @@ export interface Vocabulary {
   readonly undecided: string;
   /** Puts work off, which may also be a fair remark on scope. */
   readonly later: string;
+  /** Some later time, with no word on what for. */
+  readonly someday: string;
   /** In a comment or an error message: the body is still to be written. */
   readonly stub: string;
   /** Speaks about a mark, or rules a thing out. */
@@ -62,6 +64,10 @@ export interface Vocabulary {
   /** Says which case. */
   readonly specific: string;
   readonly asksForTests: string;
+  /** Tests as the object of a sentence, whatever its verb. */
+  readonly tests: string;
+  /** Running, confirming or waiting, as against writing. */
+  readonly observes: string;
   /** Likens this work to other work. */
   readonly likeness: string;
   /** Another task or step, named without a number. */
