@@ -11,27 +11,34 @@ const PHASE = /^(?:#{2,4} |[-*] (?:\[[\w ]{1,12}\] )?)\W{0,4}(?:phase|阶段|フ
 const STATUS =
   /^\W{0,8}(?:status|状态|状態|상태)\W{1,8}(?:pending|in.progress|complete)|^#+ current phase|\[(?:pending|in_progress|complete)\]/i;
 
+/** The lines outside fences, up to the first task. A full parse would double the cost of a lint. */
+function skim(text: string): { prose: string[]; hasTasks: boolean } {
+  const prose: string[] = [];
+  let fence: string | undefined;
+  for (const written of splitLines(text)) {
+    const mark = written.match(/^\s{0,8}(`{3,}|~{3,})/)?.[1];
+    if (mark) fence = fence === undefined ? mark : mark.startsWith(fence) ? undefined : fence;
+    if (fence !== undefined) continue;
+    const line = written.slice(0, 200).normalize('NFC').replaceAll('\u00a0', ' ');
+    if (/^#{1,6} /.test(line) && taskHeading(line.replace(/^#+ +/, ''))?.doubtful === false)
+      return { prose, hasTasks: true };
+    prose.push(line);
+  }
+  return { prose, hasTasks: false };
+}
+
 /** By its name where that is decisive, then by what it holds, then by its folder. */
 export function kindOf(path: string, text: string): LintKind {
   const name = basename(path);
   const folder = `/${dirname(path).replaceAll('\\', '/').toLowerCase()}/`;
   if (/(?:^|[-_.])task_plan\.md$|^task-plan\.md$/i.test(name)) return 'task-plan';
   if (name.toLowerCase() === 'skill.md') return 'skill';
-  const lines = splitLines(text.normalize('NFC').replaceAll('\u00a0', ' '));
-  let fence: string | undefined;
-  const prose = lines.filter((line) => {
-    const mark = line.match(/^\s{0,8}(`{3,}|~{3,})/)?.[1];
-    if (mark) fence = fence === undefined ? mark : mark.startsWith(fence) ? undefined : fence;
-    return fence === undefined;
-  });
-  const hasTasks = prose.some(
-    (line) => /^#{1,6} /.test(line) && taskHeading(line.replace(/^#+ +/, ''))?.doubtful === false,
-  );
+  const { prose, hasTasks } = skim(text);
   if (folder.endsWith('/playbooks/') && !hasTasks) return 'playbook';
   const inSpecs = /\/specs?\//.test(folder) && !/\/plans\/$/.test(folder) && !/(?:plan|tasks)\.md$/i.test(name);
   if (hasTasks) return inSpecs && SPEC_NAME.test(name) ? 'spec' : 'plan';
   if (isHostPlan(path)) return 'plan';
-  const title = prose.find((line) => line.startsWith('# '))?.slice(0, 200) ?? '';
+  const title = prose.find((line) => line.startsWith('# ')) ?? '';
   if (inSpecs || SPEC_NAME.test(name) || SPEC_TITLE.test(title)) return 'spec';
   const hasPhases = prose.some((line) => PHASE.test(line)) && prose.some((line) => STATUS.test(line));
   return hasPhases || /^# task plan\b/i.test(title) ? 'task-plan' : 'plan';

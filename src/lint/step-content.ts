@@ -26,8 +26,9 @@ const TITLE_WORDS = 12;
 /** More in one step would tell its author nothing new. */
 const MOST_HITS = 20;
 
-const phrasesIn = (sentence: Sentence) =>
-  (Object.keys(PHRASES) as Phrase[]).flatMap((phrase) => {
+/** Code answers a request for care or for tests that stands above it, so those are not looked for there. */
+const phrasesIn = (sentence: Sentence, hasCode: boolean) =>
+  (hasCode ? (['marker', 'pointer'] as const) : (Object.keys(PHRASES) as Phrase[])).flatMap((phrase) => {
     const strength = PHRASES[phrase](sentence);
     return strength ? [{ phrase, strength }] : [];
   });
@@ -35,7 +36,7 @@ const phrasesIn = (sentence: Sentence) =>
 function hitsIn(step: Step): (Hit & { readonly phrase: Phrase })[] {
   const { sentences, blocks, passages } = step;
   const lastCode = blocks.findLast(showsContent)?.line ?? 0;
-  const found = sentences.map(phrasesIn);
+  const found = sentences.map((sentence) => phrasesIn(sentence, lastCode > sentence.line));
   if (found.every((each) => each.length === 0)) return [];
   const [first] = sentences;
   const isTitle = (n: number): boolean =>

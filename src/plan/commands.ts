@@ -1,4 +1,4 @@
-import { type Passage, RUN_LABEL, spansOf } from './prose';
+import { type Passage, runLabel, spansOf } from './prose';
 import { type Block, isCommand, type Step } from './steps';
 import { says, words } from './words';
 
@@ -76,10 +76,7 @@ function inBlock({ code, line, lead }: Block, remark: string): Command[] {
 function inPassage({ text, role, line }: Passage, remark: string): Command[] {
   if (role !== 'run' && (role !== 'text' || !text.includes('`'))) return [];
   const expected = expectedIn(text);
-  const said = text
-    .slice(0, text.length - expected.length)
-    .replace(RUN_LABEL, '')
-    .trim();
+  const said = text.slice(runLabel(text)?.length ?? 0, text.length - expected.length).trim();
   const spans = spansOf(said);
   const beside = said.replace(/`[^`]*`/g, ' ');
   const common = { line, labelled: role === 'run', expected, remark: `${remark} ${beside}` };

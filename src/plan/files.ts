@@ -1,5 +1,5 @@
 import type { PlanTask } from './plan';
-import { FILE_LABEL, type Passage, spansOf } from './prose';
+import { fileLabel, type Passage, spansOf } from './prose';
 import { says, whereSays } from './words';
 
 export type PlanFile = PlanTask['files'][number] & {
@@ -37,7 +37,7 @@ const firstVerb = (text: string): (typeof VERBS)[number] | undefined =>
   VERBS.filter((verb) => says(verb, text)).sort((a, b) => whereSays(a, text) - whereSays(b, text))[0];
 
 function filesIn(entry: string, line: number): PlanFile[] {
-  const label = entry.match(FILE_LABEL)?.[0] ?? '';
+  const label = fileLabel(entry) ?? '';
   const rest = entry.slice(label.length).trim();
   const paths = pathsIn(rest);
   if (paths.length === 0) return [];
@@ -54,7 +54,7 @@ export const filesOf = (passages: readonly Passage[]): PlanFile[] =>
   passages
     .filter(({ role }) => role === 'files')
     .flatMap(({ text, line }) => {
-      const entries = FILE_LABEL.test(text) ? text : text.replace(/^[^:：`|]{0,60}[:：][*_]{0,2}/, '');
+      const entries = fileLabel(text) ? text : text.replace(/^[^:：`|]{0,60}[:：][*_]{0,2}/, '');
       return entries
         .slice(0, 4000)
         .split(/[;；](?= ?[^`\s]{1,12}[:： ] ?`)|(?<=`),? (?=[a-z]{4,7}: )/i)

@@ -1,4 +1,4 @@
-import { says, words } from './words';
+import { matcher, says, words } from './words';
 
 export interface TaskHeading {
   readonly id: string;
@@ -12,15 +12,13 @@ const ID =
   '[a-z]{0,3}[-.]?\\d{1,5}(?:[.-]\\d{1,4}){0,3}(?:[.-]?[a-z]\\d?(?![a-z]))?|[a-z](?![a-z])|[ivx]{2,5}(?![a-z])|[一二三四五六七八九十]{1,3}';
 /** Emoji, a box or a section number before the word. */
 const ORNAMENT = '(?:\\[[ x]\\]|[^\\w\\u3040-\\ud7a3]|\\d{1,3}[.)]){0,8}';
-const TASK = new RegExp(
+const matchTask = matcher(
   `^${ORNAMENT}(?:${words('phase')} ?\\w{1,3}[ ,:/·—–-]{1,4})?${words('task')}[ \\u3000#-]{0,3}(${ID})(?![a-z\\d])` +
     '( ?[(（\\[][^)）\\]]{0,60}[)）\\]])?[ \\u3000*]{0,4}([:：.、．)—–―|·-]{1,2}|$)?',
-  'i',
 );
-const STEP = new RegExp(
+const matchStep = matcher(
   `^${ORNAMENT}(?:${words('step')} ?(?:${ID})|第 ?[\\d一二三四五六七八九十]{1,3} ?步|\\d{1,3} ?단계)` +
     '(?: ?[(（][^)）]{0,60}[)）])?(?:[ *]{0,3}(?:[:：.、)—–-]|$)|(?<=\\*\\*[^*]{1,20}) )',
-  'i',
 );
 
 const halfWidth = (text: string): string => text.replace(/[０-９]/g, (digit) => digit.normalize('NFKC'));
@@ -30,7 +28,7 @@ export function taskHeading(text: string): TaskHeading | undefined {
     .slice(0, 1000)
     .replaceAll('~~', '')
     .replace(/^(\*\*|__)(.*?)\1/, '$2');
-  const [whole, id, remark = '', separator] = halfWidth(bare).match(TASK) ?? [];
+  const [whole, id, remark = '', separator] = matchTask(halfWidth(bare)) ?? [];
   if (!whole || !id || (separator === undefined && !/\d/.test(id))) return undefined;
   const title = bare.slice(whole.length).trim();
   const verdict = title.match(/(?:[—–-] \*\*|[(（[])\**([^*()（）[\]]{1,12})[*)）\]]+$/)?.[1] ?? remark.slice(0, 14);
@@ -41,6 +39,6 @@ export function taskHeading(text: string): TaskHeading | undefined {
 /** The "Step 2:" that opens a line, with whatever bullet, box or heading mark comes before it. */
 export function stepLabel(line: string): string | undefined {
   const text = line.trimStart();
-  const label = halfWidth(text.slice(0, 120)).match(STEP)?.[0];
+  const label = matchStep(halfWidth(text.slice(0, 120)))?.[0];
   return label && line.slice(0, line.length - text.length + label.length);
 }

@@ -1,6 +1,6 @@
 import type { Document } from './document';
 import { stepLabel } from './headings';
-import { words } from './words';
+import { matcher, words } from './words';
 
 /** Stands for a code span or a quotation in `plain` text. */
 export const QUOTED = '\ufffc';
@@ -32,22 +32,25 @@ export interface Sentence {
 
 const BULLET = /^[ \t>]{0,40}(?:(?:([-*+•])|(\d{1,4}[.)]))[ \t]+|(\d{1,3}、))?(\[[ xX]\][ \t]*)?(#{1,6} +)?/;
 const SPAN = /``(.{1,2000}?)``|`([^`]{1,2000})`/g;
-const label = (source: string, qualifier = ''): RegExp =>
-  new RegExp(`^[*_]{0,2}${source}${qualifier}[*_]{0,2} ?(?:[:：]|[—–-] |$)[*_]{0,2}`, 'i');
+/** Finds the label that opens a text, with its colon. */
+function label(source: string, qualifier = ''): (text: string) => string | undefined {
+  const match = matcher(`^[*_]{0,2}${source}${qualifier}[*_]{0,2} ?(?:[:：]|[—–-] |$)[*_]{0,2}`);
+  return (text) => match(text)?.[0];
+}
 
-export const RUN_LABEL = label(words('run'), '(?: [a-z ]{1,24}(?=[*_]{0,2}:[* ]*(?:`|$))| ?[(（][^)）]{0,40}[)）])?');
-const LABELS: readonly (readonly [Role, RegExp])[] = [
+export const runLabel = label(words('run'), '(?: [a-z ]{1,24}(?=[*_]{0,2}:[* ]*(?:`|$))| ?[(（][^)）]{0,40}[)）])?');
+const LABELS: readonly (readonly [Role, typeof runLabel])[] = [
   ['files', label(words('files'), '(?: ?[(（][^)）]{0,40}[)）])?')],
   ['interfaces', label(words('interfaces', 'consumes', 'produces'))],
   ['expected', label(words('expected'), '(?:[^:：`]{1,40}(?=[:：]))?')],
-  ['run', RUN_LABEL],
+  ['run', runLabel],
 ];
-export const FILE_LABEL = label(
+export const fileLabel = label(
   `(${words('read', 'create', 'modify', 'delete', 'move', 'test')})`,
   '(?:[/ (（][^:：`]{0,30}(?=[:：]))?',
 );
 
-const roleOf = (text: string): Role | undefined => LABELS.find(([, pattern]) => pattern.test(text))?.[0];
+const roleOf = (text: string): Role | undefined => LABELS.find(([, labelOf]) => labelOf(text))?.[0];
 
 export const spansOf = (text: string): string[] =>
   text.includes('`') ? [...text.matchAll(SPAN)].map(([, double, single]) => (double ?? single ?? '').trim()) : [];
@@ -82,7 +85,7 @@ export function passagesOf({ lines, inFence }: Document, from: number, to: numbe
     const namesFile =
       !step &&
       bullet !== 'box' &&
-      FILE_LABEL.test(text) &&
+      fileLabel(text) &&
       /^[^:：]*[:：][* ]*`?[\w.@-]*[./]\w\S*(`|$)/.test(text.slice(0, 300));
     const inherited = inList && own !== 'interfaces' && (own !== 'run' || namesFile) ? list?.role : undefined;
     const role = inherited ?? own ?? (namesFile ? 'files' : hashes && !step ? 'heading' : 'text');

@@ -16,6 +16,22 @@ export const words = (...meanings: Meaning[]): string =>
 /** No placeholder or label is longer, and the bound keeps matching linear in the size of a plan. */
 const LONGEST = 600;
 
+/** V8 compiles a pattern to bytecode and then again to machine code, unless the first text that it meets is long. */
+function compiled(source: string, flags: string, text: string): RegExp {
+  const pattern = new RegExp(source, flags);
+  text.padEnd(1000, '\n').search(pattern);
+  return pattern;
+}
+
+/** A pattern that ignores case, and costs nothing until it is used. */
+export function matcher(source: string): (text: string) => RegExpMatchArray | null {
+  let pattern: RegExp | undefined;
+  return (text) => {
+    pattern ??= compiled(source, 'i', text);
+    return pattern.exec(text);
+  };
+}
+
 interface Script {
   readonly letters: RegExp;
   readonly source: (meaning: Meaning) => string;
@@ -30,8 +46,8 @@ const SCRIPTS: readonly Script[] = [
   { letters: /[\u3040-\u9fff]/, source: (meaning) => `${chinese[meaning]}|${japanese[meaning]}`, patterns: {} },
 ];
 
-function patternOf({ patterns, source }: Script, meaning: Meaning): RegExp {
-  patterns[meaning] ??= new RegExp(source(meaning), 'g');
+function patternOf({ patterns, source }: Script, meaning: Meaning, text: string): RegExp {
+  patterns[meaning] ??= compiled(source(meaning), 'g', text);
   return patterns[meaning];
 }
 
@@ -45,7 +61,7 @@ export function whereSays(meaning: Meaning, text: string): number {
   const { lower, scripts } = prepared(text);
   let first = Number.POSITIVE_INFINITY;
   for (const script of scripts) {
-    const index = lower.search(patternOf(script, meaning));
+    const index = lower.search(patternOf(script, meaning, lower));
     if (index >= 0 && index < first) first = index;
   }
   return first;
@@ -57,7 +73,7 @@ export const says = (meaning: Meaning, text: string): boolean => whereSays(meani
 export function without(text: string, ...meanings: Meaning[]): string {
   const { lower, scripts } = prepared(text);
   return meanings.reduce(
-    (rest, meaning) => scripts.reduce((left, script) => left.replace(patternOf(script, meaning), ' '), rest),
+    (rest, meaning) => scripts.reduce((left, script) => left.replace(patternOf(script, meaning, lower), ' '), rest),
     lower,
   );
 }

@@ -1,6 +1,5 @@
-import { readdirSync, statSync } from 'node:fs';
+import { fstatSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { isatty } from 'node:tty';
 import { pathWithin, realPath } from '../../git/repo';
 import type { LintKind } from '../../lint/kind';
 import { annotation, findingLines, summary } from '../../lint/output';
@@ -49,7 +48,7 @@ export const lint: Command = {
         `There is no kind ${wanted}.${didYouMean(wanted, KINDS)} The kinds are ${KINDS.join(', ')}.`,
       );
     const input = (): string => new TextDecoder().decode(readStdin(MAX_DOCUMENT_BYTES / 2 ** 20));
-    const piped = args.length === 0 && !isatty(0) ? input() : '';
+    const piped = args.length === 0 && !fstatSync(0).isCharacterDevice() ? input() : '';
     if (args.length === 0 && !piped)
       throw new UsageError('Name a file or a folder: `pawl lint docs/plans`. `-` reads standard input.');
     const files = [...new Set(piped ? ['-'] : args.flatMap((given) => expand(given, facts.cwd)))].map((path) => {
