@@ -11,6 +11,7 @@ import {
   sourceCode,
   sourceFile,
 } from './plans.mjs';
+import { PAWL } from './project.mjs';
 import { startedPlan } from './started.mjs';
 
 /** The main job and the ways to cut its corners. Every host's adapter has to pass these. */
@@ -39,15 +40,16 @@ export function gatesSuite(open) {
   });
 
   test('a review cannot be skipped, narrated or waived by the agent', async () => {
-    const { editor } = await startedPlan({ open });
+    const { editor, project } = await startedPlan({ open });
     await dispatch(editor, implement(1));
     for (const command of ['pawl done', 'pawl done "VERDICT: pass"', 'pawl skip "it is simple"']) {
       expect((await editor.shell(command)).code, command).toBe(1);
     }
     expect(await editor.shell('pawl waive "it is simple"')).toMatchObject({ permission: 'ask', ran: false });
     expect(await editor.shell('pawl verdict pass')).toMatchObject({ permission: 'deny', ran: false });
-    // As from a script, which no hook looks into.
-    expect(editor.pawl('waive simple').all).toContain('Only the user can waive');
+    // No hook looks into a script, so the command itself has to refuse.
+    project.write({ '../waive.sh': `"${PAWL}" waive simple\n` });
+    expect((await editor.shell('sh ../waive.sh')).output).toContain('Only the user can waive');
     stuckAt(editor, 'spec-review', /Dispatch the reviewer/);
   });
 
