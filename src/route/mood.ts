@@ -25,8 +25,12 @@ const TALK =
 export const AFTER_A_NOUN =
   /^ (is|isnt|are|was|has|says|got|keeps|fails|takes|seems|doesnt|shows|returns|goes|gives|used|broke|crashes|link|button|page|still|never)\b/;
 
+/** An unknown first word with an object after it is a verb: "sketch three layouts". */
+const VERB_AND_OBJECT =
+  /^(?!(when|whenever|after|before|if|once|since|on|in|at|for|with|every|sometimes|half|all|both|today|yesterday|somehow|suddenly|apparently|only|even|heres?|theres?) |\w+(ing|ed|s) )[a-z]+ (the|an?|this|these|my|our|it|me|some|something|two|three|out|up|on) /;
+
 const KOREAN_ORDER =
-  /(줘|줄래|주세요|주실|주라|하자|보자|가자|해봐|봐|해라|하세요|바꿔|해놔|부탁|싶어|싶다|싶은데|좋겠어|야돼|야해|할게|올게|갈게|예정|[만게좀]해|추가|구현|수있게)요?$/;
+  /(줘|줄래|주세요|주실|주라|하자|보자|가자|해봐|봐|해라|하세요|바꿔|해놔|부탁|싶어|싶다|싶은데|좋겠어|야돼|야해|할게|올게|갈게|예정|[만게좀서복]해|추가|구현|수있게)요?$/;
 const KOREAN_QUESTION = /(까|까요|나요|가요|는지|건가|거야|뭐야|어때|니|냐)$/;
 const KOREAN = /[가-힣]$/;
 
@@ -42,5 +46,6 @@ export function moodOf(words: string, hasQuestionMark: boolean): '#asks' | '#ord
   if (REQUESTS.test(text)) return '#order';
   if (QUESTIONS.test(text)) return '#asks';
   if (ORDERS.has(first) && !AFTER_A_NOUN.test(text.slice(first.length))) return '#order';
-  return TALK.test(text) ? undefined : '#report';
+  if (TALK.test(text)) return undefined;
+  return VERB_AND_OBJECT.test(text) ? '#order' : '#report';
 }

@@ -3,6 +3,8 @@ const END_CHARS = 3000;
 /** Beyond this many lines, only those nearest the ends are taken for the user's. */
 const END_LINES = 12;
 const REPEATS = 4;
+/** Of a line that runs on into what was pasted, only a first sentence can be the user's. */
+const OPENING = /^.{1,300}?[.:?!](?=\s)/;
 
 const FAILURE =
   /^\s{0,12}(Traceback \(most|panic: |thread '.{0,80}' panicked|Caused by: |Uncaught |fatal error|FAIL(ED)?\b|Segmentation fault|goroutine \d|at [\w$.<> ]{1,200}\(\S{1,300}:\d+|at \S{1,300}:\d+:\d+|File ".{1,300}", line \d)|\b[A-Z]\w{0,60}(Error|Exception)(:| at | in )|^(E|e)rror(\[\w+\]| [A-Z]+\d+)?: /;
@@ -24,7 +26,7 @@ function endsOf(prompt: string): { head: string[]; tail: string[] } {
   const split = (text: string): string[] => text.split(/\r\n?|\n/);
   if (prompt.length <= 2 * END_CHARS) return { head: split(prompt), tail: [] };
   const [head, tail] = [split(prompt.slice(0, END_CHARS)), split(prompt.slice(-END_CHARS))];
-  return { head: head.length > 1 ? head.slice(0, -1) : [prompt.slice(0, 300)], tail: tail.slice(1) };
+  return { head: head.length > 1 ? head.slice(0, -1) : [OPENING.exec(prompt)?.[0] ?? ''], tail: tail.slice(1) };
 }
 
 /** Lines that begin alike, but for their numbers, were printed by a program. */

@@ -7,7 +7,8 @@ const MAX_REPLY_CHARS = 200_000;
 
 const LEAD_IN =
   /(^|[\n.,;:!?("“'`*_—–]|\b(and|please|remember( to)?|apply|applying|use|follow|following|per|mind|principles?)( the)?) *$/i;
-const LEAD_OUT = /^ *($|[\n.,;:!?)"”'`*_—–]|(please|here|and|applies|on this|for this|to this|in mind)\b|[가-힣])/i;
+const LEAD_OUT =
+  /^ *($|[\n.,;:!?)"”'`*_—–]|(please|here|and|applies|when|while|on this|for this|to this|in mind)\b|[가-힣])/i;
 const CALLED_A_PRINCIPLE = /\bprinciples?\b|원칙/i;
 
 interface Mention {

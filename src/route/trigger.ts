@@ -50,8 +50,10 @@ export function weigher(text: string): (trigger: string) => number {
   };
 }
 
-/** What is wrong with a trigger, if it names a word class or a sign that does not exist. */
+/** What is wrong with a trigger, if anything. */
 export function triggerFault(trigger: string): string | undefined {
+  if (/ [+>]$/.test(trigger))
+    return `"${trigger}" is cut short. YAML takes # after a space for a comment, so quote it.`;
   const known = [...[...WORD_CLASSES.keys()].map((name) => `@${name}`), ...SIGNS.map((sign) => `#${sign}`)];
   const unknown = trigger.match(/(?<!\w)[@#][a-z]\w*/g)?.find((name) => !known.includes(name));
   return unknown && `${unknown} is not a word class or a sign.${didYouMean(unknown, known)}`;

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { userFolder } from '../../src/plugin/folders.ts';
 import { claudeEditor } from '../support/claude-editor.mjs';
 import { makeProject, NODE_PROJECT } from '../support/project.mjs';
 
@@ -12,13 +11,14 @@ export const SHOP = {
 /** A shop, and an editor session that has just been given a prompt. */
 export async function prompted(prompt = 'set the limit to 20', { files = SHOP, before, init, ...options } = {}) {
   const project = makeProject(files, { init });
+  project.env.XDG_STATE_HOME = project.home;
   before?.(project);
   const editor = claudeEditor(project, options);
   await editor.start();
   const answer = await editor.prompt(prompt);
   const records = (type) =>
     project
-      .read(join(userFolder('state', project.env), 'sessions', `${editor.session}.jsonl`))
+      .read(join(project.home, 'pawl/sessions', `${editor.session}.jsonl`))
       .split('\n')
       .filter(Boolean)
       .map((line) => JSON.parse(line))

@@ -2,7 +2,7 @@ import { UsageError } from '../../problem/errors';
 import { findingLine } from '../../problem/finding';
 import { saysToSkip } from '../../process/wishes';
 import { loadCommand } from '../../route/hint';
-import { route as routeOf } from '../../route/router';
+import { loadRouter } from '../../route/load-router';
 import { readStdin } from '../../text/stdin';
 import type { Command } from '../command';
 
@@ -18,7 +18,7 @@ export const route: Command = {
     const prompt = args.join(' ') === '-' ? new TextDecoder().decode(readStdin(MAX_PROMPT_MEGABYTES)) : args.join(' ');
     const catalog = workspace.facts().catalog();
     for (const fault of catalog.faults) runtime.err(`${findingLine(fault.path, fault)}\n`);
-    const { entry: best, scores } = routeOf(prompt, catalog);
+    const { entry: best, scores } = loadRouter().route(prompt, catalog);
     const entry = saysToSkip('process', prompt) ? undefined : best;
     const lines = flag('scores') ? scores.map(({ name, score }) => `${score.toFixed(1).padStart(5)} ${name}`) : [];
     return {

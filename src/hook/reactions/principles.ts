@@ -2,7 +2,7 @@ import { lookUp } from '../../content/catalog';
 import { entryText } from '../../content/show';
 import type { SessionRecord } from '../../ledger/schema';
 import { inContext, thisTurn, turnStart } from '../../process/turn';
-import { principlesCited, principlesInvoked } from '../../route/principles';
+import { loadRouter } from '../../route/load-router';
 import { ifNew, reaction } from '../reaction';
 import { pawlCalls } from '../shell-calls';
 
@@ -14,7 +14,9 @@ const reading = (name: string): SessionRecord => ({ type: 'read', name });
 export const injectPrinciples = reaction('tell', ['prompt'], ({ human, agent, text }, facts) => {
   if (!human || agent) return undefined;
   const known = inContext(facts);
-  const wanted = principlesInvoked(text, facts.catalog()).filter(({ name }) => !known.has(name));
+  const wanted = loadRouter()
+    .principlesInvoked(text, facts.catalog())
+    .filter(({ name }) => !known.has(name));
   if (wanted.length === 0) return undefined;
   const [given, rest] = [wanted.slice(0, MAX_INJECTED), wanted.slice(MAX_INJECTED).map(({ name }) => name)];
   const texts = given.map((entry) => `The principle ${entry.name}:\n${entryText(entry)}`);
@@ -39,7 +41,9 @@ export const recordShown = reaction('record', ['after-shell'], ({ command, exit 
 export const checkCitations = reaction('tell', ['stop'], ({ agent, message }, facts) => {
   if (agent || !message) return undefined;
   const read = new Set(facts.sessionLog('read').map(({ name }) => name));
-  const unread = principlesCited(message, facts.catalog()).filter(({ name }) => !read.has(name));
+  const unread = loadRouter()
+    .principlesCited(message, facts.catalog())
+    .filter(({ name }) => !read.has(name));
   if (unread.length === 0) return undefined;
   const names = unread.map(({ name }) => name).join(', ');
   const notice = `Pawl: the reply cites ${names}, which the agent has not read in this session.`;

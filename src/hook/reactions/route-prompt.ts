@@ -1,13 +1,13 @@
 import { ruledOut, saysToSkip } from '../../process/wishes';
 import { hintFor } from '../../route/hint';
-import { route } from '../../route/router';
+import { loadRouter } from '../../route/load-router';
 import { activeRun } from '../../run/facts';
 import { reaction } from '../reaction';
 
 /** In an open run the next step is already known. */
 export const routePrompt = reaction('tell', ['prompt'], ({ human, agent, text }, facts) => {
   if (!human || agent || activeRun(facts)) return undefined;
-  const { entry } = route(text, facts.catalog());
+  const { entry } = loadRouter().route(text, facts.catalog());
   // Outside git no run can start.
   if (!entry || (entry.kind === 'playbook' && !facts.repo)) return undefined;
   if (saysToSkip('process', text) || ruledOut('process', facts)) return undefined;

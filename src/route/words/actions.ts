@@ -71,6 +71,7 @@ export const ACTIONS = {
     'call it a day|wind down|여기까지|멈춰|멈추|중단|일시정지|마무리',
     'stop|break here|clean state|good state|handoff|hand off note|wip commit|save your progress|save progress|save state|진행상황',
     'park the|park it',
+    'suspend|stopping place|put this on hold|hold it there',
   ],
   measure: ['measur*|benchmark*|score|metric|측정|벤치마크|점수', 'experiment|attempt|실험|시도'],
 };

@@ -58,9 +58,13 @@ export const SUBJECTS = {
     '#capture|heap snapshot|heap dump|thread dump|core dump|crash dump|memory dump|goroutine dump|cpu profile|flamegraph|flame graph|chrome trace|performance trace',
     'perf trace|profiler output|this trace|this profile|spindump|pprof|힙덤프|스레드덤프|쓰레드덤프|힙스냅샷|프로파일결과|프로파일링결과|플레임그래프|트레이스파일',
     'performance profile|a profile in|profile is in|the profile in|profiler|heap profile|allocation profile|recorded a trace|captured a trace|the trace in|stack dump|memory snapshot|프로파일파일|ダンプ',
+    'cpuprofile|heapsnapshot',
   ],
   design: [
     'figma|mockup|mock up|screenshot|the design|the original|the old|reference|시안|피그마|디자인|기존화면|スクリーンショット|设计稿',
   ],
   skill: ['skill|skill md|스킬|スキル|技能'],
+  workflow: [
+    'pr|pull request|agent|subagent|skill|#plan|the plan|merge|merged|worktree|workflow|experiment|screenshot|visual*|heap|profiler|so i can|so we can|to see if|dont wait|what you decide|next steps|에이전트|머지|스킬|실험',
+  ],
 };

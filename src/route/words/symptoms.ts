@@ -60,6 +60,7 @@ export const SYMPTOMS = {
   resource: [
     'memory|ram|cpu|heap|rss|leak*|file descriptor|hangs|hanging|hung|spinning|spins|pegged|메모리|누수|새는|힙|멈춰있|メモリ|内存',
     'oom|out of memory|idles at|fan|growing|deadlocked|goroutines|connections',
+    'pinned',
   ],
   messy: [
     'mess|messy|spaghetti|tangled|unreadable|readable|readability|hard to follow|hard to read|impossible to follow|nested if*|god object|god class',
@@ -96,6 +97,7 @@ export const SYMPTOMS = {
     'asleep|dont come back',
     'going to sleep|go to sleep|bedtime|out for the|leave it running|full autonomy',
     'offline till|offline until|im offline|until done',
+    'dont wait on me|ill be out|ill be away|ill be gone|leave this running|tonight|all afternoon|all day|all weekend',
   ],
   leaving: [
     'gotta go|got to go|have to go|have to leave|need to leave|logging off|signing off|heading out|laptop|battery|tomorrow|resume|later|notes|where we are',
@@ -104,6 +106,7 @@ export const SYMPTOMS = {
     'pick up|monday|next week',
     'resumed|board a|shutting down|shut down|end of day|eod',
     'fresh session|new session',
+    'have to run|next steps|weekend|jot down|메모남',
   ],
   settled: [
     'thanks|thank you|thx|that worked|it worked thanks|fix worked|works now|works great|bug is gone|error is gone|crash is gone|all good|much faster|much better|my fault|my bad|never mind|nevermind|nvm|fixed it|solved|well done',
@@ -118,5 +121,6 @@ export const SYMPTOMS = {
   deferred: [
     'note to self|someday|some day|next sprint|next quarter|write it down|on purpose|is expected|ignore it|ignore that|leave it|leave them|bear with me|dont worry|not now|not your problem|for later|myself',
     '메모만|메모임|참고용|할일없|다음주에|다음분기|예정|내가고쳤|내가할게|신경쓰지',
+    'dont act|for context|for reference only',
   ],
 };

@@ -1,0 +1,2 @@
+export { principlesCited, principlesInvoked } from '../route/principles';
+export { route } from '../route/router';
