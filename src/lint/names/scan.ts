@@ -1,4 +1,4 @@
-import type { Snippet } from '../snippet';
+import type { Row, Snippet } from '../snippet';
 import type { Names, Use } from './names';
 
 const KEYWORDS = new Set(
@@ -14,6 +14,14 @@ const TOKENS = /[rbf]{0,2}(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|`[^`]*`?|\d\w*
 const IMPORTS =
   /^[ \t]*(?:from (\S+) import (?:\(([^)]{0,2000})\)|(.*))|(?:import (?:type )?(?:\w+, )?|const )\{([^}]{0,2000})\} (?:from |= require\()['"]([^'"]*))/gm;
 
+/** How far into a row its plain names are parameters, or the targets of an assignment or a loop. */
+function bindingEnd({ code, parent }: Row): number {
+  if (/\b(?:def|function|constructor|catch) ?[\w<>]*\($/.test(parent?.code ?? '')) return code.length;
+  if (/\b(?:def|function|constructor|catch|lambda)\b/.test(code)) return code.length;
+  const loops = code.includes('for ') ? Math.max(code.lastIndexOf(' in '), code.lastIndexOf(' of ')) : -1;
+  return Math.max(code.indexOf(' = '), code.lastIndexOf('=>'), code.indexOf(':='), loops);
+}
+
 /**
  * A first look at a block's names, far quicker than loading a parser. It may take a definition for a use, so a name
  * that it finds wanting is only a reason to parse the block.
@@ -26,9 +34,10 @@ export function scanNames({ rows, block }: Snippet): Names {
       if (name) names.uses.push({ name, at: 0, how: 'import', from: module ?? path ?? '' });
     }
   }
-  for (const { code } of rows) {
+  for (const row of rows) {
+    const [code = ''] = row.code.split(/[rf]?(?:"{3}|'{3})/, 1);
     const imports = /^(?:from|import) /.test(code);
-    const isSignature = code.includes('def ') || code.includes('function');
+    const bindsUntil = bindingEnd(row);
     let previous = '';
     for (const { 0: name, index } of code.matchAll(TOKENS)) {
       const [before, after] = [code[index - 1], code.slice(index + name.length, index + name.length + 3).trimStart()];
@@ -44,7 +53,7 @@ export function scanNames({ rows, block }: Snippet): Names {
       } else if (
         isBound ||
         isAssigned ||
-        (isSignature && /\(\**$|, \**$/.test(code.slice(Math.max(0, index - 4), index)))
+        (index < bindsUntil && after[0] !== '(' && after[0] !== '.' && !/^[A-Z]/.test(name))
       ) {
         names.defined.push(name);
       } else if (after[0] === ':' && code.length > index + name.length + 1) {
