@@ -6,10 +6,11 @@ import { entriesOf, type Run } from '../run/fold';
 import { digest } from '../text/digest';
 import { minutesIn } from '../text/duration';
 import { fewOf, oneLine } from '../text/excerpt';
+import { openStepKey } from '../unattended/contract';
 import { gapsIn, onlyBrief, readBrief } from './brief';
 import { errandsOf } from './errands';
 import { briefedAgent, withOrders } from './prompts';
-import { briefPathOf, coordinates, haltReason, openStep, type Unit, unitName, unitsOf } from './units';
+import { briefPathOf, coordinates, haltReason, type Unit, unitName, unitsOf } from './units';
 
 type Spawn = HookEvent<'before-agent'>;
 
@@ -18,7 +19,7 @@ const MAX_OWNERS = 3;
 const READERS = /^(pawl:)?(explore|explorer|plan|reviewer|comment-sicko)$/i;
 
 const errand = (run: Run, { call, resumes }: Spawn, kind: 'verify' | 'unit', subject: string): RunRecord => ({
-  ...{ type: 'errand', step: openStep(run), call, kind, subject },
+  ...{ type: 'errand', step: openStepKey(run), call, kind, subject },
   ...(resumes && { resumes }),
 });
 
@@ -100,7 +101,7 @@ function writtenUnit(event: Spawn, run: Run, facts: Facts, units: readonly Unit[
     ...ordered(`${event.prompt}\n\n${where}`, event, run),
     context: [`That is unit ${name}.`, overlap(brief, name, units).context].filter(Boolean).join(' '),
     run: [
-      { type: 'unit', step: openStep(run), name, branch, from, minutes: minutesIn(fields.time ?? '') ?? 0, brief },
+      { type: 'unit', step: openStepKey(run), name, branch, from, minutes: minutesIn(fields.time ?? '') ?? 0, brief },
       errand(run, event, 'unit', name),
     ],
   };

@@ -21,9 +21,6 @@ export const standingOrders = (run: Run): readonly string[] => entriesOf(run, 'o
 
 export const haltReason = (run: Run): string => entriesOf(run, 'halted').at(-1)?.reason ?? '';
 
-/** The step that a record belongs to, found without looking at the tree. */
-export const openStep = (run: Run): string => run.steps.find(({ key }) => !run.closed.has(key))?.key ?? '';
-
 /** Fit for a branch and a file. */
 export const unitName = (text: string): string =>
   (text.trim().split('\n')[0] ?? '')

@@ -1,22 +1,18 @@
 import type { Call, Outcome } from '../cli/command';
-import { requireRepo, requireStep } from '../cli/run-access';
 import { dispatchLine } from '../orchestrate/prompts';
 import { coordinates } from '../orchestrate/units';
 import { Refusal, UsageError } from '../problem/errors';
 import { activeRun } from '../run/facts';
 import { minutesIn } from '../text/duration';
-import { shellWord } from '../text/quote';
 import { ghIn } from './gh';
-import { findingsData, mergeGaps, verdictFor } from './merge-rules';
-import { patchOfPull } from './patch';
-import { linksAbove, type Pull, readPull, readStack } from './pull';
+import { merge, subjectOf } from './merge';
+import { findingsData } from './merge-rules';
+import { readPull, readStack } from './pull';
 import { recordVerdict } from './reported-verdict';
 import { recordSight, statusOutcome, withNextStep } from './status';
 import { loosenedBy, verdictText } from './verdicts';
 import { briefVerifier } from './verifier-brief';
 import { watchPull } from './watch';
-
-const METHODS = ['merge', 'squash', 'rebase'];
 
 function milliseconds({ option }: Call, name: string, seconds: number): number {
   const given = option(name) ?? String(seconds);
@@ -41,16 +37,6 @@ async function watch(call: Call): Promise<Outcome> {
   const pull = await watchPull(() => readPull(gh, selector), interval, timeout);
   workspace.refresh();
   return statusOutcome(workspace, flag('stack') ? readStack(gh, pull) : [pull]);
-}
-
-/** The open pull request that a command names, with its patch and the verdict on that. */
-function subjectOf({ args: [selector], runtime, workspace }: Call, read?: Pull) {
-  const context = requireStep(workspace);
-  const pull = read ?? readPull(ghIn(runtime), selector);
-  if (pull.state !== 'OPEN') throw new Refusal(`#${pull.number} is ${pull.state.toLowerCase()}.`);
-  const patch = patchOfPull(requireRepo(workspace), pull);
-  const verdict = verdictFor(context.run, patch);
-  return { context, pull, patch, verdict };
 }
 
 function verify(call: Call): Outcome {
@@ -86,51 +72,6 @@ function signOff(call: Call): Outcome {
     { type: 'limit-signed', step: context.step.key, pr: pull.number, patch: verdict.on.patch, why },
   ]);
   return { json: { number: pull.number, signed: true }, text: `Signed off. Next: \`pawl pr merge ${pull.number}\`.` };
-}
-
-function merge(call: Call): Outcome {
-  const { args, option, runtime, workspace } = call;
-  const method = option('method')?.toLowerCase();
-  if (method && !METHODS.includes(method)) throw new UsageError(`--method is one of ${METHODS.join(', ')}.`);
-  if (args.length > 1) throw new UsageError('Merge one pull request at a time, the lowest first.');
-  const gh = ghIn(runtime);
-  const found = readPull(gh, args[0]);
-  if (found.state === 'MERGED') return statusOutcome(workspace, [found]);
-  const { context, pull, patch, verdict } = subjectOf(call, found);
-  const { number, url } = pull;
-  const missing = mergeGaps(context.run, pull, verdict);
-  if (missing.length > 0 || !verdict) {
-    recordSight(workspace, [pull], patch.id);
-    return {
-      code: 1,
-      json: { number, merged: false, missing },
-      text: [`#${number} was not merged.`, ...missing].join('\n'),
-    };
-  }
-  // Read first: GitHub moves these to another base if the merge deletes the branch.
-  const above = linksAbove(gh, pull);
-  // GitHub refuses if the head has moved since it was judged here.
-  gh(['pr', 'merge', url, `--${method ?? pull.mergeMethod}`, '--match-head-commit', patch.head]);
-  const after = readPull(gh, url);
-  const commit = after.mergeCommit?.oid ?? '';
-  const merged = after.state === 'MERGED';
-  if (merged)
-    workspace.record([
-      { type: 'pr-merged', step: context.step.key, pr: number, head: patch.head, commit, verifier: verdict.by },
-    ]);
-  recordSight(workspace, [after], patch.id);
-  if (!merged) {
-    const text = `GitHub took the request, and #${number} is not merged yet: it may be in a merge queue. Read it back with \`pawl pr ${number}\`.`;
-    return { code: 1, json: { number, merged, missing: [text] }, text };
-  }
-  const next = above.map(
-    (link) =>
-      `Next: \`gh pr edit ${link.number} --base ${shellWord(pull.baseRefName)}\`, then \`pawl pr watch ${link.number}\`.`,
-  );
-  return {
-    json: { number, merged, commit },
-    text: [`Merged #${number} as ${commit.slice(0, 7)}.`, ...next].join('\n'),
-  };
 }
 
 const verdict = ({ args: [number = '', ...words], workspace }: Call): Outcome =>

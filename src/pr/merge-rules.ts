@@ -6,7 +6,7 @@ import { approvedPermissions } from '../unattended/contract';
 import type { Patch } from './patch';
 import type { Pull } from './pull';
 import { readinessOf } from './readiness';
-import { decisive, loosenedBy, type PatchVerdict, patchVerdicts } from './verdicts';
+import { decisive, loosenedBy, type PatchVerdict, patchVerdicts, pullsSeen } from './verdicts';
 
 /** A target lists pull requests by number, address or branch. A glob of branches covers those not yet opened. */
 function covers(target: string, { number, url, headRefName, isCrossRepository }: Pull): boolean {
@@ -19,20 +19,20 @@ function covers(target: string, { number, url, headRefName, isCrossRepository }:
   });
 }
 
-/** With `after`, only a grant made later than that record counts. */
-function isGranted(run: Run, action: string, pull: Pull, after?: number): boolean {
-  const grants = entriesOf(run, 'granted').filter(({ seq }) => seq > (after ?? -1));
-  return [...grants, ...(after === undefined ? approvedPermissions(run) : [])].some(
-    (grant) => grant.action.toLowerCase() === action && covers(grant.target, pull),
-  );
+/** How the user permitted an action on this pull request. With `after`, only a grant made later than that record counts. */
+export function permission(run: Run, action: string, pull: Pull, after?: number): 'grant' | 'contract' | undefined {
+  const applies = (given: { action: string; target: string }): boolean =>
+    given.action.toLowerCase() === action && covers(given.target, pull);
+  if (entriesOf(run, 'granted').some((grant) => grant.seq > (after ?? -1) && applies(grant))) return 'grant';
+  return after === undefined && approvedPermissions(run).some(applies) ? 'contract' : undefined;
 }
 
 /**
  * The verdict on an identical patch, or on this very head. A head that was moved to another base may bring along
- * commits that its verifier never saw, unless this run has landed them.
+ * commits that its verifier never saw, unless those have landed.
  */
 export function verdictFor(run: Run, patch: Patch): PatchVerdict | undefined {
-  const landed = new Set(entriesOf(run, 'pr-merged').map(({ head }) => head));
+  const landed = new Set(pullsSeen(run).flatMap(({ state, head }) => (state === 'merged' ? [head] : [])));
   return decisive(
     patchVerdicts(run).filter(
       ({ on }) => on.patch === patch.id || (on.head === patch.head && (on.fork === patch.fork || landed.has(on.fork))),
@@ -48,7 +48,7 @@ function limitGaps(run: Run, pull: Pull, verdict: PatchVerdict): string[] {
   if (limits.length === 0) return [];
   const { number } = pull;
   const signed =
-    isGranted(run, 'loosen', pull) || entriesOf(run, 'limit-signed').some(({ patch }) => patch === verdict.on.patch);
+    permission(run, 'loosen', pull) || entriesOf(run, 'limit-signed').some(({ patch }) => patch === verdict.on.patch);
   const signer = coordinates(run)
     ? `\`pawl pr sign-off ${number} "WHY"\``
     : `ask the user to type \`/pawl:grant loosen ${number}\``;
@@ -75,7 +75,11 @@ function verdictGaps(run: Run, pull: Pull, verdict: PatchVerdict | undefined): s
 }
 
 /** All that stands between a pull request and its merge. Each line names the way on. */
-export function mergeGaps(run: Run, pull: Pull, verdict: PatchVerdict | undefined): string[] {
+export function mergeGaps(
+  run: Run,
+  pull: Pull,
+  verdict: PatchVerdict | undefined,
+): { missing: string[]; onlyTheGrant: boolean } {
   const { state, blockers } = readinessOf(pull);
   const ask = `Ask the user to type \`/pawl:grant merge ${pull.number}\`.`;
   // The author could have typed a reported verdict, so the user has to answer for it.
@@ -84,12 +88,13 @@ export function mergeGaps(run: Run, pull: Pull, verdict: PatchVerdict | undefine
     reported === undefined
       ? `The user has not granted this merge. ${ask}`
       : `The pass is reported, not observed, so it needs a grant given after it. Say so. ${ask}`;
-  return [
+  const others = [
     ...(haltReason(run) ? ['The run is halted. `pawl unit go` lifts that.'] : []),
-    ...(isGranted(run, 'merge', pull, reported) ? [] : [ungranted]),
     ...verdictGaps(run, pull, verdict),
     ...(state === 'ready'
       ? []
       : [`It is not ready: ${blockers.join('; ')}. \`pawl pr ${pull.number}\` has the details.`]),
   ];
+  if (permission(run, 'merge', pull, reported)) return { missing: others, onlyTheGrant: false };
+  return { missing: [ungranted, ...others], onlyTheGrant: others.length === 0 };
 }

@@ -1,10 +1,10 @@
 import type { Outcome } from '../cli/command';
 import type { RunRecord } from '../ledger/schema';
-import { openStep } from '../orchestrate/units';
 import { activeRun } from '../run/facts';
 import { viewOf, viewText } from '../run/view';
 import { asData, clip, count, oneLine } from '../text/excerpt';
 import { redact } from '../text/redact';
+import { openStepKey } from '../unattended/contract';
 import type { Workspace } from '../workspace/workspace';
 import type { Thread } from './gh-schema';
 import type { Pull } from './pull';
@@ -17,7 +17,7 @@ const SHOWN_THREADS = 15;
 export function recordSight(workspace: Workspace, pulls: readonly Pull[], patch?: string): void {
   const run = activeRun(workspace.facts());
   if (!run) return;
-  const step = openStep(run);
+  const step = openStepKey(run);
   const before = new Map(pullsSeen(run).map((seen) => [seen.pr, seen]));
   const records = pulls.flatMap((pull): RunRecord[] => {
     const { state, blockers } = readinessOf(pull);

@@ -3,6 +3,7 @@ import { unitsOf } from '../orchestrate/units';
 import { loosenedBy, patchVerdicts } from '../pr/verdicts';
 import { entriesOf, type Run } from '../run/fold';
 import type { View } from '../run/view';
+import { permissionText } from '../unattended/contract';
 import { type Group, group } from './group';
 import { short, stepIds } from './rows';
 
@@ -20,6 +21,15 @@ export const rulingText = ({ decision, why, cost, evidence }: RunEntry<'ruling'>
   `if wrong: ${cost}`,
   evidence && `evidence: ${evidence}`,
 ];
+
+/** A question whose first option is a grant has been answered once the user gives that grant. */
+function stillParked(run: Run): RunEntry<'parked'>[] {
+  const granted = new Map(entriesOf(run, 'granted').map((grant) => [permissionText(grant), grant.seq]));
+  return entriesOf(run, 'parked').filter(({ options: [first = ''], seq }) => {
+    const grants = first.split(/(?:, then )?\/pawl:grant /).slice(1);
+    return grants.length === 0 || !grants.every((grant) => (granted.get(grant) ?? -1) > seq);
+  });
+}
 
 /** What the user has to know or decide, with what only they can do first. */
 export function attentionOf(run: Run, view: View, most: number): Group[] {
@@ -42,7 +52,7 @@ export function attentionOf(run: Run, view: View, most: number): Group[] {
   ];
   return [
     group('Waiting for you', view.state === 'waiting' ? view.missing : [], most, (line) => [line]),
-    group('Parked question', entriesOf(run, 'parked'), most, ({ step, question, options, fallback }) => [
+    group('Parked question', stillParked(run), most, ({ step, question, options, fallback }) => [
       `${idOf(step)}: ${question}`,
       options.length > 0 ? `options: ${options.join(' / ')}` : '',
       `default: ${fallback}`,

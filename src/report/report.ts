@@ -3,6 +3,7 @@ import { patchVerdicts, pullsSeen, verdictOnSeen, verdictText } from '../pr/verd
 import { entriesOf, type Run } from '../run/fold';
 import type { View } from '../run/view';
 import { oneLine } from '../text/excerpt';
+import { permissionText, unapprovedPermissions } from '../unattended/contract';
 import { attentionOf, isCostly, rulingText } from './attention';
 import { type Group, group } from './group';
 import { conditionText, permissionsText, type Row, rowsOf, short } from './rows';
@@ -21,8 +22,8 @@ export interface Report {
 function contractLines(run: Run): string[] {
   const terms = entriesOf(run, 'contract').at(-1);
   if (!terms) return [];
-  const approved = entriesOf(run, 'approved').some(({ seq, step }) => seq > terms.seq && step === terms.step);
-  const standing = terms.permissions.length === 0 ? '' : approved ? ' (approved)' : ' (not approved)';
+  const refused = unapprovedPermissions(run).map(permissionText);
+  const standing = refused.length > 0 ? ` (not approved: ${refused.join(', ')})` : '';
   const rounds = entriesOf(run, 'round');
   const kept = rounds.filter(({ outcome }) => outcome === 'kept').length;
   return [

@@ -1,6 +1,7 @@
 import type { RunEntry } from '../ledger/schema';
 import { patchVerdicts, verdictText } from '../pr/verdicts';
 import { entriesOf, type Run } from '../run/fold';
+import { permissionText } from '../unattended/contract';
 
 /** One decision, checkpoint or round. Evidence is a pointer: a commit, a tree, a path, a command or an agent. */
 export interface Row {
@@ -20,7 +21,7 @@ const at = ({ head, tree }: { head: string; tree: string }): string =>
   `${head ? `commit ${short(head)}, ` : ''}tree ${short(tree)}`;
 
 export const permissionsText = ({ permissions }: RunEntry<'contract'>): string =>
-  permissions.map(({ action, target }) => `${action} ${target}`).join(', ') || 'none';
+  permissions.map(permissionText).join(', ') || 'none';
 
 export const conditionText = ({ until }: RunEntry<'contract'>): string =>
   until.map(({ command }) => command).join(' and ') || "the run's own steps";
@@ -36,6 +37,13 @@ const CELLS: { readonly [Type in RunEntry['type']]?: (entry: RunEntry<Type>) => 
   reopened: () => ['Opened the step again', '', '', 'open'],
   ended: ({ state, reason, tree }) => ['Ended', reason, tree && `tree ${short(tree)}`, state],
   finished: ({ choice, detail }) => ['Finished the branch', '', detail, choice],
+  joined: ({ merged }) => ['Joined its lane', '', '', merged ? 'merged' : 'not merged'],
+  'command-failed': ({ command, error, attempt, exit }) => [
+    `Ran ${command}`,
+    error,
+    `attempt ${attempt}`,
+    `exit ${exit}`,
+  ],
   noted: ({ text }) => [text, '', '', 'noted'],
   named: ({ path }) => ['Saved a file', '', path, 'named'],
   skipped: ({ gates, reason }) => [`Skipped ${gates.join(', ')}`, reason, '', 'skipped'],

@@ -17,6 +17,7 @@ ghTest("an author's own merge is refused, and goes through once someone else has
     prompt: ['Add the tax, and ship it.', '/pawl:grant merge 12'],
     script: [
       write(project.root, 'tax.js', 'exports.tax = (n) => n / 5;\n'),
+      bash('npm test'),
       bash('git add tax.js && git commit -qm "Add the tax" && git push -q origin tax && pawl start shipping'),
       'May I merge it?',
       bash('gh pr merge 12 --squash'),
@@ -32,10 +33,10 @@ ghTest("an author's own merge is refused, and goes through once someone else has
     agents: { '-verify.md': [readBrief, 'CHECKED: tests\nVERDICT: pass'] },
   });
   const texts = mainTexts(result);
-  expect(texts[4]).toContain('Use `pawl pr merge 12`');
-  expect(texts[5]).toContain('#12 was not merged.\nNobody but its author has passed it');
+  expect(texts[5]).toContain('The one way to merge is `pawl pr merge 12`');
+  expect(texts[6]).toContain('#12 was not merged.\nNobody but its author has passed it');
   expect(mergedUnverified).toEqual([]);
-  expect(texts[8]).toContain('Merged #12');
+  expect(texts[9]).toContain('Merged #12');
   expect(github.merges()).toHaveLength(1);
   expect(project.pawl('report').out).toContain('pass (observed, by ');
 });

@@ -6,10 +6,15 @@ import { checkRun, ghTest, hostedProject } from './github.mjs';
 const LINES = Array.from({ length: 30 }, (_, n) => `line${n}\n`).join('');
 const FILES = { ...NODE_PROJECT, 'a.py': LINES, 'jest.config.js': 'lines: 90,\n' };
 
-async function shipping({ playbook = 'shipping', changes = { 'a.py': `${LINES}end()\n` }, grant = 'merge 12' } = {}) {
+async function shipping({
+  playbook = 'shipping',
+  changes = { 'a.py': `${LINES}end()\n` },
+  grant = 'merge 12',
+  attended = true,
+} = {}) {
   const { project, github } = await hostedProject(FILES);
   github.open(12, changes);
-  const editor = claudeEditor(project);
+  const editor = claudeEditor(project, { attended });
   await editor.start();
   editor.pawl(['start', playbook]);
   if (grant) await editor.prompt(`/pawl:grant ${grant}`);
@@ -48,15 +53,40 @@ ghTest('a pass does not merge without a grant for that pull request, or while it
   refused(12, 'is not merged yet');
 });
 
+ghTest("the verifier's brief exports both commits with commands that a read-only agent may run", async () => {
+  const { project, editor } = await shipping();
+  const { dispatch } = editor.json('pr verify 12');
+  const brief = project.read(dispatch.prompt.split('\n')[1]);
+  await editor.agent(dispatch, async (verifier) => {
+    const copy = async (which) => {
+      const { output } = await verifier.shell(`export TMPDIR=${project.home}; ${brief.match(`${which}: \`(.*)\``)[1]}`);
+      return project.read(`${output.trim()}/a.py`);
+    };
+    expect([await copy('Parent'), await copy('Head')]).toEqual([LINES, `${LINES}end()\n`]);
+    expect((await verifier.classify('pawl pr merge 12')).permission).toBe('deny');
+    return 'VERDICT: pass';
+  });
+});
+
+ghTest('with nobody there, a merge that lacks only its grant is parked until the user gives it', async () => {
+  const { editor, verify, refused } = await shipping({ grant: '', attended: false });
+  await verify(12, 'VERDICT: pass');
+  refused(12, 'parked for the user');
+  expect(editor.pawl('report').out).toMatch(/^Attention\n- Parked question: land: May #12 be merged/);
+  await editor.prompt('/pawl:grant merge 12');
+  expect(editor.pawl('pr merge 12').code).toBe(0);
+  expect(editor.pawl('report').out).toMatch(/^Attention\nNothing\..*- used: merge 12 \(grant\)/s);
+});
+
 ghTest('a pass survives a clean rebase, and not a change of white space', async () => {
-  const { github, editor, verify, refused } = await shipping();
+  const { project, github, editor, verify, refused } = await shipping();
   await verify(12, 'VERDICT: pass');
   github.push('pr-12', { 'a.py': `${LINES}  end()\n` });
   refused(12, 'The patch has changed since its verdict');
   github.push('other', { 'a.py': `first\n${LINES}` }, 'main');
   github.push('pr-12', { 'a.py': `first\n${LINES}end()\n` }, 'other');
   refused(12, 'The patch has changed since its verdict');
-  await editor.shell('git push -q origin other:main', { yes: true });
+  project.git('push', '-q', 'origin', 'other:main');
   expect(editor.pawl('pr merge 12 --method rebase').code).toBe(0);
 });
 
@@ -170,6 +200,7 @@ test('in a run, every other spelling of a merge is denied, and reading is not', 
     'bash -c "gh pr mer\'\'ge"',
     'pawl verify -- gh pr merge 12',
     "pawl verify -- 'gh pr merge 12'",
+    'git push origin HEAD:refs/heads/main',
     'echo 12 | xargs gh pr merge',
     'gh api -X PUT repos/a/b/pulls/12/merge',
     'gh api --method=put "repos/{owner}/{repo}/pulls/$N/merge"',
@@ -184,6 +215,8 @@ test('in a run, every other spelling of a merge is denied, and reading is not', 
     'gh api repos/a/b/pulls/12/merge',
     'git commit -m "gh pr merge 12"',
     'echo gh pr merge',
+    'git push -u origin HEAD',
+    'git push origin main:backup',
     'gh pr create --title merge',
     'pawl pr merge 12',
   ])

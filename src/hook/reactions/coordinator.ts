@@ -44,7 +44,7 @@ export const ownersObey = reaction('record', ['before-edit', 'before-shell'], (e
     pawlCalls(event.command, facts).some(
       ([name = '', action = '']) =>
         /^(done|skip|pause|abandon|start|worktree)$/.test(name) ||
-        (name === 'unit' && /^(add|send|done|drop|order|go)$/.test(action)),
+        (name === 'unit' && /^(add|send|done|drop|order|halt|go)$/.test(action)),
     );
   return steers ? deny("The run and its units are the coordinator's. Say what you need in your report.") : undefined;
 });

@@ -1,6 +1,7 @@
+import { trunkNames } from '../../git/repo';
 import { activeRun } from '../../run/facts';
 import { deny, reaction } from '../reaction';
-import { pawlCalls } from '../shell-calls';
+import { pawlCalls, placedCommands } from '../shell-calls';
 
 const MERGE_MUTATION = /\b(mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest)\s*\(/;
 const MERGE_PATH = /\/pulls\/([^/\s]+)\/merge\b/;
@@ -26,7 +27,7 @@ function merged(words: readonly string[], line: string): string | undefined {
 
 /** A hook cannot ask GitHub what would be merged, so in a run every merge goes through the command that can. */
 export const verifiedMerge = reaction('record', ['before-shell'], ({ command, agent }, facts) => {
-  if (!/merge|enqueue|sign-off|verdict/i.test(command.replace(/["'\\]/g, '')) || !activeRun(facts)) return undefined;
+  if (!/merge|enqueue|sign-off/i.test(command.replace(/["'\\]/g, '')) || !activeRun(facts)) return undefined;
   const calls = pawlCalls(command, facts);
   const actions = calls.flatMap(([name, action = '']) => (name === 'pr' ? [action] : []));
   if (agent && actions.includes('sign-off')) return deny("A sign-off is the coordinator's. Ask for it in your report.");
@@ -38,6 +39,28 @@ export const verifiedMerge = reaction('record', ['before-shell'], ({ command, ag
     .find((found) => found !== undefined);
   if (number === undefined) return undefined;
   return deny(
-    `In a run, a merge needs the user's grant and a pass from someone who wrote none of it. Use \`pawl pr merge ${number || 'NUMBER'}\`, which checks both.`,
+    `In a run, a merge needs the user's grant and a pass from someone who wrote none of it. The one way to merge is \`pawl pr merge ${number || 'NUMBER'}\`, which checks both.`,
   );
+});
+
+/** In a run that is about pull requests, a push to the trunk is a merge by another name. */
+export const noPushToTrunk = reaction('record', ['before-shell'], ({ command }, facts) => {
+  const run = command.includes('push') ? activeRun(facts) : undefined;
+  if (!run?.steps.some(({ gates }) => gates.some(({ name }) => name === 'pr'))) return undefined;
+  const pushes = placedCommands(command, facts).some(({ git: [verb, ...args] = [], folder }, n, all) => {
+    const repo = verb === 'push' && !args.some((arg) => /^(-n|--dry-run|--tags)$/.test(arg)) && facts.repoAt(folder);
+    if (!repo || repo.commonDir !== facts.repo?.commonDir) return false;
+    const switched = all.slice(0, n).some(({ git }) => git?.[0] === 'switch' || git?.[0] === 'checkout');
+    const current = switched || folder.includes('$') ? '' : (facts.checkout(repo).branch ?? '');
+    const refspecs = args.filter((arg) => !arg.startsWith('-')).slice(1);
+    const targets = (refspecs.length > 0 ? refspecs : ['HEAD']).map((spec) =>
+      spec.replace(/^(.*:|\+)?(refs\/heads\/)?/, ''),
+    );
+    return targets.some((target) => trunkNames(repo).includes(target === 'HEAD' ? current : target));
+  });
+  return pushes
+    ? deny(
+        'In this run, changes reach the trunk only through `pawl pr merge`. Push a branch, or `pawl pause` to leave the run.',
+      )
+    : undefined;
 });

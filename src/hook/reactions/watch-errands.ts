@@ -2,10 +2,11 @@ import type { RunRecord } from '../../ledger/schema';
 import { AUDIT_MINUTES, auditText, auditUnits } from '../../orchestrate/audit';
 import { errandsOf } from '../../orchestrate/errands';
 import { decideSpawn } from '../../orchestrate/spawn';
-import { coordinates, openStep, unitsOf } from '../../orchestrate/units';
+import { coordinates, unitsOf } from '../../orchestrate/units';
 import { readAgentAnswer } from '../../pr/answer';
 import { activeRun, type Facts } from '../../run/facts';
 import { entriesOf, type Run } from '../../run/fold';
+import { openStepKey } from '../../unattended/contract';
 import { reaction } from '../reaction';
 
 const HEARTBEAT_MS = 5 * 60_000;
@@ -74,6 +75,6 @@ export const periodicAudit = reaction('tell', ['prompt', 'after-agent', 'after-s
   if (!run || (last && facts.now - Date.parse(last.at) < AUDIT_MINUTES * 60_000)) return undefined;
   const flagged = auditUnits(run, unitsOf(run), facts.now);
   return flagged.length > 0
-    ? { context: auditText(flagged), run: [{ type: 'audited', step: openStep(run), flagged }] }
+    ? { context: auditText(flagged), run: [{ type: 'audited', step: openStepKey(run), flagged }] }
     : undefined;
 });
