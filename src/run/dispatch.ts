@@ -48,7 +48,7 @@ export function assignmentAt({ run, current }: Position, facts: Facts): Assignme
   const input = {
     subagent_type: facts.host.agentType(need.review ? 'reviewer' : 'implementer'),
     model,
-    description: `${step.id} ${need.kind}`,
+    description: need.kind.startsWith(step.id) ? need.kind : `${step.id} ${need.kind}`,
     prompt: `Read your brief and follow it:\n${briefPath}`,
   };
   return { context, need, briefPath, input, ...(canResume && earlier.agent && { resume: earlier.agent }) };

@@ -71,3 +71,7 @@ export const isSkipped = (context: StepContext, id: string): boolean =>
 /** Whether the controller has noted or ruled something in this step since record `seq`. */
 export const answeredSince = (context: StepContext, seq: number): boolean =>
   [...inStep(context, 'noted'), ...inStep(context, 'ruling')].some((entry) => entry.seq > seq);
+
+/** A task that only verifies has changed nothing, so there is nothing to see fail or to review. */
+export const onlyChecked = (context: StepContext): boolean =>
+  context.step.checksOnly === true && context.facts.changedSince(stepBase(context)).length === 0;

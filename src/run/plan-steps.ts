@@ -31,6 +31,13 @@ function checksOf(task: PlanTask, { facts, root }: PlanSetting): Check[] {
     });
 }
 
+const VERIFIES =
+  /^(final|full|manual|end-to-end|e2e|run (the )?(full|whole|all))\b.*\b(check|test|suite|review|pass|qa)|\bverif|\b(smoke|sanity|regression|acceptance) (test|check)|\b(final|integration|manual) validation|검증|최종 확인|验证|验收|回归|検証|動作確認/i;
+
+/** A task such as "Final verification", which names no file to make or change. */
+const onlyVerifies = ({ title, files }: PlanTask): boolean =>
+  VERIFIES.test(title) && files.every(({ verb }) => verb === 'read');
+
 export function taskStep(task: PlanTask, findings: readonly Finding[], setting: PlanSetting): Step {
   const inline = setting.modes.includes('inline');
   const documents = task.files
@@ -54,6 +61,7 @@ export function taskStep(task: PlanTask, findings: readonly Finding[], setting: 
       : [gate('work'), gate('repair'), ...work, gate('review', 'spec'), gate('review', 'quality')],
     checks: checksOf(task, setting),
     tasks: [task.id],
+    ...(onlyVerifies(task) && { checksOnly: true }),
     files: changed,
     warnings: findings
       .filter(({ line }) => line >= task.line && line <= task.endLine)

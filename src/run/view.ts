@@ -148,7 +148,7 @@ export function statusLine(view: View, run: Run): string {
   const steps = run.steps.filter(({ whenChanged }) => !whenChanged);
   const done = steps.filter(({ key }) => run.closed.has(key)).length;
   const where = view.step
-    ? `${view.step.id}${view.step.kind === 'step' ? '' : ` needs ${view.step.kind}`}`
+    ? `${view.step.id}${view.step.kind === 'step' ? '' : `: ${view.step.kind}`}`
     : (view.missing[0] ?? '');
   const reported = run.verdicts.some(({ source }) => source === 'reported')
     ? 'verdicts are reported, not observed'

@@ -1,6 +1,7 @@
 import { posix, resolve } from 'node:path';
 import { pathWithin } from '../git/repo';
 import { shellWord } from '../text/quote';
+import { redact } from '../text/redact';
 import { parseShell, type SimpleCommand } from './syntax';
 
 export interface CheckPlace {
@@ -42,7 +43,9 @@ function spelling({ words, env, writes }: SimpleCommand): string {
 export function readCheckLine(line: string, { root, cwd, packageFolder }: CheckPlace): CheckLine {
   const inFolder = (folder: string, text: string): string => {
     const inner = pathWithin(root, folder) ?? posix.normalize(folder);
-    return inner === '' ? text : `cd ${shellWord(inner)} && ${text}`;
+    // The ledger stores keys redacted.
+    const key = /[=:]|--/.test(text) ? redact(text) : text;
+    return inner === '' ? key : `cd ${shellWord(inner)} && ${key}`;
   };
   const { broken, definesFunction, commands, statements } = parseShell(line);
   const last = statements.at(-1);

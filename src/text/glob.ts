@@ -3,8 +3,10 @@ export function matchesAny(globs: readonly string[]): (path: string) => boolean 
   if (globs.length === 0) return () => false;
   // Loaded on use, since most hooks match no paths.
   const picomatch: typeof import('picomatch') = require('picomatch/posix');
-  return picomatch(
+  const matches = picomatch(
     globs.flatMap((glob) => [glob, `${glob.replace(/\/+$/, '')}/**`]),
     { dot: true, nocase: true },
   );
+  // Given an array method's index as a second argument, the matcher would return an object.
+  return (path) => matches(path);
 }

@@ -15,7 +15,7 @@ import type { Run } from '../run/fold';
 import { locate } from '../run/position';
 import { loadSettings } from '../settings/settings';
 import { readText } from '../text/files';
-import { notCode } from './not-code';
+import { notCode, type Starting } from './not-code';
 import { inLane, runOfSession, runOfWorktree, runWithId } from './select-run';
 
 export interface Place {
@@ -24,8 +24,8 @@ export interface Place {
   readonly host: HostProfile;
   readonly session: string | undefined;
   readonly runId?: string | undefined;
-  /** A run is being opened, from this file or (if empty) a playbook, so no earlier run is the subject. */
-  readonly starting?: string;
+  /** While a run is being opened, no earlier run is the subject. */
+  readonly starting?: Starting;
   /** Where the editor was opened, for when the agent's shell has wandered out of the repository. */
   readonly project?: string | undefined;
   /** A command's shell may be sandboxed away from the user's state folder. No run depends on what is kept there. */
@@ -91,7 +91,7 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
   const snapshot = (given?: Repo, byproducts?: readonly string[]): Snapshot => {
     const where = required(given);
     const exclusions = byproducts?.length ? ignored(byproducts) : untilNextRecord('ignored', ignored);
-    return keep(`snapshot ${where.root} ${exclusions.pathspecs.at(-1)} ${exclusions.byproducts.size}`, () =>
+    return keep(`snapshot ${where.root} ${exclusions.pathspecs} ${exclusions.byproducts.size}`, () =>
       takeSnapshot(where, exclusions),
     );
   };

@@ -1,26 +1,41 @@
 import { isAbsolute } from 'node:path';
 import type { NotCode } from '../git/snapshot';
+import type { Step } from '../ledger/records/parts';
 import { PLAN_FILE, PLANNING_FILES } from '../planning/task-plan';
 import { entriesOf, type Run } from '../run/fold';
 import type { Settings } from '../settings/settings';
+import { matchesAny } from '../text/glob';
+
+/** A run that is being opened: its file, if it has one, and its steps once they are known. */
+export interface Starting {
+  readonly file: string;
+  readonly steps?: readonly Step[];
+}
 
 /** Pawl's own files, plans, specs and planning files are never part of the code that is checked and reviewed. */
 export function notCode(
   settings: Settings,
   run: Run | undefined,
-  starting: string | undefined,
+  starting: Starting | undefined,
   byproducts: readonly string[],
 ): NotCode {
   const recorded = run ? [...run.start.byproducts, ...entriesOf(run, 'check').flatMap(({ wrote = [] }) => wrote)] : [];
   const source = run?.start.source;
-  const file = source ? (source.kind === 'playbook' ? '' : source.name) : starting;
+  const file = source ? (source.kind === 'playbook' ? '' : source.name) : starting?.file;
+  // A folder in which one of the run's tasks writes is part of its work.
+  const written = (run?.start.steps ?? starting?.steps ?? [])
+    .flatMap(({ files = [] }) => files)
+    .filter((path) => path !== file && path.endsWith('.md'));
+  const planFolders = settings.planFolders.filter(
+    (folder) => written.length === 0 || !written.some(matchesAny([folder])),
+  );
   return {
     pathspecs: [
       ':(glob).pawl/**',
       ...PLANNING_FILES.map((name) => `:(glob)**/${name}`),
       // Another process may be in the middle of replacing the plan.
       `:(glob)**/${PLAN_FILE}.*.tmp`,
-      ...settings.planFolders.map((folder) => `:(glob)${folder.replace(/\/+$/, '')}/**/*.md`),
+      ...planFolders.map((folder) => `:(glob)${folder.replace(/\/+$/, '')}/**/*.md`),
       ...(file && !isAbsolute(file) ? [`:(literal)${file}`] : []),
     ],
     byproducts: new Set([...recorded, ...byproducts]),

@@ -21,7 +21,7 @@ test.each([
   expect(dispatched(result)).toEqual([
     ...['task-1 implement', 'task-1 spec-review', 'task-1 quality-review'],
     ...['task-2 implement', 'task-2 spec-review', 'task-2 quality-review'],
-    'final final-review',
+    'final-review',
   ]);
   expect(project.json('status').state).toBe('complete');
   expect(notices(result).at(-1)).toContain('Pawl: complete');

@@ -156,7 +156,7 @@ describe('sessions', () => {
     const { editor } = await startedPlan();
     expect(await editor.stop()).toMatchObject({
       hold: '',
-      notice: 'Pawl: active · 0/3 steps · task-1 needs implement',
+      notice: 'Pawl: active · 0/3 steps · task-1: implement',
     });
   });
 });

@@ -8,6 +8,7 @@ import {
   fix,
   implement,
   pass,
+  planText,
   sourceCode,
   sourceFile,
   testCode,
@@ -231,6 +232,45 @@ describe('evidence', () => {
     const other = (await startedPlan()).editor;
     await dispatch(other, withoutRed('NO-RED: generated code\nSTATUS: DONE'));
     expect(other.next().step.kind).toBe('spec-review');
+  });
+
+  test('a task that only verifies needs its check, and no change', async () => {
+    const plan = `${planText(1)}\n### Task 2: Final verification\n\n- [ ] **Step 1: Run the suite**\n\nRun: \`npm test\`\nExpected: PASS\n`;
+    const { editor } = await startedPlan({ plan });
+    await buildTask(editor, 1);
+    await dispatch(editor, () => 'STATUS: DONE');
+    expect(editor.next()).toMatchObject({ step: { id: 'task-2' }, command: 'npm test' });
+    expect((await editor.shell('npm test')).context).toContain('final-review');
+  });
+
+  test('a task may write a spec as its whole work, and the reviewer sees it', async () => {
+    const plan =
+      '# Spec\n\n### Task 1: Record the format\n\n**Files:**\n- Create: `docs/specs/format.md`\n\nSay that an id is a UUID.\n';
+    const { editor, project } = await startedPlan({ plan });
+    await dispatch(editor, async ({ write, shell }) => {
+      await write('docs/specs/format.md', '# Format\n\nAn id is a UUID.\n');
+      await shell('git add docs/specs && git commit -qm Format && npm test');
+      return 'STATUS: DONE';
+    });
+    expect(briefOf(project, editor.next().dispatch)).toContain('+An id is a UUID.');
+  });
+
+  test('a check that holds a secret counts, and the secret is not stored', async () => {
+    const command = 'DB=postgres://app:hunter2pw@localhost/db node run-tests.js';
+    const { editor, project } = await startedPlan({
+      tasks: 1,
+      files: { '.pawl/config.yaml': `testCommand: ${command}\n` },
+    });
+    await buildTask(editor, 1);
+    expect((await editor.shell(command)).context).toContain('final-review');
+    expect(project.run('grep', ['-r', 'hunter2pw', '.pawl/runs', project.home]).out).toBe('');
+  });
+
+  test('the ledger is not for the agent to write', async () => {
+    const { editor } = await startedPlan();
+    const ledger = `.pawl/runs/${editor.next().run}/ledger.jsonl`;
+    expect((await editor.write(ledger, '')).permission).toBe('deny');
+    expect((await editor.classify(`echo '{}' >> ${ledger}`)).permission).toBe('deny');
   });
 
   test('work is committed before it is reviewed', async () => {

@@ -81,6 +81,16 @@ export const resume: Command = {
     const facts = workspace.facts();
     const stale = run.phase === 'complete' && viewOf(facts.position(), facts).state !== 'complete';
     if (!isLive(run) && !stale) throw new Refusal(`That run is ${run.phase}. \`pawl start\` opens a new one.`);
+    const toTrunk =
+      flag('here') &&
+      facts.repo &&
+      facts.checkout(facts.repo).onTrunk &&
+      facts.checkout(facts.repo).branch !== run.branch;
+    if (toTrunk && run.start.source.kind === 'plan') {
+      throw new Refusal(
+        'A plan is not moved onto the main branch. Run `git switch -c NAME`, then `pawl resume --here`.',
+      );
+    }
     const mine = run.phase === 'open' && facts.session !== undefined && run.session === facts.session;
     if (!mine) workspace.bind(run.id);
     if (stale) workspace.record([{ type: 'reopened', step: CLOSING_KEY }]);

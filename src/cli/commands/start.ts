@@ -87,7 +87,8 @@ export const start: Command = {
     if (!interrupts) makeRoom(before, { target, isFile: named });
     const open = interrupts ? activeRun(before.facts()) : undefined;
 
-    const workspace = openWorkspace({ ...before.place, runId: undefined, starting: named ? target : '' });
+    const place = { ...before.place, runId: undefined, starting: { file: named ? target : '' } };
+    const workspace = openWorkspace(place);
     const facts = workspace.facts();
     const modes = Object.keys(MODES).filter(flag);
     if (flag('inline') && flag('parallel'))
@@ -97,6 +98,9 @@ export const start: Command = {
     const source = sources.find((each) => each.accepts(request, facts));
     if (!source) throw new UsageError(`${given} is not a plan. \`pawl lint ${given}\` says what it is.`);
     const { records = [], notes = [], ...opening } = source.open(request, facts);
+    const base = openWorkspace({ ...place, starting: { ...place.starting, steps: opening.steps } })
+      .facts()
+      .snapshot(repo);
     const { branch } = facts.checkout(repo);
     const userWords = requestOf(before.facts());
     const started: RunRecord = {
@@ -104,7 +108,7 @@ export const start: Command = {
         type: 'started',
         ...opening,
         root: repo.root,
-        base: markOf(facts.snapshot(repo)),
+        base: markOf(base),
         host: facts.host.name,
         modes,
       },

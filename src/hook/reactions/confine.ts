@@ -3,7 +3,7 @@ import { pathWithin, realPath } from '../../git/repo';
 import { activeRun, type Facts } from '../../run/facts';
 import type { Run } from '../../run/fold';
 import { shellWord } from '../../text/quote';
-import { deny, reaction } from '../reaction';
+import { type Decision, deny, reaction } from '../reaction';
 import { type PlacedCommand, placedCommands } from '../shell-calls';
 
 const COMMITS = new Set(['commit', 'merge', 'cherry-pick', 'revert', 'am']);
@@ -43,7 +43,13 @@ export const confine = reaction('record', ['before-edit', 'before-shell'], (even
   const wrongPlace = deny(
     `This run's work belongs in ${run.root}${run.branch ? `, on ${run.branch}` : ''}. Do it there: \`cd ${shellWord(run.root)}\`. To leave the run, \`pawl pause\`.`,
   );
-  if (event.kind === 'before-edit') return isElsewhere(event.path, run, facts) ? wrongPlace : undefined;
+  const refusal = (path: string): Decision | undefined =>
+    /[\\/]\.pawl[\\/]runs[\\/].*(ledger\.jsonl|-review\.md)$/.test(path)
+      ? deny("Only Pawl writes a run's ledger and review briefs. `pawl next` says how to go on.")
+      : isElsewhere(path, run, facts)
+        ? wrongPlace
+        : undefined;
+  if (event.kind === 'before-edit') return refusal(event.path);
   const commands = placedCommands(event.command, facts);
   const { branch, operation } = facts.checkout(repo);
   const boundToBranch =
@@ -53,8 +59,8 @@ export const confine = reaction('record', ['before-edit', 'before-shell'], (even
       ...writes,
       ...(words[0] === 'tee' || (words[0] === 'sed' && words.some((word) => /^-i/.test(word))) ? words.slice(-1) : []),
     ];
-    if (targets.some((path) => !/^[$~]/.test(path) && isElsewhere(resolve(folder, path), run, facts)))
-      return wrongPlace;
+    const [refused] = targets.flatMap((path) => (/^[$~]/.test(path) ? [] : (refusal(resolve(folder, path)) ?? [])));
+    if (refused) return refused;
     if (!COMMITS.has(git?.[0] ?? '') || git?.includes('--abort') || folder.includes('$')) continue;
     if (isElsewhere(folder, run, facts)) return wrongPlace;
     if (boundToBranch && facts.repoAt(folder)?.root === run.root && branchAt(commands, index, branch) !== run.branch) {

@@ -61,11 +61,12 @@ export const askTheUser = reaction('record', ['before-shell', 'prompt', 'stop'],
   if (event.agent) return deny('Only the user can do that. Put it in your report, and end with `STATUS: BLOCKED`.');
   const current = facts.position()?.current;
   const what = asking.map((args) => `\`pawl ${oneLine(args.join(' '), 200)}\``).join(' and ');
-  const where = current ? ` at "${oneLine(current.step.title)}" (${current.need.kind})` : '';
+  const needs = oneLine(current?.need.missing[0]?.split(/(?<=\.) (?!The user)/)[0] ?? '', 300);
+  const where = current ? ` at "${oneLine(current.step.title)}". ${needs}` : '.';
   const cost = asking.some(([name]) => name === 'waive') ? ' After a waiver the run ends unverified.' : '';
   return {
     permission: 'ask',
-    reason: `Only the user can allow ${what}${where}.${cost} Without their yes, \`pawl next\` says how to go on.`,
+    reason: `Only the user can allow ${what}${where}${cost} Otherwise \`pawl next\` says how to go on.`,
     run: [{ type: 'asked', commands: asking.map(([name]) => name ?? '') }],
   };
 });

@@ -43,6 +43,8 @@ export const step = Type.Object({
   implementer: maybe(oneOf('mechanical', 'code', 'hardest')),
   /** The step applies only to a run that changed code. */
   whenChanged: maybe(flag),
+  /** The task only verifies, so it need not change anything. */
+  checksOnly: maybe(flag),
   /** The ids of the plan tasks that it covers. */
   tasks: maybe(texts),
   files: maybe(texts),

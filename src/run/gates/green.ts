@@ -14,8 +14,9 @@ function unmet(context: StepContext, check: Check): Need | undefined {
   if (!result || meets(check.expect, result)) {
     const swapped =
       check.command === run.start.test?.script ? ' The test script was changed, so the original must pass.' : '';
+    const masked = command.includes('[redacted]') ? ' Take the redacted part from the plan or the settings.' : '';
     const why = result ? 'The check rewrote tracked files. Run it once more' : 'No passing check on this code. Run';
-    return { missing: [`${why} ${shown}, with no pipe.${swapped}`], command };
+    return { missing: [`${why} ${shown}, with no pipe.${swapped}${masked}`], command };
   }
   const failed = `${shown} did not ${check.expect === 'nothing' ? 'come up empty' : check.expect} (exit ${result.exit}).`;
   if (!step.implementer) return { missing: [`${failed} Fix the cause and run it again.`], command };

@@ -1,6 +1,6 @@
 import { commandFor, reds, requiredChecks } from '../checks';
 import { isCode } from '../code-paths';
-import { type GateRule, type StepContext, stepBase } from '../gate';
+import { type GateRule, onlyChecked, type StepContext, stepBase } from '../gate';
 import { implementersOf } from '../rounds';
 
 const reasonGiven = (context: StepContext): string | undefined =>
@@ -16,7 +16,8 @@ export const red: GateRule = {
   holds: 'A check was seen to fail. Exit 126 or 127, or a timeout, is not that.',
   skippable: true,
   need(context) {
-    if (reds(context).length > 0 || reasonGiven(context) || onlyDocuments(context)) return undefined;
+    if (reds(context).length > 0 || reasonGiven(context) || onlyDocuments(context) || onlyChecked(context))
+      return undefined;
     const { run, step, facts } = context;
     const skip = '`pawl skip "REASON"`';
     if (step.tasks)

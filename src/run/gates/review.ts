@@ -1,5 +1,5 @@
 import type { Review } from '../../ledger/records/parts';
-import type { GateRule, StepContext } from '../gate';
+import { type GateRule, onlyChecked, type StepContext } from '../gate';
 import { implementersOf, inFlight, ruledAway, standingFailures, verdictsOf } from '../rounds';
 
 /** The trees that a spec pass covers: its own, and those that the quality reviewer's fix rounds made from it. */
@@ -41,6 +41,7 @@ export const review: GateRule = {
   holds: 'A reviewer who is not the author passed the current tree.',
   last: true,
   need(context, { args }) {
+    if (onlyChecked(context)) return undefined;
     const which = args[0] as Review;
     const { step, facts } = context;
     const { tree } = facts.snapshot();

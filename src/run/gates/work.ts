@@ -43,11 +43,17 @@ export const work: GateRule = {
     const { step, facts } = context;
     const need = fromImplementer(context);
     if (need || !step.tasks || facts.changedSince(stepBase(context)).length > 0) return need;
+    const carriedOut = step.implementer
+      ? implementersOf(context).some((each) => isDone(each) || each.report?.unseen)
+      : answeredSince(context, 0);
+    if (step.checksOnly && carriedOut) return undefined;
     const missing = implementersOf(context).some(isDone)
       ? 'The implementer reported done, but nothing changed. Dispatch again; if the task is not needed, the user can `/pawl:waive REASON`.'
       : step.implementer
         ? 'The task is not implemented. Dispatch the implementer.'
-        : 'Implement the task, test first, and commit. Then `pawl next`.';
+        : step.checksOnly
+          ? 'Carry out its steps, then `pawl done "WHAT YOU SAW"`.'
+          : 'Implement the task, test first, and commit. Then `pawl next`.';
     return { missing: [missing], work: true, alone: true, waives: 'step' };
   },
 };
