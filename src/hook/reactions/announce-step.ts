@@ -28,6 +28,8 @@ const PRINTS_STEP = new Set([
   'lanes',
   'review',
   'verdict',
+  'pr',
+  'unit',
 ]);
 
 /** Whether the event may have moved the run. Other events cost no look at the tree. */

@@ -12,7 +12,7 @@ const GIT_READS = new Set(
 const GIT_LISTS =
   /^(branch|tag|remote|reflog)( (-[arvl]+|--(list|all|show-current|contains|merged)\b.*|show\b.*))*$|^(stash|worktree) (list|show)\b|^config (--get|--list|-l)/;
 const FILE_WRITERS = new Set(['rm', 'mv', 'touch', 'tee', 'truncate', 'chmod', 'rmdir', 'mkdir', 'patch']);
-const PAWL_READS = new Set(['show', 'status', 'lint', 'report', 'verify', 'verdict', 'guard', 'pr']);
+const PAWL_READS = new Set(['show', 'status', 'lint', 'report', 'verify', 'verdict', 'guard', 'pr', 'unit']);
 
 function changesCheckout({ git, words, writes, folder }: PlacedCommand, facts: Facts): boolean {
   const inside = (path: string): boolean =>
