@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { claudeEditor, stopEditors } from '../tests/support/claude-editor.mjs';
 import { busyProject, labelledCommands } from '../tests/support/guard-project.mjs';
 import { PLUGIN } from '../tests/support/project.mjs';
-import { nodeStarts, round } from './timing.mjs';
+import { emptyStartMs, median, nodeStarts, round } from './timing.mjs';
 
 /** The share of a model-labelled set, which no rule was tuned to, that the hook judges as labelled. */
 async function agreement(editor, name, permission) {
@@ -16,6 +16,12 @@ export async function measure() {
   const project = busyProject();
   const editor = claudeEditor(project);
   const [asked, silent] = [await agreement(editor, 'risky', 'ask'), await agreement(editor, 'harmless', undefined)];
+  const calls = [];
+  for (let n = 0; n < 21; n++) {
+    const began = performance.now();
+    await editor.classify(`git push -f origin branch-${n}`);
+    calls.push(performance.now() - began);
+  }
   await stopEditors();
   const starts = (command) => {
     const payload = { hook_event_name: 'PreToolUse', session_id: 'bench', cwd: project.root, tool_name: 'Bash' };
@@ -25,8 +31,24 @@ export async function measure() {
   return [
     { measure: 'guard: risky commands missed', value: round(100 - asked, 1), unit: '%', limit: 6 },
     { measure: 'guard: harmless commands asked about', value: round(100 - silent, 1), unit: '%', limit: 2 },
-    { measure: 'guard: a harmless command', value: starts('ls -la src | head'), unit: 'Node starts', limit: 1.5 },
-    { measure: 'guard: a risky command', value: starts('git push -f origin main'), unit: 'Node starts', limit: 1.5 },
-    { measure: 'guard: a command that needs git', value: starts('git reset --hard'), unit: 'Node starts' },
+    {
+      measure: 'guard: a risky command, resident hook',
+      value: round(median(calls) / emptyStartMs()),
+      unit: 'Node starts',
+      limit: 1.5,
+    },
+    {
+      measure: 'guard: a harmless command, new process',
+      value: starts('ls -la src | head'),
+      unit: 'Node starts',
+      limit: 1.5,
+    },
+    {
+      measure: 'guard: a risky command, new process',
+      value: starts('git push -f origin main'),
+      unit: 'Node starts',
+      limit: 1.5,
+    },
+    { measure: 'guard: a command that needs git, new process', value: starts('git reset --hard'), unit: 'Node starts' },
   ];
 }

@@ -1,8 +1,9 @@
 import { lstatSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+
 import { dirname, resolve } from 'node:path';
 import { tryGit } from '../git/git';
 import { findRepo, realPath } from '../git/repo';
+import { homeFolder } from '../plugin/folders';
 
 export interface GuardPlace {
   readonly cwd: string;
@@ -38,7 +39,9 @@ function stat(path: string) {
 
 export function diskAt({ cwd, since }: GuardPlace): Disk {
   const root = findRepo(cwd)?.root ?? cwd;
-  const [home, temp] = [realPath(homedir()), realPath(tmpdir())];
+  // Not `node:os`, which would take longer to load than most commands take to judge.
+  const { env } = process;
+  const [home, temp] = [realPath(homeFolder(env)), realPath(env.TMPDIR || env.TEMP || '/tmp')];
   const answers = new Map<string, string | undefined>();
   return {
     ...{ root, home, made: new Set() },

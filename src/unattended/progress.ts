@@ -104,13 +104,10 @@ export function whyStopped(run: Run): string | undefined {
 
 /** The code that the round in hand started from. */
 export function roundBase(run: Run) {
-  const baselines = entriesOf(run, 'measured').filter(({ outcome }) => outcome === 'baseline');
-  const starts = [
-    entriesOf(run, 'contract')[0],
-    baselines[0],
-    entriesOf(run, 'closed').at(-1),
-    entriesOf(run, 'round').at(-1),
-  ];
+  const baseline = entriesOf(run, 'measured').find(({ outcome }) => outcome === 'baseline');
+  // With a harness, only code that it has measured is a place to go back to.
+  const openings = baseline ? [baseline] : [entriesOf(run, 'contract')[0], entriesOf(run, 'closed').at(-1)];
+  const starts = [...openings, entriesOf(run, 'round').at(-1)];
   return starts.flatMap((each) => each ?? []).toSorted((a, b) => b.seq - a.seq)[0]?.mark ?? run.start.base;
 }
 

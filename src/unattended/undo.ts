@@ -6,7 +6,7 @@ import type { Repo } from '../git/repo';
 import type { Mark } from '../git/snapshot';
 import { Refusal } from '../problem/errors';
 import { fewOf } from '../text/excerpt';
-import { replaceFile } from '../text/files';
+
 import type { GatheredFacts } from '../workspace/gather-facts';
 
 /** Puts the files that a round changed back as they were at `base`, after saving the attempt as a patch. */
@@ -18,7 +18,8 @@ export function undoSince(repo: Repo, base: Mark, facts: GatheredFacts, patchFil
     throw new Refusal(
       `${fewOf(lost)} had uncommitted edits before this round, so Pawl cannot restore that. Take your edits there back by hand, then \`pawl round undo\` again.`,
     );
-  replaceFile(patchFile, diffSince(repo, base.head, facts.snapshot(), facts.notCode(), ['--binary']));
+  // Git writes the patch itself, so that text in any encoding survives.
+  diffSince(repo, base.head, facts.snapshot(), facts.notCode(), ['--binary', `--output=${patchFile}`]);
   const known = new Set([
     ...fields(git(repo.root, ['ls-files', '-z'])),
     ...fields(git(repo.root, ['ls-tree', '-r', '-z', '--name-only', base.head])),
