@@ -4,7 +4,7 @@ import { shellWord } from '../text/quote';
 import type { GhCheck } from './gh-schema';
 import type { Pull } from './pull';
 
-export interface CheckResult {
+interface CheckResult {
   readonly name: string;
   readonly result: 'passed' | 'failed' | 'pending' | 'skipped';
   readonly url: string;

@@ -1,8 +1,8 @@
 import type { RunRecord } from '../../ledger/schema';
 import { AUDIT_MINUTES, auditText, auditUnits } from '../../orchestrate/audit';
 import { errandsOf } from '../../orchestrate/errands';
-import { decideSpawn } from '../../orchestrate/spawn';
 import { coordinates, unitsOf } from '../../orchestrate/units';
+import { loadBundle } from '../../plugin/load-bundle';
 import { readAgentAnswer } from '../../pr/answer';
 import { activeRun, type Facts } from '../../run/facts';
 import { entriesOf, type Run } from '../../run/fold';
@@ -18,7 +18,8 @@ function runWithErrands(facts: Facts): Run | undefined {
 
 export const errandSent = reaction('record', ['before-agent'], (event, facts) => {
   const run = activeRun(facts);
-  return run && decideSpawn(event, run, facts);
+  if (!run || !(coordinates(run) || entriesOf(run, 'verification').length > 0)) return undefined;
+  return loadBundle<typeof import('../../bundles/spawn')>('spawn').decideSpawn(event, run, facts);
 });
 
 /** An agent that runs out of turns fires no stop event, so its end is taken from the host's result, as saying nothing. */

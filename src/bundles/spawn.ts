@@ -1,0 +1,1 @@
+export { decideSpawn } from '../orchestrate/spawn';
