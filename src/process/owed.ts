@@ -19,8 +19,10 @@ function differing(paths: readonly string[], mark: Mark, { repo }: OwnChange, fa
 export function beyondEndedRun(change: OwnChange, facts: Facts): OwnChange {
   const run = facts.run();
   const ended = run?.root === change.repo.root && (run.phase === 'complete' || run.phase === 'unverified');
-  const mark = ended ? entriesOf(run, 'closed').at(-1)?.mark : undefined;
-  return mark ? { ...change, paths: differing(change.paths, mark, change, facts) } : change;
+  const last = ended ? entriesOf(run, 'closed').at(-1) : undefined;
+  // A run that changed no code has judged none, not even what was changed before it began.
+  const judged = last && last.how !== 'unneeded';
+  return judged ? { ...change, paths: differing(change.paths, last.mark, change, facts) } : change;
 }
 
 /** The project's test command, if no check has passed on the change as it stands. */

@@ -17,6 +17,9 @@ const plainly: Describe = (keys, { keyword, params, message }) => {
   return `${key || 'the top level'} ${message}`;
 };
 
+/** The parser would take a file with bare CR line ends for one line, and a no-break space for a letter. */
+const plain = (text: string): string => text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+
 /** Where a key is written. Its value may begin on a later line. */
 function offsetOf(document: Document, keys: readonly string[]): number | undefined {
   const parent = document.getIn(keys.slice(0, -1), true);
@@ -41,7 +44,7 @@ export function readYaml<Value>(
   describe = plainly,
 ): { value?: Value; unchecked?: unknown; faults: YamlFault[] } {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(plain(text), { lineCounter, prettyErrors: false });
   const lineAt = (offset = 0): number => Math.max(1, lineCounter.linePos(offset).line);
   if (document.errors.length > 0) {
     return {
@@ -52,7 +55,7 @@ export function readYaml<Value>(
   try {
     unchecked = document.toJS({ reviver: (_, value) => value ?? undefined }) ?? {};
   } catch (error) {
-    const alias = /alias/i.test(messageOf(error)) ? text.search(/(?<=[-:,[] ?)\*/) : 0;
+    const alias = /alias/i.test(messageOf(error)) ? plain(text).search(/(?<=[-:,[] ?)\*/) : 0;
     return { faults: [{ line: lineAt(Math.max(0, alias)), message: syntaxFault(messageOf(error)) }] };
   }
   if (validate?.(unchecked)) return { value: unchecked as Value, unchecked, faults: [] };
@@ -71,7 +74,7 @@ export function readYamlValue(text: string): unknown {
 
 /** The text with one key set, or removed when `value` is undefined. Comments and line ends are kept. */
 export function withYamlValue(text: string, keys: readonly string[], value: unknown): string {
-  const document: Document = parseDocument(text.replaceAll('\r\n', '\n'));
+  const document: Document = parseDocument(plain(text));
   if (value === undefined) removeKey(document, keys);
   else {
     for (let depth = 1; depth < keys.length; depth++) {

@@ -158,7 +158,7 @@ describe('no hold', () => {
   test('for an edit that was undone, now or in a later turn', async () => {
     const { editor } = await prompted();
     await editor.write(...EDIT);
-    await editor.shell('git checkout -q src/cart.js');
+    await editor.shell('git stash -q');
     expect(await editor.stop()).toMatchObject(SILENT);
     await editor.write(...EDIT);
     await editor.stop();
@@ -196,6 +196,22 @@ describe('no hold', () => {
 });
 
 describe('in a run', () => {
+  test('that changed nothing, an earlier change is still owed', async () => {
+    const ask = '---\nname: ask\ndescription: Ours.\n---\n## Answer\nGates: note\n\nAnswer.\n';
+    const { editor } = await prompted('hello', { files: { ...SHOP, '.pawl/playbooks/ask.md': ask } });
+    await editor.write(...EDIT);
+    await editor.shell('pawl start ask why && pawl done "Because."');
+    expect(editor.next().state).toBe('complete');
+    expect((await editor.stop()).hold).toBe(UNCHECKED);
+  });
+
+  test('that was just paused, the work stops where it is', async () => {
+    const { editor } = await startedPlan();
+    await editor.write(...EDIT);
+    await editor.shell('pawl pause');
+    expect((await editor.stop()).hold).toBe('');
+  });
+
   test('an unfinished plan never holds, and another session is untouched (report 19)', async () => {
     const { project, editor } = await startedPlan();
     expect((await editor.stop()).hold).toBe('');

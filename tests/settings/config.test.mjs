@@ -103,6 +103,10 @@ test('a file as editors save it reads like a clean one', () => {
   expect(project.pawl('config get autonomy').out).toBe('true\n');
 });
 
+test.each(['# Ours\rautonomy: true\r', 'autonomy:\u00a0true\n'])('%j is understood', (text) => {
+  expect(parseSettings('f', text)).toEqual({ autonomy: true });
+});
+
 test('a broken file can be mended by command, and is otherwise left alone', () => {
   const project = withConfig('autonmy: true\n');
   expect(project.pawl('config set requireCode true').err).toContain('config.yaml:1 autonmy');
