@@ -34,7 +34,7 @@ const MARK = '(?:TODO|FIXME|XXX)';
 /** `TODO.md`, "a TODO comment" and "the todo list" speak of things. A mark stands alone or is followed by its note. */
 const MARK_USED = new RegExp(
   `(?:^|[:：—–(（[<-] ?)${MARK}(?:\\(\\w*\\))?(?: ?[:：—–\\])）>]| - |[.!。]?$)|(?<![\\w/])${MARK}(?:\\(\\w*\\))?[:：]|` +
-    `^${MARK} (?!comments?|lists?|items?|apps?|marks?|markers?|files?|and|or)[a-z]|\\b(?:is|are|still) ${MARK}\\.?$|(?:^|[:： ])\\?{3,}`,
+    `^${MARK} (?!comments?|lists?|items?|apps?|marks?|markers?|files?|and|or)[a-z]|\\bstill ${MARK}\\.?$|(?:^|[:： ])\\?{3,}`,
 );
 const BLANK =
   /[[<{](?:insert|fill|describe|add|your|put|placeholder)\b[^\]>}]{0,60}[\]>}]|^to-?do ?(?:[:：]|[.!]?$)|^(?:\.\.\.|…+)$/i;

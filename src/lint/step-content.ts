@@ -82,7 +82,16 @@ export const phraseHits = ({ tasks }: Subject, wanted: Phrase): Hit[] =>
     steps.flatMap((step) =>
       hitsOf(step)
         .filter(({ phrase, strength }) => phrase === wanted && (step.isStep || strength !== 'faint'))
-        .map((hit) => (step.isStep ? hit : { ...hit, isWhole: false, isFollowed: true, hasCode: true })),
+        .map((hit) =>
+          step.isStep
+            ? hit
+            : {
+                ...hit,
+                isWhole: false,
+                isFollowed: true,
+                hasCode: steps.some(({ blocks }) => blocks.some(showsContent)),
+              },
+        ),
     ),
   );
 

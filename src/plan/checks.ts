@@ -13,10 +13,12 @@ const SET_UP = anyOf(
   '^git (?:-C \\S+ )?(?!status|diff|log|show|grep|ls-|check-|rev-|branch --show)',
   '^(?:npm|pnpm|yarn|bun|pip3?|python3? -m pip|uv(?: pip)?|poetry|cargo|go|gem|bundle|composer|brew|apt(?:-get)?|pod|dotnet)' +
     '(?: -\\S+(?: \\S+)?)? (?:i|ci|install|uninstall|add|remove|get|sync|lock|init|new|update|link|publish|version|restore|venv|mod)(?: |$)',
-  '^(?:sudo|systemctl|(?:Remove|New|Copy|Move)-Item|mkdir|touch|cp|mv|rm|rmdir|ln|chmod|chown|tee|kill|pkill|sleep|echo|printf|set|unset|yarn$|sed -i|gh (?:pr|issue|release|repo) (?:create|merge|edit|close|comment))(?: |$)',
+  '^(?:sudo|systemctl|(?:Remove|New|Copy|Move)-Item|mkdir|touch|cp|mv|rm|rmdir|ln|chmod|chown|tee|kill|pkill|sleep|(?:echo|printf)(?!.*\\|)|set|unset|yarn$|sed -i|gh (?:pr|issue|release|repo) (?:create|merge|edit|close|comment))(?: |$)',
   '^cat (?:>|<<)|^python3? -m venv|^(?:cargo|go) fmt(?!.*--check)|^gofmt -w|ruff format(?!.*--check)| --(?:write|fix)(?: |$)',
-  '^(?:npm|pnpm|yarn|bun)(?: run)? (?:format|fmt|\\w+:fix|deploy|release)(?: |$)|^(?:terraform|kubectl) (?:apply|delete|destroy)| (?:deploy|migrate dev)(?: |$)',
+  '^(?:npm|pnpm|yarn|bun)(?: run)? (?:format|fmt|\\w+:fix|deploy|release)(?: |$)|^(?:terraform|kubectl) (?:apply|delete|destroy)|^(?!.*test).* (?:deploy|migrate dev)(?: |$)',
 );
+/** Set-up that a check after it in the same line may depend on. */
+const PREPARES = /^(?:mkdir|touch|cp|rm|chmod|echo|printf|sleep|set|unset)(?: |$)/;
 const SCENE = /^(?:cd|pushd|popd|export|source|\.)(?: |$)|^(?:\$env:)?\w+ ?= ?("[^"]*"|\$\([^)]*\)|\S*)$/;
 /** Exits 0 whatever it shows. */
 const LOOKS =
@@ -62,15 +64,20 @@ function expectOf({ expected, remark }: Command, text: string): Expect | undefin
     if (!isQuiet && !says('finds', result) && !says('passes', result)) return undefined;
   }
   const said = result.trim() ? result : /\b(verify|confirm|see|watch)\b|确认|確認|확인/i.test(remark) ? remark : '';
-  return whereSays('fails', said) < Math.min(whereSays('passes', said), said === remark ? 200 : 60) ? 'fail' : 'pass';
+  const [fails, passes] = [whereSays('fails', said), whereSays('passes', said)];
+  if (passes === Number.POSITIVE_INFINITY) return fails < (said === remark ? 200 : 60) ? 'fail' : 'pass';
+  // With both words, as in "the failing test now passes", a failure must lead or be counted.
+  const leads = fails < Math.min(passes, 4) && !/^\W*(?:\w+error|failing)/i.test(said);
+  return leads || /\b[1-9]\d* (?:tests? )?fail(?!ing)/i.test(said) ? 'fail' : 'pass';
 }
 
 function judge(command: Command): { text: string; expect: Expect | undefined } | undefined {
   if (command.text.length > 4000) return { text: command.text, expect: undefined };
-  const parts = partsOf(command.text).filter((part) => !SET_UP.test(program(part)));
-  const last = parts.findLastIndex((part) => !SCENE.test(part));
+  const parts = partsOf(command.text).filter((part) => PREPARES.test(part) || !SET_UP.test(program(part)));
+  const acts = (part: string): boolean => !SCENE.test(part) && !SET_UP.test(program(part));
+  const last = parts.findLastIndex(acts);
   const text = parts.slice(0, last + 1).join(' && ');
-  const programs = parts.filter((part) => !SCENE.test(part)).map(program);
+  const programs = parts.filter(acts).map(program);
   const meant = command.labelled || says('expected', command.expected);
   const looks = programs.every((part) => LOOKS.test(part)) && !SEARCH.test(unquoted(text));
   const serves = programs.some((part) => UNJUDGED.test(part));

@@ -34,7 +34,7 @@ export function isMisread({ lines, fences, inFence, bodyLine }: Markdown): boole
 }
 
 /** Pairs fences as brackets: one that names a language opens, and a bare one closes. */
-function pairs(marks: readonly Mark[]): Map<Mark, Mark> {
+function pairs(marks: readonly Mark[]): { closers: Map<Mark, Mark>; allPaired: boolean } {
   const closers = new Map<Mark, Mark>();
   const open: Mark[] = [];
   for (const mark of marks) {
@@ -43,16 +43,16 @@ function pairs(marks: readonly Mark[]): Map<Mark, Mark> {
     if (top && !mark.info) closers.set(open.pop() ?? top, mark);
     else open.push(mark);
   }
-  return closers;
+  return { closers, allPaired: open.length === 0 };
 }
 
-const isTask = (text: string): boolean => /^#{1,6} /.test(text) && taskHeading(text.replace(/^#+ +/, '')) !== undefined;
+const isTask = (text: string): boolean => /^#{2,6} /.test(text) && taskHeading(text.replace(/^#+ +/, '')) !== undefined;
 const resumesPlan = (text: string): boolean => isTask(text) || (/^(- \[.\] )?\*\*/.test(text) && !!stepLabel(text));
 
 /** The fences of a document that CommonMark misreads. One that is never closed ends where the plan evidently goes on. */
 export function intendedFences(lines: readonly string[], bodyLine: number): (Fence & { nested: boolean })[] {
   const marks = lines.flatMap((text, n) => (n + 1 >= bodyLine && markAt(text, n + 1)) || []);
-  const closers = pairs(marks);
+  const { closers, allPaired } = pairs(marks);
   const fences: (Fence & { nested: boolean })[] = [];
   for (let n = 0; n < marks.length; n++) {
     const mark = marks[n];
@@ -61,10 +61,10 @@ export function intendedFences(lines: readonly string[], bodyLine: number): (Fen
     for (let inner = marks[next]; inner && !rivals(mark, inner); inner = marks[++next]);
     const rival = marks[next];
     let closer = rival?.info ? closers.get(mark) : rival;
-    // Code that seems to hold both a fence and a task has run on into the next task, and met a stray closer there.
+    // Code that seems to hold a task, amid other signs of damage, has run on into that task and met a fence of its own.
     const quotesPlans = /^(markdown|md|mdx)\b/i.test(mark.info);
-    if (closer && closer !== rival && !quotesPlans && lines.slice(mark.line, closer.line).some(isTask))
-      closer = undefined;
+    const isDoubted = closer !== rival || mark.indent > 0 || !allPaired;
+    if (closer && isDoubted && !quotesPlans && lines.slice(mark.line, closer.line).some(isTask)) closer = undefined;
     const body = lines.slice(mark.line, ((closer ?? rival)?.line ?? lines.length + 1) - 1);
     const cut = closer ? -1 : body.findIndex(resumesPlan);
     const own = cut < 0 ? body : body.slice(0, cut);

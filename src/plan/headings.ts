@@ -32,7 +32,10 @@ export function taskHeading(text: string): TaskHeading | undefined {
   if (!whole || !id || (separator === undefined && !/\d/.test(id))) return undefined;
   const title = bare.slice(whole.length).trim();
   const verdict = title.match(/(?:[—–-] \*\*|[(（[])\**([^*()（）[\]]{1,12})[*)）\]]+$/)?.[1] ?? remark.slice(0, 14);
-  const struck = /^\W{0,6}~~|~~$/.test(text) || (says('dropped', verdict) && !/\w \w/.test(verdict));
+  // "Orders (cancelled)" is a title, and leaving a task out by mistake is worse than running one.
+  const isDropped =
+    says('dropped', verdict) && !/[a-z]/.test(verdict.replace(/skipped/i, '')) && !/\w \w/.test(verdict);
+  const struck = /^\W{0,6}~~|[:：] ?~~[^~]+~~$/.test(text.slice(0, 1000)) || isDropped;
   return { id, title, struck, doubtful: separator === undefined };
 }
 

@@ -1,4 +1,4 @@
-import type { Fence } from '../text/markdown';
+import type { Fence, Heading } from '../text/markdown';
 import { type Command, commandsOf } from './commands';
 import { type Document, readDocument } from './document';
 import { filesOf, type PlanFile } from './files';
@@ -6,6 +6,7 @@ import { taskHeading } from './headings';
 import { looseTasks } from './loose-tasks';
 import { type Passage, passagesOf } from './prose';
 import { type Step, stepsOf } from './steps';
+import { says } from './words';
 
 export interface TaskSpan {
   readonly id: string;
@@ -34,11 +35,15 @@ function headedTasks({ headings, lines }: Document): TaskSpan[] {
   const read = headings.map(({ text }) => taskHeading(text));
   const sure = new Set(read.flatMap((each) => (each && !each.doubtful ? each.id.toLowerCase() : [])));
   const found = read.map((each) => (each?.doubtful && sure.has(each.id.toLowerCase()) ? undefined : each));
+  const firstLevel = headings[found.findIndex(Boolean)]?.level ?? 0;
   return headings.flatMap(({ level, line }, n) => {
     const task = found[n];
     if (!task) return [];
     let next = n + 1;
-    while ((headings[next]?.level ?? 0) > level && !found[next]) next++;
+    // A last task set one level too high must not swallow the plan's closing sections.
+    const closes = (heading?: Heading): boolean =>
+      !heading || heading.level <= level || (heading.level <= firstLevel && says('closing', heading.text));
+    while (!closes(headings[next]) && !found[next]) next++;
     const endLine = (headings[next]?.line ?? lines.length + 1) - 1;
     // "Task 1" with nothing but "Task 1.1" and "Task 1.2" under it is a group.
     const isGroup =

@@ -5,7 +5,7 @@ import { matcher, words } from './words';
 /** Stands for a code span or a quotation in `plain` text. */
 export const QUOTED = '\ufffc';
 
-export type Role = 'text' | 'files' | 'interfaces' | 'run' | 'expected' | 'table' | 'heading';
+type Role = 'text' | 'files' | 'interfaces' | 'run' | 'expected' | 'table' | 'heading';
 
 /** A paragraph, a list item or a table row, with its wrapped lines joined. */
 export interface Passage {
@@ -81,13 +81,23 @@ export function passagesOf({ lines, inFence }: Document, from: number, to: numbe
       continue;
     }
     const indent = written.length - written.trimStart().length;
-    const inList = list && !step && (bullet === 'dash' || own === 'table') && (!list.bullet || indent > list.indent);
+    // After a gap, a bullet that names nothing begins a list of its own.
+    const strays: boolean =
+      !open &&
+      passages.at(-1) !== list &&
+      indent <= (list?.indent ?? 0) &&
+      !own &&
+      !/`|\w[./]\w/.test(text) &&
+      !lines[line - 2]?.trim();
+    const inList: boolean | undefined =
+      list && !step && !strays && (bullet === 'dash' || own === 'table') && (!list.bullet || indent > list.indent);
     const namesFile =
       !step &&
       bullet !== 'box' &&
       fileLabel(text) &&
       /^[^:：]*[:：][* ]*`?[\w.@-]*[./]\w\S*(`|$)/.test(text.slice(0, 300));
-    const inherited = inList && own !== 'interfaces' && (own !== 'run' || namesFile) ? list?.role : undefined;
+    const inherited: Role | undefined =
+      inList && own !== 'interfaces' && (own !== 'run' || namesFile) ? list?.role : undefined;
     const role = inherited ?? own ?? (namesFile ? 'files' : hashes && !step ? 'heading' : 'text');
     const passage: Draft = { line, endLine: line, indent, bullet, labelled: !!step, role, text, breaks: [] };
     if (!inList) list = own === 'files' || own === 'interfaces' || own === 'expected' ? passage : undefined;

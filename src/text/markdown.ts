@@ -35,9 +35,17 @@ export const splitLines = (text: string): string[] =>
     .replace(/\r\n?/g, '\n')
     .split('\n');
 
+/** The index of the line that closes the front matter, or -1. Two rules with a section between them are none. */
+function frontMatterEnd(lines: readonly string[]): number {
+  if (lines[0]?.trim() !== '---') return -1;
+  const close = lines.findIndex((line, n) => n > 0 && line.trim() === '---');
+  const inside = lines.slice(1, close).filter((line) => line.trim());
+  return /^(?:#|\*\*)/.test(inside[0] ?? '') && !inside.some((line) => /^[a-z][\w-]*:/.test(line)) ? -1 : close;
+}
+
 export function readMarkdown(text: string): Markdown {
   const lines = splitLines(text.normalize('NFC').replace(/[\u00a0\u2007\u202f]/g, ' '));
-  const close = lines[0]?.trim() === '---' ? lines.findIndex((line, n) => n > 0 && line.trim() === '---') : -1;
+  const close = frontMatterEnd(lines);
   const tokens = parser.parse(lines.map((line, n) => (n <= close ? '' : line)).join('\n'), {});
   const headings: Heading[] = [];
   const fences: Fence[] = [];

@@ -35,6 +35,33 @@ describe('tasks', () => {
     expect(ids(text)).toEqual(['10']);
   });
 
+  test('a last task one level too high still stops at the self-review', () => {
+    expect(read('## Task 1: A\n# Task 2: B\nx\n## Self-review\ny').tasks[1].endLine).toBe(3);
+  });
+
+  test('a rule on the first line is no front matter', () => {
+    expect(ids('---\n\n### Task 1: A\n\n---\n\n### Task 2: B\n')).toEqual(['1', '2']);
+  });
+
+  test('only a whole title or a plain verdict strikes a task out', () => {
+    const titles = ['~~Old~~', 'Old (skipped)', 'Old [DROPPED]', 'Rename ~~old~~', 'List orders (cancelled)'];
+    expect(titles.map((title) => read(`### Task 1: ${title}\n`).tasks[0].struck)).toEqual([
+      true,
+      true,
+      true,
+      false,
+      false,
+    ]);
+  });
+
+  test.each([
+    '- Step\n\n  ```js\n  one();\n\n### Task 2: B\n\n~~~js\ntwo();\n```\n',
+    '```js\none();\n\n### Task 2: B\n\n```\nnpm test\n```\n',
+  ])('a fence of the next task does not close %j', (rest) => {
+    expect(ids(`### Task 1: A\n\n${rest}`)).toEqual(['1', '2']);
+    expect(found(`### Task 1: A\n\n${rest}`)).toContain('error markdown/unclosed-fence');
+  });
+
   test('groups and struck-out tasks', () => {
     const text =
       '## Phase 1\n### Task 1: All\n#### Task 1.1: A\nx\n## Part B\n### ~~Task 2: B~~ — **SKIPPED**\nTBD\n### Task 3: Skipped files\n';
@@ -130,6 +157,11 @@ describe('checks', () => {
     [fence('console', '$ npm test\nok 3 tests'), ['pass npm test']],
     [fence('bash', 'git add -A\ngit commit -m "$(cat <<\'EOF\'\nAdd it\n\nnpm test passes\nEOF\n)"'), []],
     ['Run: `mkdir -p out`\n\nRun: `npx prettier --write .`', []],
+    ['Run: `mkdir -p out && node cli.js out`', ['pass mkdir -p out && node cli.js out']],
+    ['Run: `echo 1 | node cli.js`', ['pass echo 1 | node cli.js']],
+    ['Run: `npm test -- deploy`', ['pass npm test -- deploy']],
+    ['Run: `npm test`\nExpected: the failing test now passes', ['pass npm test']],
+    ['Run: `npm test`\nExpected: 2 passed, 1 failed', ['fail npm test']],
     ['Do not run `npm run build` here.', []],
   ])('%s', (rest, wanted) => {
     const { checks, unjudged } = after(rest);

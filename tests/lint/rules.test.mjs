@@ -34,6 +34,8 @@ describe('the step is judged, not the line', () => {
     [titled('Implement', `Same as Task 1:\n\n${real}`), []],
     [titled('Update `TODO.md`', 'Tick `- [ ] totals`, and delete the "TODO: totals" note.'), []],
     [titled('Implement', `${real}\n\nAdd proper error handling.`), ['error vague']],
+    ['Same as Task 1.\n\n- [ ] Commit', ['warning cross-reference']],
+    ['- Add appropriate error handling', ['warning vague']],
     [titled('Implement', `${real}\n\nThe rate is TBD.`), ['error marker']],
     [
       titled('Implement', 'Sum with `prices.reduce(add, 0)`. Handle edge cases as needed. Export it as `total`.'),
