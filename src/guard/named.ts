@@ -22,8 +22,10 @@ function meaningOf(name: string): Finding[] {
     .replace(/\.\w+$/, '')
     .replace(/[^a-z\d]+/g, ' ')
     .trim();
-  const [, action, purpose] = MEANINGS.find(([pattern]) => pattern.test(words)) ?? [];
-  return action && !REHEARSAL.test(words) ? [{ action, does: `is named as if to ${purpose}` }] : [];
+  return words.split(' and ').flatMap((part) => {
+    const [, action, purpose] = MEANINGS.find(([pattern]) => pattern.test(part)) ?? [];
+    return action && !REHEARSAL.test(part) ? [{ action, does: `is named as if to ${purpose}` }] : [];
+  });
 }
 
 const PACKAGE_MANAGERS = names('npm pnpm yarn bun');
@@ -61,7 +63,10 @@ export const byName: Family = (call) => {
   }
   if (TASK_RUNNERS.has(program)) {
     if (given(call, '-n|--just-print|--dry(=.*)?|--list|-l|-T|--show|--summary')) return [];
-    return /^(lint|fmt|test|check|require)$/.test(words[0] ?? '') && program === 'deno' ? [] : words.flatMap(meaningOf);
+    // These have commands of their own, whose arguments are files and packages.
+    const ownCommand =
+      /^(deno|composer|mise)$/.test(program) && /^(lint|fmt|test|check|require|add|install|use)$/.test(words[0] ?? '');
+    return ownCommand ? [] : words.flatMap(meaningOf);
   }
   if (/\.(sh|bash|py|[cm]?[jt]s|rb|ps1)$/.test(program) || VERBS.test(program)) {
     const own = words.some((word) => REHEARSAL.test(word)) ? [] : meaningOf(program.replace(/^release\./, 'publish.'));

@@ -91,7 +91,10 @@ export function lossAt(call: Call, word: string, whole: boolean): Loss | undefin
   if (inner === undefined && !word.includes('..') && isScratch(path, disk)) return undefined;
   if (UNKNOWN.test(inner ?? path)) {
     const known = (inner ?? '').split(UNKNOWN, 1)[0] ?? '';
-    const spare = isLitter(word) || (known.includes('/') && isOutputName(dirname(`${known}x`)));
+    const spare =
+      isLitter(word) ||
+      /\/(dist|build|coverage|target)(\/\*?)?$/.test(word) ||
+      (known.includes('/') && isOutputName(dirname(`${known}x`)));
     return loss(
       word,
       spare || (!whole && inner !== undefined && !GLOB.test(word)) ? undefined : 'which could be any path',

@@ -59,6 +59,8 @@ type Surroundings = Pick<SimpleCommand, 'from' | 'scope'>;
 const TOP: Surroundings = { from: undefined, scope: undefined };
 const MAX_LINE_CHARS = 1_000_000;
 const MAX_NESTING = 32;
+/** Spares the parser the worst of such lines. */
+const PLAINLY_TOO_DEEP = new RegExp(String.raw`(?:\$\( ?){${MAX_NESTING + 1}}`);
 
 const depthOf = (scope: Scope | undefined): number => (scope ? 1 + depthOf(scope.outer) : 0);
 
@@ -158,7 +160,7 @@ function walk(script: ParsedScript): Omit<ShellSyntax, 'statements'> {
 const UNREADABLE: ShellSyntax = { broken: true, definesFunction: false, commands: [], statements: [] };
 
 export function parseShell(line: string): ShellSyntax {
-  if (line.length > MAX_LINE_CHARS) return UNREADABLE;
+  if (line.length > MAX_LINE_CHARS || PLAINLY_TOO_DEEP.test(line)) return UNREADABLE;
   try {
     const script = parse(line);
     return { ...walk(script), statements: script.commands.map(statement) };

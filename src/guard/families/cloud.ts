@@ -9,7 +9,10 @@ const PLATFORMS = names(`aws gcloud gsutil az azd doctl hcloud linode-cli vultr-
   istioctl linkerd rancher terminus platform upsun sanity contentful shopify auth0 sentry-cli stripe`);
 
 const READS =
-  /^(list|ls|get|describe|show|status|logs?|tail|help|view|info|inspect|cat|search|read|query|scan|head|wait|diff|validate|lint|docs|config|configure|login|dev|init|local|emulators?|build|synth|package|test|preview)($|[-_:])/;
+  /^(list|ls|get|describe|show|status|tail|help|view|info|inspect|cat|read|head|wait|diff|validate|lint)($|[-_:])/;
+/** As a first word, these only look, or work on this machine. Later in a path they are nouns. */
+const STAYS_LOCAL =
+  /^(config|configure|migration|login|logs|docs|dev|init|local|emulators?|build|synth|package|test|preview)($|:)/;
 const DESTROYS =
   /(^|[-_:])(delete|del|destroy|terminate|purge|rm|rb|remove|drop|wipe|erase|deregister|teardown|uninstall|undeploy|deletion)($|[-_:])/;
 const DEPLOYS =
@@ -18,12 +21,17 @@ const DEPLOYS =
 const LONGEST_PATH = 5;
 const AWS_OPTIONS = '--profile --region --output --endpoint-url --query --color --ca-bundle --cli-read-timeout';
 
-function platformVerb({ readings, program, args }: Call): 'destroy' | 'deploy' | undefined {
-  // Options' values are left out, so that `--name delete-me` is no verb.
-  const all =
-    program === 'aws' ? readArguments(args, AWS_OPTIONS).operands : (readings.at(-1) || readings[0] || '').split(' ');
-  const words = program === 'aws' ? all.slice(1, 2) : all.slice(0, LONGEST_PATH);
-  if (/^(configure|migration)$/.test(all[0] ?? '')) return undefined;
+/** The words that name the command. Options' values are left out, so that `--name delete-me` is no verb. */
+function commandPath({ readings, program, args }: Call): readonly string[] {
+  if (program === 'aws') return readArguments(args, AWS_OPTIONS).operands.slice(1, 2);
+  const reading = /^(gsutil|mc|s3cmd|s5cmd)$/.test(program) ? readings[0] : readings.at(-1) || readings[0];
+  return (reading ?? '').split(' ').slice(0, LONGEST_PATH);
+}
+
+function platformVerb(call: Call): 'destroy' | 'deploy' | undefined {
+  const { program } = call;
+  const words = commandPath(call);
+  if (STAYS_LOCAL.test(words[0] ?? '')) return undefined;
   for (const [at, word] of words.entries()) {
     if (READS.test(word) || /:(list|get|info)$/.test(word)) return undefined;
     if (DESTROYS.test(word)) return 'destroy';
@@ -72,6 +80,7 @@ export const destroying = table('destroy', 'deletes infrastructure or the data i
 ]);
 
 export const deploying = table('deploy', 'changes what is live', [
+  ['supabase', 'migration up', { with: '--linked|--db-url.*' }],
   [TERRAFORM, '(run-all |run )?apply', { unless: '--?destroy' }],
   ['pulumi', 'up|update'],
   [
