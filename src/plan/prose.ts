@@ -57,10 +57,27 @@ export const spansOf = (text: string): string[] =>
 
 type Draft = { -readonly [Key in keyof Passage]: Passage[Key] } & { breaks: number[] };
 
+/** The labels that a list may follow. */
+const LISTS: readonly Role[] = ['files', 'interfaces', 'expected'];
+
+const namesFile = (text: string): boolean =>
+  fileLabel(text) !== undefined && /^[^:：]*[:：][* ]*`?[\w.@-]*[./]\w\S*(`|$)/.test(text.slice(0, 300));
+
+/** A bold title, a command or its result does not wrap into the next line. */
+const isOneLine = ({ role, text }: Passage): boolean =>
+  role === 'run' || role === 'expected' || /^\*\*[^*]*\*\*$/.test(text);
+
+/** Whether a passage is an entry under a label. After a gap, a bullet that names nothing begins a list of its own. */
+function continues(label: Passage, { bullet, role, labelled, indent, text }: Passage, afterGap: boolean): boolean {
+  if (labelled || (bullet !== 'dash' && role !== 'table')) return false;
+  return indent > label.indent || (!label.bullet && (!afterGap || role !== 'text' || /`|\w[./]\w/.test(text)));
+}
+
 /** The prose between two lines. A list under a Files or Interfaces label takes its role. */
 export function passagesOf({ lines, inFence }: Document, from: number, to: number): Passage[] {
   const passages: Draft[] = [];
-  let [open, list]: (Draft | undefined)[] = [];
+  let open: Draft | undefined;
+  let list: Draft | undefined;
   for (let line = from; line <= to; line++) {
     const written = lines[line - 1] ?? '';
     if (inFence(line) || /^[\s>*_=-]*$/.test(written)) {
@@ -81,30 +98,14 @@ export function passagesOf({ lines, inFence }: Document, from: number, to: numbe
       continue;
     }
     const indent = written.length - written.trimStart().length;
-    // After a gap, a bullet that names nothing begins a list of its own.
-    const strays: boolean =
-      !open &&
-      passages.at(-1) !== list &&
-      indent <= (list?.indent ?? 0) &&
-      !own &&
-      !/`|\w[./]\w/.test(text) &&
-      !lines[line - 2]?.trim();
-    const inList: boolean | undefined =
-      list && !step && !strays && (bullet === 'dash' || own === 'table') && (!list.bullet || indent > list.indent);
-    const namesFile =
-      !step &&
-      bullet !== 'box' &&
-      fileLabel(text) &&
-      /^[^:：]*[:：][* ]*`?[\w.@-]*[./]\w\S*(`|$)/.test(text.slice(0, 300));
-    const inherited: Role | undefined =
-      inList && own !== 'interfaces' && (own !== 'run' || namesFile) ? list?.role : undefined;
-    const role = inherited ?? own ?? (namesFile ? 'files' : hashes && !step ? 'heading' : 'text');
+    const role = own ?? (!step && bullet !== 'box' && namesFile(text) ? 'files' : hashes && !step ? 'heading' : 'text');
     const passage: Draft = { line, endLine: line, indent, bullet, labelled: !!step, role, text, breaks: [] };
-    if (!inList) list = own === 'files' || own === 'interfaces' || own === 'expected' ? passage : undefined;
+    const afterGap = passages.at(-1) !== list && !lines[line - 2]?.trim();
+    if (!list || !continues(list, passage, afterGap)) list = own && LISTS.includes(own) ? passage : undefined;
+    // "Verify: `a.js`" in a list of files is a file, and no command.
+    else if (own !== 'interfaces' && (own !== 'run' || namesFile(text))) passage.role = list.role;
     passages.push(passage);
-    const standsAlone =
-      hashes || own === 'table' || /^\*\*[^*]*\*\*$/.test(text) || role === 'run' || role === 'expected';
-    open = standsAlone ? undefined : passage;
+    open = hashes || own === 'table' || isOneLine(passage) ? undefined : passage;
   }
   return passages;
 }

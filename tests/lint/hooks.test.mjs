@@ -22,6 +22,8 @@ describe('saving a document', () => {
       'placeholder/marker',
     );
     expect((await editor.write('docs/notes.md', BLOCKED)).context).toBe('');
+    editor.place.cwd = join(project.root, 'docs/plans');
+    expect((await editor.write('shop.md', BLOCKED)).context).toContain('placeholder/vague');
     expect(project.has('.pawl')).toBe(false);
   });
 

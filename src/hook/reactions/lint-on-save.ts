@@ -24,14 +24,17 @@ function alreadyTold(facts: Facts, topic: string): string[] {
   return last?.digest.split(' ').filter(Boolean) ?? [];
 }
 
+/** With no repository to mark the project's top, it is above `docs/`, wherever the agent's shell has wandered. */
+const topOutsideGit = (file: string, facts: Facts): string => file.match(/^(.+)[\\/]docs[\\/]/)?.[1] ?? facts.cwd;
+
 /** Errors come back at every save, since they block the plan. A warning is said once. */
 export const lintOnSave = reaction('tell', ['after-edit'], ({ path, agent }, facts) => {
   if (!/\.(md|markdown)$/i.test(path) || /^(readme|index)\./i.test(basename(path))) return undefined;
   const file = realPath(path);
-  const root = facts.repoAt(dirname(file))?.root ?? facts.cwd;
+  const root = facts.repoAt(dirname(file))?.root ?? topOutsideGit(file, facts);
   const inner = pathWithin(root, file) ?? file;
-  const isWatched = matchesAny(facts.settings().planFolders.flatMap((folder) => [folder, `**/${folder}`]));
-  if (basename(path).toLowerCase() !== 'task_plan.md' && !isWatched(inner.replace(/^\//, ''))) return undefined;
+  const isWatched = matchesAny(facts.settings().planFolders);
+  if (basename(path).toLowerCase() !== 'task_plan.md' && !isWatched(inner)) return undefined;
   const text = facts.read(file);
   if (text === undefined) return undefined;
 
