@@ -75,9 +75,12 @@ const SECRETS: readonly (readonly [RegExp, (value: string, kept: string) => bool
   ],
 ];
 
+/** Every pattern above needs one of these. Compiling them all would cost a hook milliseconds for one short line. */
+const HINT = /[:=|]|[^ -~]|[\w-]{15}|bearer|pass|secret|token|key|sig|eyJ|\.com\//i;
+
 /** A secret that spans lines leaves as many lines, so that line numbers in a diff or a plan stay true. */
 export const redact = (text: string): string =>
-  SECRETS.reduce(
+  (HINT.test(text) ? SECRETS : []).reduce(
     (rest, [pattern, isSecret]) =>
       rest.replace(pattern, (whole, kept: string, value: string) =>
         isSecret(value, kept) ? kept + MASK + value.replace(/[^\r\n]+/g, '') : whole,
