@@ -22,7 +22,10 @@ const STAND_INS: readonly (readonly [RegExp, string])[] = [
     '#capture',
   ],
   [/\/pull\/\d|^#\d+$/, 'pr #number'],
-  [/^(node|next|vue)\.js$|^(a\/b|ci\/cd|async\/await)$/i, '$&'],
+  [/^(claude|agents)\.md$/i, 'instructions #file'],
+  [/^(node|next|vue)\.js$|^console\.log$|^(a\/b|ci\/cd|async\/await)$/i, '$&'],
+  [/^w\/$/i, 'with'],
+  [/^w\/o$/i, 'without'],
   [/\/|\w\.[a-z]\w{0,5}(:\d+)*$/i, '#file'],
   [/^(40[0-9]|422|429|50[0-4])s?$/, '#status'],
   [/^[\d.-]+(ms|s|secs?|m|mins?|h|hrs?)$/i, '#time'],
@@ -34,7 +37,10 @@ const STAND_INS: readonly (readonly [RegExp, string])[] = [
 ];
 
 const AMOUNT = '(?:#number|#status|an?|one|two|three|four|five|six|ten|twenty|thirty|several|few|한|두|몇)';
-const DURATION = new RegExp(`(?<=^| )${AMOUNT} ?(?:(?:ms|seconds?|secs?|minutes?|mins?|hours?)\\b|초|분|시간)`, 'g');
+const DURATION = new RegExp(
+  `(?<=^| )${AMOUNT}[ +]{0,3}(?:(?:ms|seconds?|secs?|minutes?|mins?|hours?)\\b|초|분|시간)`,
+  'g',
+);
 
 /** Lower case, with one space between words and none inside Korean, whose spacing varies from writer to writer. */
 export const spelled = (text: string): string =>

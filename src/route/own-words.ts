@@ -7,7 +7,7 @@ const REPEATS = 4;
 const OPENING = /^.{1,300}?[.:?!](?=\s)/;
 
 const FAILURE =
-  /^\s{0,12}(Traceback \(most|panic: |thread '.{0,80}' panicked|Caused by: |Uncaught |fatal error|FAIL(ED)?\b|Segmentation fault|goroutine \d|at [\w$.<> ]{1,200}\(\S{1,300}:\d+|at \S{1,300}:\d+:\d+|File ".{1,300}", line \d)|\b[A-Z]\w{0,60}(Error|Exception)(:| at | in )|^(E|e)rror(\[\w+\]| [A-Z]+\d+)?: /;
+  /^\s{0,12}(Traceback \(most|panic: |thread '.{0,80}' panicked|Exception in thread |Caused by: |Uncaught |fatal error|FAIL(ED)?\b|Segmentation fault|npm (ERR!|error) code |goroutine \d|at [\w$.<> ]{1,200}\(\S{1,300}:\d+|at \S{1,300}:\d+:\d+|File ".{1,300}", line \d)|\b[A-Z]\w{0,60}(Error|Exception)(:| at | in )|^(E|e)rror(\[\w+\]| [A-Z]+\d+)?: /;
 const MACHINE =
   /^\s{0,12}(\W?\d{2,4}[-/:.]\d\d[-/:.]\d\d|\W?[A-Z][a-z]{2} {1,2}\d{1,2} \d\d:|\d{1,3}(\.\d{1,3}){3} |\W?(TRACE|DEBUG|INFO|NOTICE|WARN(ING)?|ERROR|FATAL)\b|\[[^\]]{1,60}\]:? \S.*[=:[]|\[(trace|debug|info|warn|warning|error|\d+)|[{}]|npm (ERR|WARN|error|warn)|[$>] |at \S+$|(\/\/|\/\*|#!|@@|\+\+\+|---))|^( {4}|\t)(?![-*\d])|\b\w+=\S+ \w+=\S+ \w+=|[;{}]\s*$/;
 const LOG_ERROR = /\b(ERROR|FATAL|ERR!)|level\W{1,3}(error|fatal)/;

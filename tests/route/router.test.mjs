@@ -17,8 +17,37 @@ const routeOf = (prompt) => route(prompt, catalog).entry?.name;
 const BUG = 'the cart total is wrong';
 
 test('the prompts that it was tuned to stay routed', () => {
-  const found = figures(readPrompts(new URL('tuning.jsonl', import.meta.url)), routeOf);
-  for (const [right, of] of Object.values(found)) expect(right / of).toBeGreaterThan(0.98);
+  const { routed, right, quiet } = figures(readPrompts(new URL('tuning.jsonl', import.meta.url)), routeOf);
+  // A prompt that only a phrase of its own would catch is left to miss.
+  expect(routed[0] / routed[1]).toBeGreaterThan(0.96);
+  for (const [good, of] of [right, quiet]) expect(good / of).toBeGreaterThan(0.99);
+});
+
+test('two close rivals give no hint, and two names for one kind of work are no rivals', () => {
+  const between = (triggers) => {
+    const entries = Object.entries(triggers).map(([name, one]) => ({
+      kind: 'skill',
+      name,
+      front: { triggers: [one] },
+    }));
+    return route('deploy the canary', { entries }).entry?.name;
+  };
+  expect(between({ release: '8 deploy', rollout: '7 canary' })).toBeUndefined();
+  expect(between({ release: '8 deploy', rollout: '6 canary' })).toBe('release');
+  expect(between({ feature: '8 deploy', brainstorming: '7 canary' })).toBe('feature');
+});
+
+test.each([
+  ['what causes a segfault in c, generally speaking', undefined],
+  ['how do heap dumps work', undefined],
+  ['the api key goes in the header, not the query', undefined],
+  ["the name isn't important", undefined],
+  ['thanks! now add pagination to the comments endpoint', 'feature'],
+  ['thanks, but the totals are still wrong for refunds', 'bug-fix'],
+  ['merge of two contacts loses the phone number', 'bug-fix'],
+  ['add retries with backoff for when the geocoder is slow or times out', 'feature'],
+])('grammar outweighs a telling word: %j gives %s', (prompt, name) => {
+  expect(routeOf(prompt)).toBe(name);
 });
 
 test('every shipped playbook has triggers, and every trigger is sound', () => {
