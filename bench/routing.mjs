@@ -26,7 +26,11 @@ async function accuracy(editor, name, file) {
 /** `PAWL_PROMPTS` may name a further file of labelled prompts. */
 export async function measure() {
   const { project, editor } = await prompted('hello');
-  const sets = { 'held out': join(PLUGIN, 'tests/route/held-out.jsonl'), given: process.env.PAWL_PROMPTS };
+  const sets = {
+    'held out': join(PLUGIN, 'tests/route/held-out.jsonl'),
+    fresh: join(PLUGIN, 'tests/route/fresh.jsonl'),
+    given: process.env.PAWL_PROMPTS,
+  };
   const rows = [];
   for (const [name, file] of Object.entries(sets)) if (file) rows.push(...(await accuracy(editor, name, file)));
   const cost = (input) => nodeStarts([PAWL, 'route', '-'], { input, cwd: project.root, env: project.env }).starts;
