@@ -62,7 +62,9 @@ async function journey(plugin) {
   const requests = result.requests.filter(({ kind }) => kind === 'main');
   const { system, tools } = requests[0].body;
   // The projects' folders have different random names.
-  const text = [textOf(system), JSON.stringify(tools), ...requests.map(newText)].join('\n').replace(/pawl-test-\w{6}/g, 'pawl-test');
+  const text = [textOf(system), JSON.stringify(tools), ...requests.map(newText)]
+    .join('\n')
+    .replace(/pawl-test-\w{6}/g, 'pawl-test');
   return {
     tokens: tokens(text),
     turns: requests.length - opening.length,
@@ -80,9 +82,15 @@ export async function measure({ peers = [] } = {}) {
     rounds.push({ results, start: emptyStartMs() });
   }
   return plugins.slice(1).flatMap((plugin, n) => {
-    const added = (key, inStarts) => round(median(rounds.map(({ results, start }) => (results[n + 1][key] - results[0][key]) / (inStarts ? start : 1))), 0);
+    const added = (key, inStarts) =>
+      round(
+        median(rounds.map(({ results, start }) => (results[n + 1][key] - results[0][key]) / (inStarts ? start : 1))),
+        0,
+      );
     const row = (what, value, unit, limit) =>
-      plugin === PLUGIN ? { measure: what, value, unit, limit } : { measure: `${basename(plugin)}: ${what}`, value, unit };
+      plugin === PLUGIN
+        ? { measure: what, value, unit, limit }
+        : { measure: `${basename(plugin)}: ${what}`, value, unit };
     return [
       row('Context added in 10 prompts and 100 calls', added('tokens'), 'tokens', 3100),
       row('Model turns added', added('turns'), 'turns', 0),

@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import type { Later } from '../hook/handle';
 import { answerHook } from '../hosts/answer-hook';
 import { serveHooks } from '../hosts/claude/resident';
 import { adapters } from '../hosts/host';
@@ -10,7 +11,7 @@ const PIPE_BYTES = 4096;
 export function main(hostName: string, resident: boolean): void {
   const host = adapters.find(({ name }) => name === hostName);
   if (!host) throw new Error(`Pawl has no adapter for the host "${hostName}".`);
-  const answer = (read: () => unknown): object => answerHook(host, process.env, read);
+  const answer = (read: () => unknown, later?: Later): object => answerHook(host, process.env, read, later);
   if (resident) {
     serveHooks(process.env, answer);
     return;

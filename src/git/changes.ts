@@ -30,7 +30,7 @@ export function diffSince(
   notCode: NotCode,
   format: readonly string[] = [],
 ): string {
-  return withScratchIndex(repo, (scratchGit) => {
+  return withScratchIndex(repo, [], (scratchGit) => {
     if (now.untracked.length > 0) scratchGit(['update-index', '--add', '--replace', '-z', '--stdin'], now.untracked);
     return scratchGit([...PLAIN_DIFF, ...format, base || emptyTree(repo), ...withoutPaths(notCode.pathspecs)]);
   });

@@ -1,12 +1,36 @@
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { git } from './git';
 import type { Repo } from './repo';
 
 export type ScratchGit = (args: readonly string[], paths?: readonly string[]) => string;
 
-/** Runs git on a copy of the index and a throwaway object store, so that nothing is written to the repository. */
-export function withScratchIndex<Result>(repo: Repo, use: (scratchGit: ScratchGit) => Result): Result {
+// The real index seldom changes between two events, so the resident hook process prunes it once.
+let pruned: { key: string; bytes: Buffer } | undefined;
+
+function copyIndex(repo: Repo, copy: string, without: readonly string[], scratchGit: ScratchGit): void {
+  const index = join(repo.gitDir, 'index');
+  const stat = statSync(index, { throwIfNoEntry: false });
+  if (!stat) return;
+  const key = JSON.stringify([index, stat.ino, stat.size, stat.mtimeMs, without]);
+  writeFileSync(copy, pruned?.key === key ? pruned.bytes : readFileSync(index));
+  // With a newer time, git would trust entries that were edited in the second they were staged.
+  utimesSync(copy, stat.atime, stat.mtime);
+  if (pruned?.key === key || without.length === 0) return;
+  scratchGit(['rm', '-rfq', '--cached', '--sparse', '--ignore-unmatch', '--', ...without]);
+  utimesSync(copy, stat.atime, stat.mtime);
+  pruned = { key, bytes: readFileSync(copy) };
+}
+
+/**
+ * Runs git on a copy of the index, less the pathspecs in `without`, and a throwaway object store, so that nothing is
+ * written to the repository.
+ */
+export function withScratchIndex<Result>(
+  repo: Repo,
+  without: readonly string[],
+  use: (scratchGit: ScratchGit) => Result,
+): Result {
   const { tmpdir }: typeof import('node:os') = require('node:os');
   const scratch = mkdtempSync(join(tmpdir(), 'pawl-'));
   const env = {
@@ -14,16 +38,12 @@ export function withScratchIndex<Result>(repo: Repo, use: (scratchGit: ScratchGi
     GIT_OBJECT_DIRECTORY: join(scratch, 'objects'),
     GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(repo.commonDir, 'objects')),
   };
+  const scratchGit: ScratchGit = (args, paths = []) =>
+    git(repo.root, args, { env, input: paths.map((path) => `${path}\0`).join('') });
   try {
     mkdirSync(env.GIT_OBJECT_DIRECTORY);
-    const index = join(repo.gitDir, 'index');
-    const stat = statSync(index, { throwIfNoEntry: false });
-    if (stat) {
-      copyFileSync(index, env.GIT_INDEX_FILE);
-      // With a newer time, git would trust entries that were edited in the second they were staged.
-      utimesSync(env.GIT_INDEX_FILE, stat.atime, stat.mtime);
-    }
-    return use((args, paths = []) => git(repo.root, args, { env, input: paths.map((path) => `${path}\0`).join('') }));
+    copyIndex(repo, env.GIT_INDEX_FILE, without, scratchGit);
+    return use(scratchGit);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -50,7 +50,7 @@ export function takeSnapshot(repo: Repo, notCode: NotCode): Snapshot {
   });
   const key = JSON.stringify([repo.root, head, notCode.pathspecs, inner, untracked.length, paths.map(stamp(repo))]);
   if (last?.key === key) return last.snapshot;
-  const snapshot = withScratchIndex(repo, (scratchGit) => {
+  const snapshot = withScratchIndex(repo, notCode.pathspecs, (scratchGit) => {
     const update = ['update-index', '--add', '--remove', '--replace', '--info-only', '-z', '--stdin'];
     // Git will not look for a deleted file beyond the link that has replaced its folder.
     if (deleted.size > 0) scratchGit(['update-index', '--force-remove', '-z', '--stdin'], [...deleted]);
@@ -58,8 +58,6 @@ export function takeSnapshot(repo: Repo, notCode: NotCode): Snapshot {
     if (present.length > 0) scratchGit(update, present);
     const raw = ['diff-index', '--cached', '--raw', '-z', head || emptyTree(repo), ...withoutPaths(notCode.pathspecs)];
     const dirty = paths.length > 0 ? rawChanges(scratchGit(raw)).map(({ path, after }) => [path, after]) : [];
-    if (notCode.pathspecs.length > 0)
-      scratchGit(['rm', '-rfq', '--cached', '--ignore-unmatch', '--', ...notCode.pathspecs]);
     const tree = scratchGit(['write-tree', '--missing-ok']).trim();
     return {
       head,

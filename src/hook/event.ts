@@ -8,6 +8,7 @@ interface Kinds {
   'after-shell': { command: string; output: string; exit?: number };
   'before-read': { path: string };
   'before-edit': { path: string };
+  /** A host may send this for Markdown files alone. */
   'after-edit': { path: string };
   /** A web search, a page or an image was looked at. */
   'after-research': object;

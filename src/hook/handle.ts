@@ -12,6 +12,9 @@ import { typedCommand } from './typed-command';
 /** Hosts drop or truncate longer context. */
 const MAX_CONTEXT_CHARS = 9500;
 
+/** Does work on which the answer does not depend: at once, or before the next event. */
+export type Later = (work: () => void) => void;
+
 function attempt(work: () => void): Decided {
   try {
     work();
@@ -42,7 +45,7 @@ function failureNotice(failures: readonly string[], workspace: Workspace): Decis
 }
 
 /** Decides one event and writes what follows from it. */
-export function handle(event: HookEvent, place: Place): Decision {
+export function handle(event: HookEvent, place: Place, later: Later): Decision {
   if (/^(off|0|false)$/i.test(place.env.PAWL ?? '')) return {};
   const workspace = openWorkspace(place);
   let off = false;
@@ -52,7 +55,7 @@ export function handle(event: HookEvent, place: Place): Decision {
   if (!place.runId) attempt(() => (lanes = lanesOfEvent(event, workspace.facts())));
   // An agent that may belong to any of several lanes cannot be told what its lane still needs.
   const inLane = lanes.length > 1 && event.kind === 'agent-stop' ? { ...event, continued: true } : event;
-  if (lanes.length > 0) return combine(lanes.map((runId) => handle(inLane, { ...place, runId })));
+  if (lanes.length > 0) return combine(lanes.map((runId) => handle(inLane, { ...place, runId }, later)));
   for (const stage of STAGES) {
     const decision = decide(stage, event, workspace.facts());
     const { adopt } = decision;
@@ -68,6 +71,8 @@ export function handle(event: HookEvent, place: Place): Decision {
     workspace.facts().positionWasRead() ||
     decisions.some(({ run = [] }) => run.some(({ type }) => type === 'dispatched'));
   if (concernsRun) decisions.push(attempt(workspace.settle));
+  // A failure here shows again in the next event that needs the same facts.
+  later(() => attempt(() => workspace.recordInSession(decide('later', event, workspace.facts()).session ?? [])));
   if (event.kind === 'session-start' && place.session) attempt(() => forgetOldSessions(place.env));
   const { failures = [], ...decided } = combine(decisions);
   const { notice } = combine([{ notice: decided.notice ?? '' }, failureNotice(failures, workspace)]);

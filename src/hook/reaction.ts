@@ -24,7 +24,8 @@ export interface Decision {
 
 /** Each stage sees what the ones before it recorded. */
 export const STAGES = ['open', 'record', 'tell'] as const;
-export type Stage = (typeof STAGES)[number];
+/** A `later` reaction only records, so the resident process runs it once the host has its answer. */
+export type Stage = (typeof STAGES)[number] | 'later';
 
 export interface Reaction {
   readonly stage: Stage;

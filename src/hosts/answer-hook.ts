@@ -1,15 +1,15 @@
 import { combine } from '../hook/decide';
-import { handle } from '../hook/handle';
+import { handle, type Later } from '../hook/handle';
 import type { Env } from '../plugin/folders';
 import { messageOf } from '../problem/errors';
 import type { HostAdapter } from './host';
 
 /** One hook call from payload to answer. Whatever goes wrong, the action is let through and the user is told. */
-export function answerHook(host: HostAdapter, env: Env, read: () => unknown): object {
+export function answerHook(host: HostAdapter, env: Env, read: () => unknown, later: Later = (work) => work()): object {
   try {
     const call = host.read(read(), env);
     if (!call) return {};
-    const decisions = call.events.map((event) => handle(event, { ...call.place, env, host }));
+    const decisions = call.events.map((event) => handle(event, { ...call.place, env, host }, later));
     return call.answer(combine(decisions));
   } catch (error) {
     const message = `A Pawl hook failed and let the action through: ${messageOf(error)}`;

@@ -22,16 +22,22 @@ const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(
 /** Oldest first: an id begins with its start time. */
 export const allRunIds = (repo: Repo): string[] => namesIn(runsFolder(repo)).filter((name) => /^\d/.test(name));
 
-const exists = (repo: Repo) => (id: string) => id !== '' && existsSync(ledgerFile(repo, id));
+export const hasRun = (repo: Repo, id: string): boolean => /^\d[^/\\]*$/.test(id) && existsSync(ledgerFile(repo, id));
 
-export const openRunIds = (repo: Repo): string[] => namesIn(join(runsFolder(repo), 'open')).filter(exists(repo));
+export const openRunIds = (repo: Repo): string[] =>
+  namesIn(join(runsFolder(repo), 'open')).filter((id) => hasRun(repo, id));
 
 /** Every run that the session has held, the latest last. */
 export const runIdsOfSession = (repo: Repo, session: string): string[] =>
-  (readText(sessionIndex(repo, session)) ?? '').split('\n').filter(exists(repo));
+  (readText(sessionIndex(repo, session)) ?? '').split('\n').filter((id) => hasRun(repo, id));
+
+// A ledger's entries grow in place, so each is folded once however often the run is asked for.
+const folded = new WeakMap<object, Run>();
 
 export function loadRun(repo: Repo, id: string): Run {
-  const run = fold(id, readLedger<RunRecord>(ledgerFile(repo, id), validators));
+  const ledger = readLedger<RunRecord>(ledgerFile(repo, id), validators);
+  const run = fold(id, ledger, folded.get(ledger.entries));
+  if (run) folded.set(ledger.entries, run);
   if (run) return run;
   throw new UsageError(`The first record of ${ledgerFile(repo, id)} is damaged. Run \`pawl abandon --run ${id}\`.`);
 }

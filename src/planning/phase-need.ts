@@ -6,6 +6,7 @@ import { inStep, type Need, type StepContext } from '../run/gate';
 import { green } from '../run/gates/green';
 import { provesNothing } from '../run/test-command';
 import { count, fewOf, oneLine } from '../text/excerpt';
+import { unloggedChanges } from './changed-files';
 import { absentFiles } from './differences';
 import { isPhaseKey, phaseOf, planOf } from './phase-steps';
 import { openBoxes, type Phase } from './task-plan';
@@ -109,14 +110,7 @@ export function phaseNeed(context: StepContext): Need | undefined {
   };
 }
 
-export function phaseClosing(context: StepContext): { unchecked: boolean; records: RunRecord[] } {
-  const { run, step, facts } = context;
-  const base = entriesOf(run, 'closed').findLast((closed) => isPhaseKey(closed.step))?.mark ?? run.start.base;
-  const logged = new Set(inStep(context, 'files-changed').flatMap(({ paths }) => paths));
-  // Git also sees what the shell changed, which no edit event showed.
-  const paths = facts.changedSince(base).filter((path) => !logged.has(path));
-  return {
-    unchecked: !passedNow(context),
-    records: paths.length > 0 ? [{ type: 'files-changed', step: step.key, paths }] : [],
-  };
-}
+export const phaseClosing = (context: StepContext): { unchecked: boolean; records: RunRecord[] } => ({
+  unchecked: !passedNow(context),
+  records: unloggedChanges(context),
+});

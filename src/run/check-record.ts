@@ -3,7 +3,7 @@ import type { Mark } from '../git/snapshot';
 import type { RunRecord, SessionRecord } from '../ledger/schema';
 import { redact } from '../text/redact';
 import { activeRun, type Facts } from './facts';
-import { entriesOf } from './fold';
+import { entriesOf, type Run } from './fold';
 
 export interface CheckResult {
   readonly repo: Repo;
@@ -47,3 +47,7 @@ export function checkRecords(facts: Facts, result: CheckResult): { run: RunRecor
   };
   return { run: [record], session };
 }
+
+/** Whether this very event recorded a check, and so has paid for a look at the tree already. */
+export const justChecked = (run: Run, { now }: Facts): boolean =>
+  Date.parse(entriesOf(run, 'check').at(-1)?.at ?? '') >= now;

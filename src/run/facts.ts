@@ -36,6 +36,7 @@ export interface Facts {
   readonly host: HostProfile;
   readonly session: string | undefined;
   readonly cwd: string;
+  /** When the event or command began. */
   readonly now: number;
   readonly pluginRoot: string;
   /** The checkout that holds `cwd`. */

@@ -38,7 +38,9 @@ export const entriesOf = <Type extends RunRecord['type']>(run: Run, type: Type):
 
 export const isOpen = (run: Run): boolean => run.phase === 'open';
 
-export function fold(id: string, { entries, damaged }: Ledger<RunRecord>): Run | undefined {
+/** `earlier` is a fold of the first of these entries. */
+export function fold(id: string, { entries, damaged }: Ledger<RunRecord>, earlier?: Run): Run | undefined {
+  if (earlier) return { ...withEntries(earlier, entries.slice(earlier.length)), damaged };
   const [start] = entries;
   if (start?.type !== 'started') return undefined;
   const { session, host, root, branch, steps, preamble, source } = start;
@@ -51,7 +53,14 @@ export function fold(id: string, { entries, damaged }: Ledger<RunRecord>): Run |
 }
 
 /** The run as it would be with these records added. */
-export function withRecords(run: Run, records: readonly RunRecord[]): Run {
+export const withRecords = (run: Run, records: readonly RunRecord[]): Run =>
+  withEntries(
+    run,
+    records.map((record, n) => ({ ...record, seq: run.length + n, at: '' })),
+  );
+
+function withEntries(run: Run, entries: readonly RunEntry[]): Run {
+  if (entries.length === 0) return run;
   const state: State = {
     ...run,
     closed: new Map(run.closed),
@@ -59,8 +68,8 @@ export function withRecords(run: Run, records: readonly RunRecord[]): Run {
     verdicts: [...run.verdicts],
     log: new Map(run.log),
   };
-  for (const { type } of records) state.log.set(type, [...entriesOf(run, type)]);
-  for (const record of records) apply(state, { ...record, seq: state.length, at: '' });
+  for (const type of new Set(entries.map((entry) => entry.type))) state.log.set(type, [...entriesOf(run, type)]);
+  for (const entry of entries) apply(state, entry);
   return state;
 }
 

@@ -96,9 +96,21 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
     );
   };
   const facts: GatheredFacts = {
-    ...{ host, session, cwd, repo, pluginRoot, run, workRepo, sessionLog, settings, snapshot, now: Date.now() },
+    ...{
+      host,
+      session,
+      cwd,
+      repo,
+      pluginRoot,
+      run,
+      workRepo,
+      sessionLog,
+      settings,
+      snapshot,
+      now: keep('now', Date.now),
+    },
     notCode: ignored,
-    repoAt: findRepo,
+    repoAt: (path) => keep(`repo ${path}`, () => findRepo(path)),
     checkout(where) {
       const branch = branchOf(where);
       const createdAt = statSync(join(where.gitDir, 'commondir'), { throwIfNoEntry: false })?.mtimeMs ?? 0;

@@ -1,5 +1,5 @@
 import type { Repo } from '../git/repo';
-import { allRunIds, isSetAside, loadRun, openRunIds, runIdsOfSession } from '../ledger/runs';
+import { allRunIds, hasRun, isSetAside, loadRun, openRunIds, runIdsOfSession } from '../ledger/runs';
 import { UsageError } from '../problem/errors';
 import { isOpen, type Run } from '../run/fold';
 import { openLanes } from '../run/lanes';
@@ -19,8 +19,8 @@ export function runOfSession(repo: Repo, session: string): Run | undefined {
 }
 
 export function runWithId(repo: Repo, id: string): Run {
+  if (hasRun(repo, id)) return loadRun(repo, id);
   const ids = allRunIds(repo);
-  if (ids.includes(id)) return loadRun(repo, id);
   throw new UsageError(
     `There is no run ${id}.${didYouMean(id, ids.slice(-RECENT_RUNS))} \`pawl status\` lists the open ones.`,
   );

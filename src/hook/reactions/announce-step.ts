@@ -1,3 +1,4 @@
+import { justChecked } from '../../run/check-record';
 import type { Facts } from '../../run/facts';
 import { entriesOf } from '../../run/fold';
 import { inFlight } from '../../run/rounds';
@@ -32,6 +33,8 @@ const PRINTS_STEP = new Set([
   'unit',
 ]);
 
+const MOVES_HEAD = /\bgit\b.*\b(commit|merge|rebase|switch|checkout|restore|reset|revert|cherry-pick|stash|pull)\b/s;
+
 /** Whether the event may have moved the run. Other events cost no look at the tree. */
 function mayHaveMoved(event: HookEvent, facts: Facts): boolean {
   const run = facts.run();
@@ -39,9 +42,7 @@ function mayHaveMoved(event: HookEvent, facts: Facts): boolean {
   if (sourceOf(run).edited?.(run, facts)) return true;
   switch (event.kind) {
     case 'after-shell':
-      return (
-        /\bgit\b/.test(event.command) || entriesOf(run, 'check').some(({ at }) => Date.parse(at) >= facts.now - 2000)
-      );
+      return MOVES_HEAD.test(event.command) || justChecked(run, facts);
     case 'after-edit':
       return /\.md$/i.test(event.path) && run.start.source.kind !== 'task-plan';
     case 'after-agent':

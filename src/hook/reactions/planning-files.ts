@@ -1,22 +1,17 @@
-import { pathWithin, realPath } from '../../git/repo';
+import { unloggedChanges } from '../../planning/changed-files';
 import { activeTaskPlan, outerTaskPlan, planning, recordedStep } from '../../planning/load-planning';
-import { besidePlan, FINDINGS_FILE, PLANNING_FILES } from '../../planning/task-plan';
-import { entriesOf } from '../../run/fold';
+import { besidePlan, FINDINGS_FILE } from '../../planning/task-plan';
+import { justChecked } from '../../run/check-record';
 import { digest } from '../../text/digest';
 import { oneLine } from '../../text/excerpt';
 import { deny, reaction } from '../reaction';
 import { placedCommands } from '../shell-calls';
 
-/** Each file is logged once in a phase. */
-export const logChangedFile = reaction('record', ['after-edit'], (event, facts) => {
+/** Each file is logged once in a phase, whenever the tree is looked at anyway. That sees `sed` and heredocs too. */
+export const logChangedFiles = reaction('tell', ['after-shell', 'stop'], (event, facts) => {
   const run = activeTaskPlan(facts);
-  const path = run && pathWithin(run.root, realPath(event.path));
-  if (!run || !path || /^\.(pawl|git)\//.test(path)) return undefined;
-  const { name } = run.start.source;
-  const step = recordedStep(run)?.key ?? '';
-  const isOwn = path === name || PLANNING_FILES.some((file) => path === besidePlan(name, file));
-  const logged = entriesOf(run, 'files-changed').some((entry) => entry.step === step && entry.paths.includes(path));
-  return isOwn || logged ? undefined : { run: [{ type: 'files-changed', step, paths: [path] }] };
+  const step = run && (event.kind === 'stop' || justChecked(run, facts)) ? recordedStep(run) : undefined;
+  return run && step && facts.workRepo() ? { run: unloggedChanges({ run, step, facts }) } : undefined;
 });
 
 /** Pages and images are the first things that a compaction drops. Saving to findings.md starts the count again. */

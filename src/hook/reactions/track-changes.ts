@@ -12,7 +12,7 @@ import { reaction } from '../reaction';
 import { placedCommands } from '../shell-calls';
 
 /** What was there before a prompt, the user's own edits included, is not that turn's doing. */
-export const markAtPrompt = reaction('record', ['prompt'], ({ human }, facts) => {
+export const markAtPrompt = reaction('later', ['prompt'], ({ human }, facts) => {
   const repo = human && facts.session ? facts.workRepo() : undefined;
   return repo && { session: [marking(facts, repo)] };
 });

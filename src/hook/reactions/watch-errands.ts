@@ -60,7 +60,7 @@ export const errandAnswered = reaction('record', ['agent-stop'], ({ agent, repor
   };
 });
 
-export const ownerActive = reaction('record', ['after-shell', 'after-edit'], ({ agent }, facts) => {
+export const ownerActive = reaction('record', ['after-shell', 'before-edit', 'after-edit'], ({ agent }, facts) => {
   const run = agent && runWithErrands(facts);
   if (!run || !agent || !coordinates(run)) return undefined;
   const last = entriesOf(run, 'errand-active').findLast((sign) => sign.agent === agent.id);

@@ -18,6 +18,9 @@ function updatedInput(payload: unknown, { agentInput }: Decision): object | unde
 function answer(payload: unknown, decision: Decision): object {
   const { permission, reason, context, notice, hold } = decision;
   const hookEventName = textOf(payload, 'hook_event_name');
+  if (hookEventName === 'PermissionRequest') {
+    return permission === 'allow' ? { hookSpecificOutput: { hookEventName, decision: { behavior: 'allow' } } } : {};
+  }
   const specific = {
     permissionDecision: permission,
     permissionDecisionReason: reason,

@@ -101,6 +101,8 @@ function plainEvent(payload: unknown): HookEvent | undefined {
       return prompt(textOf(payload, 'prompt'));
     case 'UserPromptExpansion':
       return { kind: 'skill', name: textOf(payload, 'command_name') };
+    case 'PermissionRequest':
+      return textOf(payload, 'tool_name') === 'Read' ? toolEvent(payload, true) : undefined;
     case 'SubagentStop':
       return { kind: 'agent-stop', report: message, continued };
     case 'Stop':

@@ -3,7 +3,9 @@ import { RESIDENT_FIELDS } from './resident-fields';
 
 const LAUNCHER = '${CLAUDE_PLUGIN_ROOT}/hooks/run.cjs';
 const EDITS = 'Write|Edit|MultiEdit|NotebookEdit';
-const IMAGES = ['png', 'jpg', 'jpeg', 'gif', 'webp'];
+// Each `if` is one gitignore pattern, and costs time at every call of its tool. These match a little more than they mean.
+const MARKDOWN = 'm[da]*';
+const IMAGE = '[pjgw][npie][gefb]*';
 
 /** Rare events get a process each, so that reviews are still observed where MCP servers are turned off. */
 const command = { type: 'command', command: `node "${LAUNCHER}" claude` };
@@ -22,12 +24,18 @@ const hooks = {
   UserPromptExpansion: [{ hooks: [command] }],
   PreToolUse: [
     { matcher: `Bash|${EDITS}`, hooks: [resident('PreToolUse')] },
-    { matcher: 'Read', hooks: [resident('PreToolUse', 'Read(//**/.pawl/runs/**)')] },
     { matcher: 'Agent|SendMessage|ExitPlanMode', hooks: [command] },
   ],
+  // Fires only where the host would ask, so ordinary reads cost nothing.
+  PermissionRequest: [{ matcher: 'Read', hooks: [command] }],
   PostToolUse: [
-    { matcher: `Bash|${EDITS}|Skill|WebSearch|WebFetch`, hooks: [resident('PostToolUse')] },
-    { matcher: 'Read', hooks: IMAGES.map((type) => ({ ...command, if: `Read(//**/*.${type})` })) },
+    { matcher: 'Bash|Skill|WebSearch|WebFetch', hooks: [resident('PostToolUse')] },
+    // An edit to code is seen before it happens. Only a document has to be looked at afterwards.
+    ...['Write', 'Edit'].map((tool) => ({
+      matcher: tool,
+      hooks: [resident('PostToolUse', `${tool}(//**/*.${MARKDOWN})`)],
+    })),
+    { matcher: 'Read', hooks: [resident('PostToolUse', `Read(//**/*.${IMAGE})`)] },
     { matcher: 'Agent|AskUserQuestion|ExitPlanMode', hooks: [command] },
   ],
   PostToolUseFailure: [{ matcher: 'Bash', hooks: [resident('PostToolUseFailure')] }],

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Later } from '../../hook/handle';
 import { sessionsFolder } from '../../ledger/sessions';
 import type { Env } from '../../plugin/folders';
 import { fieldOf, textOf } from '../payload';
@@ -39,8 +40,9 @@ const payloadFrom = (args: unknown): object =>
  * Serves the frequent hooks from one process, as an MCP server over stdio that lists no tool to the model.
  * The three methods that this takes are fewer lines than loading the SDK would cost in milliseconds.
  */
-export function serveHooks(env: Env, answerHook: (read: () => unknown) => object): void {
+export function serveHooks(env: Env, answerHook: (read: () => unknown, later: Later) => object): void {
   let untold = predecessorDied(env);
+  const deferred: (() => void)[] = [];
   const methods: Record<string, (params: unknown) => object> = {
     initialize: (params) => ({
       protocolVersion: textOf(params, 'protocolVersion'),
@@ -50,7 +52,10 @@ export function serveHooks(env: Env, answerHook: (read: () => unknown) => object
     ping: () => ({}),
     'tools/list': () => ({ tools: [] }),
     'tools/call'(params) {
-      const answer = answerHook(() => payloadFrom(fieldOf(params, 'arguments')));
+      const answer = answerHook(
+        () => payloadFrom(fieldOf(params, 'arguments')),
+        (work) => deferred.push(work),
+      );
       const told = untold
         ? { ...answer, systemMessage: `${RESTARTED}\n${textOf(answer, 'systemMessage')}`.trim() }
         : answer;
@@ -67,5 +72,6 @@ export function serveHooks(env: Env, answerHook: (read: () => unknown) => object
       ? { result: method(fieldOf(message, 'params')) }
       : { error: { code: -32601, message: 'Method not found' } };
     process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, ...body })}\n`);
+    for (const work of deferred.splice(0)) work();
   });
 }
