@@ -7,7 +7,7 @@ import { unitsOf } from '../orchestrate/units';
 import type { Link } from '../pr/pull';
 import { messageOf } from '../problem/errors';
 import { fewOf } from '../text/excerpt';
-import { unsavedIn } from './contents';
+import { unsavedIn } from '../worktree/contents';
 import { lastUsed, processFolders } from './usage';
 
 export interface Surveyed extends Worktree {

@@ -2,6 +2,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../problem/errors';
 import { digest } from '../text/digest';
+import { TOOL_CACHE } from './byproducts';
 import { fields, git } from './git';
 import { findRepo, type Repo } from './repo';
 import { withScratchIndex } from './scratch-index';
@@ -82,7 +83,16 @@ const stamp = (repo: Repo) => (path: string) => {
 };
 
 function readStatus(repo: Repo, { pathspecs, byproducts }: NotCode) {
-  const status = ['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '-uall'];
+  const status = [
+    'status',
+    '--porcelain=v2',
+    '-z',
+    '--branch',
+    '--no-ahead-behind',
+    '--no-renames',
+    '-uall',
+    '--ignore-submodules=none',
+  ];
   const found = { head: '', changed: [] as string[], untracked: [] as string[], nested: [] as string[] };
   const deleted = new Set<string>();
   for (const line of fields(git(repo.root, [...status, ...withoutPaths(pathspecs)]))) {
@@ -91,7 +101,7 @@ function readStatus(repo: Repo, { pathspecs, byproducts }: NotCode) {
     else if (words[0] === '?') {
       const path = line.slice(2);
       // An untracked folder is listed whole only when it is another repository or worktree.
-      if (!path.endsWith('/') && !byproducts.has(path)) found.untracked.push(path);
+      if (!path.endsWith('/') && !byproducts.has(path) && !TOOL_CACHE.test(path)) found.untracked.push(path);
     } else if (words[0] !== '#') {
       const path = words.slice(words[0] === 'u' ? 10 : 8).join(' ');
       found.changed.push(path);

@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, replaceFile } from '../text/files';
+import type { Written } from './byproducts';
 import { fields, git, tryGit } from './git';
 import { type Repo, realPath, trunkNames } from './repo';
 
@@ -49,11 +49,12 @@ export const uncommittedPaths = (root: string, pathspecs: readonly string[] = []
 /** What Pawl notes of a worktree that it made. It is kept in git's own folder for that worktree, and goes with it. */
 export interface Origin {
   readonly from: string;
+  /** The branch that it began from. Absent where the worktree's own branch was there already. */
   readonly base?: string;
   /** The digest of each uncommitted document that was copied in. */
   readonly carried: Readonly<Record<string, string>>;
   /** Untracked files that the set-up and the baseline tests wrote. */
-  readonly byproducts: readonly string[];
+  readonly byproducts: readonly Written[];
 }
 
 const originFile = (repo: Repo): string => join(repo.gitDir, 'pawl.json');
@@ -63,17 +64,3 @@ export const noteOrigin = (repo: Repo, origin: Origin): void => replaceFile(orig
 /** Undefined for a worktree that Pawl did not make. */
 export const originOf = (repo: Repo): Origin | undefined =>
   JSON.parse(readText(originFile(repo)) ?? 'null') ?? undefined;
-
-/** Removes a worktree that Pawl made, unless it holds uncommitted work. Returns why it was kept, if it was. */
-export function removeOwnWorktree(repo: Repo, byproducts: Iterable<string>): string | undefined {
-  const origin = originOf(repo);
-  if (!origin) return 'Pawl did not make it';
-  const disposable = new Set([...origin.byproducts, ...byproducts]);
-  const untracked = new Set(fields(git(repo.root, ['ls-files', '-z', '--others', '--exclude-standard'])));
-  const loose = uncommittedPaths(repo.root);
-  const work = loose.filter((path) => !untracked.has(path) || !disposable.has(path));
-  if (work.length > 0) return `it holds uncommitted files: ${work.slice(0, 5).join(', ')}`;
-  for (const path of loose) rmSync(join(repo.root, path));
-  const { ok, error } = tryGit(repo.main, ['worktree', 'remove', repo.root], { timeout: 300_000 });
-  return ok ? undefined : error;
-}

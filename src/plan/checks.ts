@@ -36,6 +36,10 @@ const CHECKS =
   /test|spec\b|lint|check|verify|validate|build|compile|\b(?:tsc|jest|mocha|mypy|pyright|ruff|clippy|vet|biome|tox|bats|grep|rg|diff|cmp|make|analyze)\b/i;
 const SEARCH = /(?:^|&& |\| )(?:git )?(?:grep|rg) [^|&]*(?:\| (?:head|tail)[^|]*)?$/;
 
+/** A runner's summary of success, such as `Failures: 0` or `0 failed`. */
+const ZERO_FAILURES =
+  /\b(?:fail(?:ures?|ed|s)?|errors?) ?[:=]? ?0\b|\b0 (?:tests? )?(?:fail(?:ures?|ed|ing)?|errors?)\b/gi;
+
 const unquoted = (text: string): string => text.replace(/'[^']*'|"[^"]*"/g, (quoted) => '_'.repeat(quoted.length));
 
 /** The parts of a line that `&&` joins. */
@@ -54,7 +58,9 @@ const program = (part: string): string => part.replace(/^(?:\w+=(?:"[^"]*"|'[^']
 function expectOf({ expected, remark }: Command, text: string): Expect | undefined {
   if (says('mayFail', expected)) return undefined;
   if (says('beforehand', expected)) return 'pass';
-  const result = without(expected.replace(/^[^:：]{0,50}[:：]/, ''), 'expected').replace(/^[\s*]+/, '');
+  const result = without(expected.replace(/^[^:：]{0,50}[:：]/, ''), 'expected')
+    .replace(ZERO_FAILURES, '')
+    .replace(/^[\s*]+/, '');
   if (SEARCH.test(unquoted(text))) {
     if (/ -[a-zA-Z]{0,4}c[a-zA-Z]{0,4} /.test(unquoted(text)) || /\b(only|except)\b|のみ|だけ|只|仅/i.test(result))
       return undefined;
@@ -111,19 +117,28 @@ const lastWork = ({ steps }: Task): number =>
     (step) => step.isStep && !says('notCoding', step.sentences[0]?.plain ?? 'commit') && commandsOf(step).length === 0,
   )?.line ?? 0;
 
-export function checksOf(task: Task): Pick<PlanTask, 'checks' | 'unjudged'> {
+export function checksOf(task: Task): Pick<PlanTask, 'checks' | 'unjudged' | 'reds'> {
   const passing = new Set(task.commands.map(judge).flatMap((each) => (each?.expect === 'pass' ? each.text : [])));
   const worksUntil = lastWork(task);
   const judged = new Map<string, Expect | undefined>();
   for (const command of closingCommands(task)) {
     const { text, expect } = judge(command) ?? {};
     if (text === undefined) continue;
+    // Only the search at the end of a chain is to find nothing.
+    const [search = text, ...earlier] = expect === 'nothing' ? partsOf(text).toReversed() : [];
+    if (earlier.length > 0 && !earlier.some((part) => SCENE.test(part))) {
+      judged.set(earlier.toReversed().join(' && '), 'pass').set(search, expect);
+      continue;
+    }
     // A failure is the task's result only if the command is nowhere to pass, and no work follows it.
     if (expect === 'fail' && passing.has(text)) judged.set(text, 'pass');
     else if (expect !== 'fail' || command.line > worksUntil) judged.set(text, expect);
   }
   return {
     checks: [...judged].flatMap(([command, expect]) => (expect ? [{ command, expect }] : [])),
+    reds: task.commands
+      .map(judge)
+      .flatMap((each) => (each?.expect === 'fail' && !judged.has(each.text) ? each.text : [])),
     unjudged: [...judged].flatMap(([command, expect]) => (expect ? [] : [command])),
   };
 }

@@ -9,6 +9,8 @@ export interface PlanTask {
   readonly files: readonly { readonly verb: 'create' | 'modify' | 'delete' | 'test' | 'read'; readonly path: string }[];
   /** The `Run:` commands after its last code step. */
   readonly checks: readonly { readonly command: string; readonly expect: 'pass' | 'fail' | 'nothing' }[];
+  /** Earlier commands that are to fail, before the work. */
+  readonly reds: readonly string[];
   /** Such commands that an exit code cannot judge: servers, watchers, lines with blanks to fill in. */
   readonly unjudged: readonly string[];
   /** The lines of its unticked boxes. */

@@ -34,7 +34,7 @@ export function reviewerBrief(subject: ReviewSubject): string {
     ['Recorded checks', bullets(checks) || 'None.'],
     ["The author's report: a claim, not evidence", fenced(claims.join('\n\n'))],
     ['Rulings and skips: judge these too', bullets(rulings)],
-    ['Minor findings left for you', bullets(deferred)],
+    ['Findings left for you', bullets(deferred)],
     ['Flagged in the diff', bullets(diffFlags(diff))],
     ['Findings that the last fix was to address', bullets(fix?.findings ?? [])],
     ['The fix', fenced(fix?.diff ?? '', 'diff')],

@@ -1,9 +1,9 @@
 import { commitsSince } from '../git/changes';
 import type { Repo } from '../git/repo';
-import type { Review, ReviewFinding } from '../ledger/records/parts';
+import type { Review, ReviewFinding, Step } from '../ledger/records/parts';
 import { commandFor, requiredChecks, resultNow } from '../run/checks';
 import type { Assignment } from '../run/dispatch';
-import { entriesOf, type Verdict } from '../run/fold';
+import { entriesOf, type Run, type Verdict } from '../run/fold';
 import { inStep, type StepContext, stepBase } from '../run/gate';
 import { implementersOf, openFindings, standingFailures, verdictsOf } from '../run/rounds';
 import { oneLine } from '../text/excerpt';
@@ -36,13 +36,27 @@ function rulingsFor(context: StepContext, all: boolean): string[] {
   ];
 }
 
+const taskText = ({ text, revised }: Step): string =>
+  revised
+    ? `This task was built, and its text edited since. The code as it stands may already satisfy it.\n\n${text}`
+    : text;
+
+/** Minor findings, and those of a second reviewer who answered after the task had closed. */
+function deferredFindings(run: Run): string[] {
+  const late = ({ step, seq }: Verdict): boolean => seq > (run.closed.get(step)?.seq ?? seq);
+  const findings = run.verdicts.flatMap((verdict) =>
+    verdict.findings.filter(({ severity }) => severity === 'minor' || late(verdict)),
+  );
+  return [...new Set(findings.map(findingText))];
+}
+
 function askedOf({ run, step }: StepContext, review: Review): ReviewSubject['asked'] {
   const { request = '', goal, source } = run.start;
   const plan = source.kind === 'plan';
   if (review !== 'final')
     return [
       ['Plan-wide constraints', run.preamble],
-      ['The task', step.text],
+      ['The task', taskText(step)],
     ];
   const tasks = run.steps.filter(({ tasks }) => tasks).map(({ id, title }) => `${id}: ${title}`);
   return [
@@ -79,15 +93,7 @@ export function reviewSubject(context: StepContext, review: Review, history: His
       ...(context.step.implementer ? [] : notes.map(({ text }) => text)),
     ],
     rulings: final ? rulingsFor(context, true) : [],
-    deferred: final
-      ? [
-          ...new Set(
-            run.verdicts.flatMap(({ findings }) =>
-              findings.filter(({ severity }) => severity === 'minor').map(findingText),
-            ),
-          ),
-        ]
-      : [],
+    deferred: final ? deferredFindings(run) : [],
     ...(last && {
       fix: {
         findings: findingsOf(failed.filter((verdict) => verdict.tree === last.tree)),
@@ -121,7 +127,10 @@ export function implementerBrief({ context, need }: Assignment, history: History
       bullets([...inStep(context, 'noted').map(({ text }) => text), ...rulingsFor(context, false)]),
     ],
     ['Plan-wide constraints', run.preamble],
-    ['The task', step.tasks ? step.text : `Make the work of ${run.start.source.name} pass its final check and review.`],
+    [
+      'The task',
+      step.tasks ? taskText(step) : `Make the work of ${run.start.source.name} pass its final check and review.`,
+    ],
     ['Warnings about the task', bullets(step.warnings ?? [])],
     [
       'Checks: run each as written, with no pipe',

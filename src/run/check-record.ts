@@ -1,3 +1,4 @@
+import type { Written } from '../git/byproducts';
 import type { Repo } from '../git/repo';
 import type { Mark } from '../git/snapshot';
 import type { RunRecord, SessionRecord } from '../ledger/schema';
@@ -25,12 +26,27 @@ export const outputTail = (output: string): string =>
 
 export const markOf = ({ head, tree, dirty }: Mark): Mark => ({ head, tree, dirty });
 
+/** The untracked files that the session's and the run's checks wrote in a checkout. */
+export function writtenByChecks(facts: Facts, { root }: Repo): Written[] {
+  const run = facts.run();
+  const own =
+    run?.root === root
+      ? [{ at: run.start.at, wrote: run.start.byproducts }, ...entriesOf(run, 'check').filter(({ wrote }) => wrote)]
+      : [];
+  return [...facts.sessionLog('checked').filter((checked) => checked.root === root), ...own].map(
+    ({ wrote = [], at }) => ({ paths: wrote, at }),
+  );
+}
+
 /** The records of a finished check, whether the host's event showed it or `pawl verify` ran it. */
 export function checkRecords(facts: Facts, result: CheckResult): { run: RunRecord[]; session: SessionRecord[] } {
   const { repo, exit, before } = result;
   const keys = [...new Set(result.keys)];
   const touched = new Set(before ? facts.changedSince(before, repo) : []);
-  const wrote = facts.snapshot(repo).untracked.filter((path) => touched.has(path));
+  // With no look before it, the check is taken to have written what it wrote on earlier runs.
+  const suspects = before ? touched : new Set(writtenByChecks(facts, repo).flatMap(({ paths }) => paths));
+  const edited = new Set(facts.sessionLog('edited').flatMap(({ root, path }) => (root === repo.root ? [path] : [])));
+  const wrote = facts.snapshot(repo).untracked.filter((path) => suspects.has(path) && !edited.has(path));
   const mark = markOf(facts.snapshot(repo, wrote));
   const session: SessionRecord[] = [{ type: 'checked', root: repo.root, keys, exit, mark, wrote }];
   const run = activeRun(facts);

@@ -30,8 +30,8 @@ function projectCheck({ run, facts }: StepContext, check: Check): Check {
   const { test } = run.start;
   if (test?.script === undefined || check.key !== test.check.key) return check;
   const script = testScriptIn(facts.read('package.json')) ?? '';
-  const extended =
-    script.startsWith(test.script) && !/[|;#]|&(?!&)/.test(script.slice(test.script.length).replaceAll('&&', ''));
+  // A further command may follow it. A further argument could narrow it to the tests that pass.
+  const extended = script.startsWith(test.script) && /^(\s*&&[^|;#&]+)*$/.test(script.slice(test.script.length));
   return extended ? check : { ...asCheck(test.script), key: facts.checkLine(test.script, run.root, run.root).key };
 }
 
@@ -73,7 +73,7 @@ export function requiredChecks(context: StepContext): Check[] {
 /** A contract's finish condition is a named check too. */
 const someTaskCheck = (run: Run | undefined, test: (key: string) => boolean): boolean =>
   run !== undefined &&
-  (run.steps.some(({ checks }) => checks?.some(({ key }) => test(key))) ||
+  (run.steps.some(({ checks, reds }) => checks?.some(({ key }) => test(key)) || reds?.some(test)) ||
     entriesOf(run, 'contract').some(({ until }) => until.some(({ key }) => test(key))));
 
 /** Whether this is the project's test command, or one that a task names. */

@@ -38,6 +38,8 @@ export const entriesOf = <Type extends RunRecord['type']>(run: Run, type: Type):
 
 export const isOpen = (run: Run): boolean => run.phase === 'open';
 
+export const isLive = (run: Run): boolean => isOpen(run) || run.phase === 'paused';
+
 /** `earlier` is a fold of the first of these entries. */
 export function fold(id: string, { entries, damaged }: Ledger<RunRecord>, earlier?: Run): Run | undefined {
   if (earlier) return { ...withEntries(earlier, entries.slice(earlier.length)), damaged };

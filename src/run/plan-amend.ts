@@ -5,6 +5,16 @@ import { entriesOf, type Run, withRecords } from './fold';
 import { gate } from './gate';
 import { batchOf, membersOf } from './plan-groups';
 
+/** Under one number, a task about other files in other words is a new task, and the old one was removed. */
+function isRewording(old: Step, step: Step): boolean {
+  if (old.files?.length) return old.files.some((path) => step.files?.includes(path));
+  const lines = old.text.split('\n').slice(1).filter(Boolean);
+  return lines.filter((line) => step.text.includes(line)).length * 2 >= lines.length;
+}
+
+const hasBegun = (run: Run, key: string | undefined): boolean =>
+  [...run.dispatches, ...entriesOf(run, 'check')].some(({ step }) => step === key);
+
 /** A batch whose tasks are all unchanged stays one step. Any other falls apart, and its finished tasks stay finished. */
 function acrossBatches(run: Run, single: readonly Step[]): { before: Step[]; fresh: Step[]; closings: RunRecord[] } {
   const byKey = new Map(single.map((step) => [step.key, step]));
@@ -40,12 +50,12 @@ export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: S
   const touched: string[] = [];
   const steps = fresh.map((step) => {
     const same = oldKeys.get(step.key);
-    if (same) return { ...step, checks: same.checks ?? [] };
+    if (same) return { ...step, checks: same.checks ?? [], ...(same.revised && { revised: true }) };
     touched.push(step.id);
     const byTitle = gone.findIndex(({ title }) => title === step.title);
-    const index = byTitle >= 0 ? byTitle : gone.findIndex(({ id }) => id === step.id);
+    const index = byTitle >= 0 ? byTitle : gone.findIndex((old) => old.id === step.id && isRewording(old, step));
     const [earlier] = index < 0 ? [] : gone.splice(index, 1);
-    if (earlier && run.closed.has(earlier.key)) return step;
+    if (earlier && (earlier.revised || run.closed.has(earlier.key))) return { ...step, revised: true };
     const kept = earlier?.checks?.length ? earlier.checks : earlier && run.start.test ? [run.start.test.check] : [];
     return {
       ...step,
@@ -66,5 +76,14 @@ export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: S
     evidence: run.start.source.name,
     byPawl: true,
   };
-  return { steps: [...left, ...steps], records: [...closings, ...(touched.length > 0 ? [ruling] : [])] };
+  // The task in hand is finished first, or its commits would be taken for those of a task that was opened again.
+  const inHand = run.steps.find(({ key }) => !run.closed.has(key))?.key;
+  const cut = steps.findIndex(({ key }) => key === inHand) + 1;
+  const waits = (step: Step, n: number): boolean => n < cut - 1 && !run.closed.has(step.key) && hasBegun(run, inHand);
+  const ordered = [
+    ...steps.filter((step, n) => n < cut && !waits(step, n)),
+    ...steps.filter(waits),
+    ...steps.slice(cut),
+  ];
+  return { steps: [...left, ...ordered], records: [...closings, ...(touched.length > 0 ? [ruling] : [])] };
 }

@@ -52,6 +52,7 @@ export function batchOf(group: readonly Step[]): Step[] {
             : [each],
       ),
       checks: [...new Map(all(({ checks }) => checks).map((check) => [check.key, check])).values()],
+      reds: all(({ reds }) => reds),
       tasks: all(({ tasks }) => tasks),
       files: all(({ files }) => files),
       warnings: all(({ warnings }) => warnings),

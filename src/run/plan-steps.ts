@@ -15,9 +15,9 @@ export interface PlanSetting {
   readonly modes: readonly string[];
 }
 
-/** Renumbering a task, ticking its boxes or adding one after it does not change it. */
+/** Renumbering a task, ticking its boxes, reformatting it or adding one after it does not change it. */
 export const taskKey = ({ title, text }: PlanTask): string =>
-  `task-${documentDigest(`${title}\n${text.replace(/^.*/, '').replace(/[\s*_-]+$/, '')}`).slice(0, 10)}`;
+  `task-${documentDigest(`${title}\n${text.replace(/^.*/, '').replace(/\[[xX]\]|[\s*_-]+/g, (part) => (part[0] === '[' ? '[]' : ''))}`).slice(0, 10)}`;
 
 function checksOf(task: PlanTask, { facts, root }: PlanSetting): Check[] {
   return task.checks
@@ -39,6 +39,7 @@ const onlyVerifies = ({ title, files }: PlanTask): boolean =>
   VERIFIES.test(title) && files.every(({ verb }) => verb === 'read');
 
 export function taskStep(task: PlanTask, findings: readonly Finding[], setting: PlanSetting): Step {
+  const { facts, root } = setting;
   const inline = setting.modes.includes('inline');
   const documents = task.files
     .filter(({ verb, path }) => verb === 'create' && /^[^*{<]+\.md$/i.test(path))
@@ -60,6 +61,7 @@ export function taskStep(task: PlanTask, findings: readonly Finding[], setting: 
       ? [gate('work'), ...work]
       : [gate('work'), gate('repair'), ...work, gate('review', 'spec'), gate('review', 'quality')],
     checks: checksOf(task, setting),
+    reds: task.reds.map((line) => facts.checkLine(facts.withoutPager(line), root, root).key),
     tasks: [task.id],
     ...(onlyVerifies(task) && { checksOnly: true }),
     files: changed,

@@ -1,4 +1,4 @@
-import { posix, resolve } from 'node:path';
+import { posix } from 'node:path';
 import { pathWithin } from '../git/repo';
 import { shellWord } from '../text/quote';
 import { redact } from '../text/redact';
@@ -7,6 +7,8 @@ import { parseShell, type SimpleCommand } from './syntax';
 export interface CheckPlace {
   readonly root: string;
   readonly cwd: string;
+  /** Where `cd target` leads, with links followed. */
+  readonly enter: (from: string, target: string) => string;
   /** The folder whose `package.json` a package manager would use from this one. */
   readonly packageFolder: (folder: string) => string;
 }
@@ -40,7 +42,7 @@ function spelling({ words, env, writes }: SimpleCommand): string {
   return [...env.filter((pair) => !HARMLESS_ENV.test(pair)), ...spelled].join(' ');
 }
 
-export function readCheckLine(line: string, { root, cwd, packageFolder }: CheckPlace): CheckLine {
+export function readCheckLine(line: string, { root, cwd, enter, packageFolder }: CheckPlace): CheckLine {
   const inFolder = (folder: string, text: string): string => {
     const inner = pathWithin(root, folder) ?? posix.normalize(folder);
     // The ledger stores keys redacted.
@@ -51,24 +53,29 @@ export function readCheckLine(line: string, { root, cwd, packageFolder }: CheckP
   const last = statements.at(-1);
   const chain = last?.pipelines.flatMap(({ stages }) => (stages.length === 1 && stages[0] ? [stages[0]] : [])) ?? [];
   const subverted = commands.some(
-    ({ words, env }) => SUBVERTS.has(words[0] ?? '') || [...env, ...words].some(setsPath),
+    ({ words, env }) => SUBVERTS.has(words[0] ?? '') || goesWhoKnowsWhere(words) || [...env, ...words].some(setsPath),
   );
   if (broken || definesFunction || subverted || !last || last.masked || chain.length < last.pipelines.length) {
     return { key: inFolder(cwd, line.trim()), plain: false, parts: [], preceded: false };
   }
   let folder = cwd;
   const moved = ({ words }: SimpleCommand): boolean => {
-    if (words[0] === 'cd') folder = resolve(folder, words[1] ?? '/');
+    if (words[0] === 'cd') folder = enter(folder, words.at(-1) ?? '');
     return words[0] === 'cd';
   };
   const earlier = statements.slice(0, -1).flatMap(({ pipelines }) => pipelines.flatMap(({ stages }) => stages));
   const preceded = earlier.filter((command) => !command || !moved(command)).length > 0;
   const parts = chain.flatMap((command) => {
     if (moved(command)) return [];
-    return [inFolder(PACKAGE_MANAGERS.has(command.words[0] ?? '') ? packageFolder(folder) : folder, spelling(command))];
+    // A folder that a plan names may not have its manifest yet.
+    const climbs = folder === cwd && PACKAGE_MANAGERS.has(command.words[0] ?? '');
+    return [inFolder(climbs ? packageFolder(folder) : folder, spelling(command))];
   });
   return { key: preceded ? inFolder(cwd, line.trim()) : parts.join(' && '), plain: parts.length > 0, parts, preceded };
 }
+
+const goesWhoKnowsWhere = ([program, ...args]: readonly string[]): boolean =>
+  program === 'cd' && /^-?$|^~[^/]|[$`*?]/.test(args.at(-1) ?? '');
 
 const setsPath = (word: string): boolean => word.startsWith('PATH=');
 

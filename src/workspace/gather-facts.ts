@@ -1,15 +1,17 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { loadCatalog } from '../content/load-catalog';
+import { untouched } from '../git/byproducts';
 import { changedPaths, diffSince } from '../git/changes';
 import { branchOf, findRepo, pathWithin, type Repo, realPath, trunkNames, unfinishedOperation } from '../git/repo';
 import { type NotCode, type Snapshot, takeSnapshot } from '../git/snapshot';
 import { loadRun, openRunIds, runFolder } from '../ledger/runs';
 import type { SessionEntry, SessionRecord } from '../ledger/schema';
 import { readSession } from '../ledger/sessions';
-import { type Env, pluginRoot } from '../plugin/folders';
+import { type Env, homeFolder, pluginRoot } from '../plugin/folders';
 import { loadBundle } from '../plugin/load-bundle';
 import { UsageError } from '../problem/errors';
+import { writtenByChecks } from '../run/check-record';
 import type { Facts, HostProfile } from '../run/facts';
 import type { Run } from '../run/fold';
 import { locate } from '../run/position';
@@ -37,7 +39,7 @@ export interface Place {
 export type Memory = Map<string, unknown>;
 
 export interface GatheredFacts extends Facts {
-  readonly notCode: (byproducts?: readonly string[]) => NotCode;
+  readonly notCode: (repo?: Repo) => NotCode;
   readonly positionWasRead: () => boolean;
   readonly forgetSession: () => void;
 }
@@ -82,16 +84,18 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
     ) as SessionEntry<Type>[];
   const settings = () =>
     keep('settings', () => loadSettings(env, existsSync(join(repo?.root ?? cwd, '.pawl')) ? repo?.root : repo?.main));
-  const ignored = (byproducts: readonly string[] = []): NotCode =>
-    notCode(settings(), run(), place.starting, [...sessionLog('checked').flatMap(({ wrote }) => wrote), ...byproducts]);
+  const ignored = (where: Repo, more: readonly string[] = []): NotCode =>
+    untilNextRecord(`ignored ${where.root} ${more}`, () =>
+      notCode(settings(), run(), place.starting, [...untouched(where.root, writtenByChecks(facts, where)), ...more]),
+    );
   const required = (given = workRepo()): Repo => {
     if (given) return given;
     throw new UsageError(`${run()?.root ?? cwd} is not a git checkout. \`pawl status\` says how to go on.`);
   };
   const snapshot = (given?: Repo, byproducts?: readonly string[]): Snapshot => {
     const where = required(given);
-    const exclusions = byproducts?.length ? ignored(byproducts) : untilNextRecord('ignored', ignored);
-    return keep(`snapshot ${where.root} ${exclusions.pathspecs} ${exclusions.byproducts.size}`, () =>
+    const exclusions = ignored(where, byproducts);
+    return keep(`snapshot ${where.root} ${exclusions.pathspecs} ${[...exclusions.byproducts].sort()}`, () =>
       takeSnapshot(where, exclusions),
     );
   };
@@ -109,7 +113,7 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
       snapshot,
       now: keep('now', Date.now),
     },
-    notCode: ignored,
+    notCode: (given) => ignored(required(given)),
     repoAt: (path) => keep(`repo ${path}`, () => findRepo(path)),
     checkout(where) {
       const branch = branchOf(where);
@@ -136,18 +140,25 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
       }),
     positionWasRead: () => ledgers.has('position'),
     forgetSession() {
-      for (const key of ['session', 'ignored']) ledgers.delete(key);
+      for (const key of ledgers.keys()) if (/^(session|ignored)/.test(key)) ledgers.delete(key);
     },
     changedSince(mark, given) {
       const now = snapshot(given);
-      return keep(`changed ${mark.tree} ${now.tree}`, () => changedPaths(required(given), mark, now, ignored()));
+      return keep(`changed ${mark.tree} ${now.tree}`, () =>
+        changedPaths(required(given), mark, now, ignored(required(given))),
+      );
     },
-    diffSince: (commit, where) => diffSince(where, commit, snapshot(where), ignored()),
+    diffSince: (commit, where) => diffSince(where, commit, snapshot(where), ignored(where)),
     read: (path) => readText(workPath(path)),
     exists: (path) => existsSync(workPath(path)),
     commandsIn: (line) => keep(`commands ${line}`, () => shell().commandsIn(line)),
     checkLine: (line, from, root) =>
-      shell().readCheckLine(line, { root, cwd: from, packageFolder: (folder) => packageFolder(root, folder) }),
+      shell().readCheckLine(line, {
+        root,
+        cwd: from,
+        enter: (folder, target) => realPath(resolve(folder, target.replace(/^~(?=\/|$)/, homeFolder(env)))),
+        packageFolder: (folder) => packageFolder(root, folder),
+      }),
     withoutPager: (line) => shell().withoutPager(line),
     documents: () => loadBundle('documents'),
   };

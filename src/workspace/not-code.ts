@@ -1,8 +1,8 @@
-import { isAbsolute } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import type { NotCode } from '../git/snapshot';
 import type { Step } from '../ledger/records/parts';
 import { PLAN_FILE, PLANNING_FILES } from '../planning/task-plan';
-import { entriesOf, type Run } from '../run/fold';
+import type { Run } from '../run/fold';
 import type { Settings } from '../settings/settings';
 import { matchesAny } from '../text/glob';
 
@@ -12,6 +12,9 @@ export interface Starting {
   readonly steps?: readonly Step[];
 }
 
+export const planPathspecs = (folders: readonly string[]): string[] =>
+  folders.map((folder) => `:(glob)${folder.replace(/\/+$/, '')}/**/*.md`);
+
 /** Pawl's own files, plans, specs and planning files are never part of the code that is checked and reviewed. */
 export function notCode(
   settings: Settings,
@@ -19,10 +22,9 @@ export function notCode(
   starting: Starting | undefined,
   byproducts: readonly string[],
 ): NotCode {
-  const recorded = run ? [...run.start.byproducts, ...entriesOf(run, 'check').flatMap(({ wrote = [] }) => wrote)] : [];
   const source = run?.start.source;
   const file = source ? (source.kind === 'playbook' ? '' : source.name) : starting?.file;
-  // A folder in which one of the run's tasks writes is part of its work.
+  // What one of the run's tasks writes is part of its work, whatever it is called.
   const written = (run?.start.steps ?? starting?.steps ?? [])
     .flatMap(({ files = [] }) => files)
     .filter((path) => path !== file && path.endsWith('.md'));
@@ -32,12 +34,14 @@ export function notCode(
   return {
     pathspecs: [
       ':(glob).pawl/**',
-      ...PLANNING_FILES.map((name) => `:(glob)**/${name}`),
+      ...PLANNING_FILES.filter((name) => !written.some((path) => basename(path) === name)).map(
+        (name) => `:(glob)**/${name}`,
+      ),
       // Another process may be in the middle of replacing the plan.
       `:(glob)**/${PLAN_FILE}.*.tmp`,
-      ...planFolders.map((folder) => `:(glob)${folder.replace(/\/+$/, '')}/**/*.md`),
+      ...planPathspecs(planFolders),
       ...(file && !isAbsolute(file) ? [`:(literal)${file}`] : []),
     ],
-    byproducts: new Set([...recorded, ...byproducts]),
+    byproducts: new Set(byproducts),
   };
 }

@@ -1,8 +1,8 @@
 import { appendFileSync, copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { git, tryGit } from '../git/git';
+import { fields, git, tryGit } from '../git/git';
 import { branchOf, findRepo, pathWithin, type Repo, realPath } from '../git/repo';
-import { hasBranch, listWorktrees, noteOrigin, uncommittedPaths } from '../git/worktrees';
+import { hasBranch, listWorktrees, noteOrigin, originOf, uncommittedPaths } from '../git/worktrees';
 import { Refusal, UsageError } from '../problem/errors';
 import { documentDigest } from '../run/step-document';
 import type { Settings } from '../settings/settings';
@@ -47,26 +47,32 @@ export function addWorktree(
   if (holder) git(repo.main, ['worktree', 'remove', holder.root]);
   const root = at ?? join(worktreesFolder(repo, settings), branch.replaceAll('/', '-'));
   ensureIgnored(repo, at ?? dirname(root));
-  const what = hasBranch(repo, branch) ? [root, branch] : ['-b', branch, root];
+  const existed = hasBranch(repo, branch);
+  const what = existed ? [root, branch] : ['-b', branch, root];
   const { ok, error } = tryGit(repo.root, ['worktree', 'add', '-q', ...what], SLOW_GIT);
   const made = ok ? findRepo(root) : undefined;
   if (!made)
     throw new UsageError(`git could not make the worktree: ${error}. To work in place: \`git switch -c ${branch}\`.`);
   const base = branchOf(repo);
-  noteOrigin(made, { from: repo.root, carried: {}, byproducts: [], ...(base && base !== branch && { base }) });
+  noteOrigin(made, { from: repo.root, carried: {}, byproducts: [], ...(base && !existed && { base }) });
   return { made, reused: false };
 }
 
-/** Copies uncommitted plans and specs into a worktree and commits them there. Returns the digest of each. */
-export function carryDocuments(from: string, to: Repo, pathspecs: readonly string[]): Record<string, string> {
-  const paths =
-    pathspecs.length === 0 ? [] : uncommittedPaths(from, pathspecs).filter((path) => isFile(join(from, path)));
+/** Copies uncommitted or ignored plans and specs into a worktree, and notes that they are copies. Returns their paths. */
+export function carryDocuments(from: string, to: Repo, pathspecs: readonly string[]): string[] {
+  if (pathspecs.length === 0) return [];
+  const ignored = fields(
+    git(from, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...pathspecs]),
+  );
+  const paths = [...uncommittedPaths(from, pathspecs), ...ignored].filter((path) => isFile(join(from, path)));
   for (const path of paths) {
     mkdirSync(dirname(join(to.root, path)), { recursive: true });
     copyFileSync(join(from, path), join(to.root, path));
   }
-  commitDocuments(to.root, paths, 'Add the plan');
-  return Object.fromEntries(paths.map((path) => [path, documentDigest(readText(join(from, path)) ?? '')]));
+  const carried = Object.fromEntries(paths.map((path) => [path, documentDigest(readText(join(from, path)) ?? '')]));
+  const origin = originOf(to);
+  if (origin) noteOrigin(to, { ...origin, carried: { ...origin.carried, ...carried } });
+  return paths;
 }
 
 /** A commit hook may refuse this. The documents then stay uncommitted, which stops no run. */
@@ -74,7 +80,6 @@ export function commitDocuments(root: string, paths: readonly string[], subject:
   if (paths.length === 0) return;
   const literal = ['--', ...paths.map((path) => `:(literal)${path}`)];
   const committed =
-    tryGit(root, ['add', ...literal]).ok &&
-    tryGit(root, ['commit', '-qm', `docs: ${subject.toLowerCase()}`, ...literal], SLOW_GIT).ok;
+    tryGit(root, ['add', ...literal]).ok && tryGit(root, ['commit', '-qm', subject, ...literal], SLOW_GIT).ok;
   if (!committed) tryGit(root, ['reset', '-q', ...literal]);
 }

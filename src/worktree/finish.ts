@@ -1,10 +1,11 @@
 import { commitsSince, isAncestor } from '../git/changes';
 import { git, tryGit } from '../git/git';
 import type { Repo } from '../git/repo';
-import { originOf, removeOwnWorktree } from '../git/worktrees';
+import { originOf } from '../git/worktrees';
 import { Refusal, UsageError } from '../problem/errors';
 import { asData, count } from '../text/excerpt';
 import { shellWord } from '../text/quote';
+import { removeOwnWorktree } from './contents';
 import { SLOW_GIT } from './create';
 import { mergeBranch } from './merge';
 import type { Ran } from './prepare';
@@ -37,10 +38,12 @@ export function choices({ repo, branch, base }: Finishing): string {
 }
 
 /** Removes the worktree where that is Pawl's to do, and the branch once nothing has it checked out. */
-function tidyUp({ repo, byproducts }: Finishing, branch: string): string {
+function tidyUp({ repo, byproducts }: Finishing, branch: string, discarding = false): string {
   const linked = repo.root !== repo.main;
+  const own = discarding || originOf(repo)?.base !== undefined;
   const kept = linked ? removeOwnWorktree(repo, byproducts) : undefined;
   if (kept) return `The worktree ${repo.root} and its branch are kept: ${kept}.`;
+  if (!own) return `${linked ? 'Removed the worktree. ' : ''}The branch ${branch} is yours, and is kept.`;
   git(repo.main, ['branch', '-D', branch]);
   return linked ? `Removed the worktree and ${branch}; the work is in ${repo.main}.` : `Removed ${branch}.`;
 }
@@ -92,5 +95,5 @@ export function discard(finishing: Finishing, confirmation: string | undefined):
     throw new Refusal(`Pawl did not make ${repo.root}, so it does not remove it. \`git worktree remove\` does.`);
   const tip = git(repo.root, ['rev-parse', '--short', 'HEAD']).trim();
   if (repo.root === repo.main) git(repo.root, ['switch', '-q', base], SLOW_GIT);
-  return `${tidyUp(finishing, branch)} Its last commit was ${tip}.`;
+  return `${tidyUp(finishing, branch, true)} Its last commit was ${tip}.`;
 }

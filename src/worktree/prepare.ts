@@ -9,6 +9,7 @@ import { readText } from '../text/files';
 
 /** The first file of each ecosystem that is present decides how its dependencies are installed. */
 const INSTALLERS: readonly Readonly<Record<string, string>>[] = [
+  { '.gitmodules': 'git submodule update --init --recursive' },
   {
     'pnpm-lock.yaml': 'pnpm install --frozen-lockfile',
     'yarn.lock': 'yarn install --frozen-lockfile',
@@ -59,6 +60,10 @@ export async function prepareWorktree(
   const baseline = test === undefined ? undefined : await runIn(repo.root, test, env);
   const origin = originOf(repo);
   const written = uncommittedPaths(repo.root).filter((path) => !before.has(path));
-  if (origin) noteOrigin(repo, { ...origin, byproducts: [...origin.byproducts, ...written] });
+  if (origin)
+    noteOrigin(repo, {
+      ...origin,
+      byproducts: [...origin.byproducts, { paths: written, at: new Date().toISOString() }],
+    });
   return { setUp, baseline };
 }

@@ -31,7 +31,7 @@ function simulate() {
     run = run ? withRecords(run, records) : fold('the-run', { entries, damaged: [] });
   };
   const settle = () => record(facts.position().pending);
-  const task = (id) => taskStep({ id, title: id, text: id, files: [], checks: [] }, [], { facts, modes: [] });
+  const task = (id) => taskStep({ id, title: id, text: id, files: [], checks: [], reds: [] }, [], { facts, modes: [] });
   const steps = [task('1'), task('2'), finalStep([], true, [])];
   const start = { source: { kind: 'plan', name: 'p.md' }, root: '/r', branch: 'work', base: snapshot() };
   record([{ type: 'started', ...start, steps, test: { check: asCheck('npm test', true) } }]);

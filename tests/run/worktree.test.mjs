@@ -54,7 +54,7 @@ describe('pawl worktree', () => {
     }
     expect((await editor.classify('git switch -c other && git commit -am x')).reason).toContain('commits to feature');
     expect((await editor.write(join(scratch(), 'notes.txt'), '')).ran).toBe(true);
-    expect((await editor.classify('git commit -am x')).permission).toBeUndefined();
+    expect((await editor.classify('git checkout test && git commit -am x')).permission).toBeUndefined();
   });
 
   test('a deleted worktree is named, and made again with its commits', async () => {
@@ -118,6 +118,36 @@ describe('pawl finish', () => {
     theirs.commit();
     expect(theirs.pawl('finish merge').out).toContain('Pawl did not make it');
     expect(theirs.has('package.json')).toBe(true);
+  });
+
+  test('keeps a worktree that holds the only copy of an ignored file', async () => {
+    const { project, editor, tree } = await completed();
+    project.write({ '.git/info/exclude': '.worktrees\n.env\nnode_modules\n' });
+    tree.write({ '.env': 'KEY=1', 'node_modules/a/index.js': '' });
+    expect(editor.pawl('finish merge').out).toMatch(/uncommitted files: \.env\./);
+    expect(tree.has('.env')).toBe(true);
+  });
+
+  test("refuses a branch whose run is paused or another session's, and keeps a branch that is the user's", async () => {
+    const { project, editor } = await inWorktree();
+    editor.pawl('pause');
+    expect(claudeEditor(project).pawl('finish merge feature')).toMatchObject({
+      code: 1,
+      err: expect.stringContaining('not complete'),
+    });
+    editor.pawl('abandon');
+    project.git('switch', '-qc', 'develop');
+    project.commit();
+    expect(project.pawl('finish merge develop').out).toContain('is yours, and is kept');
+    expect(project.git('rev-parse', 'develop')).toBe(project.git('rev-parse', 'main'));
+  });
+
+  test('an ignored plan follows into a worktree, and other drafts are not committed', () => {
+    const project = makeProject({ ...NODE_PROJECT, '.gitignore': 'docs/plans\n' });
+    project.write({ [PLAN_PATH]: planText(1), 'docs/specs/draft.md': 'Mine.' });
+    const tree = projectAt(project.json('worktree next').path, project.env);
+    expect(tree.json(`start ${PLAN_PATH}`).step.id).toBe('task-1');
+    expect(tree.git('rev-parse', 'HEAD')).toBe(project.git('rev-parse', 'HEAD'));
   });
 
   test('pushes for a pull request, and discards only on confirmation', async () => {

@@ -70,7 +70,7 @@ const READERS = {
   shell: () => [
     (line) => [
       bundle('shell').commandsIn(line),
-      bundle('shell').readCheckLine(line, { root: '/r', cwd: '/r', packageFolder: String }),
+      bundle('shell').readCheckLine(line, { root: '/r', cwd: '/r', enter: String, packageFolder: String }),
     ],
     '',
     [

@@ -71,7 +71,7 @@ export async function ideaToMerge({ rough = false } = {}) {
       ...[write(project.root, SPEC_PATH, SPEC), `The spec is ${SPEC_PATH}. Do you approve?`],
       ...[
         skill('writing-plans'),
-        write(project.root, PLAN_PATH, planText(5)),
+        write(project.root, PLAN_PATH, planText(5).replace('\n\n## Global', `\n**Spec:** ${SPEC_PATH}$&`)),
         'Subagents (16 dispatches) or inline (1)?',
       ],
       ...[

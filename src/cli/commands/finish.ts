@@ -1,11 +1,14 @@
-import { isAbsolute } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
+import { untouched } from '../../git/byproducts';
 import { findRepo, type Repo } from '../../git/repo';
 import { hasBranch, listWorktrees, originOf, trunkOf, uncommittedPaths } from '../../git/worktrees';
 import { Refusal, UsageError } from '../../problem/errors';
-import { entriesOf } from '../../run/fold';
+import type { Facts } from '../../run/facts';
+import { entriesOf, isLive } from '../../run/fold';
 import { projectTest } from '../../run/test-command';
 import { viewOf, viewText } from '../../run/view';
 import { asData, fewOf } from '../../text/excerpt';
+import { planPathspecs } from '../../workspace/not-code';
 import type { Workspace } from '../../workspace/workspace';
 import { commitDocuments } from '../../worktree/create';
 import { choices, discard, type Finishing, merge, push } from '../../worktree/finish';
@@ -22,13 +25,24 @@ function checkoutOf(repo: Repo, branch: string): Repo {
   throw new UsageError(`No checkout is on ${branch}. Run \`git switch ${branch}\`, then \`pawl finish\`.`);
 }
 
+/** The plan with its ticks, and the uncommitted documents that it names, go with the work. Other drafts do not. */
+function commitPlan({ root }: Repo, plan: string, facts: Facts): void {
+  const text = facts.read(join(root, plan)) ?? '';
+  const loose = uncommittedPaths(root, [`:(literal)${plan}`, ...planPathspecs(facts.settings().planFolders)]);
+  commitDocuments(
+    root,
+    loose.filter((path) => path === plan || text.includes(basename(path))),
+    'docs: record the finished plan',
+  );
+}
+
 /** The run whose work is being finished. One that was abandoned or merged earlier has no say. */
 function endedRun(workspace: Workspace) {
   workspace.settle();
   const facts = workspace.facts();
   const run = facts.run();
   const view = viewOf(facts.position(), facts);
-  if (run?.phase === 'open' || (run?.phase === 'paused' && run.root === facts.repo?.root)) {
+  if (run?.phase === 'open') {
     throw new Refusal(
       `The run is not complete. Go on with it, or \`pawl abandon\` it.\n${viewText(view, facts, false)}`,
     );
@@ -60,6 +74,13 @@ export const finish: Command = {
     const { run, repo = here, view } = meant ? ended : {};
     const facts = workspace.facts();
     const { branch, operation } = facts.checkout(repo);
+    const unfinished = [facts.run(), ...facts.otherRuns()].find(
+      (each) => each && isLive(each) && each.root === repo.root && (each.branch ?? branch) === branch,
+    );
+    if (unfinished) {
+      const ways = `\`pawl resume --run ${unfinished.id}\`, or \`pawl abandon --run ${unfinished.id}\``;
+      throw new Refusal(`The run of ${unfinished.start.source.name} on this branch is not complete: ${ways}.`);
+    }
     if (operation)
       throw new Refusal(
         `A ${operation} is in progress. Finish it or run \`git ${operation} --abort\`, then \`pawl finish\` again.`,
@@ -77,10 +98,13 @@ export const finish: Command = {
 
     const command = (run?.start.test ?? projectTest(facts, repo.root))?.check.command;
     const test = async () => (command === undefined ? undefined : runIn(repo.root, command, runtime.env));
-    const finishing: Finishing = { repo, branch, base, test, byproducts: facts.notCode().byproducts };
+    const finishing: Finishing = { repo, branch, base, test, byproducts: facts.notCode(repo).byproducts };
     if (choice === 'discard') return { json: { choice, branch }, text: discard(finishing, option('confirm')) };
     const { dirty, untracked } = facts.snapshot(repo);
-    const strays = new Set([...Object.keys(run?.start.base.dirty ?? {}), ...(originOf(repo)?.byproducts ?? [])]);
+    const strays = new Set([
+      ...Object.keys(run?.start.base.dirty ?? {}),
+      ...untouched(repo.root, originOf(repo)?.byproducts ?? []),
+    ]);
     const loose = Object.keys(dirty).filter((path) => !(untracked.includes(path) && strays.has(path)));
     if (loose.length > 0 && choice !== 'keep')
       throw new Refusal(`Not committed: ${fewOf(loose)}. Commit that, then \`pawl finish\` again.`);
@@ -102,8 +126,7 @@ export const finish: Command = {
 
     const plan =
       run?.start.source.kind === 'plan' && !isAbsolute(run.start.source.name) ? run.start.source.name : undefined;
-    if (plan && choice !== 'keep')
-      commitDocuments(repo.root, uncommittedPaths(repo.root, [`:(literal)${plan}`]), 'Tick the finished tasks');
+    if (plan && choice !== 'keep') commitPlan(repo, plan, facts);
     const detail =
       choice === 'merge'
         ? await merge(finishing)

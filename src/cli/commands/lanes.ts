@@ -1,14 +1,15 @@
+import { untouched } from '../../git/byproducts';
 import { tryGit } from '../../git/git';
 import type { Repo } from '../../git/repo';
-import { removeOwnWorktree } from '../../git/worktrees';
 import type { Step } from '../../ledger/records/parts';
 import { createRun } from '../../ledger/runs';
 import type { RunEntry, RunRecord } from '../../ledger/schema';
 import { Refusal } from '../../problem/errors';
-import { markOf } from '../../run/check-record';
+import { markOf, writtenByChecks } from '../../run/check-record';
 import { entriesOf, type Run } from '../../run/fold';
 import { openLanes, waveAt } from '../../run/lanes';
 import { fewOf } from '../../text/excerpt';
+import { removeOwnWorktree } from '../../worktree/contents';
 import { addWorktree } from '../../worktree/create';
 import { tryMerge } from '../../worktree/merge';
 import { prepareWorktree } from '../../worktree/prepare';
@@ -52,7 +53,7 @@ function joinLane({ workspace }: Call, run: Run, { step, run: id }: RunEntry<'la
   const conflicts = reviewed ? tryMerge(run.root, lane.branch ?? '', `Merge ${name}`) : undefined;
   const merged = reviewed === true && !conflicts;
   workspace.record([...(merged ? inherited(lane) : []), { type: 'joined', step, merged }]);
-  const kept = repo && removeOwnWorktree(repo, lane ? entriesOf(lane, 'check').flatMap(({ wrote = [] }) => wrote) : []);
+  const kept = repo && removeOwnWorktree(repo, untouched(repo.root, writtenByChecks(facts, repo)));
   if (merged && !kept) tryGit(run.root, ['branch', '-d', lane.branch ?? '']);
   if (merged) return `Merged ${name}.`;
   const why = conflicts ? `conflicts in ${fewOf(conflicts)}` : 'has no reviewed result';

@@ -2,7 +2,7 @@ import { commitsSince } from '../../git/changes';
 import { allRunIds, setAside } from '../../ledger/runs';
 import { Refusal, UsageError } from '../../problem/errors';
 import { CLOSING_KEY } from '../../run/closing-step';
-import { entriesOf, type Run } from '../../run/fold';
+import { entriesOf, isLive, type Run } from '../../run/fold';
 import { stepBase } from '../../run/gate';
 import { sourceOf } from '../../run/source';
 import { viewOf } from '../../run/view';
@@ -10,8 +10,6 @@ import { asData } from '../../text/excerpt';
 import type { Workspace } from '../../workspace/workspace';
 import type { Call, Command } from '../command';
 import { requireRepo, requireStep, stepOutcome } from '../run-access';
-
-const isLive = ({ phase }: Run): boolean => phase === 'open' || phase === 'paused';
 
 /** The run to take up: the one named, this session's, or the only other one here. */
 function runToResume({ args: [name], option, workspace }: Call): Run {

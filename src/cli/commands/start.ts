@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { findPlaybook } from '../../content/catalog';
 import { pathWithin, type Repo, realPath } from '../../git/repo';
-import { noteOrigin, originOf } from '../../git/worktrees';
 import { createRun } from '../../ledger/runs';
 import type { RunRecord } from '../../ledger/schema';
 import { Refusal, UsageError } from '../../problem/errors';
@@ -33,10 +32,9 @@ function followedPlan(repo: Repo, given: string): string | undefined {
     repo.root !== repo.main && isFile(resolve(repo.main, given))
       ? pathWithin(repo.main, resolve(repo.main, given))
       : undefined;
-  const carried = inner ? carryDocuments(repo.main, repo, [`:(literal)${inner}`]) : {};
-  const origin = originOf(repo);
-  if (origin && inner) noteOrigin(repo, { ...origin, carried: { ...origin.carried, ...carried } });
-  return inner && inner in carried ? resolve(repo.root, inner) : undefined;
+  return inner && carryDocuments(repo.main, repo, [`:(literal)${inner}`]).length > 0
+    ? resolve(repo.root, inner)
+    : undefined;
 }
 
 /** A shell with no session id can tell only which host a run belongs to. */
@@ -112,7 +110,7 @@ export const start: Command = {
         host: facts.host.name,
         modes,
       },
-      byproducts: [...facts.notCode().byproducts],
+      byproducts: [...facts.notCode(repo).byproducts],
       ...{
         ...(branch && { branch }),
         ...(test && { test }),

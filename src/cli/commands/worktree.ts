@@ -1,12 +1,14 @@
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import type { Repo } from '../../git/repo';
-import { hasBranch, noteOrigin, originOf } from '../../git/worktrees';
+import { hasBranch } from '../../git/worktrees';
+import { besidePlan, PLANNING_FILES } from '../../planning/task-plan';
 import { markOf } from '../../run/check-record';
-import { activeRun } from '../../run/facts';
+import { activeRun, type Facts } from '../../run/facts';
 import type { Run } from '../../run/fold';
 import { projectTest } from '../../run/test-command';
 import { asData } from '../../text/excerpt';
 import { shellWord } from '../../text/quote';
+import { planPathspecs } from '../../workspace/not-code';
 import type { Workspace } from '../../workspace/workspace';
 import { addWorktree, carryDocuments } from '../../worktree/create';
 import { prepareWorktree, type Ran } from '../../worktree/prepare';
@@ -42,6 +44,16 @@ function mayMove(workspace: Workspace, run: Run): 'fresh' | 'begun' | undefined 
   return changed.some((path) => path in facts.snapshot().dirty) ? undefined : 'begun';
 }
 
+/** Plans and specs, and the run's own file with the planning files beside it. */
+function documentsOf(facts: Facts, run: Run | undefined): string[] {
+  const { kind = 'playbook', name = '' } = run?.start.source ?? {};
+  const own =
+    kind === 'playbook' || isAbsolute(name)
+      ? []
+      : [name, ...(kind === 'task-plan' ? PLANNING_FILES.map((file) => besidePlan(name, file)) : [])];
+  return [...planPathspecs(facts.settings().planFolders), ...own.map((path) => `:(literal)${path}`)];
+}
+
 const failure = (what: string, { command, exit, tail }: Ran): string =>
   `${what} fails (\`${command}\`, exit ${exit}).\n${asData(tail, 600)}`;
 
@@ -56,11 +68,7 @@ export const worktree: Command = {
     const run = activeRun(facts);
     const move = run && mayMove(workspace, run);
     const { made, reused } = choose(workspace, repo, named);
-    const origin = originOf(made);
-    if (!reused && origin) {
-      const documents = facts.notCode().pathspecs.filter((spec) => spec !== ':(glob).pawl/**');
-      noteOrigin(made, { ...origin, carried: carryDocuments(repo.root, made, documents) });
-    }
+    if (!reused) carryDocuments(repo.root, made, documentsOf(facts, run));
     const { setUp, baseline } = await prepareWorktree(made, runtime.env, projectTest(facts, made.root)?.check.command);
 
     workspace.refresh();

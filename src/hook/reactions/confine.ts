@@ -22,14 +22,19 @@ function isElsewhere(path: string, run: Run, facts: Facts): boolean {
 }
 
 /** The branch that a commit would land on, after any switch earlier in the line. */
-function branchAt(commands: readonly PlacedCommand[], index: number, now: string | undefined): string | undefined {
-  const switches = commands.slice(0, index).flatMap(({ git: [verb, ...args] = [] }) => {
+function branchAt(
+  commands: readonly PlacedCommand[],
+  index: number,
+  now: string | undefined,
+  facts: Facts,
+): string | undefined {
+  const switches = commands.slice(0, index).flatMap(({ git: [verb, ...args] = [], folder }) => {
     const names = args.filter((arg) => !arg.startsWith('-'));
     const creates = args.some((arg) => /^-[bBcC]$/.test(arg));
     return verb === 'switch' ||
       (verb === 'checkout' &&
         !args.includes('--') &&
-        (creates || (names.length === 1 && !/^\.|\.\w+$/.test(names[0] ?? ''))))
+        (creates || (names.length === 1 && !facts.exists(resolve(folder, names[0] ?? '')))))
       ? [names[0]]
       : [];
   });
@@ -63,7 +68,11 @@ export const confine = reaction('record', ['before-edit', 'before-shell'], (even
     if (refused) return refused;
     if (!COMMITS.has(git?.[0] ?? '') || git?.includes('--abort') || folder.includes('$')) continue;
     if (isElsewhere(folder, run, facts)) return wrongPlace;
-    if (boundToBranch && facts.repoAt(folder)?.root === run.root && branchAt(commands, index, branch) !== run.branch) {
+    if (
+      boundToBranch &&
+      facts.repoAt(folder)?.root === run.root &&
+      branchAt(commands, index, branch, facts) !== run.branch
+    ) {
       return deny(
         `This run commits to ${run.branch}. Run \`git switch ${shellWord(run.branch ?? '')}\` first, or \`pawl resume --here\` to move the run.`,
       );

@@ -1,5 +1,6 @@
 import type { RunRecord } from '../../ledger/schema';
 import { readReport } from '../../review/agent-report';
+import { CLOSING_KEY } from '../../run/closing-step';
 import { assignmentAt } from '../../run/dispatch';
 import { activeRun, type Facts } from '../../run/facts';
 import { type Dispatch, type Run, withRecords } from '../../run/fold';
@@ -142,3 +143,12 @@ function stillMissing(run: Run, dispatch: Dispatch, facts: Facts): string | unde
     current.unmet.every(({ name }) => ['red', 'green', 'committed', 'artifact'].includes(name));
   return own && !current.need.user ? `Not done yet. ${current.need.missing.join(' ')} Then report again.` : undefined;
 }
+
+/** A run ends at the first pass. A second reviewer of the same code who then fails it opens the run again. */
+export const lateFailure = reaction('open', ['agent-stop'], ({ agent, report }, facts) => {
+  const run = facts.run();
+  const dispatch = run?.phase === 'complete' ? run.dispatches.findLast((each) => each.agent === agent?.id) : undefined;
+  if (!run || dispatch?.review !== 'final' || dispatch.report || readReport(report).pass !== false) return undefined;
+  const bound = { type: 'bound', host: run.host, ...(run.session && { session: run.session }) } as const;
+  return { run: [bound, { type: 'reopened', step: CLOSING_KEY }] };
+});

@@ -30,6 +30,8 @@ function checksIn(line: string, cwd: string, facts: Facts) {
     passed: named ? [key, ...checks] : [...checks, checks.join(' && ')],
     // When a chain fails, its exit code does not say which command did.
     failed: named ? [key] : others.length === 0 && checks.length === 1 ? checks : [],
+    /** A commit hook may rewrite files after the check, which only a look at the code before it would show. */
+    thenCommits: parts.slice(parts.findLastIndex(isCheck) + 1).some((part) => part.includes('git commit')),
     // What a neighbouring command writes must not be taken for the check's by-products.
     alone: !preceded && (named || lastChange < 0 || others.length === 0),
   };
@@ -56,7 +58,7 @@ export const afterCheck = reaction('record', ['after-shell'], ({ command, exit, 
   const began = facts.sessionLog('check-began').findLast((entry) => entry.command === id);
   const found = checksIn(command, began?.cwd ?? facts.cwd, facts);
   const keys = exit === 0 ? found?.passed : found?.failed;
-  return found && keys?.length
+  return found && keys?.length && (began?.before || !found.thenCommits)
     ? checkRecords(facts, { repo: found.repo, keys, exit, output, before: began?.before })
     : undefined;
 });

@@ -39,6 +39,10 @@ export const step = Type.Object({
   text,
   gates: Type.Array(gate),
   checks: maybe(Type.Array(check)),
+  /** The keys of other commands that the task says will fail first. */
+  reds: maybe(texts),
+  /** A finished task whose text was edited: the code may satisfy it already. */
+  revised: maybe(flag),
   /** The model role of the implementer; absent where the controller does the work. */
   implementer: maybe(oneOf('mechanical', 'code', 'hardest')),
   /** The step applies only to a run that changed code. */

@@ -16,7 +16,13 @@ export const red: GateRule = {
   holds: 'A check was seen to fail. Exit 126 or 127, or a timeout, is not that.',
   skippable: true,
   need(context) {
-    if (reds(context).length > 0 || reasonGiven(context) || onlyDocuments(context) || onlyChecked(context))
+    if (
+      reds(context).length > 0 ||
+      reasonGiven(context) ||
+      onlyDocuments(context) ||
+      onlyChecked(context) ||
+      context.step.revised
+    )
       return undefined;
     const { run, step, facts } = context;
     const skip = '`pawl skip "REASON"`';

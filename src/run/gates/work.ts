@@ -46,12 +46,12 @@ export const work: GateRule = {
     const carriedOut = step.implementer
       ? implementersOf(context).some((each) => isDone(each) || each.report?.unseen)
       : answeredSince(context, 0);
-    if (step.checksOnly && carriedOut) return undefined;
+    if ((step.checksOnly || step.revised) && carriedOut) return undefined;
     const missing = implementersOf(context).some(isDone)
       ? 'The implementer reported done, but nothing changed. Dispatch again; if the task is not needed, the user can `/pawl:waive REASON`.'
       : step.implementer
-        ? 'The task is not implemented. Dispatch the implementer.'
-        : step.checksOnly
+        ? `The task ${step.revised ? 'was edited after it was built' : 'is not implemented'}. Dispatch the implementer.`
+        : step.checksOnly || step.revised
           ? 'Carry out its steps, then `pawl done "WHAT YOU SAW"`.'
           : 'Implement the task, test first, and commit. Then `pawl next`.';
     return { missing: [missing], work: true, alone: true, waives: 'step' };
