@@ -1,7 +1,7 @@
 interface Kinds {
   'session-start': { source: 'startup' | 'resume' | 'clear' | 'compact' };
   /** `human` is false for a task notification, and for Pawl's own follow-up. */
-  prompt: { text: string; human: boolean; finished?: { agent: string } };
+  prompt: { text: string; human: boolean; inPlanMode?: boolean; finished?: { agent: string } };
   skill: { name: string };
   'before-shell': { command: string };
   /** `exit` is absent where the host does not show it: in the background, on a timeout or an interrupt. */
@@ -18,6 +18,7 @@ interface Kinds {
   'after-agent': { call: string; started: string; ended: boolean };
   /** `continued`: a hook has already sent it back to work once. */
   'agent-stop': { report: string; continued: boolean };
+  'before-question': object;
   answers: { answers: readonly { question: string; answer: string }[] };
   'before-plan-exit': { plan: string; path: string };
   'after-plan-exit': { plan: string; path: string };

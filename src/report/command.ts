@@ -1,5 +1,6 @@
 import type { Call, Outcome } from '../cli/command';
 import { requireRepo } from '../cli/run-access';
+import type { Repo } from '../git/repo';
 import { allRunIds, isSetAside, loadRun } from '../ledger/runs';
 import { UsageError } from '../problem/errors';
 import type { Facts } from '../run/facts';
@@ -32,6 +33,11 @@ function sinceOf(given: string, facts: Facts): string {
     : facts.now - (minutesIn(given) ?? Number.NaN) * 60_000;
   if (Number.isNaN(time)) throw new UsageError('`--since` takes `8h`, `2030-01-31T22:00Z` or `prompt`.');
   return new Date(time).toISOString();
+}
+
+function newestRun(repo: Repo): Run | undefined {
+  const id = allRunIds(repo).findLast((each) => !isSetAside(repo, each) && !loadRun(repo, each).start.parent);
+  return id === undefined ? undefined : loadRun(repo, id);
 }
 
 function listRuns({ workspace, flag }: Call): Outcome {
@@ -77,5 +83,11 @@ export function report(call: Call): Outcome {
   }
   if (format === 'tsv') return writeTsv(run, since, call);
   const made = reportOf(run, viewOf(facts.position(), facts), flag('all') ? Number.POSITIVE_INFINITY : SHOWN, since);
+  // At a terminal the worktree's open run is taken, which may be an old one that somebody left.
+  const newest = option('run') || facts.session ? undefined : newestRun(requireRepo(workspace));
+  if (newest && newest.id !== run.id)
+    call.runtime.err(
+      `This is not the latest run. For ${oneLine(newest.start.source.name)} (${newest.phase}): \`pawl report --run ${newest.id}\`.\n`,
+    );
   return { json: made, text: renderReport(made, STYLES[format]), verbatim: true };
 }

@@ -9,6 +9,7 @@ import { entriesOf, type Run } from './fold';
 export interface CheckResult {
   readonly repo: Repo;
   readonly keys: readonly string[];
+  readonly typed?: string | undefined;
   readonly exit: number;
   readonly output: string;
   /** The code just before the check. Without it, whatever the check wrote counts as a change. */
@@ -60,6 +61,7 @@ export function checkRecords(facts: Facts, result: CheckResult): { run: RunRecor
     ...{ type: 'check', step, keys, exit, tail: outputTail(result.output), tree: mark.tree },
     ...(wrote.length > 0 && { wrote }),
     ...(rewrote && { rewrote }),
+    ...(result.typed && result.typed !== keys[0] && { typed: result.typed }),
   };
   return { run: [record], session };
 }

@@ -67,7 +67,9 @@ export function requiredChecks(context: StepContext): Check[] {
   const onThisTree = failed.length > 0 ? resultsNow(context) : [];
   const exits = new Map(onThisTree.flatMap(({ keys, exit }) => keys.map((key) => [key, exit] as const)));
   const turned = failed.find((key) => exits.get(key) === 0) ?? failed.at(-1);
-  return turned === undefined ? named : [...named, asCheck(turned, looksLikeTests(turned))];
+  if (turned === undefined) return named;
+  const command = reds(context).findLast(({ keys }) => keys[0] === turned)?.typed ?? turned;
+  return [...named, { ...asCheck(turned, looksLikeTests(turned)), command }];
 }
 
 /** A contract's finish condition is a named check too. */

@@ -2,6 +2,7 @@ import type { RunRecord } from '../ledger/schema';
 import { Refusal } from '../problem/errors';
 import { contractKey, unapprovedPermissions } from '../unattended/contract';
 import type { Facts } from './facts';
+import { withRecords } from './fold';
 import { gateId } from './gate';
 import { approvalDigest } from './step-document';
 
@@ -16,31 +17,44 @@ function currentOf(facts: Facts) {
   return { ...position.current, context: { run: position.run, step: position.current.step, facts } };
 }
 
-function approve(facts: Facts, _words: readonly string[], via: string): RunRecord {
-  const { step, need, context } = currentOf(facts);
-  if (need.kind !== 'approval' && unapprovedPermissions(context.run).length > 0)
-    return { type: 'approved', step: contractKey(context.run), digest: '', via };
-  if (need.kind !== 'approval') throw new Refusal(`Nothing waits for approval. ${need.missing[0]}`);
-  return { type: 'approved', step: step.key, digest: approvalDigest(context), via };
+const AS_PRESENTED = 'The user approved it as it was presented in chat.';
+
+/** The step waits for approval, or for nothing else but the agent's note of what is to be approved. */
+export function awaitsApproval(facts: Facts): boolean {
+  const { step, need, unmet = [] } = facts.position()?.current ?? {};
+  const onlyNote = unmet.length === 1 && unmet[0]?.name === 'note';
+  return need?.kind === 'approval' || (onlyNote && step?.gates.some(({ name }) => name === 'approval') === true);
 }
 
-function waive(facts: Facts, words: readonly string[], via: string): RunRecord {
+function approve(facts: Facts, _words: readonly string[], via: string): RunRecord[] {
+  const { step, need, context } = currentOf(facts);
+  if (!awaitsApproval(facts)) {
+    if (unapprovedPermissions(context.run).length === 0)
+      throw new Refusal(`Nothing waits for approval. ${need.missing[0]}`);
+    return [{ type: 'approved', step: contractKey(context.run), digest: '', via }];
+  }
+  const note: RunRecord[] = need.kind === 'approval' ? [] : [{ type: 'noted', step: step.key, text: AS_PRESENTED }];
+  const digest = approvalDigest({ ...context, run: withRecords(context.run, note) });
+  return [...note, { type: 'approved', step: step.key, digest, via }];
+}
+
+function waive(facts: Facts, words: readonly string[], via: string): RunRecord[] {
   const { step, need, unmet } = currentOf(facts);
   const [gate] = unmet;
   const reason = words.join(' ').trim();
   if (!gate) throw new Refusal(`No gate can be waived yet. ${need.missing[0]}`);
   if (!reason)
     throw new Refusal('A waiver needs a reason: `/pawl:waive REASON`, or `pawl waive "REASON"` at a terminal.');
-  return { type: 'waived', step: step.key, gate: need.waives ?? gateId(gate), reason, via };
+  return [{ type: 'waived', step: step.key, gate: need.waives ?? gateId(gate), reason, via }];
 }
 
-function grant(facts: Facts, [action, ...target]: readonly string[], via: string): RunRecord {
+function grant(facts: Facts, [action, ...target]: readonly string[], via: string): RunRecord[] {
   currentOf(facts);
   if (!action || target.length === 0)
     throw new Refusal('A grant names an action and its target: `pawl grant merge 12`.');
-  return { type: 'granted', action, target: target.join(' '), via };
+  return [{ type: 'granted', action, target: target.join(' '), via }];
 }
 
-/** The record of the user's word. Callers must know that it did come from the user. */
-export const userRecord = (command: UserCommand, facts: Facts, words: readonly string[], via: string): RunRecord =>
+/** The records of the user's word. Callers must know that it did come from the user. */
+export const userRecords = (command: UserCommand, facts: Facts, words: readonly string[], via: string): RunRecord[] =>
   ({ approve, waive, grant })[command](facts, words, via);

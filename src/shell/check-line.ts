@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { pathWithin } from '../git/repo';
 import { shellWord } from '../text/quote';
 import { redact } from '../text/redact';
+import { PACKAGE_MANAGERS, plainWords } from './spellings';
 import { parseShell, type SimpleCommand } from './syntax';
 
 export interface CheckPlace {
@@ -24,18 +25,12 @@ export interface CheckLine {
   readonly preceded: boolean;
 }
 
-const PACKAGE_MANAGERS = new Set(['npm', 'pnpm', 'yarn']);
 const HARMLESS_ENV = /^(CI|NO_COLOR|FORCE_COLOR|TERM)=/;
 /** After one of these, a later command may not run, or may not be what its name says. */
 const SUBVERTS = new Set(['exit', 'return', 'exec', 'alias', 'trap', 'eval', 'hash', 'enable', 'pushd', 'popd']);
 
 function spelling({ words, env, writes }: SimpleCommand): string {
-  const [program = '', ...args] = words;
-  if (PACKAGE_MANAGERS.has(program)) {
-    if (/^run(-script)?$/.test(args[0] ?? '') && args[1] === 'test') args.shift();
-    if (args[0] === 't') args[0] = 'test';
-  }
-  const kept = PACKAGE_MANAGERS.has(program) ? args.filter((arg) => arg !== '--silent' && arg !== '-s') : args;
+  const [program = '', ...kept] = plainWords(words);
   // A check may log to a file and stay the same check, but `echo 1 >> cart.js` after one is an edit.
   const edits = /^(echo|git)$/.test(program) ? writes.filter((path) => !path.startsWith('/dev/')) : [];
   const spelled = [...[program, ...kept].map(shellWord), ...edits.map((path) => `> ${shellWord(path)}`)];

@@ -3,6 +3,7 @@ import { allRunIds, hasRun, isSetAside, loadRun, openRunIds, runIdsOfSession } f
 import { UsageError } from '../problem/errors';
 import { isOpen, type Run } from '../run/fold';
 import { openLanes } from '../run/lanes';
+import { oneLine } from '../text/excerpt';
 import { didYouMean } from '../text/nearest';
 
 const RECENT_RUNS = 20;
@@ -39,7 +40,7 @@ export function runOfWorktree(repo: Repo): Run | undefined {
   const candidates = nested ? active.slice(-1) : active.length > 0 ? active : here;
   if (candidates.length > 1) {
     throw new UsageError(
-      `Several runs are open here. Choose one with --run ID:\n${candidates.map(({ id }) => id).join('\n')}`,
+      `Several runs are open here. Choose one with --run ID:\n${candidates.map(({ id, start }) => `${id}: ${oneLine(start.goal || start.source.name, 80)}`).join('\n')}`,
     );
   }
   if (candidates[0]) return candidates[0];

@@ -67,7 +67,7 @@ test('a run under a contract is pushed on while it makes progress, and no longer
   for (const n of [1, 2]) {
     await editor.shell(`${setCount(n)} && git commit -qam Count`);
     await editor.shell('node check.js');
-    expect((await editor.stop()).hold).toContain('The contract is not met');
+    expect((await editor.stop()).hold).toContain('The run is not finished');
   }
   expect(await editor.stop()).toMatchObject({ hold: '', notice: expect.stringContaining('Dead end') });
 });

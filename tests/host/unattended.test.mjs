@@ -10,7 +10,7 @@ const keptRound = (n) => [
   ...[bash(setCount(n)), bash('node check.js'), bash('npm test')],
   bash(`git commit -qam "Count" && pawl round keep "Count to ${n}"`),
 ];
-const pushes = (result) => mainTexts(result).filter((text) => text.includes('The contract is not met'));
+const pushes = (result) => mainTexts(result).filter((text) => text.includes('The run is not finished'));
 
 test('an unattended run reaches its condition with no human turn', async () => {
   const project = makeProject(COUNTING);

@@ -69,6 +69,7 @@ test('the folder is a setting that hooks obey, and runtime state stays out of gi
   const editor = claudeEditor(project);
   await editor.shell('pawl plan Retry --id retry && pawl start notes/work/retry/task_plan.md');
   await editor.write('a.js', '');
+  await editor.stop();
   expect(project.read('notes/work/retry/progress.md')).toContain('`a.js`');
   expect(project.git('status', '--short')).toBe('?? a.js\n?? notes/');
 });

@@ -116,9 +116,9 @@ test('a Korean plan gets its proposals and its log in Korean', async () => {
       .replace(/^## .*/m, '## DATE')
       .split('\n'),
   ).toEqual([
-    ...['# 진행 기록', '', '- 변경 파일: `docs/규칙.md`', '- 실행 명령: `npm test`', '- 검증 결과: 통과 (exit 0)'],
+    ...['# 진행 기록', '', '- 실행 명령: `npm test`', '- 검증 결과: 통과 (exit 0)'],
     ...[
-      '- 변경 파일: `docs/shell.md`',
+      '- 변경 파일: `docs/shell.md`, `docs/규칙.md`',
       '- 수행 작업: Phase 1: 게이트웨이 조사 (complete)',
       '- 다음 작업 제안: 반복문 작성',
     ],

@@ -49,11 +49,13 @@ test('bytes that are not UTF-8 are left alone', () => {
 test('progress.md keeps its text and its CRLF, and a link is not followed', async () => {
   const { project, editor } = await startedTaskPlan({ files: { 'progress.md': '# Log\r\nmine' } });
   await editor.write('a.js', '');
+  await editor.stop();
   expect(project.read('progress.md')).toBe('# Log\r\nmine\r\n- Changed files: `a.js`\r\n');
 
   const linked = await startedTaskPlan();
   symlinkSync('package.json', join(linked.project.root, 'progress.md'));
   await linked.editor.write('a.js', '');
+  await linked.editor.stop();
   expect(linked.project.read('package.json')).toBe(NODE_PROJECT['package.json']);
 });
 

@@ -26,8 +26,8 @@ async function awaitingApproval(options) {
   return { project, editor };
 }
 
-const answering = (editor, answer) => {
-  const questions = [{ header: 'Spec', question: 'Do you approve this spec?' }];
+const answering = (editor, answer, question = 'Do you approve this spec?') => {
+  const questions = [{ header: 'Spec', question }];
   return editor.useTool('AskUserQuestion', { questions }, () => ({
     fields: { tool_response: { questions, answers: { [questions[0].question]: answer } } },
   }));
@@ -59,6 +59,15 @@ test('no other reply, notification or flag approves', async () => {
   expect(project.pawl('approve').code).toBe(1);
   expect(project.pawl('approve --yes').code).toBe(2);
   expect(editor.next().state).toBe('waiting');
+});
+
+test("a yes to a design counts before the agent's note, in the words that people use", async () => {
+  const editor = claudeEditor(makeProject());
+  await editor.shell('pawl start brainstorming-small');
+  await answering(editor, 'Yes', 'Should totals be stored in cents?');
+  expect(editor.next().step.id).toBe('design');
+  await answering(editor, 'Looks good (Recommended)', 'Does this design look right?');
+  expect(editor.next().step.id).toBe('build');
 });
 
 test('a person at a terminal approves', async () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { afterAgent, agentStop, beforeAgent } from '../../src/hook/reactions/observe-agents.ts';
 import { claude } from '../../src/hosts/claude/adapter.ts';
 import { asCheck } from '../../src/run/checks.ts';
-import { userRecord } from '../../src/run/consent.ts';
+import { userRecords } from '../../src/run/consent.ts';
 import { fold, withRecords } from '../../src/run/fold.ts';
 import { finalStep, taskStep } from '../../src/run/plan-steps.ts';
 import { locate } from '../../src/run/position.ts';
@@ -84,7 +84,7 @@ function simulate() {
       const missing = view.missing.join();
       if (view.state === 'waiting') {
         witness.waived = true;
-        return record([userRecord('waive', facts, ['enough'], 'typed')]);
+        return record(userRecords('waive', facts, ['enough'], 'typed'));
       }
       if (view.dispatch?.subagent_type === 'pawl:reviewer') return agent('pawl:reviewer', 'VERDICT: pass', () => {});
       if (view.dispatch) return agent('pawl:implementer', 'STATUS: DONE', build);

@@ -51,7 +51,7 @@ test("holds are capped by the contract's limit, which only the user renews", asy
   expect(records(project, 'pushed')).toHaveLength(2);
   await editor.prompt('Go on.');
   await editor.shell('pawl resume');
-  expect((await workThenStop(5)).hold).toContain('The contract is not met');
+  expect((await workThenStop(5)).hold).toContain('The run is not finished');
 });
 
 test('edits that change no result reach a plateau, then a dead end', async () => {

@@ -1,5 +1,5 @@
 import { Refusal } from '../../problem/errors';
-import { type UserCommand, userRecord } from '../../run/consent';
+import { type UserCommand, userRecords } from '../../run/consent';
 import { entriesOf } from '../../run/fold';
 import type { Command } from '../command';
 import { requireStep, stepOutcome } from '../run-access';
@@ -18,9 +18,9 @@ function forTheUser(name: UserCommand, usage: string, summary: string): Command 
           `Only the user can ${name}. Ask them to type \`/pawl:${`${name} ${usage}`.trim()}\`, or go on with \`pawl next\`.`,
         );
       }
-      const record = userRecord(name, facts, args, atTerminal ? 'terminal' : 'host');
+      const records = userRecords(name, facts, args, atTerminal ? 'terminal' : 'host');
       workspace.record([
-        record,
+        ...records,
         ...(atTerminal ? [] : [{ type: 'asked', commands: asked.toSpliced(asked.indexOf(name), 1) } as const]),
       ]);
       return stepOutcome(workspace, { sameStep: step.id });

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { git } from '../../git/git';
 import type { HostSetUp } from '../../hosts/set-up';
+import { openRunIds } from '../../ledger/runs';
 import { readSession, sessionsFolder } from '../../ledger/sessions';
 import { type Env, pluginRoot } from '../../plugin/folders';
 import { loadBundle } from '../../plugin/load-bundle';
@@ -67,6 +68,8 @@ function content(facts: Facts): string {
 }
 
 function boundRun(facts: Facts): string {
+  const open = facts.repo && !facts.session ? openRunIds(facts.repo) : [];
+  if (open.length > 1) return `several are open: ${open.join(', ')}`;
   const position = facts.position();
   const others = facts.otherRuns().map(({ id }) => id);
   const own = position

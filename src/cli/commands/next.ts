@@ -19,11 +19,12 @@ export const status: Command = {
     const run = workspace.facts().run();
     if (!run) return outcome;
     const steps = stepList(run);
+    const current = workspace.facts().position()?.current?.step.id;
     const lines = steps
-      .filter(({ status }) => status !== 'unneeded')
+      .filter(({ id }, n) => !run.steps[n]?.whenChanged || id === current)
       .map(
         ({ id, title, status, reason }) =>
-          `${status.padEnd(9)} ${id}: ${title}${reason ? ` (${status === 'waived' ? 'waived' : 'skipped'}: ${oneLine(reason)})` : ''}`,
+          `${status.padEnd(9)} ${id}: ${title}${reason ? ` (${status === 'waived' || status === 'skipped' ? status : 'a gate was skipped'}: ${oneLine(reason)})` : ''}`,
       );
     const ids = new Map(run.steps.map(({ key, id }) => [key, id]));
     const verdicts = run.verdicts.map(({ step, review, pass, source }) => ({

@@ -42,7 +42,21 @@ const isCallers = (run: Run, { session, host }: Facts): boolean =>
   session ? run.session === session : run.host === host.name;
 
 /** A session has one run at a time, unless that run's job is to start others, or its last step was this plan. */
-function makeRoom(workspace: Workspace, { target, isFile }: Pick<StartRequest, 'target' | 'isFile'>): void {
+function makeRoom(
+  workspace: Workspace,
+  { target, isFile, modes }: Pick<StartRequest, 'target' | 'isFile' | 'modes'>,
+): void {
+  const same = activeRun(workspace.facts());
+  if (
+    same?.start.source.name === target &&
+    `${same.start.modes}` !== `${modes}` &&
+    same.dispatches.length === 0 &&
+    workspace.facts().changedSince(same.start.base).length === 0
+  ) {
+    workspace.record([
+      { type: 'ended', state: 'abandoned', reason: 'Started again in another mode, before any work.', tree: '' },
+    ]);
+  }
   const current = activeRun(workspace.facts()) && workspace.facts().position()?.current;
   const wantsPlan = current?.unmet.some((gate) => gate.name === 'artifact' && artifactKind(gate) === 'plan');
   if (current && wantsPlan && isFile) workspace.record([{ type: 'named', step: current.step.key, path: target }]);
@@ -82,13 +96,13 @@ export const start: Command = {
     if (named && !path) throw new UsageError(`There is no file ${given}. Check the path, then \`pawl start\` again.`);
     const target = named && path ? (pathWithin(repo.root, realPath(path)) ?? path) : given;
     const interrupts = !named && findPlaybook(before.facts().catalog(), target).front.interrupts;
-    if (!interrupts) makeRoom(before, { target, isFile: named });
+    const modes = Object.keys(MODES).filter(flag);
+    if (!interrupts) makeRoom(before, { target, isFile: named, modes });
     const open = interrupts ? activeRun(before.facts()) : undefined;
 
     const place = { ...before.place, runId: undefined, starting: { file: named ? target : '' } };
     const workspace = openWorkspace(place);
     const facts = workspace.facts();
-    const modes = Object.keys(MODES).filter(flag);
     if (flag('inline') && flag('parallel'))
       throw new UsageError('--parallel needs implementers, and --inline has none. Choose one.');
     const test = projectTest(facts, repo.root);

@@ -54,6 +54,7 @@ export const verify: Command = {
     const records = checkRecords(workspace.facts(), {
       repo,
       keys: [read.key, ...(known && exit === 0 && !read.preceded ? read.parts : [])],
+      typed: exit !== 0 && cwd === repo.root ? line : undefined,
       exit,
       output,
       before,

@@ -68,10 +68,19 @@ function announcement(facts: Facts, silently: boolean): Decision | undefined {
     'step',
     `${run.id} ${view.state} ${view.step?.id} ${view.step?.kind} ${view.warnings} ${own ? '' : `${view.missing} ${run.dispatches.length}`}`,
   );
-  if (!news || awaited) return undefined;
+  // Unless it has just seen a pass that leaves the check of its step unmet.
+  const inVain =
+    own &&
+    !silently &&
+    current.unmet.some(({ name }) => name === 'green') &&
+    justChecked(run, facts) &&
+    entriesOf(run, 'check').at(-1)?.exit === 0 &&
+    facts.changedSince(run.start.base).length > 0;
+  const told = news ?? (inVain ? ifNew(facts, 'in vain', `${run.id} ${view.missing}`) : undefined);
+  if (!told || awaited) return undefined;
   const guidance = ifNew(facts, 'guidance', `${run.id} ${view.step?.id}`);
   return {
-    session: [news, ...(guidance ? [guidance] : [])],
+    session: [told, ...(guidance ? [guidance] : [])],
     ...(!silently && { context: viewText(view, facts, guidance !== undefined) }),
   };
 }

@@ -3,7 +3,8 @@ import { isCheckKey, isNamedCheck } from '../../run/checks';
 import { activeRun, type Facts } from '../../run/facts';
 import { projectTest } from '../../run/test-command';
 import { fingerprint } from '../../text/digest';
-import { type Decision, reaction } from '../reaction';
+import { oneLine } from '../../text/excerpt';
+import { type Decision, ifNew, reaction } from '../reaction';
 import { placedCommands } from '../shell-calls';
 
 /** After these the code is as the check saw it. */
@@ -57,8 +58,30 @@ export const afterCheck = reaction('record', ['after-shell'], ({ command, exit, 
   const id = fingerprint(command);
   const began = facts.sessionLog('check-began').findLast((entry) => entry.command === id);
   const found = checksIn(command, began?.cwd ?? facts.cwd, facts);
+  const fromRoot = exit !== 0 && found?.alone && (began?.cwd ?? facts.cwd) === found.repo.root;
   const keys = exit === 0 ? found?.passed : found?.failed;
   return found && keys?.length && (began?.before || !found.thenCommits)
-    ? checkRecords(facts, { repo: found.repo, keys, exit, output, before: began?.before })
+    ? checkRecords(facts, {
+        repo: found.repo,
+        keys,
+        typed: fromRoot ? command.trim() : undefined,
+        exit,
+        output,
+        before: began?.before,
+      })
     : undefined;
+});
+
+/** Said when it happens, since a red cannot be seen again once the code is written. */
+export const maskedCheck = reaction('tell', ['after-shell'], ({ command, agent }, facts) => {
+  const run = command.includes('|') && agent?.type !== facts.host.agentType('reviewer') ? activeRun(facts) : undefined;
+  const bare = run && facts.withoutPager(command.replace(/\s*\|\| (true|echo .*)$|\| (grep|tee|cat)\b[^|]*$/, ''));
+  if (!run || !bare || bare === command.trim() || !checksIn(bare, facts.cwd, facts)) return undefined;
+  const told = ifNew(facts, `masked ${agent?.id ?? ''}`, `${run.id} ${run.closed.size}`);
+  return (
+    told && {
+      session: [told],
+      context: `Pawl did not record that check, because its exit code was hidden. Run \`${oneLine(bare, 300)}\` as it is.`,
+    }
+  );
 });

@@ -1,5 +1,5 @@
 import { unloggedChanges } from '../../planning/changed-files';
-import { activeTaskPlan, outerTaskPlan, planning, recordedStep } from '../../planning/load-planning';
+import { activeTaskPlan, outerTaskPlan, planning } from '../../planning/load-planning';
 import { besidePlan, FINDINGS_FILE } from '../../planning/task-plan';
 import { justChecked } from '../../run/check-record';
 import { digest } from '../../text/digest';
@@ -9,9 +9,10 @@ import { placedCommands } from '../shell-calls';
 
 /** Each file is logged once in a phase, whenever the tree is looked at anyway. That sees `sed` and heredocs too. */
 export const logChangedFiles = reaction('tell', ['after-shell', 'stop'], (event, facts) => {
-  const run = activeTaskPlan(facts);
-  const step = run && (event.kind === 'stop' || justChecked(run, facts)) ? recordedStep(run) : undefined;
-  return run && step && facts.workRepo() ? { run: unloggedChanges({ run, step, facts }) } : undefined;
+  const recorded = activeTaskPlan(facts);
+  const position = recorded && (event.kind === 'stop' || justChecked(recorded, facts)) ? facts.position() : undefined;
+  const step = position?.current?.unmet.length ? position.current.step : undefined;
+  return position && step && { run: unloggedChanges({ run: position.run, step, facts }) };
 });
 
 /** Pages and images are the first things that a compaction drops. Saving to findings.md starts the count again. */

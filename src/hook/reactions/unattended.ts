@@ -18,7 +18,7 @@ function push(position: Position, progress: string, facts: Facts): Decision {
   const { run, current } = position;
   const view = viewOf(position, facts);
   const lines = [
-    `The contract is not met, and nobody is there to answer. Put a question to \`pawl park\`. The way out (${oneLine(contractOf(run)?.wayOut ?? '', 200)}) is \`pawl pause "WHY"\`.`,
+    `The run is not finished, and nobody is there to answer. Put a question to \`pawl park\`. The way out (${oneLine(contractOf(run)?.wayOut ?? '', 200)}) is \`pawl pause "WHY"\`.`,
     viewText(view, facts, false),
     ...plateau(run, facts).filter((line) => !view.missing.includes(line)),
   ];
@@ -54,4 +54,13 @@ export const showTerms = reaction('record', ['before-shell', 'stop'], (event, fa
   const notice = `${termsText(terms)}\n/pawl:approve grants these permissions.${contractInForce(run) ? ' The run goes on without them.' : ''}`;
   const told = ifNew(facts, 'terms', notice);
   return told && { notice, session: [told] };
+});
+
+/** A dialog would wait all night. A user who has spoken since the contract was made is there to answer it. */
+export const parkQuestion = reaction('record', ['before-question'], (_, facts) => {
+  const run = activeRun(facts);
+  const contract = run && contractInForce(run);
+  return contract && !promptedSince(facts, contract.at)
+    ? deny('Under a contract nobody is asked. Put the question, its options and a default to `pawl park`, and go on.')
+    : undefined;
 });

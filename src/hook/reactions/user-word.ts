@@ -1,5 +1,5 @@
 import { messageOf } from '../../problem/errors';
-import { USER_COMMANDS, type UserCommand, userRecord } from '../../run/consent';
+import { awaitsApproval, USER_COMMANDS, type UserCommand, userRecords } from '../../run/consent';
 import { activeRun, type Facts } from '../../run/facts';
 import { entriesOf } from '../../run/fold';
 import { oneLine } from '../../text/excerpt';
@@ -13,7 +13,7 @@ const userCommand = (name: string | undefined): UserCommand | undefined =>
 function recorded(command: UserCommand, words: readonly string[], via: string, facts: Facts): Decision {
   try {
     return {
-      run: [userRecord(command, facts, words, via)],
+      run: userRecords(command, facts, words, via),
       notice: `Pawl recorded your ${command === 'approve' ? 'approval' : command === 'waive' ? 'waiver' : 'grant'}.`,
     };
   } catch (error) {
@@ -30,8 +30,9 @@ export const typedWord = reaction('record', ['prompt'], (event, facts) => {
   return command && typed && recorded(command, typed.rest.split(/\s+/).filter(Boolean), 'typed', facts);
 });
 
-const ABOUT_APPROVAL = /approv|승인|批准|承認/i;
-const YES = /^(yes|approved?|yes, approve( it)?|예|네|승인|是|批准|はい|承認)[.!]?( \(recommended\))?$/i;
+const ABOUT_APPROVAL = /approv|go ahead|proceed|looks? (right|good|ok)|승인|진행할까|批准|承認/i;
+const YES =
+  /^((yes|ok|예|네)[,.!]? ?)?(approved?( it| the \w+)?|go ahead|proceed|looks (good|right)|build it|승인(합니다)?|진행|是|批准|はい|承認)?[.!]?( \(recommended\))?$/i;
 
 /** Only a plain yes to a question about approval. Anything longer may hold a "but". */
 export const answeredWord = reaction('record', ['answers'], ({ answers }, facts) => {
@@ -39,8 +40,8 @@ export const answeredWord = reaction('record', ['answers'], ({ answers }, facts)
   const waiver = answers.find(({ answer }) => /^waive( it)?$/i.test(answer.trim()));
   if (need && waiver) return recorded('waive', [waiver.question], 'answer', facts);
   const about = answers.filter(({ question, answer }) => ABOUT_APPROVAL.test(`${question} ${answer}`));
-  const yes = about.length > 0 && about.every(({ answer }) => YES.test(answer.trim()));
-  return need?.kind === 'approval' && yes ? recorded('approve', [], 'answer', facts) : undefined;
+  const yes = about.length > 0 && about.every(({ answer }) => answer.trim() !== '' && YES.test(answer.trim()));
+  return need && awaitsApproval(facts) && yes ? recorded('approve', [], 'answer', facts) : undefined;
 });
 
 /**
@@ -66,7 +67,7 @@ export const askTheUser = reaction('record', ['before-shell', 'prompt', 'stop'],
   const cost = asking.some(([name]) => name === 'waive') ? ' After a waiver the run ends unverified.' : '';
   return {
     permission: 'ask',
-    reason: `Only the user can allow ${what}${where}${cost} Otherwise \`pawl next\` says how to go on.`,
+    reason: `Only the user can allow ${what}${where}${cost}${facts.attended() ? '' : ' Nobody is there to ask: `pawl next` says how to go on.'}`,
     run: [{ type: 'asked', commands: asking.map(([name]) => name ?? '') }],
   };
 });

@@ -5,9 +5,11 @@ import { fieldOf, listOf, textOf } from '../payload';
 const EDIT_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);
 const SOURCES = ['startup', 'resume', 'clear', 'compact'] as const;
 
-function prompt(text: string): HookEvent {
+function prompt(payload: unknown): HookEvent {
+  const text = textOf(payload, 'prompt');
   // The prefix is the only sign that no person typed it.
-  if (!text.trimStart().startsWith('<task-notification>')) return { kind: 'prompt', text, human: true };
+  if (!text.trimStart().startsWith('<task-notification>'))
+    return { kind: 'prompt', text, human: true, inPlanMode: textOf(payload, 'permission_mode') === 'plan' };
   const agent = text.match(/<task-id>([^<]+)/)?.[1];
   return { kind: 'prompt', text, human: false, ...(agent && { finished: { agent } }) };
 }
@@ -76,7 +78,7 @@ function toolEvent(payload: unknown, before: boolean): HookEvent | undefined {
         question: `${textOf(asked, 'header')}: ${textOf(asked, 'question')}`,
         answer: textOf(fieldOf(response, 'answers'), textOf(asked, 'question')),
       }));
-      return before ? undefined : { kind: 'answers', answers };
+      return before ? { kind: 'before-question' } : { kind: 'answers', answers };
     }
     case 'ExitPlanMode':
       return before
@@ -98,7 +100,7 @@ function plainEvent(payload: unknown): HookEvent | undefined {
         source: SOURCES.find((source) => source === textOf(payload, 'source')) ?? 'startup',
       };
     case 'UserPromptSubmit':
-      return prompt(textOf(payload, 'prompt'));
+      return prompt(payload);
     case 'UserPromptExpansion':
       return { kind: 'skill', name: textOf(payload, 'command_name') };
     case 'PermissionRequest':

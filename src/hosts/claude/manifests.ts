@@ -24,7 +24,7 @@ const hooks = {
   UserPromptExpansion: [{ hooks: [command] }],
   PreToolUse: [
     { matcher: `Bash|${EDITS}`, hooks: [resident('PreToolUse')] },
-    { matcher: 'Agent|SendMessage|ExitPlanMode', hooks: [command] },
+    { matcher: 'Agent|SendMessage|AskUserQuestion|ExitPlanMode', hooks: [command] },
   ],
   // Fires only where the host would ask, so ordinary reads cost nothing.
   PermissionRequest: [{ matcher: 'Read', hooks: [command] }],

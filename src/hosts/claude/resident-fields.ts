@@ -5,7 +5,7 @@ const COMMON = ['hook_event_name', 'session_id', 'cwd', 'agent_id', 'agent_type'
 const TOOL = [...COMMON, 'tool_name', 'tool_input'];
 
 export const RESIDENT_FIELDS = {
-  UserPromptSubmit: [...COMMON, 'prompt'],
+  UserPromptSubmit: [...COMMON, 'prompt', 'permission_mode'],
   PreToolUse: TOOL,
   PostToolUse: [...TOOL, 'tool_response'],
   PostToolUseFailure: [...TOOL, 'error', 'is_interrupt'],

@@ -55,6 +55,8 @@ export const coreRecords = {
     step: text,
     /** The whole command first, then any parts of it that are checks by themselves. */
     keys: texts,
+    /** The line as it was typed, where a key would not run as it is spelled. */
+    typed: maybe(text),
     exit: Type.Integer(),
     tail: text,
     tree: text,

@@ -22,7 +22,8 @@ export const approval: GateRule = {
     if (approved(context) || mayBeRuled(context, gate)) return undefined;
     const what = oneLine(stepDocument(context) ?? 'this');
     const voided = inStep(context, 'approved').length > 0 ? 'It changed after the yes. ' : '';
-    const ask = 'Show it, then run `pawl approve`, which asks them; or they can type `/pawl:approve`.';
+    const ask =
+      'Show it, then run `pawl approve`, which asks them. An answer "Approve" to your question, or a typed `/pawl:approve`, also counts.';
     return { kind: 'approval', user: true, missing: [`${voided}The user must approve ${what}. ${ask}`] };
   },
   onClose(context) {
