@@ -4,10 +4,9 @@ import { TypeCompiler } from '@sinclair/typebox/compiler';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { buildSync } from 'esbuild';
-import { globSync } from 'tinyglobby';
 
 /** Imports that are made at build time, shared by the bundler and the test runner. */
-export const VIRTUAL = /^(validators|each):/;
+export const VIRTUAL = /^validators:/;
 
 export const resolveVirtual = (id: string, importer: string): string =>
   id.replace(/:(.*)/, (_, path: string) => `:${resolve(dirname(importer), path)}`);
@@ -16,15 +15,9 @@ const generated = new Map<string, string>();
 
 export function virtualSource(id: string): string {
   const target = id.replace(VIRTUAL, '');
-  const source = generated.get(id) ?? (id.startsWith('each:') ? eachExport(target) : validators(target));
+  const source = generated.get(id) ?? validators(target);
   generated.set(id, source);
   return source;
-}
-
-function eachExport(pattern: string): string {
-  const files = globSync(pattern, { absolute: true }).sort();
-  const imports = files.map((file, n) => `import * as m${n} from ${JSON.stringify(file)};`);
-  return `${imports.join('\n')}\nexport default [${files.map((_, n) => `m${n}`)}].flatMap(Object.values);`;
 }
 
 /** `FILE@NAME` names an exported table of schemas. Compiling them here keeps ajv itself out of every bundle. */

@@ -1,1 +1,1 @@
-export { config } from '../settings/config';
+export { config } from '../cli/settings/config';

@@ -1,8 +1,8 @@
 import { writeSync } from 'node:fs';
-import type { Later } from '../hook/handle';
+import { adapters } from '../hosts/adapters';
 import { answerHook } from '../hosts/answer-hook';
 import { serveHooks } from '../hosts/claude/resident';
-import { adapters } from '../hosts/host';
+import type { Later } from '../hosts/handle';
 import { readStdin } from '../text/stdin';
 
 const MAX_PAYLOAD_MEGABYTES = 32;

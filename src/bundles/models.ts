@@ -1,2 +1,2 @@
-export { evaluate } from '../eval/evaluate';
-export { review } from '../panel/review';
+export { evaluate } from '../cli/eval/evaluate';
+export { review } from '../cli/panel/review';

@@ -1,1 +1,1 @@
-export { report } from '../report/command';
+export { report } from '../cli/report/command';

@@ -1,2 +1,2 @@
 export { generatedFiles } from '../hosts/generated-files';
-export { setUps } from '../hosts/set-up';
+export { setUps } from '../hosts/set-ups';

@@ -1,3 +1,3 @@
-export { cleanup } from '../cleanup/command';
-export { unit } from '../orchestrate/command';
-export { pr } from '../pr/command';
+export { cleanup } from '../cli/cleanup/command';
+export { unit } from '../cli/orchestrate/command';
+export { pr } from '../cli/pr/command';

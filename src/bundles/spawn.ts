@@ -1,1 +1,1 @@
-export { decideSpawn } from '../orchestrate/spawn';
+export { decideSpawn } from '../hook/unit-spawn';

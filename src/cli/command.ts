@@ -1,15 +1,5 @@
-import type { Env } from '../plugin/folders';
+import type { Runtime } from '../plugin/runtime';
 import type { Workspace } from '../workspace/workspace';
-
-/** What a command needs from the process. */
-export interface Runtime {
-  readonly cwd: string;
-  readonly env: Env;
-  /** A person is typing at a terminal. */
-  readonly interactive: boolean;
-  readonly out: (text: string) => void;
-  readonly err: (text: string) => void;
-}
 
 export interface Call {
   readonly args: readonly string[];

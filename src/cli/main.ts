@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { adapters } from '../hosts/host';
+import { adapters } from '../hosts/adapters';
 import { noHost } from '../hosts/no-host';
 import { pluginRoot } from '../plugin/folders';
+import type { Runtime } from '../plugin/runtime';
 import { isRefusal, messageOf, UsageError } from '../problem/errors';
 import { readText } from '../text/files';
 import { didYouMean } from '../text/nearest';
 import type { Place } from '../workspace/gather-facts';
 import { openWorkspace } from '../workspace/workspace';
-import type { Command, Outcome, Runtime } from './command';
+import type { Command, Outcome } from './command';
 import { commands } from './commands';
 import { commandHelp, overview, SHARED_OPTIONS } from './help';
 

@@ -3,6 +3,7 @@ import { Refusal } from '../problem/errors';
 import { checkRecords, markOf, outputTail } from '../run/check-record';
 import { requiredChecks, resultNow } from '../run/checks';
 import type { StepContext } from '../run/gate';
+import { runCheck } from '../shell/run-check';
 import { asData, oneLine } from '../text/excerpt';
 import { freezeRecords } from '../unattended/freeze';
 import { scriptBehind, tampering } from '../unattended/frozen-paths';
@@ -19,7 +20,6 @@ import {
 import { readNumber } from '../unattended/read-number';
 import type { Call, Outcome } from './command';
 import { requireStep, stepOutcome } from './run-access';
-import { runCheck } from './run-check';
 
 type Verdict = Pick<RunEntry<'measured'>, 'outcome' | 'summary'> & { readonly output?: string };
 

@@ -16,7 +16,7 @@ const INVOKED_BY_NAME = /\b(?:[Ii]nvoke|[Cc]all)(?: the)? `?([a-z-]+)`? skill/g;
 const LINK = /\]\((?!\w+:|#)([^)#\s]+)/g;
 
 /** The indexes that `pawl show` generates. */
-export const INDEXES = ['skills', 'playbooks', 'principles'];
+const INDEXES = ['skills', 'playbooks', 'principles'];
 
 /** Reports each name or link in a file that leads nowhere, and each call to a skill that the host would refuse. */
 export function checkReferences({ entry, markdown, report }: ReadEntry, all: readonly Entry[], root: string): void {

@@ -1,15 +1,13 @@
-import each from 'each:./families/*.ts';
 import { afterOptions, valuesAfter } from '../shell/options';
 import { type PlacedCommand, place } from '../shell/placed';
 import { readLine } from '../shell/unwrap';
 import { digest } from '../text/digest';
 import { oneLine } from '../text/excerpt';
 import type { Risk } from './actions';
-import { type Call, type Family, type Finding, readingsOf } from './call';
+import { type Call, type Finding, readingsOf } from './call';
 import { type Disk, diskAt, type GuardPlace } from './disk';
+import { families } from './families';
 import { byName, packageScript } from './named';
-
-const families: readonly Family[] = each;
 
 const DANGEROUS_WORD =
   /\b(rm|rimraf|shred|mkfs|dd|drop\w*|truncate|delete|destroy|terminate|purge|prune|flush(all|db)|deploy|publish|sendmail|uninstall)\b|--(force|hard|no-verify|mirror)\b|\bgit (clean|restore|checkout (--|\.)|push[^\n]{0,80} (-f|\+))/i;

@@ -1,10 +1,8 @@
-import each from 'each:./reactions/*.ts';
 import { messageOf } from '../problem/errors';
 import type { Facts } from '../run/facts';
 import type { HookEvent } from './event';
-import type { Decision, Reaction, Stage } from './reaction';
-
-const reactions: readonly Reaction[] = each;
+import type { Decision, Stage } from './reaction';
+import { reactions } from './reactions';
 
 export interface Decided extends Decision {
   /** What went wrong in reactions that failed. The others still count, so a damaged run does not disarm the guard. */

@@ -1,7 +1,7 @@
 import type { Facts } from '../run/facts';
 import { openLanes } from '../run/lanes';
+import { placedCommands } from '../shell/calls';
 import type { HookEvent } from './event';
-import { placedCommands } from './shell-calls';
 
 /**
  * The lanes of a parallel run that an event belongs to; none for any other event. There are several only when an agent

@@ -1,7 +1,7 @@
 import { combine } from '../hook/decide';
-import { handle, type Later } from '../hook/handle';
 import type { Env } from '../plugin/folders';
 import { messageOf } from '../problem/errors';
+import { handle, type Later } from './handle';
 import type { HostAdapter } from './host';
 
 /** One hook call from payload to answer. Whatever goes wrong, the action is let through and the user is told. */

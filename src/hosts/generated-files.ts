@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { Entry } from '../content/catalog';
 import { settingsSchemas } from '../settings/schema';
-import { type PluginInfo, setUps } from './set-up';
+import type { PluginInfo } from './set-up';
+import { setUps } from './set-ups';
 
 /** The committed files that `pawl compile` keeps fresh, by path. */
 export function generatedFiles(root: string, entries: readonly Entry[]): Map<string, string> {

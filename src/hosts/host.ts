@@ -1,4 +1,3 @@
-import each from 'each:./*/adapter.ts';
 import type { HookEvent } from '../hook/event';
 import type { Decision } from '../hook/reaction';
 import type { Env } from '../plugin/folders';
@@ -21,5 +20,3 @@ export interface HostAdapter extends HostProfile {
   /** What the environment of the agent's shell says, if this host started it. */
   readonly shell: (env: Env) => Pick<Place, 'session' | 'attended'> | undefined;
 }
-
-export const adapters: readonly HostAdapter[] = each;

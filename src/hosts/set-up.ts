@@ -1,4 +1,3 @@
-import each from 'each:./*/set-up.ts';
 import type { Entry } from '../content/catalog';
 import type { Env } from '../plugin/folders';
 
@@ -24,5 +23,3 @@ export interface HostSetUp {
   /** Where Pawl is installed in this host, if it is. */
   readonly installedAt: (env: Env) => string | undefined;
 }
-
-export const setUps: readonly HostSetUp[] = each;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fields, tryGit } from '../git/git';
-import type { PlacedCommand } from '../hook/shell-calls';
 import type { Facts } from '../run/facts';
+import type { PlacedCommand } from '../shell/calls';
 import { fewOf } from '../text/excerpt';
 import { secretLines } from '../text/redact';
 import { PLANNING_FILES } from './task-plan';

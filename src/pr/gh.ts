@@ -1,6 +1,6 @@
 import validators from 'validators:./gh-schema@ghAnswers';
 import { spawnSync } from 'node:child_process';
-import type { Runtime } from '../cli/command';
+import type { Runtime } from '../plugin/runtime';
 import { UsageError } from '../problem/errors';
 import { oneLine } from '../text/excerpt';
 import type { GhAnswer, ghAnswers } from './gh-schema';

@@ -19,7 +19,7 @@ const inRepo =
   ({ root }: { root: string }): boolean =>
     root === repo.root;
 
-export const marksOf = (facts: Facts, repo: Repo) => facts.sessionLog('marked').filter(inRepo(repo));
+const marksOf = (facts: Facts, repo: Repo) => facts.sessionLog('marked').filter(inRepo(repo));
 
 const markAt = (facts: Facts, repo: Repo, seq: number): Mark | undefined =>
   marksOf(facts, repo).findLast((each) => each.mark && each.seq <= seq)?.mark;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { type PlacedCommand, placedCommands } from '../hook/shell-calls';
 import { looksLikeTests } from '../run/checks';
 import type { Facts } from '../run/facts';
+import { type PlacedCommand, placedCommands } from '../shell/calls';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
 

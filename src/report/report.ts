@@ -31,7 +31,7 @@ function contractLines(run: Run): string[] {
     `Until: ${conditionText(terms)}`,
     `Permissions: ${permissionsText(terms)}${standing}`,
     `Way out: ${terms.wayOut}`,
-    `Rounds: ${kept} kept and ${rounds.length - kept} undone, of at most ${terms.rounds}${terms.hours ? ` in ${terms.hours} hours` : ""}`,
+    `Rounds: ${kept} kept and ${rounds.length - kept} undone, of at most ${terms.rounds}${terms.hours ? ` in ${terms.hours} hours` : ''}`,
   ];
 }
 

@@ -16,7 +16,7 @@ export interface PlanSetting {
 }
 
 /** Renumbering a task, ticking its boxes, reformatting it or adding one after it does not change it. */
-export const taskKey = ({ title, text }: PlanTask): string =>
+const taskKey = ({ title, text }: PlanTask): string =>
   `task-${documentDigest(`${title}\n${text.replace(/^.*/, '').replace(/\[[xX]\]|[\s*_-]+/g, (part) => (part[0] === '[' ? '[]' : ''))}`).slice(0, 10)}`;
 
 function checksOf(task: PlanTask, { facts, root }: PlanSetting): Check[] {

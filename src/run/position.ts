@@ -10,7 +10,7 @@ import { ruleFor } from './gate-rules';
 import { joinOf } from './lanes';
 import { obstacle } from './obstacle';
 import { failedReviews, implementersOf, isDone } from './rounds';
-import { sourceOf } from './source';
+import { sourceOf } from './sources';
 import { digestAt } from './step-document';
 
 export interface Position {

@@ -6,7 +6,7 @@ export const MAX_FIX_ROUNDS = 5;
 /** From this round on, a fresh implementer on the strongest model takes over. */
 export const FRESH_FROM_ROUND = 4;
 
-export const reviewsOf = ({ step }: StepContext): Review[] =>
+const reviewsOf = ({ step }: StepContext): Review[] =>
   step.gates.flatMap(({ name, args }) => (name === 'review' ? [args[0] as Review] : []));
 
 /** A task's verdicts belong to its step. A final one covers the whole run, whichever step asked for it. */

@@ -1,6 +1,4 @@
-import each from 'each:./sources/*.ts';
 import type { RunEntry, RunRecord } from '../ledger/schema';
-import { UsageError } from '../problem/errors';
 import type { Facts } from './facts';
 import type { Run } from './fold';
 import type { Position } from './position';
@@ -40,12 +38,4 @@ export interface Source {
   readonly remarks?: (position: Position, facts: Facts) => { guidance?: string; warnings?: readonly string[] };
   /** What a model that has lost its context needs to know, marked as data. */
   readonly recap?: (position: Position, facts: Facts) => string;
-}
-
-export const sources: readonly Source[] = each;
-
-export function sourceOf(run: Run): Source {
-  const source = sources.find(({ kind }) => kind === run.start.source.kind);
-  if (source) return source;
-  throw new UsageError(`This Pawl cannot run a ${run.start.source.kind}. Update it.`);
 }

@@ -3,7 +3,7 @@ import { digest } from '../text/digest';
 import type { Facts } from './facts';
 import { inStep, type StepContext } from './gate';
 
-export const DOCUMENT_KINDS = ['plan', 'spec', 'skill', 'playbook', 'task-plan', 'file'] as const;
+const DOCUMENT_KINDS = ['plan', 'spec', 'skill', 'playbook', 'task-plan', 'file'] as const;
 export type DocumentKind = (typeof DOCUMENT_KINDS)[number];
 
 /** `artifact KIND` lets the agent name the file; `artifact PATH…` fixes it. */

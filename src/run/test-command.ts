@@ -20,7 +20,7 @@ export function testScriptIn(manifest: string | undefined): string | undefined {
 
 const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun run', 'bun.lockb': 'bun run' };
 
-export const packageManager = (has: (file: string) => boolean): string =>
+const packageManager = (has: (file: string) => boolean): string =>
   Object.entries(LOCKFILES).find(([file]) => has(file))?.[1] ?? 'npm';
 
 /** A manifest, what it must hold, and the test command that follows. */

@@ -5,9 +5,9 @@ import type { Facts } from './facts';
 import { entriesOf, type Run } from './fold';
 import { openLanes } from './lanes';
 import type { Position } from './position';
-import { sourceOf } from './source';
+import { sourceOf } from './sources';
 
-export type RunState = 'none' | 'active' | 'waiting' | 'paused' | 'complete' | 'unverified' | 'abandoned';
+type RunState = 'none' | 'active' | 'waiting' | 'paused' | 'complete' | 'unverified' | 'abandoned';
 
 /** What `pawl next --json` prints. */
 export interface View {

@@ -5,7 +5,7 @@ import { redact } from '../text/redact';
 import { PACKAGE_MANAGERS, plainWords } from './spellings';
 import { parseShell, type SimpleCommand } from './syntax';
 
-export interface CheckPlace {
+interface CheckPlace {
   readonly root: string;
   readonly cwd: string;
   /** Where `cd target` leads, with links followed. */

@@ -37,7 +37,7 @@ export interface SimpleCommand {
 }
 
 /** A top-level statement: pipelines joined by `&&` or `||`. A stage is undefined where it is no simple command. */
-export interface ShellStatement {
+interface ShellStatement {
   readonly pipelines: readonly {
     readonly stages: readonly (SimpleCommand | undefined)[];
     readonly ends: readonly number[];

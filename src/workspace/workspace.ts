@@ -12,7 +12,7 @@ import { requestOf } from '../run/request';
 import { boundAt, inFlight } from '../run/rounds';
 import { replaceFile } from '../text/files';
 import { type GatheredFacts, gatherFacts, type Memory, type Place } from './gather-facts';
-import { mirrors } from './mirror';
+import { mirrors } from './mirrors';
 
 const recordVerdict = (run: string): string =>
   `\n## Record your verdict\n\nRun \`pawl verdict --run ${run} pass\`. For a failure, put \`fail "[important] path:line text"\` in place of \`pass\`, with one argument per finding.\n`;

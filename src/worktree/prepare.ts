@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { runCheck } from '../cli/run-check';
 import type { Repo } from '../git/repo';
 import { noteOrigin, originOf, uncommittedPaths } from '../git/worktrees';
 import type { Env } from '../plugin/folders';
 import { outputTail } from '../run/check-record';
+import { runCheck } from '../shell/run-check';
 import { readText } from '../text/files';
 
 /** The first file of each ecosystem that is present decides how its dependencies are installed. */

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { PLUGIN } from './project.mjs';
 
-export const EMAIL = 'someone@example.com';
+const EMAIL = 'someone@example.com';
 
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 export const hooksOf = (plugin) => readJson(plugin, readJson(plugin, '.cursor-plugin/plugin.json').hooks).hooks;

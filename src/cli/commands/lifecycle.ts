@@ -4,7 +4,7 @@ import { Refusal, UsageError } from '../../problem/errors';
 import { CLOSING_KEY } from '../../run/closing-step';
 import { entriesOf, isLive, type Run } from '../../run/fold';
 import { stepBase } from '../../run/gate';
-import { sourceOf } from '../../run/source';
+import { sourceOf } from '../../run/sources';
 import { viewOf } from '../../run/view';
 import { asData } from '../../text/excerpt';
 import type { Workspace } from '../../workspace/workspace';

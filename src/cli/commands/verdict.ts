@@ -1,4 +1,4 @@
-import { adapters } from '../../hosts/host';
+import { adapters } from '../../hosts/adapters';
 import { Refusal } from '../../problem/errors';
 import { readVerdict, reportedVerdict } from '../../run/reported-verdict';
 import type { Command } from '../command';

@@ -4,12 +4,12 @@ import { checkRecords, outputTail } from '../../run/check-record';
 import { isCheckKey, isNamedCheck } from '../../run/checks';
 import { activeRun } from '../../run/facts';
 import { projectTest } from '../../run/test-command';
+import { runCheck } from '../../shell/run-check';
 import { shellWord } from '../../text/quote';
 import { harnessOf } from '../../unattended/metric';
 import type { Command } from '../command';
 import { measure } from '../measure';
 import { stepOutcome } from '../run-access';
-import { runCheck } from '../run-check';
 
 export const verify: Command = {
   name: 'verify',

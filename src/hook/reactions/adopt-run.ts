@@ -1,8 +1,8 @@
 import { activeRun, type Facts } from '../../run/facts';
 import type { Run } from '../../run/fold';
+import { pawlCalls } from '../../shell/calls';
 import type { HookEvent } from '../event';
 import { reaction } from '../reaction';
-import { pawlCalls } from '../shell-calls';
 
 /** Opened or resumed by this host's agent, whose shell had no session id to give it. */
 const isOwnerless = (run: Run, facts: Facts): boolean => !run.session && run.host === facts.host.name;

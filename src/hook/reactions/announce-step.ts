@@ -2,12 +2,12 @@ import { justChecked } from '../../run/check-record';
 import type { Facts } from '../../run/facts';
 import { entriesOf } from '../../run/fold';
 import { inFlight } from '../../run/rounds';
-import { sourceOf } from '../../run/source';
+import { sourceOf } from '../../run/sources';
 import { resumeHint, statusLine, viewOf, viewText } from '../../run/view';
+import { pawlCalls } from '../../shell/calls';
 import { asData } from '../../text/excerpt';
 import type { HookEvent } from '../event';
 import { type Decision, ifNew, reaction } from '../reaction';
-import { pawlCalls } from '../shell-calls';
 import { typedCommand } from '../typed-command';
 
 /** These print the step themselves. */

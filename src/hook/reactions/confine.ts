@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { pathWithin, realPath } from '../../git/repo';
 import { activeRun, type Facts } from '../../run/facts';
 import type { Run } from '../../run/fold';
+import { type PlacedCommand, placedCommands } from '../../shell/calls';
 import { shellWord } from '../../text/quote';
 import { type Decision, deny, reaction } from '../reaction';
-import { type PlacedCommand, placedCommands } from '../shell-calls';
 
 const COMMITS = new Set(['commit', 'merge', 'cherry-pick', 'revert', 'am']);
 

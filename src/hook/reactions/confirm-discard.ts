@@ -1,6 +1,6 @@
 import { nobodyThere } from '../../run/presence';
+import { pawlCalls } from '../../shell/calls';
 import { reaction } from '../reaction';
-import { pawlCalls } from '../shell-calls';
 
 export const confirmDiscard = reaction('record', ['before-shell'], ({ command }, facts) => {
   const discards = pawlCalls(command, facts).some(

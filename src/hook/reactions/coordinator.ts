@@ -3,9 +3,9 @@ import { pathWithin, realPath } from '../../git/repo';
 import { coordinates, haltReason } from '../../orchestrate/units';
 import { isCode } from '../../run/code-paths';
 import { activeRun, type Facts } from '../../run/facts';
+import { type PlacedCommand, pawlCalls, placedCommands } from '../../shell/calls';
 import { oneLine } from '../../text/excerpt';
 import { deny, reaction } from '../reaction';
-import { type PlacedCommand, pawlCalls, placedCommands } from '../shell-calls';
 
 const OUTPUT = /\.(log|out|tsv|tmp)$/i;
 

@@ -2,10 +2,10 @@ import { checkRecords, markOf } from '../../run/check-record';
 import { isCheckKey, isNamedCheck } from '../../run/checks';
 import { activeRun, type Facts } from '../../run/facts';
 import { projectTest } from '../../run/test-command';
+import { placedCommands } from '../../shell/calls';
 import { fingerprint } from '../../text/digest';
 import { oneLine } from '../../text/excerpt';
 import { type Decision, ifNew, reaction } from '../reaction';
-import { placedCommands } from '../shell-calls';
 
 /** After these the code is as the check saw it. */
 const KEEPS_CODE = /^(cd .* && )?(git (add|commit|status|log|diff)|echo|pawl (next|status))\b[^>]*$/;

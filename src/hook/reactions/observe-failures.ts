@@ -1,7 +1,7 @@
 import { failureAdvice } from '../../planning/failure-advice';
 import { activeRun } from '../../run/facts';
+import { pawlCalls } from '../../shell/calls';
 import { reaction } from '../reaction';
-import { pawlCalls } from '../shell-calls';
 
 /** Pawl's own refusals are not failures, `pawl verify` logs its own, and what a reviewer tries is part of its review. */
 export const observeFailure = reaction('record', ['after-shell'], ({ command, exit, output, agent }, facts) => {

@@ -2,10 +2,10 @@ import { unloggedChanges } from '../../planning/changed-files';
 import { activeTaskPlan, outerTaskPlan, planning } from '../../planning/load-planning';
 import { besidePlan, FINDINGS_FILE } from '../../planning/task-plan';
 import { justChecked } from '../../run/check-record';
+import { placedCommands } from '../../shell/calls';
 import { digest } from '../../text/digest';
 import { oneLine } from '../../text/excerpt';
 import { deny, reaction } from '../reaction';
-import { placedCommands } from '../shell-calls';
 
 /** Each file is logged once in a phase, whenever the tree is looked at anyway. That sees `sed` and heredocs too. */
 export const logChangedFiles = reaction('tell', ['after-shell', 'stop'], (event, facts) => {

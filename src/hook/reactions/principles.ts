@@ -3,8 +3,8 @@ import { entryText } from '../../content/show';
 import type { SessionRecord } from '../../ledger/schema';
 import { inContext, thisTurn, turnStart } from '../../process/turn';
 import { loadRouter } from '../../route/load-router';
+import { pawlCalls } from '../../shell/calls';
 import { ifNew, reaction } from '../reaction';
-import { pawlCalls } from '../shell-calls';
 
 /** Three fit a hook's context with room to spare. */
 const MAX_INJECTED = 3;

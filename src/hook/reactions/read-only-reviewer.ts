@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Facts } from '../../run/facts';
+import { type PlacedCommand, pawlCalls, placedCommands } from '../../shell/calls';
 import { deny, reaction } from '../reaction';
-import { type PlacedCommand, pawlCalls, placedCommands } from '../shell-calls';
 
 const READERS = ['reviewer', 'explorer'] as const;
 const GIT_READS = new Set(

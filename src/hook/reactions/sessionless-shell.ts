@@ -1,9 +1,9 @@
 import { checkRecords } from '../../run/check-record';
 import { activeRun, type Facts } from '../../run/facts';
 import { readVerdict, reportedVerdict } from '../../run/reported-verdict';
+import { pawlCalls, placedCommands } from '../../shell/calls';
 import { shellWord } from '../../text/quote';
 import { deny, reaction } from '../reaction';
-import { pawlCalls, placedCommands } from '../shell-calls';
 
 // In Cursor's shell `pawl` cannot tell who is calling it. The hooks around the command can, and fill that in.
 const inCursor = (facts: Facts): boolean => facts.host.name === 'cursor';

@@ -7,9 +7,9 @@ import { shellEffects } from '../../process/shell-effects';
 import { thisTurn } from '../../process/turn';
 import { isCode } from '../../run/code-paths';
 import type { Facts } from '../../run/facts';
+import { placedCommands } from '../../shell/calls';
 import type { HookEvent } from '../event';
 import { reaction } from '../reaction';
-import { placedCommands } from '../shell-calls';
 
 /** What was there before a prompt, the user's own edits included, is not that turn's doing. */
 export const markAtPrompt = reaction('later', ['prompt'], ({ human }, facts) => {

@@ -2,6 +2,7 @@ import { activeRun, type Facts } from '../../run/facts';
 import { entriesOf } from '../../run/fold';
 import type { Position } from '../../run/position';
 import { viewOf, viewText } from '../../run/view';
+import { pawlCalls } from '../../shell/calls';
 import { oneLine } from '../../text/excerpt';
 import {
   contractInForce,
@@ -12,7 +13,6 @@ import {
 } from '../../unattended/contract';
 import { limitReached, plateau, progressOf, promptedSince, stopRecords } from '../../unattended/progress';
 import { type Decision, deny, ifNew, reaction } from '../reaction';
-import { pawlCalls } from '../shell-calls';
 
 function push(position: Position, progress: string, facts: Facts): Decision {
   const { run, current } = position;

@@ -2,9 +2,9 @@ import { messageOf } from '../../problem/errors';
 import { awaitsApproval, USER_COMMANDS, type UserCommand, userRecords } from '../../run/consent';
 import { activeRun, type Facts } from '../../run/facts';
 import { entriesOf } from '../../run/fold';
+import { pawlCalls } from '../../shell/calls';
 import { oneLine } from '../../text/excerpt';
 import { type Decision, deny, reaction } from '../reaction';
-import { pawlCalls } from '../shell-calls';
 import { typedCommand } from '../typed-command';
 
 const userCommand = (name: string | undefined): UserCommand | undefined =>

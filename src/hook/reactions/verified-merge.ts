@@ -1,7 +1,7 @@
 import { trunkNames } from '../../git/repo';
 import { activeRun } from '../../run/facts';
+import { pawlCalls, placedCommands } from '../../shell/calls';
 import { deny, reaction } from '../reaction';
-import { pawlCalls, placedCommands } from '../shell-calls';
 
 const MERGE_MUTATION = /\b(mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest)\s*\(/;
 const MERGE_PATH = /\/pulls\/([^/\s]+)\/merge\b/;

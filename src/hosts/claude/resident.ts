@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Later } from '../../hook/handle';
 import { sessionsFolder } from '../../ledger/sessions';
 import type { Env } from '../../plugin/folders';
+import type { Later } from '../handle';
 import { fieldOf, textOf } from '../payload';
 import { JSON_FIELDS } from './resident-fields';
 

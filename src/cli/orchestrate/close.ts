@@ -1,19 +1,19 @@
-import type { Call, Outcome } from '../cli/command';
-import { requireRepo } from '../cli/run-access';
-import { isAncestor } from '../git/changes';
-import { listWorktrees, uncommittedPaths } from '../git/worktrees';
-import { verdictFor } from '../pr/merge-rules';
-import { patchBetween } from '../pr/patch';
-import { patchVerdicts, verdictText } from '../pr/verdicts';
-import { briefVerifier } from '../pr/verifier-brief';
-import { Refusal, UsageError } from '../problem/errors';
-import type { StepContext } from '../run/gate';
-import { fewOf } from '../text/excerpt';
+import { isAncestor } from '../../git/changes';
+import { listWorktrees, uncommittedPaths } from '../../git/worktrees';
+import { briefDocument } from '../../orchestrate/brief';
+import { dispatchLine } from '../../orchestrate/prompts';
+import { branchTips, verdictAt } from '../../orchestrate/unit-state';
+import type { Unit } from '../../orchestrate/units';
+import { verdictFor } from '../../pr/merge-rules';
+import { patchBetween } from '../../pr/patch';
+import { patchVerdicts, verdictText } from '../../pr/verdicts';
+import { briefVerifier } from '../../pr/verifier-brief';
+import { Refusal, UsageError } from '../../problem/errors';
+import type { StepContext } from '../../run/gate';
+import { fewOf } from '../../text/excerpt';
+import type { Call, Outcome } from '../command';
+import { requireRepo } from '../run-access';
 import { type Action, named, rest } from './action';
-import { briefDocument } from './brief';
-import { dispatchLine } from './prompts';
-import { branchTips, verdictAt } from './unit-state';
-import type { Unit } from './units';
 
 /** A unit's committed work and the verdict on it. There is no head where it has made no commit. */
 function workOf({ workspace }: Call, { run, facts }: StepContext, { name, branch, from }: Unit) {

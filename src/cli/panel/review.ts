@@ -1,18 +1,13 @@
-import type { Call, Outcome } from '../cli/command';
-import { requireRepo, stepOutcome } from '../cli/run-access';
-import { requireKey } from '../models/api';
-import { modelSettings } from '../models/model-settings';
-import { sizeText } from '../models/tokens';
-import { UsageError } from '../problem/errors';
-import { panelReview } from '../process/panel-review';
-import { count, oneLine } from '../text/excerpt';
-import { askPanel } from './ask-panel';
-import { briefsFor } from './briefs';
-import { documentsBrief, readDocument } from './documents';
-import { membersOf } from './members';
-import { type Locate, placesInChange, placesInDocuments } from './places';
-import { recordVerdict } from './record';
-import { panelResult, resultText, withheldText } from './result';
+import { requireKey } from '../../models/api';
+import { modelSettings } from '../../models/model-settings';
+import { sizeText } from '../../models/tokens';
+import { askPanel } from '../../panel/ask-panel';
+import { briefsFor } from '../../panel/briefs';
+import { documentsBrief, readDocument } from '../../panel/documents';
+import { membersOf } from '../../panel/members';
+import { type Locate, placesInChange, placesInDocuments } from '../../panel/places';
+import { recordVerdict } from '../../panel/record';
+import { panelResult, resultText, withheldText } from '../../panel/result';
 import {
   type Change,
   type Due,
@@ -22,7 +17,12 @@ import {
   withoutIgnored,
   withQuestion,
   workingChange,
-} from './subject';
+} from '../../panel/subject';
+import { UsageError } from '../../problem/errors';
+import { panelReview } from '../../process/panel-review';
+import { count, oneLine } from '../../text/excerpt';
+import type { Call, Outcome } from '../command';
+import { requireRepo, stepOutcome } from '../run-access';
 
 const EXIT = { pass: 0, fail: 1, incomplete: 2 };
 

@@ -1,14 +1,21 @@
-import type { Call, Outcome } from '../cli/command';
-import { modelSettings } from '../models/model-settings';
-import { UsageError } from '../problem/errors';
-import { projectTest } from '../run/test-command';
-import { readText } from '../text/files';
-import { didYouMean } from '../text/nearest';
-import { redact } from '../text/redact';
-import { readYamlValue } from '../text/yaml';
-import { changeSetting, requireValid, typedValue, valueAt } from './change';
-import { type Shape, settingShapes, unknownKey, validValue } from './keys';
-import { DEFAULTS, projectSettingsFile, readSettingsFile, settingsRoot, USER_ONLY, userSettingsFile } from './settings';
+import { modelSettings } from '../../models/model-settings';
+import { UsageError } from '../../problem/errors';
+import { projectTest } from '../../run/test-command';
+import { changeSetting, requireValid, typedValue, valueAt } from '../../settings/change';
+import { type Shape, settingShapes, unknownKey, validValue } from '../../settings/keys';
+import {
+  DEFAULTS,
+  projectSettingsFile,
+  readSettingsFile,
+  settingsRoot,
+  USER_ONLY,
+  userSettingsFile,
+} from '../../settings/settings';
+import { readText } from '../../text/files';
+import { didYouMean } from '../../text/nearest';
+import { redact } from '../../text/redact';
+import { readYamlValue } from '../../text/yaml';
+import type { Call, Outcome } from '../command';
 
 const ACTIONS = ['get', 'set', 'unset', 'list'];
 

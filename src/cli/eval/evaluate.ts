@@ -1,17 +1,17 @@
-import type { Call, Outcome } from '../cli/command';
-import { openApi, requireKey } from '../models/api';
-import { interruptible, limitTo } from '../models/job';
-import { modelId, modelSettings } from '../models/model-settings';
-import { sizeText, tokensText } from '../models/tokens';
-import { homeFolder } from '../plugin/folders';
-import { UsageError } from '../problem/errors';
-import { count, fewOf } from '../text/excerpt';
-import { forget, saveResults } from './kept-runs';
-import { caseText } from './report';
-import { type Attempt, attemptsOf, judgeCalls, runTrials } from './run-trials';
-import { caseResult } from './score';
-import { selectCases } from './select';
-import { hostOnly, type Trial, trialOf } from './trial';
+import { forget, saveResults } from '../../eval/kept-runs';
+import { caseText } from '../../eval/report';
+import { type Attempt, attemptsOf, judgeCalls, runTrials } from '../../eval/run-trials';
+import { caseResult } from '../../eval/score';
+import { selectCases } from '../../eval/select';
+import { hostOnly, type Trial, trialOf } from '../../eval/trial';
+import { openApi, requireKey } from '../../models/api';
+import { interruptible, limitTo } from '../../models/job';
+import { modelId, modelSettings } from '../../models/model-settings';
+import { sizeText, tokensText } from '../../models/tokens';
+import { homeFolder } from '../../plugin/folders';
+import { UsageError } from '../../problem/errors';
+import { count, fewOf } from '../../text/excerpt';
+import type { Call, Outcome } from '../command';
 
 function numberOf({ option }: Call, name: string, valid: (value: number) => boolean, wanted: string) {
   const text = option(name);

@@ -1,10 +1,10 @@
-import type { Outcome } from '../cli/command';
-import { requireStep } from '../cli/run-access';
-import { adapters } from '../hosts/host';
-import { Refusal, UsageError } from '../problem/errors';
-import { entriesOf } from '../run/fold';
-import type { Workspace } from '../workspace/workspace';
-import { readAgentAnswer } from './answer';
+import { adapters } from '../../hosts/adapters';
+import { readAgentAnswer } from '../../pr/answer';
+import { Refusal, UsageError } from '../../problem/errors';
+import { entriesOf } from '../../run/fold';
+import type { Workspace } from '../../workspace/workspace';
+import type { Outcome } from '../command';
+import { requireStep } from '../run-access';
 
 /** `words` are the commit that was verified, then the lines of the verifier's report. */
 export function recordVerdict(

@@ -1,13 +1,13 @@
+import { combine, type Decided, decide } from '../hook/decide';
+import type { HookEvent } from '../hook/event';
+import { lanesOfEvent } from '../hook/lanes-of-event';
+import { type Decision, ifNew, STAGES } from '../hook/reaction';
+import { typedCommand } from '../hook/typed-command';
 import { forgetOldSessions } from '../ledger/sessions';
 import { messageOf } from '../problem/errors';
 import { clip } from '../text/excerpt';
 import type { Place } from '../workspace/gather-facts';
 import { openWorkspace, type Workspace } from '../workspace/workspace';
-import { combine, type Decided, decide } from './decide';
-import type { HookEvent } from './event';
-import { lanesOfEvent } from './lanes-of-event';
-import { type Decision, ifNew, STAGES } from './reaction';
-import { typedCommand } from './typed-command';
 
 /** Hosts drop or truncate longer context. */
 const MAX_CONTEXT_CHARS = 9500;

@@ -1,9 +1,9 @@
-import type { Call, Outcome } from '../cli/command';
-import { UsageError } from '../problem/errors';
-import type { StepContext } from '../run/gate';
-import { oneLine } from '../text/excerpt';
-import { didYouMean } from '../text/nearest';
-import { type Unit, unitName, unitsOf } from './units';
+import { type Unit, unitName, unitsOf } from '../../orchestrate/units';
+import { UsageError } from '../../problem/errors';
+import type { StepContext } from '../../run/gate';
+import { oneLine } from '../../text/excerpt';
+import { didYouMean } from '../../text/nearest';
+import type { Call, Outcome } from '../command';
 
 export type Action = (call: Call, context: StepContext) => Outcome;
 

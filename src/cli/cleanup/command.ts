@@ -1,19 +1,19 @@
 import { statfsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Call, Outcome } from '../cli/command';
-import { requireRepo } from '../cli/run-access';
-import { tryGit } from '../git/git';
-import { findRepo, type Repo, realPath } from '../git/repo';
-import { listWorktrees, originOf, type Worktree } from '../git/worktrees';
-import { ghIn } from '../pr/gh';
-import { type Link, recentLinks } from '../pr/pull';
-import { messageOf, UsageError } from '../problem/errors';
-import { durationText } from '../text/duration';
-import { oneLine } from '../text/excerpt';
-import { removeOwnWorktree } from '../worktree/contents';
-import { SLOW_GIT } from '../worktree/create';
-import { type Surveyed, surveyor } from './survey';
-import { kilobytesOf } from './usage';
+import { type Surveyed, surveyor } from '../../cleanup/survey';
+import { kilobytesOf } from '../../cleanup/usage';
+import { tryGit } from '../../git/git';
+import { findRepo, type Repo, realPath } from '../../git/repo';
+import { listWorktrees, originOf, type Worktree } from '../../git/worktrees';
+import { ghIn } from '../../pr/gh';
+import { type Link, recentLinks } from '../../pr/pull';
+import { messageOf, UsageError } from '../../problem/errors';
+import { durationText } from '../../text/duration';
+import { oneLine } from '../../text/excerpt';
+import { removeOwnWorktree } from '../../worktree/contents';
+import { SLOW_GIT } from '../../worktree/create';
+import type { Call, Outcome } from '../command';
+import { requireRepo } from '../run-access';
 
 function sizeText(kilobytes: number): string {
   if (kilobytes < 1024) return `${kilobytes} KB`;

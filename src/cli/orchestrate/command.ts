@@ -1,18 +1,18 @@
-import type { Call, Outcome } from '../cli/command';
-import { requireRepo, requireStep } from '../cli/run-access';
+import { auditText, auditUnits } from '../../orchestrate/audit';
+import { branchTips, unitRow } from '../../orchestrate/unit-state';
+import { coordinates, haltReason, standingOrders, unitsOf } from '../../orchestrate/units';
+import { patchVerdicts } from '../../pr/verdicts';
+import { Refusal, UsageError } from '../../problem/errors';
+import { activeRun } from '../../run/facts';
+import { oneLine } from '../../text/excerpt';
+import { didYouMean } from '../../text/nearest';
+import type { Call, Outcome } from '../command';
 import { recordVerdict } from '../pr/reported-verdict';
 import { withNextStep } from '../pr/status';
-import { patchVerdicts } from '../pr/verdicts';
-import { Refusal, UsageError } from '../problem/errors';
-import { activeRun } from '../run/facts';
-import { oneLine } from '../text/excerpt';
-import { didYouMean } from '../text/nearest';
+import { requireRepo, requireStep } from '../run-access';
 import { type Action, named, rest } from './action';
 import { add, send } from './assign';
-import { auditText, auditUnits } from './audit';
 import { done, drop, verify } from './close';
-import { branchTips, unitRow } from './unit-state';
-import { coordinates, haltReason, standingOrders, unitsOf } from './units';
 
 const order: Action = (call, { run, step }) => {
   const [before, text] = [standingOrders(run), rest(call, 0)];

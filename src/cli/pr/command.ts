@@ -1,18 +1,18 @@
-import type { Call, Outcome } from '../cli/command';
-import { dispatchLine } from '../orchestrate/prompts';
-import { coordinates } from '../orchestrate/units';
-import { Refusal, UsageError } from '../problem/errors';
-import { activeRun } from '../run/facts';
-import { minutesIn } from '../text/duration';
-import { ghIn } from './gh';
+import { dispatchLine } from '../../orchestrate/prompts';
+import { coordinates } from '../../orchestrate/units';
+import { ghIn } from '../../pr/gh';
+import { findingsData } from '../../pr/merge-rules';
+import { readPull, readStack } from '../../pr/pull';
+import { loosenedBy, verdictText } from '../../pr/verdicts';
+import { briefVerifier } from '../../pr/verifier-brief';
+import { watchPull } from '../../pr/watch';
+import { Refusal, UsageError } from '../../problem/errors';
+import { activeRun } from '../../run/facts';
+import { minutesIn } from '../../text/duration';
+import type { Call, Outcome } from '../command';
 import { merge, subjectOf } from './merge';
-import { findingsData } from './merge-rules';
-import { readPull, readStack } from './pull';
 import { recordVerdict } from './reported-verdict';
 import { recordSight, statusOutcome, withNextStep } from './status';
-import { loosenedBy, verdictText } from './verdicts';
-import { briefVerifier } from './verifier-brief';
-import { watchPull } from './watch';
 
 function milliseconds({ option }: Call, name: string, seconds: number): number {
   const given = option(name) ?? String(seconds);

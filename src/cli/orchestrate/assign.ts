@@ -1,21 +1,21 @@
 import { resolve } from 'node:path';
-import type { Call, Outcome } from '../cli/command';
-import { requireRepo } from '../cli/run-access';
-import { findingsData } from '../pr/merge-rules';
-import { patchVerdicts } from '../pr/verdicts';
-import { Refusal, UsageError } from '../problem/errors';
-import type { StepContext } from '../run/gate';
-import { minutesIn } from '../text/duration';
-import { oneLine } from '../text/excerpt';
-import { readText, replaceFile } from '../text/files';
-import { shellWord } from '../text/quote';
-import { addWorktree } from '../worktree/create';
+import { whyNotSent } from '../../hook/unit-spawn';
+import { briefDocument, FIELDS, gapsIn, onlyBrief, readBrief } from '../../orchestrate/brief';
+import { briefedAgent, dispatchLine } from '../../orchestrate/prompts';
+import { branchTips, verdictAt } from '../../orchestrate/unit-state';
+import { briefPathOf, type Unit, unitName, unitsOf } from '../../orchestrate/units';
+import { findingsData } from '../../pr/merge-rules';
+import { patchVerdicts } from '../../pr/verdicts';
+import { Refusal, UsageError } from '../../problem/errors';
+import type { StepContext } from '../../run/gate';
+import { minutesIn } from '../../text/duration';
+import { oneLine } from '../../text/excerpt';
+import { readText, replaceFile } from '../../text/files';
+import { shellWord } from '../../text/quote';
+import { addWorktree } from '../../worktree/create';
+import type { Call, Outcome } from '../command';
+import { requireRepo } from '../run-access';
 import { type Action, named } from './action';
-import { briefDocument, FIELDS, gapsIn, onlyBrief, readBrief } from './brief';
-import { briefedAgent, dispatchLine } from './prompts';
-import { whyNotSent } from './spawn';
-import { branchTips, verdictAt } from './unit-state';
-import { briefPathOf, type Unit, unitName, unitsOf } from './units';
 
 /** Writes the brief afresh, with whatever the last verifier found, and gives the dispatch. */
 function handOut(

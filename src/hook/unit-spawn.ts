@@ -1,16 +1,16 @@
-import type { HookEvent } from '../hook/event';
-import { type Decision, deny } from '../hook/reaction';
 import type { RunRecord } from '../ledger/schema';
+import { gapsIn, onlyBrief, readBrief } from '../orchestrate/brief';
+import { errandsOf } from '../orchestrate/errands';
+import { briefedAgent, withOrders } from '../orchestrate/prompts';
+import { briefPathOf, coordinates, haltReason, type Unit, unitName, unitsOf } from '../orchestrate/units';
 import type { Facts } from '../run/facts';
 import { entriesOf, type Run } from '../run/fold';
 import { digest } from '../text/digest';
 import { minutesIn } from '../text/duration';
 import { fewOf, oneLine } from '../text/excerpt';
 import { openStepKey } from '../unattended/contract';
-import { gapsIn, onlyBrief, readBrief } from './brief';
-import { errandsOf } from './errands';
-import { briefedAgent, withOrders } from './prompts';
-import { briefPathOf, coordinates, haltReason, type Unit, unitName, unitsOf } from './units';
+import type { HookEvent } from './event';
+import { type Decision, deny } from './reaction';
 
 type Spawn = HookEvent<'before-agent'>;
 

@@ -1,5 +1,5 @@
 import type { Facts } from '../run/facts';
-import { type PlacedCommand, place } from '../shell/placed';
+import { type PlacedCommand, place } from './placed';
 
 export type { PlacedCommand };
 

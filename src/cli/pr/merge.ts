@@ -1,15 +1,15 @@
-import type { Call, Outcome } from '../cli/command';
-import { requireRepo, requireStep } from '../cli/run-access';
-import { Refusal, UsageError } from '../problem/errors';
-import { entriesOf } from '../run/fold';
-import type { StepContext } from '../run/gate';
-import { nobodyThere } from '../run/presence';
-import { shellWord } from '../text/quote';
-import type { Workspace } from '../workspace/workspace';
-import { ghIn } from './gh';
-import { mergeGaps, permission, verdictFor } from './merge-rules';
-import { patchOfPull } from './patch';
-import { linksAbove, type Pull, readPull } from './pull';
+import { ghIn } from '../../pr/gh';
+import { mergeGaps, permission, verdictFor } from '../../pr/merge-rules';
+import { patchOfPull } from '../../pr/patch';
+import { linksAbove, type Pull, readPull } from '../../pr/pull';
+import { Refusal, UsageError } from '../../problem/errors';
+import { entriesOf } from '../../run/fold';
+import type { StepContext } from '../../run/gate';
+import { nobodyThere } from '../../run/presence';
+import { shellWord } from '../../text/quote';
+import type { Workspace } from '../../workspace/workspace';
+import type { Call, Outcome } from '../command';
+import { requireRepo, requireStep } from '../run-access';
 import { recordSight, statusOutcome } from './status';
 
 const METHODS = ['merge', 'squash', 'rebase'];

@@ -1,15 +1,15 @@
-import type { Outcome } from '../cli/command';
-import type { RunRecord } from '../ledger/schema';
-import { activeRun } from '../run/facts';
-import { viewOf, viewText } from '../run/view';
-import { asData, clip, count, oneLine } from '../text/excerpt';
-import { redact } from '../text/redact';
-import { openStepKey } from '../unattended/contract';
-import type { Workspace } from '../workspace/workspace';
-import type { Thread } from './gh-schema';
-import type { Pull } from './pull';
-import { readinessOf } from './readiness';
-import { patchVerdicts, pullsSeen, verdictOnSeen, verdictText } from './verdicts';
+import type { RunRecord } from '../../ledger/schema';
+import type { Thread } from '../../pr/gh-schema';
+import type { Pull } from '../../pr/pull';
+import { readinessOf } from '../../pr/readiness';
+import { patchVerdicts, pullsSeen, verdictOnSeen, verdictText } from '../../pr/verdicts';
+import { activeRun } from '../../run/facts';
+import { viewOf, viewText } from '../../run/view';
+import { asData, clip, count, oneLine } from '../../text/excerpt';
+import { redact } from '../../text/redact';
+import { openStepKey } from '../../unattended/contract';
+import type { Workspace } from '../../workspace/workspace';
+import type { Outcome } from '../command';
 
 const SHOWN_THREADS = 15;
 
