@@ -8,9 +8,21 @@ export default defineConfig({
   outExtension: () => ({ js: '.cjs' }),
   noExternal: [/.*/],
   splitting: false,
+  minify: true,
   metafile: true,
   silent: true,
   esbuildPlugins: [
+    {
+      // Several bundles need these, so each is a bundle of its own and ships once.
+      name: 'shared-libraries',
+      setup(build) {
+        build.onResolve({ filter: /^(yaml|markdown-it)$/ }, ({ path, importer }) =>
+          importer.endsWith(`${path}.ts`) && /[\\/]bundles[\\/]/.test(importer)
+            ? undefined
+            : { path: `./${path}.cjs`, external: true },
+        );
+      },
+    },
     {
       name: 'virtual',
       setup(build) {

@@ -12,7 +12,11 @@ export async function measure() {
   const hooks = Object.entries(events).flatMap(([name, fields]) => {
     const common = { hook_event_name: name, conversation_id: editor.session, workspace_roots: [project.root] };
     const input = JSON.stringify({ ...common, ...fields });
-    const cost = nodeStarts([join(PLUGIN, 'hooks/run.cjs'), 'cursor'], { input, cwd: PLUGIN, env: project.env });
+    const cost = nodeStarts([join(PLUGIN, 'hooks/run.cjs'), 'cursor', JSON.parse(input).hook_event_name], {
+      input,
+      cwd: PLUGIN,
+      env: project.env,
+    });
     return [
       { measure: `Cursor ${name}: time`, value: cost.starts, unit: 'Node starts', limit: 1.5 },
       { measure: `Cursor ${name}: memory`, value: cost.memoryRatio, unit: 'Node starts', limit: 1.5 },

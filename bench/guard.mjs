@@ -26,7 +26,11 @@ export async function measure() {
   const starts = (command) => {
     const payload = { hook_event_name: 'PreToolUse', session_id: 'bench', cwd: project.root, tool_name: 'Bash' };
     const input = JSON.stringify({ ...payload, tool_input: { command } });
-    return nodeStarts([join(PLUGIN, 'hooks/run.cjs'), 'claude'], { input, cwd: project.root, env: project.env }).starts;
+    return nodeStarts([join(PLUGIN, 'hooks/run.cjs'), 'claude', 'guard'], {
+      input,
+      cwd: project.root,
+      env: project.env,
+    }).starts;
   };
   return [
     { measure: 'guard: risky commands missed', value: round(100 - asked, 1), unit: '%', limit: 6 },

@@ -30,7 +30,12 @@ const HOOKS = [
 
 export function hookCost({ project, editor }, payload, rounds) {
   const input = JSON.stringify({ session_id: editor.session, cwd: project.root, ...payload });
-  return nodeStarts([join(PLUGIN, 'hooks/run.cjs'), 'claude'], { input, cwd: project.root, env: project.env, rounds });
+  return nodeStarts([join(PLUGIN, 'hooks/run.cjs'), 'claude', `${payload.hook_event_name}${payload.tool_name ?? ''}`], {
+    input,
+    cwd: project.root,
+    env: project.env,
+    rounds,
+  });
 }
 
 /** Each hook as a process of its own, in a session with an open plan run. */

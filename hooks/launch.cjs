@@ -1,5 +1,5 @@
 const fs = require('node:fs');
-const { dirname, join } = require('node:path');
+const { basename, dirname, join } = require('node:path');
 const { Script } = require('node:vm');
 
 const root = join(__dirname, '..');
@@ -16,25 +16,28 @@ function saveCache(script, cache) {
   }
 }
 
-/** `require` with V8's code cache, which Node 20 does not keep by itself. Compiling is most of a hook's own time. */
-function load(bundle) {
+/**
+ * `require` with V8's code cache, which Node 20 does not keep by itself. A cache holds the functions that its first run
+ * called, and a larger one is slower to load, so each `use` has its own.
+ */
+function load(bundle, use) {
   if (loaded.has(bundle)) return loaded.get(bundle);
   const file = bundleFile(bundle);
   // V8 checks only the source's length, so the name carries the file's identity.
-  const cache = join(root, 'dist', '.cache', `${bundle}-${process.version}-${fs.statSync(file).mtimeMs}`);
+  const cache = join(root, 'dist', '.cache', `${bundle}-${use}-${process.version}-${fs.statSync(file).mtimeMs}`);
   const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
   const source = `(function (exports, module, require, __filename, __dirname) {${fs.readFileSync(file, 'utf8')}\n})`;
   const script = new Script(source, { filename: file, cachedData });
   if (!cachedData || script.cachedDataRejected) process.once('exit', () => saveCache(script, cache));
   const module = { exports: {} };
-  const sibling = (id) => (dirname(id) === dirname(file) ? load(id.slice(dirname(id).length + 1, -4)) : require(id));
+  const sibling = (id) => (id.endsWith('.cjs') ? load(basename(id, '.cjs'), use) : require(id));
   script.runInThisContext()(module.exports, module, sibling, file, dirname(file));
   loaded.set(bundle, module.exports);
   return module.exports;
 }
 
 /** Loads a bundle, building first when the plugin was installed straight from git. Never installs packages. */
-exports.launch = (bundle) => {
+exports.launch = (bundle, use) => {
   if (!fs.existsSync(bundleFile(bundle))) {
     if (!fs.existsSync(join(root, 'node_modules/tsup')))
       throw new Error(`Pawl is not built. Run \`npm ci\` in ${root}`);
@@ -42,5 +45,5 @@ exports.launch = (bundle) => {
     const { status } = require('node:child_process').spawnSync(process.execPath, build, { stdio: ['ignore', 2, 2] });
     if (status !== 0) throw new Error(`Pawl's build failed. Run \`npm run build\` in ${root}`);
   }
-  return load(bundle);
+  return load(bundle, use);
 };

@@ -1,12 +1,11 @@
-import { writeSync } from 'node:fs';
 import { adapters } from '../hosts/adapters';
 import { answerHook } from '../hosts/answer-hook';
 import { serveHooks } from '../hosts/claude/resident';
 import type { Later } from '../hosts/handle';
 import { readStdin } from '../text/stdin';
+import { writeOut } from '../text/stdout';
 
 const MAX_PAYLOAD_MEGABYTES = 32;
-const PIPE_BYTES = 4096;
 
 export function main(hostName: string, resident: boolean): void {
   const host = adapters.find(({ name }) => name === hostName);
@@ -18,7 +17,5 @@ export function main(hostName: string, resident: boolean): void {
   }
   // `trim` also takes off the one or two byte-order marks that some hosts send.
   const json = JSON.stringify(answer(() => JSON.parse(readStdin(MAX_PAYLOAD_MEGABYTES).toString().trim())));
-  // Setting up `process.stdout` costs a tenth of a Node start, and is needed only for more than a pipe takes at once.
-  if (Buffer.byteLength(json) <= PIPE_BYTES) writeSync(1, json);
-  else process.stdout.write(json);
+  writeOut(json);
 }

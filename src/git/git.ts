@@ -1,3 +1,4 @@
+import { childProcess } from '../plugin/built-ins';
 import type { Env } from '../plugin/folders';
 import { UsageError } from '../problem/errors';
 
@@ -14,11 +15,9 @@ export interface GitResult {
 }
 
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): GitResult {
-  // Loaded on use: a hook that never asks git should not pay for it.
-  const { spawnSync }: typeof import('node:child_process') = require('node:child_process');
   // Inside a git hook these point at that one repository and its half-made index.
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...inherited } = process.env;
-  const { status, stdout, stderr, error } = spawnSync('git', ['-c', 'core.quotePath=false', ...args], {
+  const { status, stdout, stderr, error } = childProcess().spawnSync('git', ['-c', 'core.quotePath=false', ...args], {
     cwd,
     env: { ...inherited, GIT_OPTIONAL_LOCKS: '0', ...options.env },
     input: options.input ?? '',

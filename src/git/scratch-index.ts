@@ -1,5 +1,6 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { os } from '../plugin/built-ins';
 import { git } from './git';
 import type { Repo } from './repo';
 
@@ -31,8 +32,7 @@ export function withScratchIndex<Result>(
   without: readonly string[],
   use: (scratchGit: ScratchGit) => Result,
 ): Result {
-  const { tmpdir }: typeof import('node:os') = require('node:os');
-  const scratch = mkdtempSync(join(tmpdir(), 'pawl-'));
+  const scratch = mkdtempSync(join(os().tmpdir(), 'pawl-'));
   const env = {
     GIT_INDEX_FILE: join(scratch, 'index'),
     GIT_OBJECT_DIRECTORY: join(scratch, 'objects'),

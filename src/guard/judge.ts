@@ -90,7 +90,7 @@ export function judge(line: string, where: GuardPlace): Risk[] {
     noteNewFolders(call);
     return risksOf(call);
   });
-  const word = risks.length > 0 ? undefined : DANGEROUS_WORD.exec(unread.join('\n'))?.[0];
+  const word = risks.length > 0 || unread.length === 0 ? undefined : DANGEROUS_WORD.exec(unread.join('\n'))?.[0];
   if (!word) return risks;
   const does = `cannot be read as a shell command, and holds "${oneLine(word)}"`;
   return [{ action: 'run', target: label(line), aliases: [], does, command: oneLine(line, 100) }];

@@ -1,7 +1,7 @@
 import type { RunRecord } from '../ledger/schema';
 import { entriesOf } from '../run/fold';
 import { inStep, type StepContext } from '../run/gate';
-import { isPhaseKey } from './phase-steps';
+import { isPhaseKey } from './task-plan';
 
 /** The record of the files that changed in this phase and are not in its log yet. */
 export function unloggedChanges(context: StepContext): RunRecord[] {

@@ -2,7 +2,8 @@ import type { Step } from '../ledger/records/parts';
 import type { RunRecord } from '../ledger/schema';
 import { entriesOf, type Run } from '../run/fold';
 import { count, fewOf, oneLine } from '../text/excerpt';
-import { isPhaseKey, type PhaseStep } from './phase-steps';
+import type { PhaseStep } from './phase-steps';
+import { isPhaseKey } from './task-plan';
 
 export function surveyOf(pairs: readonly PhaseStep[], isClosed: (step: Step) => boolean) {
   const ticked = pairs.flatMap(({ phase }) => [

@@ -8,8 +8,8 @@ import { provesNothing } from '../run/test-command';
 import { count, fewOf, oneLine } from '../text/excerpt';
 import { unloggedChanges } from './changed-files';
 import { absentFiles } from './differences';
-import { isPhaseKey, phaseOf, planOf } from './phase-steps';
-import { openBoxes, type Phase } from './task-plan';
+import { phaseOf, planOf } from './phase-steps';
+import { isPhaseKey, openBoxes, type Phase } from './task-plan';
 
 /**
  * The record after which a check counts for this phase. Closings that are not in the ledger yet do not count, so that

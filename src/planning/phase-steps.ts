@@ -21,7 +21,6 @@ const storedName = ({ name }: Phase): string => oneLine(name, 200);
 export const stepName = ({ gates }: Step): string => gates[0]?.args[0] ?? '';
 const stepId = ({ id }: Phase): string => `phase-${id}`;
 
-export const isPhaseKey = (key: string): boolean => key.startsWith('phase-');
 export const isPhaseStep = ({ gates }: Step): boolean => gates[0]?.name === 'phase';
 export const isRemovedStep = ({ gates }: Step): boolean => gates[0]?.name === 'removed';
 

@@ -6,8 +6,8 @@ import { entriesOf, type Run } from '../run/fold';
 import { oneLine } from '../text/excerpt';
 import { isFile } from '../text/files';
 import { asCode, nextAction } from './next-action';
-import { isPhaseKey, isPhaseStep } from './phase-steps';
-import { PROGRESS_FILE } from './task-plan';
+import { isPhaseStep } from './phase-steps';
+import { isPhaseKey, PROGRESS_FILE } from './task-plan';
 import { languageOf, WORDING, type Wording } from './wording';
 
 const LISTED_FILES = 40;

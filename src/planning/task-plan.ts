@@ -54,3 +54,5 @@ export const openBoxes = ({ boxes }: Phase): Box[] => boxes.filter(({ ticked }) 
 
 /** A file beside the plan, by the same kind of path. */
 export const besidePlan = (plan: string, name: string): string => plan.replace(/[^/\\]*$/, name);
+
+export const isPhaseKey = (key: string): boolean => key.startsWith('phase-');

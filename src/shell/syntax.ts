@@ -159,7 +159,15 @@ function walk(script: ParsedScript): Omit<ShellSyntax, 'statements'> {
 
 const UNREADABLE: ShellSyntax = { broken: true, definesFunction: false, commands: [], statements: [] };
 
+// The guard and the check reader ask about the same line, before the command and again after it.
+let last: { line: string; syntax: ShellSyntax } | undefined;
+
 export function parseShell(line: string): ShellSyntax {
+  if (last?.line !== line) last = { line, syntax: readSyntax(line) };
+  return last.syntax;
+}
+
+function readSyntax(line: string): ShellSyntax {
   if (line.length > MAX_LINE_CHARS || PLAINLY_TOO_DEEP.test(line)) return UNREADABLE;
   try {
     const script = parse(line);

@@ -1,8 +1,9 @@
+import { loadBundle } from '../plugin/load-bundle';
+
 /** Whether a repository-relative path matches one of the globs, or lies in a folder that does. */
 export function matchesAny(globs: readonly string[]): (path: string) => boolean {
   if (globs.length === 0) return () => false;
-  // Loaded on use, since most hooks match no paths.
-  const picomatch: typeof import('picomatch') = require('picomatch/posix');
+  const { picomatch } = loadBundle<typeof import('../bundles/picomatch')>('picomatch');
   const matches = picomatch(
     globs.flatMap((glob) => [glob, `${glob.replace(/\/+$/, '')}/**`]),
     { dot: true, nocase: true },

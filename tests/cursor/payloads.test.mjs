@@ -105,7 +105,7 @@ test('hooks need only Node, and run from a folder with a space, a dot and Chines
   await editor.start('compact');
   expect((await editor.prompt('继续')).context).toContain('bug-fix: 修复 결제 バグ');
   for (const { command } of Object.values(hooks).flat())
-    expect(command).toBe('node "${CURSOR_PLUGIN_ROOT}/hooks/run.cjs" cursor');
+    expect(command).toMatch(/^node "\$\{CURSOR_PLUGIN_ROOT\}\/hooks\/run\.cjs" cursor \w+$/);
 });
 
 test('a state folder that cannot be written blocks nothing', async () => {

@@ -22,5 +22,5 @@ test('the core imports no file system, process or workspace', () => {
 });
 
 test('the hook bundle stays small', () => {
-  expect(statSync(join(PLUGIN, 'dist/hook.cjs')).size).toBeLessThan(450_000);
+  expect(statSync(join(PLUGIN, 'dist/hook.cjs')).size).toBeLessThan(250_000);
 });

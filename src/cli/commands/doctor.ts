@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { git } from '../../git/git';
 import type { HostSetUp } from '../../hosts/set-up';
 import { openRunIds } from '../../ledger/runs';
 import { readSession, sessionsFolder } from '../../ledger/sessions';
+import { childProcess } from '../../plugin/built-ins';
 import { type Env, pluginRoot } from '../../plugin/folders';
 import { loadBundle } from '../../plugin/load-bundle';
 import { messageOf } from '../../problem/errors';
@@ -19,7 +19,7 @@ function hookSelfTest(cwd: string, env: Env): string {
   if (env.PAWL === 'off') return 'silenced by PAWL=off';
   const began = performance.now();
   const input = JSON.stringify({ hook_event_name: 'SessionStart', source: 'startup', cwd });
-  const { stdout, stderr } = spawnSync(process.execPath, [join(pluginRoot, 'hooks/run.cjs'), 'claude'], {
+  const { stdout, stderr } = childProcess().spawnSync(process.execPath, [join(pluginRoot, 'hooks/run.cjs'), 'claude'], {
     env,
     input,
     encoding: 'utf8',

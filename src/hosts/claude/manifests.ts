@@ -8,7 +8,7 @@ const MARKDOWN = 'm[da]*';
 const IMAGE = '[pjgw][npie][gefb]*';
 
 /** Rare events get a process each, so that reviews are still observed where MCP servers are turned off. */
-const command = { type: 'command', command: `node "${LAUNCHER}" claude` };
+const command = (event: string) => ({ type: 'command', command: `node "${LAUNCHER}" claude ${event}` });
 
 const resident = (event: keyof typeof RESIDENT_FIELDS, filter?: string) => ({
   type: 'mcp_tool',
@@ -19,15 +19,15 @@ const resident = (event: keyof typeof RESIDENT_FIELDS, filter?: string) => ({
 });
 
 const hooks = {
-  SessionStart: [{ hooks: [command] }],
+  SessionStart: [{ hooks: [command('SessionStart')] }],
   UserPromptSubmit: [{ hooks: [resident('UserPromptSubmit')] }],
-  UserPromptExpansion: [{ hooks: [command] }],
+  UserPromptExpansion: [{ hooks: [command('UserPromptExpansion')] }],
   PreToolUse: [
     { matcher: `Bash|${EDITS}`, hooks: [resident('PreToolUse')] },
-    { matcher: 'Agent|SendMessage|AskUserQuestion|ExitPlanMode', hooks: [command] },
+    { matcher: 'Agent|SendMessage|AskUserQuestion|ExitPlanMode', hooks: [command('PreToolUse')] },
   ],
   // Fires only where the host would ask, so ordinary reads cost nothing.
-  PermissionRequest: [{ matcher: 'Read', hooks: [command] }],
+  PermissionRequest: [{ matcher: 'Read', hooks: [command('PermissionRequest')] }],
   PostToolUse: [
     { matcher: 'Bash|Skill|WebSearch|WebFetch', hooks: [resident('PostToolUse')] },
     // An edit to code is seen before it happens. Only a document has to be looked at afterwards.
@@ -36,10 +36,10 @@ const hooks = {
       hooks: [resident('PostToolUse', `${tool}(//**/*.${MARKDOWN})`)],
     })),
     { matcher: 'Read', hooks: [resident('PostToolUse', `Read(//**/*.${IMAGE})`)] },
-    { matcher: 'Agent|AskUserQuestion|ExitPlanMode', hooks: [command] },
+    { matcher: 'Agent|AskUserQuestion|ExitPlanMode', hooks: [command('PostToolUse')] },
   ],
   PostToolUseFailure: [{ matcher: 'Bash', hooks: [resident('PostToolUseFailure')] }],
-  SubagentStop: [{ hooks: [command] }],
+  SubagentStop: [{ hooks: [command('SubagentStop')] }],
   Stop: [{ hooks: [resident('Stop')] }],
 };
 

@@ -5,25 +5,30 @@ import { withCursorNames } from './wording';
 
 const HOOKS_FILE = 'hooks/cursor.json';
 
-const always = { command: 'node "${CURSOR_PLUGIN_ROOT}/hooks/run.cjs" cursor' };
+const COMMAND = 'node "${CURSOR_PLUGIN_ROOT}/hooks/run.cjs" cursor';
+const always = {};
 
 /** Cursor does not anchor a matcher, so `Write` alone would also match `WriteShellStdin`. */
-const forTools = (...tools: string[]) => ({ ...always, matcher: `^(${tools.join('|')})$` });
+const forTools = (...tools: string[]) => ({ matcher: `^(${tools.join('|')})$` });
 
-const hooks: Record<CursorEvent, readonly object[]> = {
-  sessionStart: [always],
-  beforeSubmitPrompt: [always],
+const options: Record<CursorEvent, object> = {
+  sessionStart: always,
+  beforeSubmitPrompt: always,
   // The only event at which Cursor will ask the user.
-  beforeShellExecution: [always],
-  preToolUse: [forTools(...EDIT_TOOLS, 'Task')],
-  postToolUse: [forTools('Shell', ...EDIT_TOOLS, 'Task', ...RESEARCH_TOOLS)],
-  postToolUseFailure: [forTools('Shell', 'Task')],
-  subagentStart: [always],
-  subagentStop: [always],
-  preCompact: [always],
+  beforeShellExecution: always,
+  preToolUse: forTools(...EDIT_TOOLS, 'Task'),
+  postToolUse: forTools('Shell', ...EDIT_TOOLS, 'Task', ...RESEARCH_TOOLS),
+  postToolUseFailure: forTools('Shell', 'Task'),
+  subagentStart: always,
+  subagentStop: always,
+  preCompact: always,
   // Cursor's limit may count a whole conversation's follow-ups. Pawl keeps its own, per prompt.
-  stop: [{ ...always, loop_limit: null }],
+  stop: { loop_limit: null },
 };
+
+const hooks = Object.fromEntries(
+  Object.entries(options).map(([event, own]) => [event, [{ command: `${COMMAND} ${event}`, ...own }]]),
+);
 
 const IN_CURSOR = [
   'In Cursor, load a skill by reading its SKILL.md. `pawl` is not on the PATH: run `node ROOT/bin/pawl`, where ROOT holds',
