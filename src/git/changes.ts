@@ -1,7 +1,8 @@
 import { git, tryGit } from './git';
+import { type NotCode, withoutPaths } from './glance';
 import { type Repo, trunkNames } from './repo';
 import { withScratchIndex } from './scratch-index';
-import { emptyTree, type Mark, type NotCode, rawChanges, type Snapshot, withoutPaths } from './snapshot';
+import { emptyTree, type Mark, rawChanges, type Snapshot } from './snapshot';
 
 /** The paths whose content differs between two moments, committed or not. */
 export function changedPaths(repo: Repo, from: Mark, to: Mark, notCode: NotCode): string[] {

@@ -11,7 +11,7 @@ import { holdStop } from './reactions/hold-stop';
 import { lintOnSave } from './reactions/lint-on-save';
 import { nameArtifact } from './reactions/name-artifact';
 import { afterAgent, agentStop, beforeAgent, lateFailure } from './reactions/observe-agents';
-import { afterCheck, beforeCheck, maskedCheck } from './reactions/observe-checks';
+import { afterCheck, beforeCheck, checkBegan, maskedCheck } from './reactions/observe-checks';
 import { observeFailure } from './reactions/observe-failures';
 import { lintHostPlan, offerHostPlan } from './reactions/plan-mode';
 import { askForFindings, logChangedFiles, restoreOuterPlan, stopSecretCommit } from './reactions/planning-files';
@@ -51,6 +51,7 @@ export const reactions: readonly Reaction[] = [
   lateFailure,
   afterCheck,
   beforeCheck,
+  checkBegan,
   maskedCheck,
   observeFailure,
   lintHostPlan,

@@ -1,6 +1,6 @@
 import type { Written } from '../git/byproducts';
 import type { Repo } from '../git/repo';
-import type { Mark } from '../git/snapshot';
+import { type Mark, wasMoving } from '../git/snapshot';
 import type { RunRecord, SessionRecord } from '../ledger/schema';
 import { redact } from '../text/redact';
 import { activeRun, type Facts } from './facts';
@@ -54,7 +54,7 @@ export function checkRecords(facts: Facts, result: CheckResult): { run: RunRecor
   if (run?.root !== repo.root) return { run: [], session };
   // Asked for once more, not for ever: some checks rewrite a tracked file on every run.
   const previous = entriesOf(run, 'check').findLast((check) => check.keys[0] === keys[0]);
-  const rewrote = touched.size > wrote.length && !(previous?.rewrote && previous.tree === before?.tree);
+  const rewrote = touched.size > wrote.length && !(previous?.rewrote && before && (previous.tree === before.tree || wasMoving(before)));
   // The step as the ledger has it: asking for the position would judge the check's by-products as changes.
   const step = run.steps.find(({ key }) => !run.closed.has(key))?.key ?? '';
   const record: RunRecord = {

@@ -65,6 +65,8 @@ export interface Facts {
   readonly position: () => Position | undefined;
   /** The code in `repo` (by default `workRepo`), with `byproducts` left out beside those on record. */
   readonly snapshot: (repo?: Repo, byproducts?: readonly string[]) => Snapshot;
+  /** Makes `snapshot` speak of this moment, however much later it is asked for. Costs one git call, not four. */
+  readonly fixMoment: (repo: Repo) => void;
   readonly changedSince: (mark: Mark, repo?: Repo) => readonly string[];
   /** `git diff` of the code from a commit to the files on disk. */
   readonly diffSince: (commit: string, repo: Repo) => string;

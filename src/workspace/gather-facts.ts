@@ -3,8 +3,9 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { loadCatalog } from '../content/load-catalog';
 import { untouched } from '../git/byproducts';
 import { changedPaths, diffSince } from '../git/changes';
+import { type NotCode, takeGlance } from '../git/glance';
 import { branchOf, findRepo, pathWithin, type Repo, realPath, trunkNames, unfinishedOperation } from '../git/repo';
-import { type NotCode, type Snapshot, takeSnapshot } from '../git/snapshot';
+import { type Snapshot, takeSnapshot } from '../git/snapshot';
 import { loadRun, openRunIds, runFolder } from '../ledger/runs';
 import type { SessionEntry, SessionRecord } from '../ledger/schema';
 import { readSession } from '../ledger/sessions';
@@ -92,13 +93,13 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
     if (given) return given;
     throw new UsageError(`${run()?.root ?? cwd} is not a git checkout. \`pawl status\` says how to go on.`);
   };
-  const snapshot = (given?: Repo, byproducts?: readonly string[]): Snapshot => {
-    const where = required(given);
+  const moment = (where: Repo, byproducts?: readonly string[]) => {
     const exclusions = ignored(where, byproducts);
-    return keep(`snapshot ${where.root} ${exclusions.pathspecs} ${[...exclusions.byproducts].sort()}`, () =>
-      takeSnapshot(where, exclusions),
-    );
+    const key = `${where.root} ${exclusions.pathspecs} ${[...exclusions.byproducts].sort()}`;
+    const glance = keep(`glance ${key}`, () => takeGlance(where, exclusions));
+    return (): Snapshot => keep(`snapshot ${key}`, () => takeSnapshot(where, exclusions, glance));
   };
+  const snapshot = (given?: Repo, byproducts?: readonly string[]): Snapshot => moment(required(given), byproducts)();
   const facts: GatheredFacts = {
     ...{
       host,
@@ -113,6 +114,7 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
       snapshot,
       now: keep('now', Date.now),
     },
+    fixMoment: (where) => void moment(where),
     notCode: (given) => ignored(required(given)),
     repoAt: (path) => keep(`repo ${path}`, () => findRepo(path)),
     checkout(where) {

@@ -1,5 +1,5 @@
 import { basename, isAbsolute } from 'node:path';
-import type { NotCode } from '../git/snapshot';
+import type { NotCode } from '../git/glance';
 import type { Step } from '../ledger/records/parts';
 import { PLAN_FILE, PLANNING_FILES } from '../planning/task-plan';
 import type { Run } from '../run/fold';

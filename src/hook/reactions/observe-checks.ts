@@ -47,6 +47,13 @@ function forgetEarlierRun(command: string, facts: Facts): Decision | undefined {
 
 export const beforeCheck = reaction('record', ['before-shell'], ({ command }, facts) => {
   const found = facts.repo && checksIn(command, facts.cwd, facts);
+  if (found?.alone) facts.fixMoment(found.repo);
+  return undefined;
+});
+
+/** The files are read while the check is already running. */
+export const checkBegan = reaction('later', ['before-shell'], ({ command }, facts) => {
+  const found = facts.repo && checksIn(command, facts.cwd, facts);
   if (!found) return forgetEarlierRun(command, facts);
   const before = found.alone ? { before: markOf(facts.snapshot(found.repo)) } : {};
   return { session: [{ type: 'check-began', command: fingerprint(command), cwd: facts.cwd, ...before }] };

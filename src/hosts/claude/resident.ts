@@ -1,7 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { sessionsFolder } from '../../ledger/sessions';
+import { childProcess, crypto, os } from '../../plugin/built-ins';
 import type { Env } from '../../plugin/folders';
+import { loadBundle } from '../../plugin/load-bundle';
 import type { Later } from '../handle';
 import { fieldOf, textOf } from '../payload';
 import { JSON_FIELDS } from './resident-fields';
@@ -24,6 +26,12 @@ function predecessorDied(env: Env): boolean {
     // The hooks themselves report a state folder that cannot be written.
     return false;
   }
+}
+
+/** The host is still starting, so what the first events would wait for is loaded now. */
+function warmUp(): void {
+  for (const bundle of ['shell', 'route', 'picomatch']) loadBundle(bundle);
+  for (const load of [childProcess, crypto, os]) load();
 }
 
 const payloadFrom = (args: unknown): object =>
@@ -50,7 +58,10 @@ export function serveHooks(env: Env, answerHook: (read: () => unknown, later: La
       serverInfo: { name: 'pawl', version: '1' },
     }),
     ping: () => ({}),
-    'tools/list': () => ({ tools: [] }),
+    'tools/list'() {
+      deferred.push(warmUp);
+      return { tools: [] };
+    },
     'tools/call'(params) {
       const answer = answerHook(
         () => payloadFrom(fieldOf(params, 'arguments')),
