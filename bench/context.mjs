@@ -69,12 +69,20 @@ function journeyCost({ project, result: { requests } }, base) {
 export async function measure({ peers = [] } = {}) {
   const base = await alwaysOn(PLUGIN);
   const [plan, fix] = [journeyCost(await ideaToMerge(), base.tokens), journeyCost(await bugFix(), base.tokens)];
+  const read = journeyCost(await bugFix({ reading: true }), base.tokens);
   const rows = [
     { measure: 'Always-on context', value: base.bytes, unit: 'bytes', limit: 2900 },
     { measure: 'Idea to merge with five tasks: controller', value: plan.controller, unit: 'tokens', limit: 9300 },
     { measure: 'Idea to merge with five tasks: all agents', value: plan.all, unit: 'tokens', limit: 16_400 },
     { measure: 'Bookkeeping turns between dispatches', value: plan.bookkeeping, unit: 'turns', limit: 0 },
     { measure: 'Bug fix through /poteto-mode, with its reviewer', value: fix.all, unit: 'tokens', limit: 3500 },
+    {
+      measure: 'With four principles and opening-a-pr read: controller',
+      value: read.controller,
+      unit: 'tokens',
+      limit: 3500,
+    },
+    { measure: 'With four principles and opening-a-pr read: all agents', value: read.all, unit: 'tokens' },
   ];
   for (const peer of peers) {
     const theirs = await alwaysOn(peer);

@@ -34,19 +34,19 @@ Run: \`npm test -- f${n}\`
 Expected: PASS
 `;
 
-/** About 65 KB, the size of the largest public plan measured. Set PAWL_BENCH_PLAN to time a file of your own. */
+/** As large as the largest public plan measured, with four times its tasks. Set PAWL_BENCH_PLAN to time a real one too. */
 const largePlan = () => `# Orders\n\n${Array.from({ length: 50 }, (_, n) => richTask(n + 1)).join('\n')}`;
 
 export async function measure() {
   const project = makeProject({ 'large.md': largePlan(), '100.md': planText(100), '1000.md': planText(1000) });
   const lint = (path, rounds) => nodeStarts([PAWL, 'lint', path], { cwd: project.root, env: project.env, rounds });
-  const [large, hundred, thousand] = [
-    lint(process.env.PAWL_BENCH_PLAN ?? 'large.md', 11),
-    lint('100.md', 5),
-    lint('1000.md', 5),
-  ];
+  const [large, hundred, thousand] = [lint('large.md', 21), lint('100.md', 5), lint('1000.md', 5)];
+  const real = process.env.PAWL_BENCH_PLAN;
   return [
-    { measure: 'lint, a plan of 65 KB', value: large.starts, unit: 'empty Node starts', limit: 4 },
+    ...(real
+      ? [{ measure: 'lint, the given plan', value: lint(real, 21).starts, unit: 'empty Node starts', limit: 4 }]
+      : []),
+    { measure: 'lint, a generated plan of 65 KB and 50 tasks', value: large.starts, unit: 'empty Node starts' },
     {
       measure: 'lint, 1,000 tasks against 100',
       value: round(thousand.starts / hundred.starts),

@@ -6,7 +6,7 @@ import { makeProject, NODE_PROJECT, PLUGIN } from '../tests/support/project.mjs'
 import { emptyStartMs, median, round, tokens } from './timing.mjs';
 
 const PROMPTS = 10;
-const ROUNDS = 7;
+const ROUNDS = 11;
 const PHASES = [
   'Study the gateway',
   'Design the retry',

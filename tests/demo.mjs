@@ -11,7 +11,7 @@ const say = (who, text) => {
   console.log(`${who.padEnd(7)}${lines.join(`\n${' '.repeat(7)}`)}`);
 };
 
-const PAWL_LINE = /^(docs\/.*:\d+|No run was|\d+ tasks|Pawl[ :]|The \w+ review failed|No passing check)/;
+const PAWL_LINE = /^(\S+\.md:\d+|No run was|\d+ tasks|Pawl(?! lint)[ :]|The \w+ review failed|No passing check)/;
 const pawlSaid = (request) =>
   newText(request)
     .split('\n')

@@ -54,7 +54,9 @@ export function checkRecords(facts: Facts, result: CheckResult): { run: RunRecor
   if (run?.root !== repo.root) return { run: [], session };
   // Asked for once more, not for ever: some checks rewrite a tracked file on every run.
   const previous = entriesOf(run, 'check').findLast((check) => check.keys[0] === keys[0]);
-  const rewrote = touched.size > wrote.length && !(previous?.rewrote && before && (previous.tree === before.tree || wasMoving(before)));
+  const rewrote =
+    touched.size > wrote.length &&
+    !(previous?.rewrote && before && (previous.tree === before.tree || wasMoving(before)));
   // The step as the ledger has it: asking for the position would judge the check's by-products as changes.
   const step = run.steps.find(({ key }) => !run.closed.has(key))?.key ?? '';
   const record: RunRecord = {

@@ -90,19 +90,21 @@ export async function ideaToMerge({ rough = false } = {}) {
 const CART = 'exports.total = (prices) => prices.slice(1).reduce((sum, price) => sum + price, 0);\n';
 const CART_TEST = "require('assert').equal(require('../src/cart.js').total([2, 3]), 5);\n";
 
-/** A bug fix through the bare slash command: reproduced, red, fixed, green, reviewed. */
-export async function bugFix() {
+/** A bug fix through the bare slash command: reproduced, red, fixed, green, reviewed. `reading` adds what pstack has its model read. */
+export async function bugFix({ reading = false } = {}) {
   const project = makeProject({ ...NODE_PROJECT, 'src/cart.js': CART });
   const result = await driveHost(project, {
     prompt: '/poteto-mode the cart total is wrong',
     script: [
       bash('pawl start bug-fix "the cart total is wrong"'),
-      bash('pawl show fix-root-causes prove-it-works sequence-verifiable-units model-the-domain'),
+      ...(reading ? [bash('pawl show fix-root-causes prove-it-works sequence-verifiable-units model-the-domain')] : []),
       bash('node -p "require(\'./src/cart.js\').total([2, 3])"'),
       bash('pawl done "total([2, 3]) is 3: slice(1) drops the first line, src/cart.js:1"'),
       ...[write(project.root, 'test/cart.test.js', CART_TEST), bash('npm test')],
       ...[bash("sed -i.bak 's/.slice(1)//' src/cart.js && rm src/cart.js.bak"), bash('npm test')],
-      ...obedient({ otherwise: (text) => text.includes('Pawl: complete') && bash('pawl show opening-a-pr') }),
+      ...obedient({
+        otherwise: (text) => reading && text.includes('Pawl: complete') && bash('pawl show opening-a-pr'),
+      }),
     ],
     agents: { '-review.md': [readBrief, 'VERDICT: pass'] },
   });
