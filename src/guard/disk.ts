@@ -44,7 +44,9 @@ export function diskAt({ cwd, since }: GuardPlace): Disk {
   const [home, temp] = [realPath(homeFolder(env)), realPath(env.TMPDIR || env.TEMP || '/tmp')];
   const answers = new Map<string, string | undefined>();
   return {
-    ...{ root, home, made: new Set() },
+    root,
+    home,
+    made: new Set(),
     temporary: [temp, '/tmp', '/var/tmp', '/private/tmp', '/dev/shm'],
     locate: (folder, word) =>
       resolve(

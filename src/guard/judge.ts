@@ -68,8 +68,11 @@ function risksOf(call: Call): Risk[] {
   return findings.flatMap(({ action, does, target, aliases = [] }) => {
     const named = target ? [target] : action === 'deploy' ? environmentsOf(call) : [];
     return (named.length > 0 ? named.map(label) : [whole]).map((each) => ({
-      ...{ action, command, does: oneLine(does, 200) },
-      ...{ target: each, aliases: [...aliases, whole] },
+      action,
+      command,
+      does: oneLine(does, 200),
+      target: each,
+      aliases: [...aliases, whole],
     }));
   });
 }

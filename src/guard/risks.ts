@@ -1,16 +1,9 @@
 import { loadBundle } from '../plugin/load-bundle';
+import { orElse } from '../problem/errors';
 import type { Facts } from '../run/facts';
 import type { Risk } from './actions';
 
 /** The guard has to work when the settings or a ledger cannot be read. Other reactions report those faults. */
-export function orElse<Value>(read: () => Value, fallback: Value): Value {
-  try {
-    return read();
-  } catch {
-    return fallback;
-  }
-}
-
 export function risksIn(line: string, facts: Facts): Risk[] {
   const opened = orElse(() => facts.sessionLog('opened')[0]?.at, undefined);
   const where = { cwd: facts.cwd, since: opened ? Date.parse(opened) : undefined };

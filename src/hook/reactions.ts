@@ -1,4 +1,5 @@
 import type { Reaction } from './reaction';
+import { beforeAgent } from './reactions/admit-agents';
 import { adoptRun } from './reactions/adopt-run';
 import { announceStep, restoreStep, statusAtStop } from './reactions/announce-step';
 import { bootstrap } from './reactions/bootstrap';
@@ -10,7 +11,7 @@ import { holdEdit } from './reactions/hold-edit';
 import { holdStop } from './reactions/hold-stop';
 import { lintOnSave } from './reactions/lint-on-save';
 import { nameArtifact } from './reactions/name-artifact';
-import { afterAgent, agentStop, beforeAgent, lateFailure } from './reactions/observe-agents';
+import { afterAgent, agentStop, lateFailure } from './reactions/observe-agents';
 import { afterCheck, beforeCheck, checkBegan, maskedCheck } from './reactions/observe-checks';
 import { observeFailure } from './reactions/observe-failures';
 import { lintHostPlan, offerHostPlan } from './reactions/plan-mode';

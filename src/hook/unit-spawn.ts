@@ -19,7 +19,11 @@ const MAX_OWNERS = 3;
 const READERS = /^(pawl:)?(explore|explorer|plan|reviewer|comment-sicko)$/i;
 
 const errand = (run: Run, { call, resumes }: Spawn, kind: 'verify' | 'unit', subject: string): RunRecord => ({
-  ...{ type: 'errand', step: openStepKey(run), call, kind, subject },
+  type: 'errand',
+  step: openStepKey(run),
+  call,
+  kind,
+  subject,
   ...(resumes && { resumes }),
 });
 

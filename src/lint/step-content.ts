@@ -61,7 +61,12 @@ function hitsIn(step: Step): (Hit & { readonly phrase: Phrase })[] {
     .slice(0, MOST_HITS)
     .filter(({ strength, n }) => strength !== 'faint' || counts(n))
     .map(({ sentence, phrase, strength, n }) => ({
-      ...{ sentence, step, phrase, strength, isTitle: isTitle(n), hasCode: lastCode > sentence.line },
+      sentence,
+      step,
+      phrase,
+      strength,
+      isTitle: isTitle(n),
+      hasCode: lastCode > sentence.line,
       isWhole: isEmpty && strength !== 'partial',
       isFollowed: lastCode > sentence.line || lastSubstance > n || (listed?.line ?? 0) > sentence.line,
     }));

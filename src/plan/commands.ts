@@ -64,8 +64,11 @@ function inBlock({ code, line, lead }: Block, remark: string): Command[] {
     // A later line that changes folder by itself was written as if from the top.
     const before = text.startsWith('cd ') ? scene.filter((each) => !each.startsWith('cd ')) : scene;
     commands.push({
-      ...{ line: line + 1 + at, text: [...before, text].join(' && '), labelled: lead?.role === 'run' },
-      ...{ expected: expectedIn(comment), remark: `${remark} ${comment}` },
+      line: line + 1 + at,
+      text: [...before, text].join(' && '),
+      labelled: lead?.role === 'run',
+      expected: expectedIn(comment),
+      remark: `${remark} ${comment}`,
     });
     const moved = text.match(/^cd [^&;|]+(?= &&)/)?.[0];
     if (moved) scene = [...before, moved];

@@ -31,7 +31,11 @@ function fromItems(document: Document, items: readonly Passage[]): Span[] {
 export function looseTasks(document: Document): TaskSpan[] {
   const { headings, lines, bodyLine } = document;
   const sections = headings.map(({ text, level, line }, n) => ({
-    ...{ text, level, line, endLine: sectionEnd(document, n), bodyLine: line + 1 },
+    text,
+    level,
+    line,
+    endLine: sectionEnd(document, n),
+    bodyLine: line + 1,
     title: text.slice(numberOf(text)?.length ?? 0).trim() || text,
     isLeaf: (headings[n + 1]?.level ?? 0) <= level,
   }));
@@ -74,7 +78,11 @@ export function looseTasks(document: Document): TaskSpan[] {
       : [],
   ];
   return (candidates.find((spans) => spans.length > 0) ?? []).map(({ title, line, endLine, bodyLine }, n) => ({
-    ...{ id: String(n + 1), struck: title.startsWith('~~') },
-    ...{ title, line, endLine, bodyLine },
+    id: String(n + 1),
+    struck: title.startsWith('~~'),
+    title,
+    line,
+    endLine,
+    bodyLine,
   }));
 }

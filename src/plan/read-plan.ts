@@ -28,9 +28,17 @@ export function planOf(outline: Outline): Plan {
       (each) => each.bullet === 'box' && /^[^[]*\[ \]/.test(document.lines[each.line - 1] ?? ''),
     );
     return {
-      ...{ id, title, line, endLine, struck, text: sourceOf(document, line, endLine), files: [...files.values()] },
+      id,
+      title,
+      line,
+      endLine,
+      struck,
+      text: sourceOf(document, line, endLine),
+      files: [...files.values()],
       ...checksOf(task),
-      ...{ boxes: boxes.map((each) => each.line), spelledOut: isSpelledOut(task), needs: needs.get(task) ?? '' },
+      boxes: boxes.map((each) => each.line),
+      spelledOut: isSpelledOut(task),
+      needs: needs.get(task) ?? '',
     };
   });
   return { goal: goalOf(outline), preamble: preambleOf(outline), tasks };

@@ -5,8 +5,12 @@ import { readTaskPlan } from './read-task-plan';
 import { openBoxes, type TaskPlan } from './task-plan';
 
 const finding = (rule: string, line: number, message: string, fix: string): Finding => ({
-  ...{ rule: `task-plan/${rule}`, severity: rule === 'secret' ? 'error' : 'warning' },
-  ...{ line, endLine: line, message, fix },
+  rule: `task-plan/${rule}`,
+  severity: rule === 'secret' ? 'error' : 'warning',
+  line,
+  endLine: line,
+  message,
+  fix,
 });
 
 function advice({ goal, phases, current }: TaskPlan): Finding[] {

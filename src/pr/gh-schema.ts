@@ -7,8 +7,15 @@ const commitId = Type.String({ pattern: '^[0-9a-f]{40,64}$' });
 
 /** A check run has a name, a status and a conclusion. A commit status has a context and a state. */
 const check = Type.Object({
-  ...{ name: word, workflowName: word, status: word, conclusion: word, startedAt: word, detailsUrl: word },
-  ...{ context: word, state: word, targetUrl: word },
+  name: word,
+  workflowName: word,
+  status: word,
+  conclusion: word,
+  startedAt: word,
+  detailsUrl: word,
+  context: word,
+  state: word,
+  targetUrl: word,
 });
 
 const link = {

@@ -12,3 +12,12 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 /** By name, because each bundle has its own copy of the class. */
 export const isRefusal = (error: unknown): boolean => error instanceof Error && error.name === 'Refusal';
+
+/** For what must go on past a fault that something else reports. */
+export function orElse<Value>(read: () => Value, fallback: Value): Value {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}

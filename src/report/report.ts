@@ -85,7 +85,9 @@ export function reportOf(run: Run, view: View, most: number, since?: string): Re
   ];
   return {
     attention: attentionOf(run, view, most),
-    ...{ run: run.id, source: oneLine(run.start.source.name, 200), goal: oneLine(run.start.goal, 400) },
+    run: run.id,
+    source: oneLine(run.start.source.name, 200),
+    goal: oneLine(run.start.goal, 400),
     state: view.state,
     steps: stepReports(run, most),
     sections: sections.filter(({ total }) => total > 0),

@@ -60,7 +60,12 @@ export function checkRecords(facts: Facts, result: CheckResult): { run: RunRecor
   // The step as the ledger has it: asking for the position would judge the check's by-products as changes.
   const step = run.steps.find(({ key }) => !run.closed.has(key))?.key ?? '';
   const record: RunRecord = {
-    ...{ type: 'check', step, keys, exit, tail: outputTail(result.output), tree: mark.tree },
+    type: 'check',
+    step,
+    keys,
+    exit,
+    tail: outputTail(result.output),
+    tree: mark.tree,
     ...(wrote.length > 0 && { wrote }),
     ...(rewrote && { rewrote }),
     ...(result.typed && result.typed !== keys[0] && { typed: result.typed }),

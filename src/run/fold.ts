@@ -47,8 +47,22 @@ export function fold(id: string, { entries, damaged }: Ledger<RunRecord>, earlie
   if (start?.type !== 'started') return undefined;
   const { session, host, root, branch, steps, preamble, source } = start;
   const state: State = {
-    ...{ id, start, phase: 'open', session, host, root, branch, steps, preamble, digest: source.digest, damaged },
-    ...{ closed: new Map(), dispatches: [], verdicts: [], log: new Map(), length: 0 },
+    id,
+    start,
+    phase: 'open',
+    session,
+    host,
+    root,
+    branch,
+    steps,
+    preamble,
+    digest: source.digest,
+    damaged,
+    closed: new Map(),
+    dispatches: [],
+    verdicts: [],
+    log: new Map(),
+    length: 0,
   };
   for (const entry of entries) apply(state, entry);
   return state;

@@ -92,7 +92,13 @@ function simple(node: Command, around: Surroundings = TOP): SimpleCommand {
 }
 
 const loopVariable = ({ name, wordlist }: For, around: Surroundings): SimpleCommand => ({
-  ...{ words: [], env: [], writes: [], overwrites: [], reads: [], input: undefined, ...around },
+  words: [],
+  env: [],
+  writes: [],
+  overwrites: [],
+  reads: [],
+  input: undefined,
+  ...around,
   sets: [{ name: name.value, values: wordlist?.map(wordText) ?? ['$@'] }],
 });
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { afterAgent, agentStop, beforeAgent } from '../../src/hook/reactions/observe-agents.ts';
+import { beforeAgent } from '../../src/hook/reactions/admit-agents.ts';
+import { afterAgent, agentStop } from '../../src/hook/reactions/observe-agents.ts';
 import { claude } from '../../src/hosts/claude/adapter.ts';
 import { asCheck } from '../../src/run/checks.ts';
 import { userRecords } from '../../src/run/consent.ts';

@@ -1,7 +1,7 @@
 import { explain } from '../../guard/actions';
 import { permissionFor } from '../../guard/permission';
-import { orElse, risksIn } from '../../guard/risks';
-import { UsageError } from '../../problem/errors';
+import { risksIn } from '../../guard/risks';
+import { orElse, UsageError } from '../../problem/errors';
 import { activeRun } from '../../run/facts';
 import { shellWord } from '../../text/quote';
 import type { Command } from '../command';

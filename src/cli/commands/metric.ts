@@ -37,12 +37,16 @@ export const metric: Command = {
     const paths = [...new Set([...freezable(context, options('freeze')), ...judgingFiles(context, command)])];
     workspace.record([
       {
-        ...{ type: 'harness', step: step.key, command: storable(command), paths },
+        type: 'harness',
+        step: step.key,
+        command: storable(command),
+        paths,
         key: facts.checkLine(command, run.root, run.root).key,
         better: flag('lower') ? 'lower' : 'higher',
         runs: numberOption(call, 'runs', { least: 3, most: 100, whole: true }) ?? DEFAULT_RUNS,
         attempts: numberOption(call, 'attempts', { least: 0, most: 1000, whole: true }) ?? 0,
-        ...{ ...(target !== undefined && { target }), ...(label && { label }) },
+        ...(target !== undefined && { target }),
+        ...(label && { label }),
       },
     ]);
     const lead = paths.length > 0 ? [`Frozen from the baseline on: ${fewOf(paths)}.`] : [];

@@ -117,21 +117,17 @@ export const start: Command = {
     const { branch } = facts.checkout(repo);
     const userWords = requestOf(before.facts());
     const started: RunRecord = {
-      ...{
-        type: 'started',
-        ...opening,
-        root: repo.root,
-        base: markOf(base),
-        host: facts.host.name,
-        modes,
-      },
+      type: 'started',
+      ...opening,
+      root: repo.root,
+      base: markOf(base),
+      host: facts.host.name,
+      modes,
       byproducts: [...facts.notCode(repo).byproducts],
-      ...{
-        ...(branch && { branch }),
-        ...(test && { test }),
-        ...(facts.session && { session: facts.session }),
-        ...(userWords && { request: userWords }),
-      },
+      ...(branch && { branch }),
+      ...(test && { test }),
+      ...(facts.session && { session: facts.session }),
+      ...(userWords && { request: userWords }),
     };
     const id = createRun(repo, opening.source.name, [started, ...records]);
     if (open && isCallers(open, facts))

@@ -81,7 +81,11 @@ function details(pull: Pull): string[] {
 }
 
 const threadJson = ({ id, path, line, isOutdated, comments }: Thread) => ({
-  ...{ id, path, line, outdated: isOutdated, totalComments: comments.totalCount },
+  id,
+  path,
+  line,
+  outdated: isOutdated,
+  totalComments: comments.totalCount,
   comments: comments.nodes.map(({ author, body, url }) => ({
     author: author?.login,
     body: clip(redact(body), 4000),
@@ -100,7 +104,13 @@ export function statusOutcome(workspace: Workspace, pulls: readonly Pull[]): Out
     const verdict = sight && verdictOnSeen(verdicts, sight);
     const readiness = readinessOf(pull);
     return {
-      ...{ number, url, title: oneLine(pull.title, 300), head, branch, base, ready: readiness.state === 'ready' },
+      number,
+      url,
+      title: oneLine(pull.title, 300),
+      head,
+      branch,
+      base,
+      ready: readiness.state === 'ready',
       ...readiness,
       threads: pull.openThreads.map(threadJson),
       verdict: verdict ? verdictText(verdict) : null,

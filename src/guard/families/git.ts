@@ -79,7 +79,10 @@ const clean: Verb = ({ has, operands }, call) => {
 };
 
 const VERBS: Readonly<Record<string, Verb>> = {
-  ...{ push, checkout, branch, clean },
+  push,
+  checkout,
+  branch,
+  clean,
   reset: ({ has, operands: [to = 'HEAD'] }, call) =>
     !has('--hard')
       ? []

@@ -1,7 +1,8 @@
 import { explain, type Risk } from '../../guard/actions';
 import { permissionFor } from '../../guard/permission';
-import { orElse, risksIn } from '../../guard/risks';
+import { risksIn } from '../../guard/risks';
 import type { RunRecord } from '../../ledger/schema';
+import { orElse } from '../../problem/errors';
 import { activeRun } from '../../run/facts';
 import { entriesOf, type Run } from '../../run/fold';
 import { nobodyThere } from '../../run/presence';

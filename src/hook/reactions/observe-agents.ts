@@ -1,91 +1,10 @@
 import type { RunRecord } from '../../ledger/schema';
 import { readReport } from '../../review/agent-report';
 import { CLOSING_KEY } from '../../run/closing-step';
-import { assignmentAt } from '../../run/dispatch';
 import { activeRun, type Facts } from '../../run/facts';
 import { type Dispatch, type Run, withRecords } from '../../run/fold';
 import { locate } from '../../run/position';
-import { implementersOf } from '../../run/rounds';
-import { viewOf, viewText } from '../../run/view';
-import { digest } from '../../text/digest';
-import type { HookEvent } from '../event';
-import { type Decision, deny, reaction } from '../reaction';
-
-/** Which of Pawl's agents a call is for, whatever type it names. */
-function roleOf(
-  { type, prompt, resumes }: HookEvent<'before-agent'>,
-  run: Run,
-  facts: Facts,
-): 'reviewer' | 'implementer' | undefined {
-  if (resumes) {
-    const earlier = run.dispatches.findLast(({ agent }) => agent === resumes);
-    return earlier && (earlier.review ? 'reviewer' : 'implementer');
-  }
-  const brief = prompt.includes(run.id) ? prompt.match(/-(implement|fix|review|verify|unit)\.md\b/)?.[1] : undefined;
-  // Verifiers and the owners of units are no step of the run. See errands.ts.
-  if (brief === 'verify' || brief === 'unit') return undefined;
-  if (brief) return brief === 'review' ? 'reviewer' : 'implementer';
-  return (['reviewer', 'implementer'] as const).find((role) => type === facts.host.agentType(role));
-}
-
-export const beforeAgent = reaction('record', ['before-agent'], (event, facts) => {
-  const run = activeRun(facts);
-  const role = run && roleOf(event, run, facts);
-  const position = role && facts.position();
-  if (!role || !position?.current) return undefined;
-  const { step, need } = position.current;
-  const briefed = event.prompt.includes(run.id) || event.resumes !== undefined;
-  const notNow = (): Decision => deny(`That is not the next step.\n${viewText(viewOf(position, facts), facts, false)}`);
-  if (event.agent)
-    return briefed ? deny('Only the top-level agent dispatches. Finish your own brief and report.') : undefined;
-  const assignment = assignmentAt(position, facts);
-  const record = (model: string, prompt: string): RunRecord[] => [
-    {
-      ...{ type: 'dispatched', call: event.call, step: step.key, kind: need.kind, model },
-      ...{
-        prompt: digest(prompt),
-        tree: facts.snapshot().tree,
-        ...(role === 'reviewer' && need.review && { review: need.review }),
-      },
-    },
-    ...(event.resumes ? [{ type: 'linked', call: event.call, agent: event.resumes } as const] : []),
-  ];
-
-  if (role === 'reviewer') {
-    // A reviewer with a question of its own is welcome, and counts for nothing.
-    if (!need.review || !assignment) return briefed ? notNow() : undefined;
-    const model = event.model || assignment.input.model;
-    if (event.prompt.includes(run.id) && !event.prompt.includes(assignment.briefPath)) return notNow();
-    // The brief is all that a reviewer is told, so the controller cannot say what to overlook.
-    return { agentInput: { ...assignment.input, model }, run: record(model, '') };
-  }
-
-  if (!step.implementer) return event.prompt.includes(run.id) ? notNow() : undefined;
-  if (need.kind === 'ruling' || need.user || position.current.unmet.length === 0) return notNow();
-  const last = implementersOf({ run: position.run, step, facts }).findLast(({ report }) => report);
-  if (!assignment) {
-    const stuck = last?.report?.status === 'BLOCKED' || last?.report?.status === 'NEEDS_CONTEXT';
-    const same =
-      digest(event.prompt) === last?.prompt && (event.resumes !== undefined || [last.model, ''].includes(event.model));
-    if (need.review || (stuck && same)) return notNow();
-    const kind = need.kind === 'check' ? 'fix' : need.kind;
-    return {
-      run: record(event.model || (last?.model ?? ''), event.prompt).map((each) =>
-        each.type === 'dispatched' ? { ...each, kind } : each,
-      ),
-    };
-  }
-  if (need.review) return notNow();
-  if (event.resumes && assignment.resume !== event.resumes)
-    return deny(`This needs a fresh implementer.\n${viewText(viewOf(position, facts), facts, false)}`);
-  const escalated = assignment.input.model !== last?.model && last !== undefined;
-  const model =
-    event.resumes || !event.model || (escalated && event.model === last.model) ? assignment.input.model : event.model;
-  const prompt = event.prompt.includes(assignment.briefPath)
-    ? event.prompt
-    : `${assignment.input.prompt}\n\n${event.prompt}`;
-  return { agentInput: { model, prompt }, run: record(model, prompt) };
-});
+import { reaction } from '../reaction';
 
 function reported(agent: string, message: string, facts: Facts): RunRecord {
   const { tree, head } = facts.snapshot();

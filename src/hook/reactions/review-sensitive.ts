@@ -33,7 +33,11 @@ function awaited(facts: Facts): Briefed[] {
 }
 
 const ending = ({ call, root, mark, paths }: Briefed, pass?: boolean): SessionRecord => ({
-  ...{ type: 'reviewed', call, root, mark, paths },
+  type: 'reviewed',
+  call,
+  root,
+  mark,
+  paths,
   ...(pass !== undefined && { pass }),
 });
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { SessionEntry, SessionRecord } from '../../ledger/schema';
 import { appendToSession, readSession } from '../../ledger/sessions';
 import { type Env, pluginRoot } from '../../plugin/folders';
+import { orElse } from '../../problem/errors';
 
 /** A conversation's session ledger, as the adapter's memory. */
 export interface Conversation {
@@ -13,23 +14,15 @@ export interface Conversation {
 }
 
 /** A state folder that cannot be used must not disarm the guard. The core reports it, when it writes there. */
-export function orElse<Value>(fallback: Value, work: () => Value): Value {
-  try {
-    return work();
-  } catch {
-    return fallback;
-  }
-}
-
 export function conversationOf(env: Env, id: string): Conversation {
-  const entries = (): readonly SessionEntry[] => (id ? orElse([], () => readSession(env, id)) : []);
+  const entries = (): readonly SessionEntry[] => (id ? orElse(() => readSession(env, id), []) : []);
   return {
     id,
     all: <Type extends SessionRecord['type']>(type: Type) =>
       entries().filter((entry) => entry.type === type) as SessionEntry<Type>[],
     lastAt: (type) => entries().findLastIndex((entry) => entry.type === type),
     add(record) {
-      if (id) orElse(undefined, () => appendToSession(env, id, [record]));
+      if (id) orElse(() => appendToSession(env, id, [record]), undefined);
     },
   };
 }

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { type Env, userFolder } from '../../plugin/folders';
+import { orElse } from '../../problem/errors';
 import { digest } from '../../text/digest';
 import { readText, replaceFile } from '../../text/files';
-import { type Conversation, conversationOf, orElse } from './conversation';
+import { type Conversation, conversationOf } from './conversation';
 import { openTasks, saveTask } from './tasks';
 
 const KEPT_PARENTS = 8;
@@ -18,12 +19,12 @@ const parentsFile = (env: Env, roots: readonly string[]): string =>
   join(userFolder('state', env), 'cursor-parents', digest(roots[0] ?? ''));
 
 const parentsIn = (env: Env, roots: readonly string[]): string[] =>
-  orElse([], () => (readText(parentsFile(env, roots)) ?? '').split('\n').filter(Boolean));
+  orElse(() => (readText(parentsFile(env, roots)) ?? '').split('\n').filter(Boolean), []);
 
 /** Lists a conversation among those that lately started a subagent in this workspace. */
 export function expectChild(env: Env, roots: readonly string[], parent: string): void {
   const parents = [...parentsIn(env, roots).filter((id) => id !== parent), parent].slice(-KEPT_PARENTS);
-  orElse(undefined, () => replaceFile(parentsFile(env, roots), parents.join('\n')));
+  orElse(() => replaceFile(parentsFile(env, roots), parents.join('\n')), undefined);
 }
 
 /**

@@ -1,5 +1,5 @@
+import { orElse } from '../../problem/errors';
 import { fieldOf, textOf } from '../payload';
-import { orElse } from './conversation';
 
 const NEVER_RAN: readonly (readonly [RegExp, number])[] = [
   [/: command not found\b|: not found$|: No such file or directory$|: no such file or directory: /, 127],
@@ -20,7 +20,7 @@ export function shellResult(payload: unknown): { output: string; exit?: number }
     const ended = textOf(payload, 'failure_type') === 'error' && fieldOf(payload, 'is_interrupt') !== true;
     return ended ? { output, exit: failureCode(output) } : { output };
   }
-  const result: unknown = orElse(undefined, () => JSON.parse(textOf(payload, 'tool_output')));
+  const result: unknown = orElse(() => JSON.parse(textOf(payload, 'tool_output')), undefined);
   const output = textOf(result, 'output') || textOf(result, 'stdout') + textOf(result, 'stderr');
   const exit = fieldOf(result, 'exitCode');
   if (typeof exit !== 'number' || !Number.isInteger(exit)) return { output };

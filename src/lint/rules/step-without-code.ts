@@ -60,12 +60,10 @@ export const stepWithoutCode: Rule = {
       return bare
         .filter((step) => requireCode || !(saysHow(step) || /\.md\b/.test(step.sentences[0]?.text ?? '')))
         .map(({ line, endLine, sentences }) => ({
-          ...{
-            line,
-            endLine,
-            certain: requireCode,
-            message: `${quote(sentences[0]?.text ?? '')} says what and not how.`,
-          },
+          line,
+          endLine,
+          certain: requireCode,
+          message: `${quote(sentences[0]?.text ?? '')} says what and not how.`,
           ...(requireCode && { fix: 'Show the code: `requireCode` is on.' }),
         }));
     }),

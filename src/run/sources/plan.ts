@@ -1,10 +1,19 @@
+import { isAbsolute } from 'node:path';
 import type { Step } from '../../ledger/records/parts';
 import { Refusal, UsageError } from '../../problem/errors';
 import { findingLine, isError } from '../../problem/finding';
 import { count, fewOf } from '../../text/excerpt';
 import { amendedTasks } from '../plan-amend';
 import { batched, inWaves } from '../plan-groups';
-import { branchStep, finalStep, type PlanSetting, taskStep, unjudgedRulings, withUniqueKeys } from '../plan-steps';
+import {
+  branchStep,
+  finalStep,
+  type PlanSetting,
+  taskStep,
+  unjudgedRulings,
+  untestedFirst,
+  withUniqueKeys,
+} from '../plan-steps';
 import type { Source } from '../source';
 import { documentDigest } from '../step-document';
 
@@ -62,7 +71,7 @@ export const plan: Source = {
       goal: goal || plan.goal,
       preamble: plan.preamble,
       steps: [...(onTrunk ? [branchStep] : []), ...grouped(steps, modes, test !== undefined)],
-      records: tasks.flatMap(unjudgedRulings),
+      records: [...tasks.flatMap(unjudgedRulings), ...(isAbsolute(target) ? untestedFirst(steps) : [])],
       notes: [
         `${count(tasks.length, 'task')}, ${dispatches} if no review fails.`,
         ...(untracked.length > 0 ? [`Uncommitted, untracked files are left alone: ${fewOf(untracked)}.`] : []),
