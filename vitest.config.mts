@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { resolveVirtual, VIRTUAL, virtualSource } from './scripts/virtual-modules.mts';
 
@@ -13,6 +14,8 @@ export default defineConfig({
   test: {
     include: ['tests/**/*.test.mjs'],
     setupFiles: ['tests/support/clean-up.mjs'],
+    // By default one core is left idle, which halves the speed on a machine with two.
+    maxWorkers: Math.min(availableParallelism(), 8),
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

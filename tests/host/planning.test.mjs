@@ -71,5 +71,5 @@ test('the host’s own events close a phase, log the work and carry the advice o
   const texts = mainTexts(result);
   expect(texts[5]).toContain('Attempt 2 failed from the same cause. It was a repeat on unchanged code.');
   expect(texts[8]).toMatch(/\n다음 작업 제안: 반복문 작성\n근거: Phase 2/);
-  expect(project.read('progress.md')).toMatch(/변경 파일: `docs\/rules\.md`[\s\S]*오류 \(시도 2[\s\S]*검증 결과: 통과/);
+  expect(project.read('progress.md')).toMatch(/오류 \(시도 2.*검증 결과: 통과.*변경 파일: `docs\/rules\.md`/s);
 });
