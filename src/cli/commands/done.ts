@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { pathWithin, realPath } from '../../git/repo';
 import type { RunRecord } from '../../ledger/schema';
 import { UsageError } from '../../problem/errors';
+import { entriesOf } from '../../run/fold';
 import { gateId, type StepContext } from '../../run/gate';
 import { ruleFor } from '../../run/gate-rules';
 import { artifactKind } from '../../run/step-document';
@@ -23,6 +24,13 @@ function namedFile({ run, step, facts }: StepContext, args: readonly string[]): 
   return path ? [{ type: 'named', step: step.key, path: pathWithin(run.root, realPath(path)) ?? path }] : [];
 }
 
+/** Saving the file closed its step already, so its bare path is no note for the step after it. */
+function repeatsNamed({ run, step, facts }: StepContext, text: string): boolean {
+  const named = entriesOf(run, 'named').at(-1);
+  if (!named || run.steps[run.steps.findIndex(({ key }) => key === step.key) - 1]?.key !== named.step) return false;
+  return [facts.cwd, run.root].some((from) => resolve(from, text) === resolve(run.root, named.path));
+}
+
 export const done: Command = {
   name: 'done',
   usage: '[NOTE]',
@@ -39,11 +47,10 @@ export const done: Command = {
     }
     if (recorded?.phase === 'complete' || recorded?.phase === 'unverified') return stepOutcome(workspace);
     const context = requireStep(workspace);
+    const named = namedFile(context, args);
+    if (named.length === 0 && repeatsNamed(context, text)) return stepOutcome(workspace);
     const { step, need } = context;
-    workspace.record([
-      ...(text ? [{ type: 'noted', step: step.key, text } as const] : []),
-      ...namedFile(context, args),
-    ]);
+    workspace.record([...(text ? [{ type: 'noted', step: step.key, text } as const] : []), ...named]);
     const now = workspace.facts().position()?.current;
     const moved =
       now?.step.key !== step.key || now.need.kind !== need.kind || now.need.missing.join() !== need.missing.join();

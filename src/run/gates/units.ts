@@ -7,7 +7,6 @@ export const units: GateRule = {
   holds:
     'Every unit is done or dropped; with `units pilot`, one is done. A run with this gate coordinates: its agents need ' +
     'whole briefs, and it writes no code itself.',
-  skippable: true,
   need({ run }, { args }) {
     const all = unitsOf(run);
     const open = all.filter(({ closed }) => !closed).map(({ name, state }) => `${name} (${state})`);
@@ -17,7 +16,7 @@ export const units: GateRule = {
       missing: [
         open.length > 0
           ? `Units still open: ${fewOf(open, 10)}. \`pawl unit\` gives each one's next command.`
-          : 'Brief a unit: `pawl unit add`. With nothing to hand out, `pawl skip "REASON"`.',
+          : 'Brief a unit: `pawl unit add`. With nothing to hand out, `pawl abandon "WHY"`.',
       ],
     };
   },
