@@ -19,11 +19,15 @@ async function reviewMs(project, panel) {
 /** Sends each recorded Claude Code event to a hook process, and counts those that end with the SDK's bundle loaded. */
 function hooksLoadingSdk(project) {
   const dist = join(PLUGIN, 'dist');
-  const holders = readdirSync(dist).filter((name) =>
-    readFileSync(join(dist, name), 'utf8').includes('anthropic-version'),
+  const holders = readdirSync(dist).filter(
+    (name) => name.endsWith('.cjs') && readFileSync(join(dist, name), 'utf8').includes('anthropic-version'),
   );
   const probe = join(project.home, 'probe.cjs');
-  writeFileSync(probe, "process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')));");
+  // The launcher reads each bundle that it loads.
+  writeFileSync(
+    probe,
+    "const fs = require('fs'), read = fs.readFileSync; fs.readFileSync = (...args) => (console.error(args[0]), read(...args));",
+  );
   const folder = join(PLUGIN, 'tests/payloads/claude-code');
   const loaded = readdirSync(folder)
     .filter((name) => name.endsWith('.json'))

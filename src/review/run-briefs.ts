@@ -18,6 +18,9 @@ export interface History {
   readonly diff: (commit: string) => string;
 }
 
+/** How many of a step's notes, and of its rulings, an implementer is shown. */
+const LATEST = 50;
+
 const findingText = ({ severity, text }: ReviewFinding): string => `[${severity}] ${text}`;
 
 const findingsOf = (verdicts: readonly Verdict[]): string[] =>
@@ -124,7 +127,12 @@ export function implementerBrief({ context, need }: Assignment, history: History
     ['Already committed: do not redo', step.tasks ? bullets(commitsSince(history.repo, base)) : ''],
     [
       'From the controller',
-      bullets([...inStep(context, 'noted').map(({ text }) => text), ...rulingsFor(context, false)]),
+      bullets([
+        ...inStep(context, 'noted')
+          .slice(-LATEST)
+          .map(({ text }) => text),
+        ...rulingsFor(context, false).slice(-LATEST),
+      ]),
     ],
     ['Plan-wide constraints', run.preamble],
     [

@@ -35,8 +35,10 @@ function sinceOf(given: string, facts: Facts): string {
   return new Date(time).toISOString();
 }
 
-function newestRun(repo: Repo): Run | undefined {
-  const id = allRunIds(repo).findLast((each) => !isSetAside(repo, each) && !loadRun(repo, each).start.parent);
+function newerRun(repo: Repo, than: Run): Run | undefined {
+  const id = allRunIds(repo).findLast(
+    (each) => each > than.id && !isSetAside(repo, each) && !loadRun(repo, each).start.parent,
+  );
   return id === undefined ? undefined : loadRun(repo, id);
 }
 
@@ -84,8 +86,8 @@ export function report(call: Call): Outcome {
   if (format === 'tsv') return writeTsv(run, since, call);
   const made = reportOf(run, viewOf(facts.position(), facts), flag('all') ? Number.POSITIVE_INFINITY : SHOWN, since);
   // At a terminal the worktree's open run is taken, which may be an old one that somebody left.
-  const newest = option('run') || facts.session ? undefined : newestRun(requireRepo(workspace));
-  if (newest && newest.id !== run.id)
+  const newest = option('run') || facts.session ? undefined : newerRun(requireRepo(workspace), run);
+  if (newest)
     call.runtime.err(
       `This is not the latest run. For ${oneLine(newest.start.source.name)} (${newest.phase}): \`pawl report --run ${newest.id}\`.\n`,
     );
