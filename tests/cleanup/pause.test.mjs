@@ -40,13 +40,24 @@ test('session-pickup in a new session finds the paused run and hands over to it'
   expect(editor.json(`resume --run ${run}`)).toMatchObject({ run, state: 'active', step: { id: 'task-1' } });
 });
 
-test.each([
-  ...['opening-a-pr', 'babysit', 'shipping', 'orchestrate', 'autopilot-full', 'autopilot-stack'],
-  ...['session-pickup', 'pause-safely', 'worktree-cleanup'],
-])('%s has a way to its end in a repository with no remote and no tests', (playbook) => {
-  const project = makeProject({ 'README.md': 'Shop\n' });
-  let view = project.json(['start', playbook]);
-  for (let turn = 0; view.step && turn < 6; turn++)
-    view = project.json([playbook === 'opening-a-pr' && turn === 0 ? 'done' : 'skip', 'Nothing here']);
-  expect(view.state).toBe(playbook === 'opening-a-pr' ? 'unverified' : 'complete');
-});
+test.each([...['opening-a-pr', 'babysit', 'shipping'], ...['session-pickup', 'pause-safely', 'worktree-cleanup']])(
+  '%s has a way to its end in a repository with no remote and no tests',
+  (playbook) => {
+    const project = makeProject({ 'README.md': 'Shop\n' });
+    let view = project.json(['start', playbook]);
+    for (let turn = 0; view.step && turn < 6; turn++)
+      view = project.json([playbook === 'opening-a-pr' && turn === 0 ? 'done' : 'skip', 'Nothing here']);
+    expect(view.state).toBe(playbook === 'opening-a-pr' ? 'unverified' : 'complete');
+  },
+);
+
+test.each(['orchestrate', 'autopilot-full', 'autopilot-stack'])(
+  '%s with nothing to hand out is abandoned, not completed',
+  (playbook) => {
+    const project = makeProject({ 'README.md': 'Shop\n' });
+    project.pawl(['start', playbook]);
+    for (let turn = 0; turn < 3; turn++) project.pawl(['skip', 'Nothing here']);
+    expect(project.json('next')).toMatchObject({ state: 'active', missing: [expect.stringContaining('pawl abandon')] });
+    expect(project.json('abandon').state).toBe('abandoned');
+  },
+);
