@@ -3,6 +3,7 @@ import { Refusal } from '../problem/errors';
 import { checkRecords, markOf, outputTail } from '../run/check-record';
 import { requiredChecks, resultNow } from '../run/checks';
 import type { StepContext } from '../run/gate';
+import { hasGate } from '../run/steps';
 import { runCheck } from '../shell/run-check';
 import { asData, oneLine } from '../text/excerpt';
 import { freezeRecords } from '../unattended/freeze';
@@ -117,7 +118,7 @@ export async function measure(call: Call, harness: Harness): Promise<Outcome> {
     { type: 'measured', step: begun.step.key, outcome, samples, unit, summary, mark: markOf(context.facts.snapshot()) },
   ]);
   const unmet = workspace.facts().position()?.current?.unmet ?? [];
-  const reviewing = begun.step.gates.some(({ name }) => name === 'review');
+  const reviewing = hasGate(begun.step, 'review');
   const holds = outcome === 'rejected' && reviewing && !verdict.output && unmet.every(({ name }) => name !== 'metric');
   const tail = outputTail(verdict.output ?? '');
   const lead = [holds ? 'The gain holds.' : summary, ...(tail ? [asData(tail, 700)] : [])];

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { RunEntry } from '../ledger/schema';
 import type { Facts } from '../run/facts';
 import { entriesOf, type Run } from '../run/fold';
+import { hasGate } from '../run/steps';
 import { type Errand, errandsOf } from './errands';
 
 export interface Unit extends RunEntry<'unit'> {
@@ -15,7 +16,7 @@ export interface Unit extends RunEntry<'unit'> {
 
 /** A run coordinates if one of its steps waits for units, so a project's own playbook can too. */
 export const coordinates = (run: Run): boolean =>
-  run.start.source.kind === 'playbook' && run.steps.some(({ gates }) => gates.some(({ name }) => name === 'units'));
+  run.start.source.kind === 'playbook' && run.steps.some((each) => hasGate(each, 'units'));
 
 export const standingOrders = (run: Run): readonly string[] => entriesOf(run, 'orders').at(-1)?.orders ?? [];
 

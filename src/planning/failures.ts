@@ -1,13 +1,13 @@
-import type { Step } from '../ledger/records/parts';
 import type { RunEntry, RunRecord } from '../ledger/schema';
 import { failedProperly, isCheckKey } from '../run/checks';
 import type { Facts } from '../run/facts';
 import { entriesOf, type Run } from '../run/fold';
 import { stepBase } from '../run/gate';
 import { nobodyThere } from '../run/presence';
+import { firstOpenStep, hasGate } from '../run/steps';
 import { asData, oneLine } from '../text/excerpt';
 import { causeOf } from './failure-cause';
-import { isTaskPlan, recordedStep } from './load-planning';
+import { isTaskPlan } from './load-planning';
 import { phaseOf, planOf } from './phase-steps';
 import { openBoxes } from './task-plan';
 
@@ -48,14 +48,13 @@ function isAnswer({ command, exit, output }: Result, facts: Facts): boolean {
 
 /** `sure`: the step or the plan asks for this failure. `likely`: nothing but tests has changed. */
 function redness(run: Run, facts: Facts, result: Result, key: string): 'sure' | 'likely' | undefined {
-  const step = recordedStep(run);
+  const step = firstOpenStep(run);
   if (!step || !failedProperly(result)) return undefined;
   if (step.checks?.some((check) => check.key === key && check.expect !== 'pass')) return 'sure';
-  const has = ({ gates }: Step, gate: string): boolean => gates.some(({ name }) => name === gate);
-  if (has(step, 'red') && !has(step, 'green')) return 'sure';
+  if (hasGate(step, 'red') && !hasGate(step, 'green')) return 'sure';
   // A playbook's red counts from whichever step it is seen in.
   const ahead = run.start.source.kind === 'playbook' ? run.steps.filter((each) => !run.closed.has(each.key)) : [step];
-  const wantsRed = ahead.some((each) => has(each, 'red'));
+  const wantsRed = ahead.some((each) => hasGate(each, 'red'));
   if (!key.split(' && ').some((part) => isCheckKey(part, run, run.start.test?.check.key))) return undefined;
   const phase = isTaskPlan(run) ? phaseOf(step, planOf(run, facts)) : undefined;
   const passed = facts
@@ -126,7 +125,7 @@ export function adviseOn(result: Result, run: Run, facts: Facts): Advice | undef
   if (red === 'sure') return undefined;
   const { tree } = facts.snapshot();
   const failure = {
-    step: recordedStep(run)?.key ?? '',
+    step: firstOpenStep(run)?.key ?? '',
     command,
     exit,
     tree,

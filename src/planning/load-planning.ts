@@ -22,6 +22,3 @@ export function outerTaskPlan(facts: Facts): Run | undefined {
     .map((id) => loadRun(repo, id))
     .findLast((run) => isTaskPlan(run) && run.phase === 'open' && run.session === session && run.root === inner.root);
 }
-
-/** The step as the ledger has it. Unlike the position, this costs no git call. */
-export const recordedStep = (run: Run) => run.steps.find(({ key }) => !run.closed.has(key));

@@ -1,6 +1,7 @@
 import { unitsOf } from '../orchestrate/units';
 import { patchVerdicts, pullsSeen, verdictOnSeen, verdictText } from '../pr/verdicts';
 import { entriesOf, type Run } from '../run/fold';
+import { hasGate } from '../run/steps';
 import type { View } from '../run/view';
 import { oneLine } from '../text/excerpt';
 import { permissionText, unapprovedPermissions } from '../unattended/contract';
@@ -37,7 +38,7 @@ function contractLines(run: Run): string[] {
 
 /** The note of a step that asks for one to resume from, whole. */
 function resumeNote(run: Run): string[] {
-  const step = run.steps.find(({ gates }) => gates.some(({ name }) => name === 'handover'));
+  const step = run.steps.find((each) => hasGate(each, 'handover'));
   const note = step && entriesOf(run, 'noted').findLast((noted) => noted.step === step.key);
   return note?.text.split('\n').filter((line) => line.trim()) ?? [];
 }

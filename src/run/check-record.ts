@@ -5,6 +5,7 @@ import type { RunRecord, SessionRecord } from '../ledger/schema';
 import { redact } from '../text/redact';
 import { activeRun, type Facts } from './facts';
 import { entriesOf, type Run } from './fold';
+import { firstOpenStep } from './steps';
 
 export interface CheckResult {
   readonly repo: Repo;
@@ -58,7 +59,7 @@ export function checkRecords(facts: Facts, result: CheckResult): { run: RunRecor
     touched.size > wrote.length &&
     !(previous?.rewrote && before && (previous.tree === before.tree || wasMoving(before)));
   // The step as the ledger has it: asking for the position would judge the check's by-products as changes.
-  const step = run.steps.find(({ key }) => !run.closed.has(key))?.key ?? '';
+  const step = firstOpenStep(run)?.key ?? '';
   const record: RunRecord = {
     type: 'check',
     step,

@@ -4,6 +4,7 @@ import { shellWord } from '../text/quote';
 import type { Facts } from './facts';
 import { entriesOf, type Run } from './fold';
 import { inStep, type StepContext } from './gate';
+import { hasGate } from './steps';
 import { testScriptIn } from './test-command';
 
 type Result = Pick<RunEntry<'check'>, 'exit' | 'tail'>;
@@ -59,9 +60,7 @@ export const resultNow = (context: StepContext, key: string): RunEntry<'check'> 
 export function requiredChecks(context: StepContext): Check[] {
   const { run, step } = context;
   const named = namedChecks(context).map((check) => projectCheck(context, check));
-  const hadRed = (run.start.source.kind === 'playbook' ? run.steps : [step]).some(({ gates }) =>
-    gates.some(({ name }) => name === 'red'),
-  );
+  const hadRed = (run.start.source.kind === 'playbook' ? run.steps : [step]).some((each) => hasGate(each, 'red'));
   const failed = hadRed ? reds(context).map(({ keys }) => keys[0] ?? '') : [];
   if (failed.some((key) => named.some((check) => check.key === key))) return named;
   const onThisTree = failed.length > 0 ? resultsNow(context) : [];

@@ -4,6 +4,7 @@ import { fewOf } from '../text/excerpt';
 import { entriesOf, type Run, withRecords } from './fold';
 import { gate } from './gate';
 import { batchOf, membersOf } from './plan-groups';
+import { firstOpenStep } from './steps';
 
 /** Under one number, a task about other files in other words is a new task, and the old one was removed. */
 function isRewording(old: Step, step: Step): boolean {
@@ -77,7 +78,7 @@ export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: S
     byPawl: true,
   };
   // The task in hand is finished first, or its commits would be taken for those of a task that was opened again.
-  const inHand = run.steps.find(({ key }) => !run.closed.has(key))?.key;
+  const inHand = firstOpenStep(run)?.key;
   const cut = steps.findIndex(({ key }) => key === inHand) + 1;
   const waits = (step: Step, n: number): boolean => n < cut - 1 && !run.closed.has(step.key) && hasBegun(run, inHand);
   const ordered = [

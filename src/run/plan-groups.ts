@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import type { Step } from '../ledger/records/parts';
 import { gate } from './gate';
+import { hasGate } from './steps';
 
 const MAX_BATCH = 5;
 const TINY = { files: 2, lines: 45 };
@@ -17,7 +18,7 @@ function neighbours(steps: readonly Step[], joins: (step: Step, group: readonly 
   return groups;
 }
 
-const isTask = ({ gates }: Step): boolean => gates.some(({ name }) => name === 'work');
+const isTask = (step: Step): boolean => hasGate(step, 'work');
 const isTiny = (step: Step): boolean =>
   isTask(step) &&
   (step.files?.length || Number.POSITIVE_INFINITY) <= TINY.files &&

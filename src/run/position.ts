@@ -12,6 +12,7 @@ import { obstacle } from './obstacle';
 import { failedReviews, implementersOf, isDone } from './rounds';
 import { sourceOf } from './sources';
 import { digestAt } from './step-document';
+import { firstOpenStep, hasGate } from './steps';
 
 export interface Position {
   /** The run with `pending` applied. */
@@ -86,7 +87,7 @@ function ending(run: Run, facts: Facts): RunRecord {
     return how === 'unneeded' ? [] : [{ step, how }];
   });
   const waived = entriesOf(run, 'waived').length > 0 || closed.some(({ how }) => how === 'waived');
-  const lastChecked = closed.findLast(({ step }) => step.gates.some(({ name }) => name === 'green'));
+  const lastChecked = closed.findLast(({ step }) => hasGate(step, 'green'));
   // A task plan's phases are checked one by one, and no later check stands in for one that had none.
   const judged = run.start.source.kind === 'task-plan' ? closed : [lastChecked];
   const reason = waived
@@ -111,7 +112,7 @@ export function locate(recorded: Run, facts: Facts): Position {
     if (records.length > 0) run = withRecords(run, records);
     pending.push(...records);
   };
-  const firstOpen = (): Step | undefined => run.steps.find(({ key }) => !run.closed.has(key));
+  const firstOpen = (): Step | undefined => firstOpenStep(run);
   const blocked = (missing: readonly string[]): Position => {
     const step = firstOpen() ?? run.steps.at(-1);
     return { run, pending, ...(step && { current: { step, need: { kind: step.kind, missing }, unmet: [] } }) };

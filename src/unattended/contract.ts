@@ -2,6 +2,7 @@ import type { Step } from '../ledger/records/parts';
 import type { RunEntry } from '../ledger/schema';
 import { activeRun, type Facts } from '../run/facts';
 import { entriesOf, type Run } from '../run/fold';
+import { firstOpenStep, hasGate } from '../run/steps';
 import { oneLine } from '../text/excerpt';
 
 export type Contract = RunEntry<'contract'>;
@@ -9,11 +10,10 @@ type Permission = Contract['permissions'][number];
 
 export const contractOf = (run: Run): Contract | undefined => entriesOf(run, 'contract').at(-1);
 
-export const stepWith = (run: Run, gate: string): Step | undefined =>
-  run.steps.find(({ gates }) => gates.some(({ name }) => name === gate));
+export const stepWith = (run: Run, gate: string): Step | undefined => run.steps.find((each) => hasGate(each, gate));
 
 /** The current step as the ledger has it, which costs no look at the tree. */
-export const openStepKey = (run: Run): string => run.steps.find(({ key }) => !run.closed.has(key))?.key ?? '';
+export const openStepKey = (run: Run): string => firstOpenStep(run)?.key ?? '';
 
 /** The contract, once the step that agrees it has closed. */
 export function contractInForce(run: Run): Contract | undefined {

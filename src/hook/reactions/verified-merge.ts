@@ -1,5 +1,6 @@
 import { trunkNames } from '../../git/repo';
 import { activeRun } from '../../run/facts';
+import { hasGate } from '../../run/steps';
 import { pawlCalls, placedCommands } from '../../shell/calls';
 import { deny, reaction } from '../reaction';
 
@@ -46,7 +47,7 @@ export const verifiedMerge = reaction('record', ['before-shell'], ({ command, ag
 /** In a run that is about pull requests, a push to the trunk is a merge by another name. */
 export const noPushToTrunk = reaction('record', ['before-shell'], ({ command }, facts) => {
   const run = command.includes('push') ? activeRun(facts) : undefined;
-  if (!run?.steps.some(({ gates }) => gates.some(({ name }) => name === 'pr'))) return undefined;
+  if (!run?.steps.some((each) => hasGate(each, 'pr'))) return undefined;
   const pushes = placedCommands(command, facts).some(({ git: [verb, ...args] = [], folder }, n, all) => {
     const repo = verb === 'push' && !args.some((arg) => /^(-n|--dry-run|--tags)$/.test(arg)) && facts.repoAt(folder);
     if (!repo || repo.commonDir !== facts.repo?.commonDir) return false;

@@ -1,5 +1,6 @@
 import { contractOf, permissionText, unapprovedPermissions } from '../../unattended/contract';
 import type { GateRule } from '../gate';
+import { hasGate } from '../steps';
 
 export const contract: GateRule = {
   name: 'contract',
@@ -8,9 +9,7 @@ export const contract: GateRule = {
     'the user approved them.',
   need({ run, facts }) {
     if (!contractOf(run)) {
-      const until = run.steps.some(({ gates }) => gates.some(({ name }) => name === 'condition'))
-        ? '--until "CHECK" '
-        : '';
+      const until = run.steps.some((each) => hasGate(each, 'condition')) ? '--until "CHECK" ' : '';
       return {
         missing: [`Set the terms: \`pawl contract ${until}--way-out "WHEN TO GIVE UP" [--allow "ACTION TARGET"]\`.`],
       };
