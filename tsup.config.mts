@@ -2,7 +2,7 @@ import { defineConfig } from 'tsup';
 import { resolveVirtual, VIRTUAL, virtualSource } from './scripts/virtual-modules.mts';
 
 export default defineConfig({
-  entry: ['src/bundles/*.ts'],
+  entry: ['src/app/bundles/*.ts'],
   format: 'cjs',
   target: 'node20',
   outExtension: () => ({ js: '.cjs' }),

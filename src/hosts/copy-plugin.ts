@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { pluginRoot } from '../plugin/folders';
+import { pluginRoot } from '../system/plugin/folders';
 
 /** What `npm pack` ships: everything that the plugin needs to run, and no source or packages. */
 function shippedFiles(root: string): string[] {

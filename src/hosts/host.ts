@@ -1,8 +1,8 @@
-import type { HookEvent } from '../hook/event';
-import type { Decision } from '../hook/reaction';
-import type { Env } from '../plugin/folders';
-import type { HostProfile } from '../run/facts';
-import type { Place } from '../workspace/gather-facts';
+import type { HookEvent } from '../core/events/event';
+import type { Decision } from '../core/events/reaction';
+import type { HostProfile } from '../core/run/facts';
+import type { Env } from '../system/plugin/folders';
+import type { Place } from '../system/workspace/gather-facts';
 
 /** One hook call, read: what happened, where, and how to put a decision in the host's own words. */
 export interface HookCall {

@@ -1,4 +1,4 @@
-import type { HostProfile } from '../run/facts';
+import type { HostProfile } from '../core/run/facts';
 
 /** A person's terminal, or an agent that has a shell and no hooks. */
 export const noHost: HostProfile = {

@@ -1,5 +1,5 @@
-import type { Entry } from '../content/catalog';
-import type { Env } from '../plugin/folders';
+import type { Entry } from '../features/playbooks/catalog';
+import type { Env } from '../system/plugin/folders';
 
 /** The root `plugin.json`. */
 export interface PluginInfo {

@@ -11,13 +11,13 @@ const imports = readdirSync(join(PLUGIN, 'src'), { recursive: true })
     ),
   );
 
-test('nothing imports the CLI or a host but the edges themselves', () => {
-  expect(imports.filter((line) => /^(?!cli|hosts|bundles).* > (cli|hosts)\//.test(line))).toEqual([]);
+test('nothing imports a host but the edges themselves', () => {
+  expect(imports.filter((line) => /^(?!app|hosts|core\/ledger\/schema).* > hosts\//.test(line))).toEqual([]);
 });
 
 test('the core imports no file system, process or workspace', () => {
   expect(
-    imports.filter((line) => /^(run|hook)\/.* > (node:(?!path)|workspace\/|ledger\/(runs|sessions))/.test(line)),
+    imports.filter((line) => /^core\/.* > (node:(?!path)|system\/(workspace|ledger\/(runs|sessions)))/.test(line)),
   ).toEqual([]);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { gapsIn, readBrief } from '../../src/orchestrate/brief';
-import { minutesIn } from '../../src/text/duration';
+import { gapsIn, readBrief } from '../../src/features/units/brief';
+import { minutesIn } from '../../src/lib/text/duration';
 
 const PARTS = [
   ['Goal', '세금을 더한다.'],

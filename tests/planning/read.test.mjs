@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lintTaskPlan } from '../../src/planning/lint-task-plan.ts';
-import { readTaskPlan } from '../../src/planning/read-task-plan.ts';
+import { lintTaskPlan } from '../../src/features/task-plans/lint-task-plan.ts';
+import { readTaskPlan } from '../../src/features/task-plans/read-task-plan.ts';
 import { KOREAN_PLAN, PLAN } from './fixtures.mjs';
 
 const statuses = (text) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { redact, secretLines } from '../../src/text/redact.ts';
+import { redact, secretLines } from '../../src/lib/text/redact.ts';
 
 // Built from parts, so that this file holds nothing that a scanner would take for a key.
 const noise = (length) => 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7'.repeat(9).slice(0, length);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loosenedLimits } from '../../src/pr/limits';
+import { loosenedLimits } from '../../src/features/pull-requests/limits';
 
 const diff = (path, before, after) =>
   `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-${before}\n${after ? `+${after}\n` : ''}`;

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readinessOf } from '../../src/pr/readiness';
+import { readinessOf } from '../../src/features/pull-requests/readiness';
 import { makeProject } from '../support/project.mjs';
 import { checkRun, ghTest, hostedProject, thread } from './github.mjs';
 

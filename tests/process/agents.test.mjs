@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readEntry } from '../../src/content/read-entry.ts';
+import { readEntry } from '../../src/features/playbooks/read-entry.ts';
 import { cursorEditor } from '../support/cursor-editor.mjs';
 import { makeProject, PLUGIN } from '../support/project.mjs';
 import { startedPlan } from '../support/started.mjs';

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { flat } from '../../src/report/group';
-import { STYLES, tsvLine } from '../../src/report/render';
+import { flat } from '../../src/features/report/group';
+import { STYLES, tsvLine } from '../../src/features/report/render';
 import { claudeEditor } from '../support/claude-editor.mjs';
 import { makeProject, NODE_PROJECT, projectAt } from '../support/project.mjs';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { principlesCited, principlesInvoked } from '../../src/route/principles.ts';
+import { principlesCited, principlesInvoked } from '../../src/features/routing/principles.ts';
 import { prompted } from '../process/session.mjs';
 import { PLUGIN } from '../support/project.mjs';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readReport } from '../../src/review/agent-report.ts';
+import { readReport } from '../../src/core/agents/agent-report.ts';
 
 test.each([
   ['VERDICT: pass', true],

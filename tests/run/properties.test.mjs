@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { beforeAgent } from '../../src/hook/reactions/admit-agents.ts';
-import { afterAgent, agentStop } from '../../src/hook/reactions/observe-agents.ts';
+import { asCheck } from '../../src/core/checks/required.ts';
+import { fold, withRecords } from '../../src/core/run/fold.ts';
+import { locate } from '../../src/core/run/position.ts';
+import { viewOf } from '../../src/core/run/view.ts';
+import { userRecords } from '../../src/features/consent/consent.ts';
+import { finalStep, taskStep } from '../../src/features/plans/steps.ts';
+import { beforeAgent } from '../../src/features/reviews/reactions/admit-agents.ts';
+import { afterAgent, agentStop } from '../../src/features/reviews/reactions/observe-agents.ts';
 import { claude } from '../../src/hosts/claude/adapter.ts';
-import { asCheck } from '../../src/run/checks.ts';
-import { userRecords } from '../../src/run/consent.ts';
-import { fold, withRecords } from '../../src/run/fold.ts';
-import { finalStep, taskStep } from '../../src/run/plan-steps.ts';
-import { locate } from '../../src/run/position.ts';
-import { viewOf } from '../../src/run/view.ts';
 
 /** The engine and the agent hooks over an imaginary repository, with a witness that notes what really happened. */
 function simulate() {

@@ -1,8 +1,8 @@
 import { lstatSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseSettings } from '../../src/settings/parse.ts';
-import { withYamlValue } from '../../src/text/yaml.ts';
+import { withYamlValue } from '../../src/lib/text/yaml.ts';
+import { parseSettings } from '../../src/system/settings/parse.ts';
 import { claudeEditor } from '../support/claude-editor.mjs';
 import { makeProject, NODE_PROJECT } from '../support/project.mjs';
 

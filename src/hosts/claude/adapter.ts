@@ -1,5 +1,5 @@
-import type { Decision } from '../../hook/reaction';
-import type { Env } from '../../plugin/folders';
+import type { Decision } from '../../core/events/reaction';
+import type { Env } from '../../system/plugin/folders';
 import type { HostAdapter } from '../host';
 import { noHost } from '../no-host';
 import { fieldOf, textOf } from '../payload';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { HookEvent } from '../../hook/event';
+import type { HookEvent } from '../../core/events/event';
 import { fieldOf, listOf, textOf } from '../payload';
 
 const EDIT_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { sessionsFolder } from '../../ledger/sessions';
-import { childProcess, crypto, os } from '../../plugin/built-ins';
-import type { Env } from '../../plugin/folders';
-import { loadBundle } from '../../plugin/load-bundle';
-import type { Later } from '../handle';
+import type { Later } from '../../app/hook/handle';
+import { sessionsFolder } from '../../system/ledger/sessions';
+import { childProcess, crypto, os } from '../../system/plugin/built-ins';
+import type { Env } from '../../system/plugin/folders';
+import { loadBundle } from '../../system/plugin/load-bundle';
 import { fieldOf, textOf } from '../payload';
 import { JSON_FIELDS } from './resident-fields';
 

@@ -1,5 +1,5 @@
-import type { Env } from '../../plugin/folders';
-import { digest } from '../../text/digest';
+import { digest } from '../../lib/text/digest';
+import type { Env } from '../../system/plugin/folders';
 import type { HookCall, HostAdapter } from '../host';
 import { noHost } from '../no-host';
 import { fieldOf, textOf } from '../payload';

@@ -1,5 +1,5 @@
-import type { HookEvent } from '../../hook/event';
-import { clip } from '../../text/excerpt';
+import type { HookEvent } from '../../core/events/event';
+import { clip } from '../../lib/text/excerpt';
 import type { Conversation } from './conversation';
 import type { CursorEvent } from './events';
 import { LAUNCHER } from './wording';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { SessionEntry, SessionRecord } from '../../ledger/schema';
-import { appendToSession, readSession } from '../../ledger/sessions';
-import { type Env, pluginRoot } from '../../plugin/folders';
-import { orElse } from '../../problem/errors';
+import type { SessionEntry, SessionRecord } from '../../core/ledger/schema';
+import { orElse } from '../../lib/problem/errors';
+import { appendToSession, readSession } from '../../system/ledger/sessions';
+import { type Env, pluginRoot } from '../../system/plugin/folders';
 
 /** A conversation's session ledger, as the adapter's memory. */
 export interface Conversation {

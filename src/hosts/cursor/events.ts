@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { HookEvent } from '../../hook/event';
-import { typedCommand } from '../../hook/typed-command';
-import { pluginRoot } from '../../plugin/folders';
-import { isFile } from '../../text/files';
+import type { HookEvent } from '../../core/events/event';
+import { typedCommand } from '../../core/events/typed-command';
+import { isFile } from '../../system/files';
+import { pluginRoot } from '../../system/plugin/folders';
 import { fieldOf, textOf } from '../payload';
 import { type Heard, permission, type Reading, refusal } from './reading';
 import { shellResult } from './shell-result';

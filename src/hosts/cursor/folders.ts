@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
-import { findRepo, pathWithin } from '../../git/repo';
-import { runIdsOfSession } from '../../ledger/runs';
-import { type Env, homeFolder } from '../../plugin/folders';
+import { findRepo, pathWithin } from '../../system/git/repo';
+import { runIdsOfSession } from '../../system/ledger/runs';
+import { type Env, homeFolder } from '../../system/plugin/folders';
 import { fieldOf, listOf, textOf } from '../payload';
 
 /** On Windows, Cursor writes `C:\Users` as `/c:/Users`, with the drive letter in either case. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { type Env, userFolder } from '../../plugin/folders';
-import { orElse } from '../../problem/errors';
-import { digest } from '../../text/digest';
-import { readText, replaceFile } from '../../text/files';
+import { orElse } from '../../lib/problem/errors';
+import { digest } from '../../lib/text/digest';
+import { readText, replaceFile } from '../../system/files';
+import { type Env, userFolder } from '../../system/plugin/folders';
 import { type Conversation, conversationOf } from './conversation';
 import { openTasks, saveTask } from './tasks';
 

@@ -1,5 +1,5 @@
-import type { HookEvent } from '../../hook/event';
-import type { Decision } from '../../hook/reaction';
+import type { HookEvent } from '../../core/events/event';
+import type { Decision } from '../../core/events/reaction';
 import type { Conversation } from './conversation';
 
 /** One payload, with who sent it and where. */

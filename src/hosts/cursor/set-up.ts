@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { type Env, homeFolder } from '../../plugin/folders';
-import { UsageError } from '../../problem/errors';
+import { UsageError } from '../../lib/problem/errors';
+import { type Env, homeFolder } from '../../system/plugin/folders';
 import { copyPlugin } from '../copy-plugin';
 import type { HostSetUp } from '../set-up';
 import { cursorManifests } from './manifests';

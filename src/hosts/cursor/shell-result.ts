@@ -1,4 +1,4 @@
-import { orElse } from '../../problem/errors';
+import { orElse } from '../../lib/problem/errors';
 import { fieldOf, textOf } from '../payload';
 
 const NEVER_RAN: readonly (readonly [RegExp, number])[] = [

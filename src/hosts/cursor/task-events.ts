@@ -1,4 +1,4 @@
-import type { Decision } from '../../hook/reaction';
+import type { Decision } from '../../core/events/reaction';
 import { fieldOf, textOf } from '../payload';
 import { type Heard, permission, type Reading, refusal } from './reading';
 import { endTask, linked, openTasks, plainId, promptDigest, roleOf, saveTask, type Task, tasksOf } from './tasks';

@@ -1,6 +1,6 @@
-import type { HookEvent } from '../../hook/event';
-import type { SessionEntry, SessionRecord } from '../../ledger/schema';
-import { digest } from '../../text/digest';
+import type { HookEvent } from '../../core/events/event';
+import type { SessionEntry, SessionRecord } from '../../core/ledger/schema';
+import { digest } from '../../lib/text/digest';
 import type { Conversation } from './conversation';
 
 export type Task = Omit<Extract<SessionRecord, { type: 'task' }>, 'type'>;

@@ -1,6 +1,6 @@
 import { join, sep } from 'node:path';
-import { pluginRoot } from '../../plugin/folders';
-import { shellWord } from '../../text/quote';
+import { shellWord } from '../../lib/text/quote';
+import { pluginRoot } from '../../system/plugin/folders';
 
 const SCRIPT = join(pluginRoot, 'bin', 'pawl').replaceAll(sep, '/');
 

@@ -1,0 +1,1 @@
+export { config } from '../../features/settings/commands/config';

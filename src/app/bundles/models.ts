@@ -1,0 +1,2 @@
+export { evaluate } from '../../features/eval/commands/evaluate';
+export { review } from '../../features/second-opinion/commands/review';

@@ -1,0 +1,10 @@
+export { secretInCommit } from '../../features/task-plans/commit-secrets';
+export { adviseOn } from '../../features/task-plans/failures';
+export { amendTaskPlan, openTaskPlan } from '../../features/task-plans/follow-plan';
+export { phaseClosing, phaseNeed } from '../../features/task-plans/phase-need';
+export { createPlan, describePlans } from '../../features/task-plans/plan-files';
+export { logProgress } from '../../features/task-plans/progress-log';
+export { recap } from '../../features/task-plans/recap';
+export { remarks } from '../../features/task-plans/remarks';
+export { scopeClosing, scopeNeed } from '../../features/task-plans/scope';
+export { writeStatuses } from '../../features/task-plans/write-statuses';

@@ -1,0 +1,1 @@
+export { namesIn } from '../../features/plans/lint/names/python';

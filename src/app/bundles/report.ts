@@ -1,0 +1,1 @@
+export { report } from '../../features/report/commands/report';

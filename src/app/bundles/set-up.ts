@@ -1,0 +1,2 @@
+export { generatedFiles } from '../generated-files';
+export { setUps } from '../set-ups';

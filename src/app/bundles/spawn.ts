@@ -1,0 +1,1 @@
+export { decideSpawn } from '../../features/units/spawn';

@@ -1,0 +1,93 @@
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { noHost } from '../../hosts/no-host';
+import { isRefusal, messageOf, UsageError } from '../../lib/problem/errors';
+import { didYouMean } from '../../lib/text/nearest';
+import type { Command, Outcome } from '../../system/cli/command';
+import { readText } from '../../system/files';
+import { pluginRoot } from '../../system/plugin/folders';
+import type { Runtime } from '../../system/plugin/runtime';
+import type { Place } from '../../system/workspace/gather-facts';
+import { openWorkspace } from '../../system/workspace/workspace';
+import { adapters } from '../adapters';
+import { commands } from './commands';
+import { commandHelp, overview, SHARED_OPTIONS } from './help';
+
+function placeOf({ cwd, env }: Runtime): Place {
+  const [inside] = adapters.flatMap((host) => {
+    const shell = host.shell(env);
+    return shell ? [{ host, ...shell }] : [];
+  });
+  return { cwd, env, host: noHost, session: undefined, maybeSandboxed: true, ...inside };
+}
+
+function parse(command: Command, args: readonly string[]) {
+  const options = Object.keys({ ...command.options, ...SHARED_OPTIONS }).map((spec) => {
+    const [name = '', value] = spec.split(' ');
+    return [
+      name,
+      { type: value ? 'string' : 'boolean', multiple: true, ...(name === 'help' && { short: 'h' }) },
+    ] as const;
+  });
+  // A note may begin with a dash, as a list does. No option has a space in its name.
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const guarded = args.map((arg, n) => (n < end && /^-[^=]*\s/.test(arg) ? ` ${arg}` : arg));
+  try {
+    return parseArgs({ args: guarded, options: Object.fromEntries(options), allowPositionals: true });
+  } catch (error) {
+    throw new UsageError(`${messageOf(error).replace(/\. To specify.*/s, '')}. See \`pawl ${command.name} --help\`.`);
+  }
+}
+
+function execute([name, ...rest]: readonly string[], runtime: Runtime, place: Place): Outcome | Promise<Outcome> {
+  const find = (wanted: string | undefined) => commands.find((each) => each.name === wanted);
+  if (name === '--version' || name === '-v') {
+    const { version } = JSON.parse(readText(join(pluginRoot, 'plugin.json')) ?? '{}');
+    return { json: { version }, text: version };
+  }
+  if (name === undefined || ['help', '--help', '-h'].includes(name)) {
+    const about = find(rest[0]);
+    return {
+      json: { commands: commands.map(({ run, ...command }) => command) },
+      text: about ? commandHelp(about) : overview(commands),
+    };
+  }
+  const command = find(name);
+  if (!command) {
+    throw new UsageError(
+      `There is no command ${name}.${didYouMean(
+        name,
+        commands.map((each) => each.name),
+      )} See \`pawl --help\`.`,
+    );
+  }
+  const { values, positionals } = parse(command, rest);
+  if (values.help) return { json: { usage: commandHelp(command) }, text: commandHelp(command) };
+  const options = (key: string): string[] => [values[key] ?? []].flat().map(String);
+  const option = (key: string): string | undefined => options(key).at(-1);
+  const workspace = openWorkspace({ ...place, runId: option('run') });
+  return command.run({ args: positionals, flag: (key) => key in values, option, options, runtime, workspace });
+}
+
+export async function main(args: readonly string[], runtime: Runtime): Promise<number> {
+  const own = args.slice(0, args.includes('--') ? args.indexOf('--') : args.length);
+  const json = own.includes('--json');
+  const place = placeOf(runtime);
+  try {
+    const outcome = await execute(
+      args[0] === '--json' ? [...args.slice(1, 2), '--json', ...args.slice(2)] : args,
+      runtime,
+      place,
+    );
+    const text = outcome.verbatim ? outcome.text : place.host.localise(outcome.text);
+    const localised = (_: string, value: unknown) =>
+      typeof value === 'string' && !outcome.verbatim ? place.host.localise(value) : value;
+    if (json || text) runtime.out(`${json ? JSON.stringify(outcome.json, localised) : text}\n`);
+    return outcome.code ?? 0;
+  } catch (error) {
+    const message = place.host.localise(messageOf(error));
+    runtime.err(`${message}\n`);
+    if (json) runtime.out(`${JSON.stringify({ error: message })}\n`);
+    return isRefusal(error) ? 1 : 2;
+  }
+}

@@ -1,0 +1,49 @@
+import { dirname, join } from 'node:path';
+import { CATALOG_FILE } from '../../features/playbooks/load-catalog';
+import { findingLine } from '../../lib/problem/finding';
+import { count } from '../../lib/text/excerpt';
+import type { Command } from '../../system/cli/command';
+import { isFile, readText, replaceFile } from '../../system/files';
+import { pluginRoot } from '../../system/plugin/folders';
+import { loadBundle } from '../../system/plugin/load-bundle';
+
+/** A copy of Pawl's source that holds `folder`, else the running plugin. */
+function contentRoot(folder: string): string {
+  if (isFile(join(folder, 'plugin.json')) && isFile(join(folder, 'hooks/run.cjs'))) return folder;
+  return dirname(folder) === folder ? pluginRoot : contentRoot(dirname(folder));
+}
+
+export const compile: Command = {
+  name: 'compile',
+  usage: '',
+  summary:
+    "Check every skill, playbook, principle and agent, the project's own playbooks too. Write the catalogue and the host manifests.",
+  options: { check: 'Write nothing, and fail if a generated file is stale.' },
+  run({ flag, workspace }) {
+    const { cwd, repo } = workspace.facts();
+    const root = contentRoot(cwd);
+    const content = loadBundle<typeof import('../bundles/content')>('content');
+    const shipped = content.compileContent(root);
+    const faults = [...shipped.faults, ...content.withProjectPlaybooks(shipped.entries, repo?.root ?? cwd).faults];
+    if (faults.length > 0) {
+      return {
+        code: 1,
+        verbatim: true,
+        json: { faults, stale: [] },
+        text: [...faults.map((fault) => findingLine(fault.path, fault)), count(faults.length, 'fault')].join('\n'),
+      };
+    }
+    const files = loadBundle<typeof import('../bundles/set-up')>('set-up').generatedFiles(root, shipped.entries);
+    files.set(CATALOG_FILE, content.catalogJson(shipped.entries));
+    const stale = [...files].filter(([path, text]) => readText(join(root, path))?.replaceAll('\r\n', '\n') !== text);
+    const paths = stale.map(([path]) => path);
+    if (flag('check') && stale.length > 0)
+      return { code: 1, json: { faults, stale: paths }, text: `Stale: ${paths.join(', ')}. Run \`pawl compile\`.` };
+    for (const [path, text] of stale) replaceFile(join(root, path), text);
+    const wrote = paths.length > 0 ? `Wrote ${paths.join(', ')}.` : 'Everything is up to date.';
+    return {
+      json: { faults, stale: [], written: paths },
+      text: `${count(shipped.entries.length, 'file')} checked. ${wrote}`,
+    };
+  },
+};

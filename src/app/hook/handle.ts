@@ -1,0 +1,84 @@
+import { combine, type Decided, decide } from '../../core/events/decide';
+import type { HookEvent } from '../../core/events/event';
+import { lanesOfEvent } from '../../core/events/lanes-of-event';
+import { type Decision, ifNew, STAGES } from '../../core/events/reaction';
+import { typedCommand } from '../../core/events/typed-command';
+import { messageOf } from '../../lib/problem/errors';
+import { clip } from '../../lib/text/excerpt';
+import { forgetOldSessions } from '../../system/ledger/sessions';
+import type { Place } from '../../system/workspace/gather-facts';
+import { openWorkspace, type Workspace } from '../../system/workspace/workspace';
+
+/** Hosts drop or truncate longer context. */
+const MAX_CONTEXT_CHARS = 9500;
+
+/** Does work on which the answer does not depend: at once, or before the next event. */
+export type Later = (work: () => void) => void;
+
+function attempt(work: () => void): Decided {
+  try {
+    work();
+    return {};
+  } catch (error) {
+    return { failures: [messageOf(error)] };
+  }
+}
+
+/** `/pawl:off` lasts for the session, or until `/pawl:on`. */
+function isSwitchedOff(event: HookEvent, workspace: Workspace): boolean {
+  const typed = typedCommand(event)?.name;
+  if (typed === 'off' || typed === 'on') workspace.recordInSession([{ type: 'switched', off: typed === 'off' }]);
+  return workspace.facts().sessionLog('switched').at(-1)?.off ?? false;
+}
+
+/** A failure is told to the user once, not at every event. */
+function failureNotice(failures: readonly string[], workspace: Workspace): Decision {
+  if (failures.length === 0) return {};
+  const notice = `A Pawl hook failed and let the action through: ${[...new Set(failures)].join(' ')}`;
+  let repeated = false;
+  attempt(() => {
+    const told = ifNew(workspace.facts(), 'failure', notice);
+    repeated = !told;
+    if (told) workspace.recordInSession([told]);
+  });
+  return repeated ? {} : { notice };
+}
+
+/** Decides one event and writes what follows from it. */
+export function handle(event: HookEvent, place: Place, later: Later): Decision {
+  if (/^(off|0|false)$/i.test(place.env.PAWL ?? '')) return {};
+  const workspace = openWorkspace(place);
+  let off = false;
+  const decisions = [attempt(() => (off = isSwitchedOff(event, workspace)))];
+  if (off) return {};
+  let lanes: string[] = [];
+  if (!place.runId) attempt(() => (lanes = lanesOfEvent(event, workspace.facts())));
+  // An agent that may belong to any of several lanes cannot be told what its lane still needs.
+  const inLane = lanes.length > 1 && event.kind === 'agent-stop' ? { ...event, continued: true } : event;
+  if (lanes.length > 0) return combine(lanes.map((runId) => handle(inLane, { ...place, runId }, later)));
+  for (const stage of STAGES) {
+    const decision = decide(stage, event, workspace.facts());
+    const { adopt } = decision;
+    if (adopt) decisions.push(attempt(() => workspace.bind(adopt)));
+    const written = [
+      attempt(() => workspace.record(decision.run ?? [])),
+      attempt(() => workspace.recordInSession(decision.session ?? [])),
+    ];
+    decisions.push(decision, ...written);
+    if (decision.permission === 'deny') break;
+  }
+  const concernsRun =
+    workspace.facts().positionWasRead() ||
+    decisions.some(({ run = [] }) => run.some(({ type }) => type === 'dispatched'));
+  if (concernsRun) decisions.push(attempt(workspace.settle));
+  // A failure here shows again in the next event that needs the same facts.
+  later(() => attempt(() => workspace.recordInSession(decide('later', event, workspace.facts()).session ?? [])));
+  if (event.kind === 'session-start' && place.session) attempt(() => forgetOldSessions(place.env));
+  const { failures = [], ...decided } = combine(decisions);
+  const { notice } = combine([{ notice: decided.notice ?? '' }, failureNotice(failures, workspace)]);
+  const texts = Object.entries({ reason: decided.reason, context: decided.context, hold: decided.hold, notice });
+  const localised = texts.flatMap(([key, text]) =>
+    text ? [[key, clip(place.host.localise(text), MAX_CONTEXT_CHARS)]] : [],
+  );
+  return { ...decided, ...Object.fromEntries(localised) };
+}

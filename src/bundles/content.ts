@@ -1,2 +1,0 @@
-export { catalogJson, catalogText, compileContent, lintContent, withProjectPlaybooks } from '../content/compile';
-export { gateRules } from '../run/gate-rules';

@@ -1,1 +1,0 @@
-export { namesIn } from '../lint/names/javascript';

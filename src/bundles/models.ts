@@ -1,2 +1,0 @@
-export { evaluate } from '../cli/eval/evaluate';
-export { review } from '../cli/panel/review';

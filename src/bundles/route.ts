@@ -1,2 +1,0 @@
-export { principlesCited, principlesInvoked } from '../route/principles';
-export { route } from '../route/router';

@@ -1,2 +1,0 @@
-export { generatedFiles } from '../hosts/generated-files';
-export { setUps } from '../hosts/set-ups';

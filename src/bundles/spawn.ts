@@ -1,1 +1,0 @@
-export { decideSpawn } from '../hook/unit-spawn';

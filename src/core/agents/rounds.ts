@@ -1,0 +1,89 @@
+import type { Review } from '../ledger/parts';
+import { type Dispatch, entriesOf, type Run, type Verdict } from '../run/fold';
+import { answeredSince, isWaived, type StepContext } from '../run/gate';
+
+export const MAX_FIX_ROUNDS = 5;
+/** From this round on, a fresh implementer on the strongest model takes over. */
+export const FRESH_FROM_ROUND = 4;
+
+const reviewsOf = ({ step }: StepContext): Review[] =>
+  step.gates.flatMap(({ name, args }) => (name === 'review' ? [args[0] as Review] : []));
+
+/** A task's verdicts belong to its step. A final one covers the whole run, whichever step asked for it. */
+export function verdictsOf(context: StepContext): Verdict[] {
+  const final = reviewsOf(context).includes('final');
+  return context.run.verdicts.filter(({ step, review }) => (final ? review === 'final' : step === context.step.key));
+}
+
+export const implementersOf = ({ run, step }: StepContext): Dispatch[] =>
+  run.dispatches.filter((dispatch) => dispatch.step === step.key && !dispatch.review);
+
+export const isDone = ({ report }: Dispatch): boolean => report?.status?.startsWith('DONE') ?? false;
+
+/** The record at which the present session took the run. Agents from before it are gone. */
+export const boundAt = (run: Run): number => entriesOf(run, 'bound').at(-1)?.seq ?? 0;
+
+/** Started and not heard from. */
+export const inFlight = ({ run }: StepContext, { agent, report, seq }: Dispatch): boolean =>
+  agent !== undefined && !report && seq > boundAt(run);
+
+/** Whether a failed verdict was disputed without a change, which earns one new look at the same code. */
+function disputed(context: StepContext, { seq }: Verdict): number | undefined {
+  const since = context.step.implementer
+    ? implementersOf(context).filter((fix) => fix.seq > seq && fix.report?.status === 'DONE_WITH_CONCERNS')
+    : entriesOf(context.run, 'noted').filter((note) => note.seq > seq);
+  return since[0]?.seq;
+}
+
+/** The failed verdicts on `tree` that still stand. Asking another reviewer does not undo one. */
+export function standingFailures(context: StepContext, tree: string): Verdict[] {
+  const afterLastRound = failedReviews(context)[MAX_FIX_ROUNDS]?.seq ?? Number.POSITIVE_INFINITY;
+  return verdictsOf(context).filter(
+    (verdict) =>
+      !verdict.pass &&
+      verdict.tree === tree &&
+      !isWaived(context, `review ${verdict.review}`) &&
+      (verdict.seq >= afterLastRound || disputed(context, verdict) === undefined),
+  );
+}
+
+/** One failure per round: a panel that fails the same code together counts once. */
+export function failedReviews(context: StepContext): Verdict[] {
+  return verdictsOf(context)
+    .filter(({ pass }) => !pass)
+    .filter((verdict, n, all) => {
+      const previous = all[n - 1];
+      return previous?.tree !== verdict.tree || (disputed(context, previous) ?? verdict.seq) < verdict.seq;
+    });
+}
+
+/** Fix rounds that are over. A fix that changed nothing has used its round too. */
+export function roundsUsed(context: StepContext): number {
+  const fixes = implementersOf(context).filter(
+    (dispatch) => dispatch.kind === 'fix' && (isDone(dispatch) || dispatch.report?.unseen),
+  );
+  return Math.max(fixes.length, failedReviews(context).length - 1);
+}
+
+export const openFindings = (verdicts: readonly Verdict[]): Verdict['findings'] => {
+  const all = verdicts.flatMap(({ findings }) => findings);
+  const blocking = all.filter(({ severity }) => severity !== 'minor');
+  return blocking.length > 0 ? blocking : all;
+};
+
+/** At the cap, how many of the open findings still lack a ruling. */
+export function unruled(context: StepContext, failures: readonly Verdict[]): number {
+  const since = failures[0]?.seq ?? 0;
+  const rulings = entriesOf(context.run, 'ruling').filter(({ seq, byPawl }) => seq > since && !byPawl);
+  return Math.max(1, openFindings(failures).length) - rulings.length;
+}
+
+/** Only a quality review can be ruled away, and only when its rounds are used up. */
+export const ruledAway = (context: StepContext, failures: readonly Verdict[]): boolean =>
+  failures.length > 0 &&
+  failures.every(({ review }) => review === 'quality') &&
+  roundsUsed(context) >= MAX_FIX_ROUNDS &&
+  unruled(context, failures) <= 0;
+
+export const concernsOpen = (context: StepContext, { report }: Dispatch): boolean =>
+  report?.status === 'DONE_WITH_CONCERNS' && !answeredSince(context, report.seq);

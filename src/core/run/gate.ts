@@ -1,0 +1,77 @@
+import type { Mark } from '../../system/git/snapshot';
+import type { Gate, Review, Step } from '../ledger/parts';
+import type { RunEntry, RunRecord } from '../ledger/schema';
+import type { Facts } from './facts';
+import { entriesOf, type Run } from './fold';
+
+export interface StepContext {
+  readonly run: Run;
+  readonly step: Step;
+  readonly facts: Facts;
+}
+
+/** What a step still needs, and who can supply it. */
+export interface Need {
+  /** Each line names the next command. */
+  readonly missing: readonly string[];
+  /** The step's kind while this is needed, where that is not its own. */
+  readonly kind?: string;
+  /** Only the user can supply it. */
+  readonly user?: boolean;
+  /** The code has to change: an implementer's job where the step has one. */
+  readonly work?: boolean;
+  readonly review?: Review;
+  /** A check for the controller to run. */
+  readonly command?: string;
+  /** Later gates say nothing useful until this one holds. */
+  readonly alone?: boolean;
+  /** The gate that a waiver lifts, where that is not the one that asks. */
+  readonly waives?: string;
+}
+
+export interface GateRule {
+  readonly name: string;
+  /** When it holds, for the manual. Only gates that have this may be declared in a playbook. */
+  readonly holds?: string;
+  /** `pawl skip` lifts it. Any other gate can only be waived, by the user. */
+  readonly skippable?: boolean;
+  /** It is not looked at while an earlier gate of the step is unmet. */
+  readonly last?: boolean;
+  readonly need: (context: StepContext, gate: Gate) => Need | undefined;
+  /** What the step's closing record should say of this gate, and any records to go before it. */
+  readonly onClose?: (
+    context: StepContext,
+    gate: Gate,
+  ) => { unchecked?: boolean; approved?: { path: string; digest: string }; records?: RunRecord[] } | undefined;
+}
+
+export const gate = (name: string, ...args: string[]): Gate => ({ name, args });
+
+/** One name per gate of a step: a task has two review gates, and a waiver lifts only one. */
+export const gateId = ({ name, args }: Gate): string => (name === 'review' ? `review ${args[0]}` : name);
+
+type OfStep = Extract<RunRecord, { step: string }>['type'];
+
+export const inStep = <Type extends OfStep>({ run, step }: StepContext, type: Type): RunEntry<Type>[] =>
+  entriesOf(run, type).filter((entry) => (entry as { step?: string }).step === step.key);
+
+/** The code as it stood when the step began. */
+export function stepBase({ run, step }: StepContext): Mark {
+  const own = run.closed.get(step.key)?.seq ?? Number.POSITIVE_INFINITY;
+  const began = entriesOf(run, 'moved').findLast(({ base }) => base)?.seq ?? 0;
+  return entriesOf(run, 'closed').findLast(({ seq }) => seq < own && seq > began)?.mark ?? run.start.base;
+}
+
+export const isWaived = (context: StepContext, id: string): boolean =>
+  inStep(context, 'waived').some((waiver) => waiver.gate === id);
+
+export const isSkipped = (context: StepContext, id: string): boolean =>
+  inStep(context, 'skipped').some(({ gates }) => gates.includes(id));
+
+/** Whether the controller has noted or ruled something in this step since record `seq`. */
+export const answeredSince = (context: StepContext, seq: number): boolean =>
+  [...inStep(context, 'noted'), ...inStep(context, 'ruling')].some((entry) => entry.seq > seq);
+
+/** A task that only verifies has changed nothing, so there is nothing to see fail or to review. */
+export const onlyChecked = (context: StepContext): boolean =>
+  context.step.checksOnly === true && context.facts.changedSince(stepBase(context)).length === 0;

@@ -1,0 +1,154 @@
+import { ruleFor } from '../../app/gate-rules';
+import { sourceOf } from '../../app/sources';
+import { whyStopped } from '../../features/unattended/progress';
+import { failedReviews, implementersOf, isDone } from '../agents/rounds';
+import { markOf } from '../checks/check-record';
+import { isCode } from '../checks/code-paths';
+import type { Gate, Step } from '../ledger/parts';
+import type { RunRecord } from '../ledger/schema';
+import type { Facts } from './facts';
+import { entriesOf, isOpen, type Run, withRecords } from './fold';
+import { gateId, inStep, isSkipped, isWaived, type Need, type StepContext } from './gate';
+import { joinOf } from './lanes';
+import { obstacle } from './obstacle';
+import { digestAt } from './step-document';
+import { firstOpenStep, hasGate } from './steps';
+
+export interface Position {
+  /** The run with `pending` applied. */
+  readonly run: Run;
+  /** What follows from the evidence and is not in the ledger yet: amendments, closed steps, the end. */
+  readonly pending: readonly RunRecord[];
+  /** Absent once the run has ended. */
+  readonly current?: {
+    readonly step: Step;
+    readonly need: Need & { readonly kind: string };
+    /** The gates behind `need`; none when the checkout or the source file is in the way. */
+    readonly unmet: readonly Gate[];
+  };
+}
+
+const isLifted = (context: StepContext, gate: Gate): boolean =>
+  isWaived(context, 'step') || isWaived(context, gateId(gate)) || isSkipped(context, gateId(gate));
+
+function unmetGates(context: StepContext): { gate: Gate; need: Need }[] {
+  const unmet: { gate: Gate; need: Need }[] = [];
+  // Its gates held in its lane.
+  if (joinOf(context.run, context.step.key)?.merged) return unmet;
+  for (const gate of context.step.gates) {
+    const rule = ruleFor(gate.name);
+    if (isLifted(context, gate) || (rule?.last && unmet.length > 0)) continue;
+    const need = rule
+      ? rule.need(context, gate)
+      : { missing: [`This Pawl has no gate ${gate.name}. Update it, or \`pawl abandon\`.`] };
+    if (need?.alone) return [{ gate, need }];
+    if (need) unmet.push({ gate, need });
+  }
+  return unmet;
+}
+
+function merged(context: StepContext, needs: readonly Need[]): Need & { kind: string } {
+  const { step } = context;
+  const need: Need = Object.assign({}, ...needs.toReversed(), { missing: needs.flatMap(({ missing }) => missing) });
+  const fixing = step.tasks && failedReviews(context).length > 0;
+  // Until an implementer has had its turn, whatever a task lacks is that implementer's job.
+  const unstarted =
+    step.tasks && step.implementer && !need.alone && !need.review && !fixing && !implementersOf(context).some(isDone);
+  return { ...need, kind: need.kind ?? (fixing ? 'fix' : step.kind), ...(unstarted && !need.user && { work: true }) };
+}
+
+function closing(context: StepContext): RunRecord[] {
+  const { step, facts } = context;
+  const results = step.gates.flatMap((gate) =>
+    isLifted(context, gate) ? [] : (ruleFor(gate.name)?.onClose?.(context, gate) ?? []),
+  );
+  const approved = results.find((result) => result.approved)?.approved;
+  const how =
+    inStep(context, 'waived').length > 0
+      ? 'waived'
+      : results.some(({ unchecked }) => unchecked)
+        ? 'unchecked'
+        : step.gates.every((gate) => isLifted(context, gate))
+          ? 'skipped'
+          : 'held';
+  const closed: RunRecord = {
+    type: 'closed',
+    step: step.key,
+    how,
+    mark: markOf(facts.snapshot()),
+    ...(approved && { approved }),
+  };
+  return [...results.flatMap(({ records = [] }) => records), closed];
+}
+
+function ending(run: Run, facts: Facts): RunRecord {
+  const closed = run.steps.flatMap((step) => {
+    const how = run.closed.get(step.key)?.how;
+    return how === 'unneeded' ? [] : [{ step, how }];
+  });
+  const waived = entriesOf(run, 'waived').length > 0 || closed.some(({ how }) => how === 'waived');
+  const lastChecked = closed.findLast(({ step }) => hasGate(step, 'green'));
+  // A task plan's phases are checked one by one, and no later check stands in for one that had none.
+  const judged = run.start.source.kind === 'task-plan' ? closed : [lastChecked];
+  const reason = waived
+    ? 'The user waived a gate.'
+    : judged.some((each) => each?.how === 'unchecked')
+      ? 'There was no check to run.'
+      : '';
+  return { type: 'ended', state: reason ? 'unverified' : 'complete', reason, tree: facts.snapshot().tree };
+}
+
+/** An edit to an approved document voids the yes. */
+const voidedApprovals = (run: Run, facts: Facts): RunRecord[] =>
+  [...run.closed.values()].flatMap(({ step, approved }) =>
+    approved && digestAt(facts, approved.path) !== approved.digest ? [{ type: 'reopened' as const, step }] : [],
+  );
+
+/** The engine: closes every step whose gates hold, in order, and says what the first of the others needs. */
+export function locate(recorded: Run, facts: Facts): Position {
+  let run = recorded;
+  const pending: RunRecord[] = [];
+  const add = (records: readonly RunRecord[]): void => {
+    if (records.length > 0) run = withRecords(run, records);
+    pending.push(...records);
+  };
+  const firstOpen = (): Step | undefined => firstOpenStep(run);
+  const blocked = (missing: readonly string[]): Position => {
+    const step = firstOpen() ?? run.steps.at(-1);
+    return { run, pending, ...(step && { current: { step, need: { kind: step.kind, missing }, unmet: [] } }) };
+  };
+  if (run.phase === 'paused')
+    return blocked([`${whyStopped(run) ?? 'The run is paused.'} \`pawl resume\` goes on with it.`]);
+  if (!isOpen(run)) return { run, pending };
+  const inTheWay = obstacle(run, facts);
+  if (inTheWay) return blocked([inTheWay]);
+  const change = sourceOf(run).amend?.(run, facts);
+  if (change?.faults?.length) return blocked(change.faults);
+  add([...(change?.records ?? []), ...voidedApprovals(run, facts)]);
+
+  for (let step = firstOpen(); step; step = firstOpen()) {
+    const context = { run, step, facts };
+    if (step.whenChanged && !facts.changedSince(run.start.base).some(isCode)) {
+      add([{ type: 'closed', step: step.key, how: 'unneeded', mark: markOf(facts.snapshot()) }]);
+      continue;
+    }
+    const unmet = unmetGates(context);
+    if (unmet.length > 0) {
+      const need = merged(
+        context,
+        unmet.map((each) => each.need),
+      );
+      return { run, pending, current: { step, need, unmet: unmet.map(({ gate }) => gate) } };
+    }
+    add(closing(context));
+  }
+  // The last step is judged in the same breath as the end, so that its evidence is of the final tree.
+  const last = run.steps.at(-1);
+  if (last && !pending.some((record) => record.type === 'closed' && record.step === last.key)) {
+    add([{ type: 'reopened', step: last.key }]);
+    const again = locate(run, facts);
+    return { ...again, pending: [...pending, ...again.pending] };
+  }
+  add([ending(run, facts)]);
+  return { run, pending };
+}

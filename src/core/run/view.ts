@@ -1,0 +1,159 @@
+import { sourceOf } from '../../app/sources';
+import { fewOf, oneLine } from '../../lib/text/excerpt';
+import { type AgentInput, assignmentAt } from '../agents/dispatch';
+import { CLOSING_KEY } from './closing-step';
+import type { Facts } from './facts';
+import { entriesOf, type Run } from './fold';
+import { openLanes } from './lanes';
+import type { Position } from './position';
+
+type RunState = 'none' | 'active' | 'waiting' | 'paused' | 'complete' | 'unverified' | 'abandoned';
+
+/** What `pawl next --json` prints. */
+export interface View {
+  readonly state: RunState;
+  readonly run?: string;
+  readonly step: { readonly id: string; readonly kind: string; readonly title: string } | null;
+  readonly missing: readonly string[];
+  readonly guidance?: string;
+  readonly dispatch?: AgentInput;
+  readonly resume?: string;
+  readonly command?: string;
+  readonly warnings?: readonly string[];
+  /** The tasks that run side by side. The other fields repeat the first that needs something now. */
+  readonly lanes?: readonly View[];
+}
+
+export const resumeHint = (run: Run): string =>
+  `Pawl run "${oneLine(run.start.source.name, 80)}" is ${run.phase} here. To go on with it: \`pawl resume --run ${run.id}\`.`;
+
+function warningsOf(run: Run, facts: Facts): string[] {
+  const { kind, name } = run.start.source;
+  const lost = kind === 'plan' && run.phase === 'open' && facts.workRepo() && !facts.exists(name);
+  return [
+    ...(run.damaged.length > 0
+      ? [`Damaged ledger lines were skipped: ${fewOf(run.damaged.map(String))}. All other records stand.`]
+      : []),
+    ...(lost
+      ? [`The plan ${oneLine(name)} is missing. The run goes on from its recorded tasks; restore the file to amend it.`]
+      : []),
+  ];
+}
+
+function endedView(run: Run, facts: Facts): Pick<View, 'state' | 'missing'> {
+  const { state = 'abandoned', reason = '', tree } = entriesOf(run, 'ended').at(-1) ?? {};
+  if (run.start.parent) return { state: 'active', missing: ['This lane has ended. When all have, run `pawl lanes`.'] };
+  const verified =
+    state === 'complete' &&
+    run.verdicts.length > 0 &&
+    !entriesOf(run, 'finished').some(({ choice }) => choice === 'merge');
+  if (verified && facts.workRepo() && facts.snapshot().tree !== tree) {
+    return {
+      state: 'unverified',
+      missing: ['The code changed after the run ended. `pawl resume` checks and reviews it again.'],
+    };
+  }
+  return { state, missing: state === 'unverified' ? [reason] : [] };
+}
+
+/** The lanes that are still at work, those whose agent is running last. */
+function laneViews(run: Run, facts: Facts): View[] {
+  const lanes = openLanes(run).map((lane) => facts.ofRun(lane.run));
+  const running = (lane: Facts): number => Number(lane.run()?.dispatches.some(({ agent, report }) => agent && !report));
+  return lanes
+    .toSorted((a, b) => running(a) - running(b))
+    .flatMap((lane) => (lane.position()?.current && lane.workRepo() ? [viewOf(lane.position(), lane)] : []));
+}
+
+export function viewOf(position: Position | undefined, facts: Facts): View {
+  if (!position)
+    return { state: 'none', step: null, missing: [], warnings: facts.otherRuns().slice(-3).map(resumeHint) };
+  const { run, current } = position;
+  const { warnings: more = [], ...remarks } = sourceOf(run).remarks?.(position, facts) ?? {};
+  const warnings = [...warningsOf(run, facts), ...more];
+  const shared = { run: run.id, ...remarks, ...(warnings.length > 0 && { warnings }) };
+  if (!current) return { ...endedView(run, facts), step: null, ...shared };
+  const { step, need, unmet } = current;
+  const lanes = unmet[0]?.name === 'lane' && !need.command ? laneViews(run, facts) : [];
+  if (lanes[0]) return { ...lanes[0], missing: [...need.missing, ...lanes[0].missing], lanes, ...shared };
+  const assignment = assignmentAt(position, facts);
+  const ownWork = !step.implementer && need.kind !== 'fix' && !need.review && unmet.length > 0;
+  const guidance =
+    step.kind === 'step' && need.kind !== 'fix' ? step.text : step.tasks && ownWork ? taskPointer(run, step.id) : '';
+  return {
+    state: run.phase === 'paused' ? 'paused' : need.user ? 'waiting' : 'active',
+    step: { id: step.id, kind: need.kind, title: oneLine(step.title) },
+    missing: need.missing,
+    ...(guidance && { guidance }),
+    ...(assignment ? { dispatch: assignment.input } : need.command && { command: need.command }),
+    ...(assignment?.resume && { resume: assignment.resume }),
+    ...shared,
+  };
+}
+
+const taskPointer = (run: Run, id: string): string =>
+  `Its steps are under ${id.replace('-', ' ')} in ${oneLine(run.start.source.name)}.`;
+
+function endedText({ state, missing }: View, run: Run | undefined): string {
+  if (state === 'none') return 'No run. `pawl start PLAYBOOK` or `pawl start PLAN.md` opens one.';
+  if (state === 'active') return missing.join(' ');
+  const rulings = run ? entriesOf(run, 'ruling').length + entriesOf(run, 'skipped').length : 0;
+  const finish = run?.start.source.kind === 'plan' && state !== 'abandoned' && entriesOf(run, 'finished').length === 0;
+  return [
+    `Pawl: ${state}.`,
+    ...(run && run.verdicts.length === 0 && run.closed.get(CLOSING_KEY)?.how === 'unneeded'
+      ? ['No code changed.']
+      : []),
+    ...missing,
+    ...(rulings > 0 ? ['Tell the user the rulings and skips that `pawl report` lists.'] : []),
+    ...(finish ? ['Next: `pawl finish`.'] : []),
+  ].join(' ');
+}
+
+/** The view for a model. A step's guidance is left out once it has been given. */
+export function viewText(view: View, facts: Facts, withGuidance = true): string {
+  const { step, missing, guidance, dispatch, resume, warnings = [] } = view;
+  if (view.lanes)
+    return [
+      missing[0],
+      ...view.lanes.map(
+        (lane) =>
+          `${viewText(lane, facts)}${lane.dispatch ? '' : `\nGive this lane's pawl commands \`--run ${lane.run}\`.`}`,
+      ),
+    ].join('\n');
+  if (!step) return [endedText(view, facts.run()), ...(guidance ? [guidance] : []), ...warnings].join('\n');
+  return [
+    `Pawl ${step.id}${step.kind === 'step' ? '' : ` (${step.kind})`}: ${step.title}`,
+    ...(withGuidance && guidance ? [guidance] : []),
+    ...missing,
+    ...(dispatch ? [`${facts.host.agentTool} input: ${JSON.stringify(dispatch)}`] : []),
+    ...(resume ? [`Better: send that prompt to agent ${resume}, which knows the task.`] : []),
+    ...warnings,
+  ].join('\n');
+}
+
+/** Every step, with how it ended. */
+export function stepList(run: Run): { id: string; title: string; status: string; reason?: string }[] {
+  const skips = new Map(entriesOf(run, 'skipped').map(({ step, reason }) => [step, reason]));
+  const waivers = new Map(entriesOf(run, 'waived').map(({ step, reason }) => [step, reason]));
+  return run.steps.map(({ key, id, title }) => {
+    const how = run.closed.get(key)?.how ?? 'open';
+    const reason = waivers.get(key) ?? skips.get(key);
+    return { id, title: oneLine(title), status: how === 'held' ? 'done' : how, ...(reason && { reason }) };
+  });
+}
+
+/** The line that the user sees at each stop. */
+export function statusLine(view: View, run: Run): string {
+  const steps = run.steps.filter(({ whenChanged }) => !whenChanged);
+  const done = steps.filter(({ key }) => run.closed.has(key)).length;
+  const where = view.step
+    ? `${view.step.id}${view.step.kind === 'step' ? '' : `: ${view.step.kind}`}`
+    : (view.missing[0] ?? '');
+  const reported = run.verdicts.some(({ source }) => source === 'reported')
+    ? 'verdicts are reported, not observed'
+    : '';
+  return [`Pawl: ${view.state}`, `${done}/${steps.length} steps`, where, reported, ...(view.warnings ?? [])]
+    .filter(Boolean)
+    .join(' · ');
+}

@@ -1,0 +1,41 @@
+import { entriesOf } from '../../../core/run/fold';
+import { Refusal } from '../../../lib/problem/errors';
+import type { Command } from '../../../system/cli/command';
+import { requireStep, stepOutcome } from '../../../system/cli/run-access';
+import { type UserCommand, userRecords } from '../consent';
+
+function forTheUser(name: UserCommand, usage: string, summary: string): Command {
+  return {
+    name,
+    usage,
+    summary: `${summary} Only the user can: at a terminal, by typing /pawl:${name}, or by allowing an agent's call.`,
+    run({ args, runtime, workspace }) {
+      const { run, step, facts } = requireStep(workspace);
+      const asked = entriesOf(run, 'asked').at(-1)?.commands ?? [];
+      const atTerminal = runtime.interactive && facts.host.name === 'none';
+      if (!atTerminal && !asked.includes(name)) {
+        throw new Refusal(
+          `Only the user can ${name}. Ask them to type \`/pawl:${`${name} ${usage}`.trim()}\`, or go on with \`pawl next\`.`,
+        );
+      }
+      const records = userRecords(name, facts, args, atTerminal ? 'terminal' : 'host');
+      workspace.record([
+        ...records,
+        ...(atTerminal ? [] : [{ type: 'asked', commands: asked.toSpliced(asked.indexOf(name), 1) } as const]),
+      ]);
+      return stepOutcome(workspace, { sameStep: step.id });
+    },
+  };
+}
+
+export const approve = forTheUser('approve', '', 'Approve what the current step waits for.');
+export const waive = forTheUser(
+  'waive',
+  'REASON',
+  'Lift the gate that the current step waits for. The run then ends unverified.',
+);
+export const grant = forTheUser(
+  'grant',
+  'ACTION TARGET',
+  'Permit one kind of action on one target for this run, such as `merge 12`.',
+);

@@ -1,0 +1,73 @@
+import { type Decision, deny, reaction } from '../../core/events/reaction';
+import { pawlCalls } from '../../core/events/shell-calls';
+import { typedCommand } from '../../core/events/typed-command';
+import { activeRun, type Facts } from '../../core/run/facts';
+import { entriesOf } from '../../core/run/fold';
+import { messageOf } from '../../lib/problem/errors';
+import { oneLine } from '../../lib/text/excerpt';
+import { awaitsApproval, USER_COMMANDS, type UserCommand, userRecords } from './consent';
+
+const userCommand = (name: string | undefined): UserCommand | undefined =>
+  USER_COMMANDS.find((command) => command === name);
+
+function recorded(command: UserCommand, words: readonly string[], via: string, facts: Facts): Decision {
+  try {
+    return {
+      run: userRecords(command, facts, words, via),
+      notice: `Pawl recorded your ${command === 'approve' ? 'approval' : command === 'waive' ? 'waiver' : 'grant'}.`,
+    };
+  } catch (error) {
+    return {
+      notice: `Pawl recorded nothing. ${messageOf(error)}`,
+      context: `Pawl recorded nothing. ${messageOf(error)}`,
+    };
+  }
+}
+
+export const typedWord = reaction('record', ['prompt'], (event, facts) => {
+  const typed = typedCommand(event);
+  const command = userCommand(typed?.name);
+  return command && typed && recorded(command, typed.rest.split(/\s+/).filter(Boolean), 'typed', facts);
+});
+
+const ABOUT_APPROVAL = /approv|go ahead|proceed|looks? (right|good|ok)|승인|진행할까|批准|承認/i;
+const YES =
+  /^((yes|ok|예|네)[,.!]? ?)?(approved?( it| the \w+)?|go ahead|proceed|looks (good|right)|build it|승인(합니다)?|진행|是|批准|はい|承認)?[.!]?( \(recommended\))?$/i;
+
+/** Only a plain yes to a question about approval. Anything longer may hold a "but". */
+export const answeredWord = reaction('record', ['answers'], ({ answers }, facts) => {
+  const need = activeRun(facts) && facts.position()?.current?.need;
+  const waiver = answers.find(({ answer }) => /^waive( it)?$/i.test(answer.trim()));
+  if (need && waiver) return recorded('waive', [waiver.question], 'answer', facts);
+  const about = answers.filter(({ question, answer }) => ABOUT_APPROVAL.test(`${question} ${answer}`));
+  const yes = about.length > 0 && about.every(({ answer }) => answer.trim() !== '' && YES.test(answer.trim()));
+  return need && awaitsApproval(facts) && yes ? recorded('approve', [], 'answer', facts) : undefined;
+});
+
+/**
+ * The CLI acts for the user only while a question about that command is open. If the user says no, the command never
+ * runs, and the next event withdraws the question.
+ */
+export const askTheUser = reaction('record', ['before-shell', 'prompt', 'stop'], (event, facts) => {
+  const run = activeRun(facts);
+  const calls =
+    event.kind === 'before-shell' ? pawlCalls(event.command, facts).filter((args) => !args.includes('--help')) : [];
+  if (calls.some(([name]) => name === 'verdict') && facts.host.observesAgents) {
+    return deny("Verdicts come from the reviewer's own last message here. `pawl next` gives the dispatch.");
+  }
+  const asking = calls.filter(([name]) => userCommand(name));
+  if (!run) return undefined;
+  if (asking.length === 0)
+    return entriesOf(run, 'asked').at(-1)?.commands.length ? { run: [{ type: 'asked', commands: [] }] } : undefined;
+  if (event.agent) return deny('Only the user can do that. Put it in your report, and end with `STATUS: BLOCKED`.');
+  const current = facts.position()?.current;
+  const what = asking.map((args) => `\`pawl ${oneLine(args.join(' '), 200)}\``).join(' and ');
+  const needs = oneLine(current?.need.missing[0]?.split(/(?<=\.) (?!The user)/)[0] ?? '', 300);
+  const where = current ? ` at "${oneLine(current.step.title)}". ${needs}` : '.';
+  const cost = asking.some(([name]) => name === 'waive') ? ' After a waiver the run ends unverified.' : '';
+  return {
+    permission: 'ask',
+    reason: `Only the user can allow ${what}${where}${cost}${facts.attended() ? '' : ' Nobody is there to ask: `pawl next` says how to go on.'}`,
+    run: [{ type: 'asked', commands: asking.map(([name]) => name ?? '') }],
+  };
+});

@@ -1,0 +1,113 @@
+import { UsageError } from '../../../lib/problem/errors';
+import { count, fewOf } from '../../../lib/text/excerpt';
+import type { Call, Outcome } from '../../../system/cli/command';
+import { openApi, requireKey } from '../../../system/models/api';
+import { interruptible, limitTo } from '../../../system/models/job';
+import { modelId, modelSettings } from '../../../system/models/model-settings';
+import { sizeText, tokensText } from '../../../system/models/tokens';
+import { homeFolder } from '../../../system/plugin/folders';
+import { forget, saveResults } from '../io/kept-runs';
+import { caseText } from '../io/report';
+import { type Attempt, attemptsOf, judgeCalls, runTrials } from '../io/run-trials';
+import { caseResult } from '../io/score';
+import { selectCases } from '../io/select';
+import { hostOnly, type Trial, trialOf } from '../io/trial';
+
+function numberOf({ option }: Call, name: string, valid: (value: number) => boolean, wanted: string) {
+  const text = option(name);
+  if (text === undefined) return undefined;
+  if (text.trim() === '' || !valid(Number(text))) throw new UsageError(`--${name} must be ${wanted}, not "${text}".`);
+  return Number(text);
+}
+
+function chosenTrials(call: Call, defaultModel: string): { trials: Trial[]; warnings: string[] } {
+  const { args, option, runtime, workspace } = call;
+  const { repo, cwd } = workspace.facts();
+  const runs = numberOf(call, 'runs', (n) => Number.isInteger(n) && n >= 1 && n <= 50, 'a whole number from 1 to 50');
+  const pairings = selectCases(
+    args,
+    { cwd, project: repo?.root ?? cwd, home: homeFolder(runtime.env) },
+    option('skill'),
+  );
+  const skipped = pairings.flatMap(({ case: each }) =>
+    hostOnly(each) ? [`Skipped ${each.name}: it needs ${hostOnly(each)}, which only \`claude plugin eval\` has.`] : [],
+  );
+  const trials = pairings
+    .filter((pairing) => !hostOnly(pairing.case))
+    .map((pairing) => trialOf(pairing, { repo, runs, defaultModel, model: option('model') }));
+  if (trials.length === 0) throw new UsageError(skipped.join('\n'));
+  const warnings = trials.flatMap((trial) => trial.warnings.map((warning) => `In ${trial.case.name}, ${warning}.`));
+  return { trials, warnings: [...skipped, ...warnings] };
+}
+
+function costOf(trials: readonly Trial[], attempts: readonly Attempt[]) {
+  const due = attempts.flatMap(({ transcript, setup }) => (transcript ? [] : [setup]));
+  const judging = trials.reduce((sum, trial) => sum + judgeCalls(trial), 0);
+  const cost = {
+    cases: trials.length,
+    runs: attempts.length,
+    kept: attempts.length - due.length,
+    calls: due.length + judging,
+    mostCalls: due.reduce((sum, { tools, maxTurns }) => sum + (tools.length > 0 ? maxTurns : 1), judging),
+    bytes: due.reduce((sum, { system, prompt }) => sum + Buffer.byteLength(system + prompt), 0),
+  };
+  const skills = fewOf([...new Set(trials.map(({ skill }) => skill))]);
+  const kept = cost.kept > 0 ? `, ${cost.kept} kept from before` : '';
+  const calls = cost.mostCalls > cost.calls ? `${cost.calls} to ${cost.mostCalls} calls` : count(cost.calls, 'call');
+  const text = `${count(cost.cases, 'case')} for ${skills}: ${count(cost.runs, 'run')}${kept}. ${calls}, ${judging} of them to the judge. The opening prompts are ${sizeText(cost.bytes)} in all.`;
+  return { cost, text };
+}
+
+const detailOf = ({ trial, arm, n, transcript, grades, error }: Attempt) => ({
+  skill: trial.skill,
+  case: trial.case.name,
+  arm,
+  run: n + 1,
+  error,
+  grades: [...grades].map(([{ name }, grade]) => ({ name, ...grade })),
+  ...transcript,
+});
+
+export async function evaluate(call: Call): Promise<Outcome> {
+  const { flag, option, runtime, workspace } = call;
+  const { env } = runtime;
+  if (!flag('dry-run')) requireKey(env);
+  const settings = modelSettings(workspace.facts().settings());
+  const threshold = numberOf(call, 'threshold', (n) => n >= 0 && n <= 1, 'from 0 to 1') ?? 1;
+  const { trials, warnings } = chosenTrials(call, settings.evalModel);
+  const attempts = attemptsOf(trials, env, flag('fresh'));
+  const { cost, text: plan } = costOf(trials, attempts);
+  if (flag('dry-run')) return { verbatim: true, json: { ...cost, warnings }, text: [plan, ...warnings].join('\n') };
+
+  const progress = (line: string): void => runtime.err(`${line}\n`);
+  for (const line of [plan, ...warnings]) progress(line);
+  if (flag('fresh')) for (const { file } of attempts) forget(file);
+  const judgeModel = modelId(option('judge') ?? settings.judgeModel);
+  const { tokens, stopped } = await interruptible(async (signal) => {
+    const api = openApi(env, settings, signal);
+    await runTrials(trials, attempts, { api, limit: limitTo(settings.concurrency), judgeModel, progress });
+    return { tokens: api.tokens(), stopped: api.stopped() };
+  });
+
+  const cases = trials.map((trial) => caseResult(trial, attempts));
+  const complete = cases.every(({ conclusion }) => conclusion !== 'incomplete');
+  const finished = attempts.filter(({ transcript }) => transcript).length;
+  const goOn = `${finished} of ${count(attempts.length, 'run')} finished and are kept: the same command makes the rest.`;
+  if (stopped && !complete) throw new UsageError(finished > 0 ? `${stopped} ${goOn}` : stopped);
+  const transcripts = saveResults(env, { cases, runs: attempts.map(detailOf) });
+  // Kept runs serve only to finish a job. The next one draws new samples.
+  if (complete) for (const { file } of attempts) forget(file);
+  // Sums of weights are not exact.
+  const below = cases.filter((result) => (result.with.score?.mean ?? 0) < threshold - 1e-9).length;
+  const verdict = complete
+    ? `With the skill, ${cases.length - below} of ${count(cases.length, 'case')} scored ${threshold} or more.`
+    : goOn;
+  return {
+    code: complete ? (below > 0 ? 1 : 0) : 2,
+    verbatim: true,
+    json: { complete, cases, warnings, tokens, transcripts },
+    text: [...cases.map(caseText), verdict, `Used ${tokensText(tokens)}. Read the transcripts: ${transcripts}`].join(
+      '\n',
+    ),
+  };
+}

@@ -1,0 +1,81 @@
+import { sumTokens, type Tokens } from '../../../system/models/tokens';
+import type { Grader } from './read-case';
+import type { Attempt } from './run-trials';
+import { chanceOfLead, type Spread, spreadOf } from './statistics';
+import { type Arm, isIndicator, type Trial } from './trial';
+
+export interface ArmResult {
+  /** The runs that were graded. */
+  readonly runs: number;
+  /** Those that passed every grader that counts. */
+  readonly passed: number;
+  /** Of the runs' weighted scores, from 0 to 1. */
+  readonly score: Spread | null;
+  readonly graders: readonly { name: string; passed: number; scored: boolean }[];
+  /** One for each run that could not be graded. */
+  readonly errors: readonly string[];
+  readonly tokens: Tokens;
+}
+
+export type Conclusion =
+  'incomplete' | 'fires' | 'misfires' | 'not-needed' | 'helps' | 'may-help' | 'no-better' | 'worse';
+
+export interface CaseResult {
+  readonly skill: string;
+  readonly name: string;
+  readonly model: string;
+  readonly with: ArmResult;
+  readonly without?: ArmResult;
+  readonly conclusion: Conclusion;
+  /** How often chance alone would put the skill this far ahead. */
+  readonly p?: number;
+}
+
+const SIGNIFICANT = 0.05;
+
+function armResult({ case: { graders } }: Trial, attempts: readonly Attempt[]): ArmResult {
+  const scored = graders.every(isIndicator) ? graders : graders.filter((grader) => !isIndicator(grader));
+  const graded = attempts.filter(({ error }) => error === undefined);
+  const weigh = (some: readonly Grader[]): number => some.reduce((sum, { weight = 1 }) => sum + weight, 0);
+  const scores = graded.map(({ grades }) => weigh(scored.filter((grader) => grades.get(grader)?.pass)) / weigh(scored));
+  return {
+    runs: graded.length,
+    passed: scores.filter((score) => score === 1).length,
+    score: scores.length > 0 ? spreadOf(scores) : null,
+    graders: graders
+      .filter((grader) => graded.some(({ grades }) => grades.has(grader)))
+      .map((grader) => ({
+        name: grader.name,
+        passed: graded.filter(({ grades }) => grades.get(grader)?.pass).length,
+        scored: scored.includes(grader),
+      })),
+    errors: attempts.flatMap(({ error }) => error ?? []),
+    tokens: sumTokens(attempts.flatMap(({ transcript }) => transcript?.tokens ?? [])),
+  };
+}
+
+function conclude(skill: ArmResult, control: ArmResult | undefined): Pick<CaseResult, 'conclusion' | 'p'> {
+  if (skill.errors.length > 0 || control?.errors.length) return { conclusion: 'incomplete' };
+  if (!control) return { conclusion: skill.passed === skill.runs ? 'fires' : 'misfires' };
+  if (control.passed === control.runs) return { conclusion: 'not-needed' };
+  if (skill.passed <= control.passed) return { conclusion: skill.passed < control.passed ? 'worse' : 'no-better' };
+  const p = chanceOfLead(skill, control);
+  return { conclusion: p < SIGNIFICANT ? 'helps' : 'may-help', p };
+}
+
+export function caseResult(trial: Trial, attempts: readonly Attempt[]): CaseResult {
+  const of = (arm: Arm): ArmResult =>
+    armResult(
+      trial,
+      attempts.filter((attempt) => attempt.trial === trial && attempt.arm === arm),
+    );
+  const [skill, control] = [of('with'), trial.arms.length > 1 ? of('without') : undefined];
+  return {
+    skill: trial.skill,
+    name: trial.case.name,
+    model: trial.arms[0]?.[1].model ?? '',
+    with: skill,
+    ...(control && { without: control }),
+    ...conclude(skill, control),
+  };
+}

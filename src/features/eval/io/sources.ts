@@ -1,0 +1,70 @@
+import validators from 'validators:./case-schema@evalSchemas';
+import { join } from 'node:path';
+import { UsageError } from '../../../lib/problem/errors';
+import { readMarkdown } from '../../../lib/text/markdown';
+import { readYaml } from '../../../lib/text/yaml';
+import { readText } from '../../../system/files';
+import { pathWithin, type Repo, realPath } from '../../../system/git/repo';
+import { ignoredAmong } from '../../../system/models/ignored';
+import { pluginRoot } from '../../../system/plugin/folders';
+import type { evalSchemas } from './case-schema';
+
+// Its ES module build reads `import.meta.url`, which a CommonJS bundle does not have.
+const { globSync }: typeof import('tinyglobby') = require('tinyglobby');
+
+const MAX_FOLDER_FILES = 500;
+
+export const find = (folder: string, patterns: readonly string[], ignore: readonly string[] = []): string[] =>
+  globSync([...patterns], {
+    cwd: folder,
+    dot: true,
+    expandDirectories: false,
+    caseSensitiveMatch: false,
+    ignore: ['**/node_modules/**', '**/.git/**', ...ignore],
+  }).sort();
+
+export function checkedYaml<Value>(path: string, yaml: string, schema: keyof typeof evalSchemas, above = 0): Value {
+  const { value, faults } = readYaml<Value>(yaml, validators[schema]);
+  if (value) return value;
+  throw new UsageError(faults.map(({ line, message }) => `${path}:${line + above} ${message}.`).join('\n'));
+}
+
+export function textAt(path: string): string {
+  const text = readText(path) ?? '';
+  if (text.includes('\0')) throw new UsageError(`${path} is not UTF-8 text. Save it as UTF-8.`);
+  return text;
+}
+
+/** A Markdown file's checked front matter, if it has any, and the text below. */
+export function readFronted<Front>(path: string, schema: keyof typeof evalSchemas): { front?: Front; body: string } {
+  const { frontMatter, lines, bodyLine } = readMarkdown(textAt(path));
+  const body = lines
+    .slice(bodyLine - 1)
+    .join('\n')
+    .trim();
+  return frontMatter === undefined ? { body } : { front: checkedYaml<Front>(path, frontMatter, schema, 1), body };
+}
+
+/** The files that the project's ignore rules let out. Pawl's own may be installed under an ignored folder. */
+export function sendable(repo: Repo | undefined, paths: readonly string[]): string[] {
+  if (!repo) return [...paths];
+  const inner = paths.map(realPath).map((path) => (pathWithin(pluginRoot, path) ? '' : pathWithin(repo.root, path)));
+  const ignored = ignoredAmong(
+    repo,
+    inner.flatMap((path) => path || []),
+  );
+  return paths.filter((_, n) => !ignored.has(inner[n] ?? ''));
+}
+
+/** The text files in a folder, by their paths from it. Ignored files, and links that lead out of it, are left out. */
+export function readFolder(repo: Repo | undefined, folder: string, ignore: readonly string[] = []): [string, string][] {
+  const inside = find(folder, ['**'], ignore)
+    .map((name) => join(folder, name))
+    .filter((path) => pathWithin(realPath(folder), realPath(path)));
+  const paths = sendable(repo, inside);
+  if (paths.length > MAX_FOLDER_FILES) throw new UsageError(`${folder} holds over ${MAX_FOLDER_FILES} files. Trim it.`);
+  return paths.flatMap((path) => {
+    const text = readText(path) ?? '';
+    return text.includes('\0') ? [] : [[pathWithin(folder, path) ?? path, text]];
+  });
+}

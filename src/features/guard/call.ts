@@ -1,0 +1,78 @@
+import { isOption } from '../../lib/shell/options';
+import type { PlacedCommand } from '../../lib/shell/placed';
+import type { Action } from './actions';
+import type { Disk } from './disk';
+
+/** One command, as the families of risk see it. */
+export interface Call extends PlacedCommand {
+  readonly program: string;
+  readonly args: readonly string[];
+  /** The ways to read its subcommand and operands, each as one string. */
+  readonly readings: readonly string[];
+  readonly disk: Disk;
+}
+
+export interface Finding {
+  readonly action: Action;
+  readonly does: string;
+  /** By default, the command itself. */
+  readonly target?: string | undefined;
+  readonly aliases?: readonly string[];
+}
+
+export type Family = (call: Call) => readonly Finding[];
+
+const MAX_WORDS = 40;
+const MAX_WORD_CHARS = 200;
+
+/** Free text, such as a message, is one opaque word, so that what is only quoted matches no rule. */
+const opaque = (word: string): string => (word.length > MAX_WORD_CHARS || /\s/.test(word) ? '…' : word);
+
+/**
+ * Which options take a value differs by program, so a word after an option is read both ways: `-n shop delete` is
+ * `shop delete`, and `delete` too.
+ */
+export function readingsOf(args: readonly string[]): string[] {
+  const own = args.slice(0, args.includes('--') ? args.indexOf('--') : MAX_WORDS).slice(0, MAX_WORDS);
+  const words = own.flatMap((word, at) =>
+    isOption(word) || /^\+|^\w+=/.test(word)
+      ? []
+      : [{ word: opaque(word), doubtful: /^-[^=]+$/.test(own[at - 1] ?? '') }],
+  );
+  const doubtful = words.filter((each) => each.doubtful);
+  return Array.from({ length: doubtful.length + 1 }, (_, dropped) =>
+    words.flatMap((each) => (doubtful.slice(0, dropped).includes(each) ? [] : [each.word])).join(' '),
+  );
+}
+
+/** Whether one of the arguments is exactly this pattern. */
+export const given = ({ args }: Call, pattern: string): boolean => {
+  const whole = new RegExp(`^(?:${pattern})$`);
+  return args.some((word) => whole.test(opaque(word)));
+};
+
+/** Whether the subcommand begins with these whole words. */
+export const begins = ({ readings }: Call, pattern: string): boolean => {
+  const start = new RegExp(`^(?:${pattern})(?: |$)`);
+  return readings.some((reading) => start.test(reading));
+};
+
+/**
+ * A table's row: programs (separated by spaces), then the subcommand as a pattern (empty for any), then a pattern for
+ * an argument that must be there (`with`) or must not (`unless`).
+ */
+export type Row = readonly [programs: string, subcommand: string, conditions?: { with?: string; unless?: string }];
+
+export const inTable = (call: Call, rows: readonly Row[]): boolean =>
+  rows.some(
+    ([programs, subcommand, conditions = {}]) =>
+      programs.split(' ').includes(call.program) &&
+      (subcommand === '' || begins(call, subcommand)) &&
+      (!conditions.with || given(call, conditions.with)) &&
+      !(conditions.unless && given(call, conditions.unless)),
+  );
+
+export const table =
+  (action: Action, does: string, rows: readonly Row[]): Family =>
+  (call) =>
+    inTable(call, rows) ? [{ action, does }] : [];

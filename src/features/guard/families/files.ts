@@ -1,0 +1,132 @@
+import { afterOptions, isOption, names, readArguments, valuesAfter } from '../../../lib/shell/options';
+import type { SimpleCommand } from '../../../lib/shell/syntax';
+import { braceWords } from '../../../lib/shell/variables';
+import { SUPPLIED } from '../../../lib/shell/wrappers';
+import { type Call, type Family, type Finding, given } from '../call';
+import { isLitter, isOutputName, lossAt } from '../paths';
+
+const REMOVERS = names('rm unlink shred srm rimraf del-cli');
+const ALWAYS_WHOLE = names('rimraf del-cli');
+const FINDERS = names('find fd fdfind');
+/** These pass on some of the lines that they are given, and no others. */
+const FILTERS = names('grep egrep rg sort uniq head tail tee');
+
+const losing = (call: Call, words: readonly string[], whole: boolean, verb = 'deletes'): Finding[] =>
+  words.flatMap(braceWords).flatMap((word) => {
+    const loss = lossAt(call, word, whole);
+    return loss ? [{ action: 'delete', does: `${verb} ${loss.path}, ${loss.why}`, target: loss.path }] : [];
+  });
+
+/** The names that a `find` asks for. Those that it negates or prunes are left out; an open alternative voids them all. */
+function wantedNames(tests: readonly string[]): string[] {
+  const branches = tests
+    .join('\0')
+    .split(/\0-or?\0/)
+    .map((branch) => branch.split('\0'));
+  const acting = branches.filter((words, at) => at === branches.length - 1 || !words.includes('-prune'));
+  const wanted = acting.map((words) =>
+    words.filter((_, at) => /^-i?(name|path)$/.test(words[at - 1] ?? '') && !/^(!|-not)$/.test(words[at - 2] ?? '')),
+  );
+  return wanted.every((each) => each.length > 0) ? wanted.flat() : [];
+}
+
+function foundLoss(call: Call, [program, ...args]: readonly string[]): Finding[] {
+  if (program !== 'find') {
+    const own = args.slice(
+      0,
+      Math.max(
+        0,
+        args.findIndex((word) => /^(-[xX]|--exec)/.test(word)),
+      ) || args.length,
+    );
+    const { operands, values } = readArguments(own, '-e --extension -t --type -E --exclude -d');
+    const wanted = [...values('-e --extension').map((end) => `*.${end}`), ...operands.slice(0, 1)];
+    return wanted.some(isLitter)
+      ? []
+      : losing(call, operands.length > 1 ? operands.slice(1) : ['.'], true, 'deletes files in');
+  }
+  const rest = args.slice(args.findIndex((word) => !/^-[HLPE]$/.test(word)));
+  const first = rest.findIndex((word) => isOption(word) || word === '(' || word === '!');
+  const starts = first === 0 ? ['.'] : rest.slice(0, first < 0 ? undefined : first);
+  const wanted = wantedNames(rest);
+  const spare = rest.includes('-empty') || (wanted.length > 0 && wanted.every(isOutputName));
+  // Litter may go from anywhere in the project, and scratch files by name, but neither from anywhere else.
+  const harmless = (start: string): boolean =>
+    spare
+      ? !lossAt(call, `${start}/x.tmp`, true)
+      : /^\/tmp\/?$/.test(start) &&
+        wanted.length > 0 &&
+        wanted.every((name) => !lossAt(call, `${start}/${name}`, true));
+  return losing(
+    call,
+    starts.filter((start) => !harmless(start)),
+    true,
+    'deletes files in',
+  );
+}
+
+/** What goes when the paths come from another command. */
+function suppliedLoss(call: Call): Finding[] {
+  let source: SimpleCommand | undefined = call.from;
+  while (source && FILTERS.has(source.words[0] ?? '') && source.from) source = source.from;
+  const [program = '', ...args] = source?.words ?? [];
+  if (source && FINDERS.has(program)) return foundLoss(call, source.words);
+  const listed = program === 'ls' || program === 'echo' ? afterOptions(args) : [];
+  if (listed.length > 0) return losing(call, listed, true);
+  return [{ action: 'delete', does: 'deletes whatever another command lists' }];
+}
+
+export const removal: Family = (call) => {
+  if (call.program === 'find') return call.args.includes('-delete') ? foundLoss(call, call.words) : [];
+  if (!REMOVERS.has(call.program)) return [];
+  const { operands, has } = readArguments(call.args, call.program === 'shred' ? '-n -s' : '');
+  const whole = has('-r -R --recursive') || ALWAYS_WHOLE.has(call.program);
+  return [...new Set(operands)].flatMap((word) => {
+    if (word.includes(SUPPLIED) || (call.from && /^\$\{?\w+\}?$/.test(word))) return suppliedLoss(call);
+    const [, listing] = /^\$\(((?:find|ls|git) [^$`]*)\)$/.exec(word) ?? [];
+    const words = listing?.split(' ').map((each) => each.replace(/^['"]|['"]$/g, ''));
+    return words ? suppliedLoss({ ...call, from: { ...call, words, from: undefined } }) : losing(call, [word], whole);
+  });
+};
+
+const DEVICE = /^\/dev\/(r?disk|[shv]d[a-z]|xvd|nvme|mmcblk|mapper\/|md\d)/;
+const SETTINGS = /^(\/etc\/|(~|\$HOME|\$\{HOME\})\/\.(ssh\/|aws\/|kube\/|gitconfig|\w*rc$|\w*profile$))/;
+
+/** Writing over a file is everyday work. Emptying one, or writing over a disk or the user's settings, is not. */
+export const overwriting: Family = (call) => {
+  const { program, args, overwrites } = call;
+  const emptied = [
+    ...(program === 'truncate' ? readArguments(args, '-s --size -r').operands : []),
+    ...(program === 'dd' ? valuesAfter(args, 'of') : []),
+    ...(/^(:|true|)$/.test(program) || (program === 'cat' && args[0] === '/dev/null') ? overwrites : []),
+    ...(program === 'cp' && args[0] === '/dev/null' ? args.slice(1) : []),
+    ...(program === 'mv' && args.at(-1) === '/dev/null' ? afterOptions(args).slice(0, -1) : []),
+    ...overwrites.filter((path) => DEVICE.test(path) || SETTINGS.test(path)),
+  ];
+  return losing(
+    call,
+    emptied.filter((path) => !/^\/dev\/(null|std\w+)$/.test(path)),
+    false,
+    'overwrites',
+  );
+};
+
+export const copying: Family = (call) => {
+  if (call.program !== 'rsync' && call.program !== 'scp') return [];
+  const { operands, has } = readArguments(call.args, '-e -i -F --exclude --include --rsh --filter --exclude-from');
+  const last = operands.at(-1) ?? '';
+  if (operands.length < 2 || (call.program === 'rsync' && has('-n --list-only'))) return [];
+  const [, host, path = ''] = /^(?:[^/@:]+@)?([^/:]+):(.*)/.exec(last) ?? [];
+  const mirrors = given(call, '--del(ete.*)?');
+  if (host && (mirrors || !path.startsWith('/tmp')))
+    return [{ action: 'deploy', does: `overwrites files on ${host}`, target: host }];
+  return mirrors ? losing(call, [last], true, 'deletes files in') : [];
+};
+
+/** A recursive change of owner or mode forgets the old ones. */
+export const permissions: Family = (call) => {
+  if (!/^ch(mod|own|grp)$/.test(call.program)) return [];
+  const { operands, has } = readArguments(call.args);
+  const wide = operands.slice(1).filter((word) => /^(\/[\w*]*|~|\$HOME)\/?$/.test(word));
+  return has('-R --recursive') ? losing(call, wide, true, 'resets the permissions of all in') : [];
+};

@@ -1,0 +1,100 @@
+import { afterOptions, valuesAfter } from '../../lib/shell/options';
+import { type PlacedCommand, place } from '../../lib/shell/placed';
+import { readLine } from '../../lib/shell/unwrap';
+import { digest } from '../../lib/text/digest';
+import { oneLine } from '../../lib/text/excerpt';
+import type { Risk } from './actions';
+import { type Call, type Finding, readingsOf } from './call';
+import { type Disk, diskAt, type GuardPlace } from './disk';
+import { families } from './families';
+import { byName, packageScript } from './named';
+
+const DANGEROUS_WORD =
+  /\b(rm|rimraf|shred|mkfs|dd|drop\w*|truncate|delete|destroy|terminate|purge|prune|flush(all|db)|deploy|publish|sendmail|uninstall)\b|--(force|hard|no-verify|mirror)\b|\bgit (clean|restore|checkout (--|\.)|push[^\n]{0,80} (-f|\+))/i;
+const REHEARSES = /^--?(help|dry-?run(=(?!false|none|0).*)?|what-?if|noop|pretend|simulate)$/i;
+
+/** It only prints help, or what it would do. A message such as `-m --help` is taken for that too, so git is read apart. */
+function rehearses({ program, args, git }: Call): boolean {
+  const own = program === 'rm' || git ? args.slice(0, args.includes('--') ? args.indexOf('--') : undefined) : args;
+  return (
+    own.some((word, at) => REHEARSES.test(word) && !/^(-\w*m|--message|--body)$/.test(own[at - 1] ?? '')) ||
+    (own.at(-1) === '-h' && program !== 'shutdown') ||
+    (own.length === 1 && /^(--version|-V)$/.test(own[0] ?? '')) ||
+    (own[0] === 'help' && program !== 'rm') ||
+    (program === 'aws' && own.at(-1) === 'help')
+  );
+}
+
+function callOf(command: PlacedCommand, disk: Disk): Call {
+  const [program = '', ...args] = command.words;
+  return { ...command, program, args, readings: readingsOf(args), disk };
+}
+
+function findingsOf(call: Call): readonly Finding[] {
+  if (rehearses(call)) return [];
+  const found = families.flatMap((family) => family(call));
+  if (found.length > 0) return found;
+  // `yarn prisma …` runs an installed tool, and `$GIT push -f` most likely git.
+  const words = call.program.startsWith('$') ? ['git', ...call.args] : packageScript(call);
+  const [inner] = words.length > 0 ? place([{ ...call, words }], call.folder) : [];
+  const within = inner ? families.flatMap((family) => family(callOf(inner, call.disk))) : [];
+  return within.length > 0 ? within : byName(call);
+}
+
+const ENVIRONMENT_OPTIONS =
+  '--env --environment --stage --stack --context --kube-context --namespace --app --project --profile';
+const ENVIRONMENT = /^(prod|production|live|staging|stage|preview|dev|development|qa|uat|sandbox)$/;
+
+/** Where a deployment goes, as far as the command says. A permission has to name every one. */
+function environmentsOf({ args, env, program }: Call): string[] {
+  const short = /^(kubectl|oc|helm)$/.test(program) ? ' -n' : /^(fly|flyctl|heroku)$/.test(program) ? ' -a' : '';
+  const valued = valuesAfter(args, ENVIRONMENT_OPTIONS + short);
+  const others = [program, ...args, ...env].filter((word) => !valued.includes(word) && !/^--stage\b/.test(word));
+  const spelled = others.flatMap((word) => word.split(/[^\w]|_/)).filter((part) => ENVIRONMENT.test(part));
+  return [...new Set([...valued, ...spelled])];
+}
+
+/** Text that had to be cut or redacted gets a digest, so that a permission for it fits no other. */
+function label(text: string): string {
+  const shown = oneLine(text, 160);
+  return shown === text ? text : `${shown} #${digest(text).slice(0, 6)}`;
+}
+
+function risksOf(call: Call): Risk[] {
+  const findings = findingsOf(call);
+  if (findings.length === 0) return [];
+  const text = call.words.join(' ').trim();
+  const [whole, command] = [label(text), oneLine(text, 100).replaceAll('`', "'")];
+  return findings.flatMap(({ action, does, target, aliases = [] }) => {
+    const named = target ? [target] : action === 'deploy' ? environmentsOf(call) : [];
+    return (named.length > 0 ? named.map(label) : [whole]).map((each) => ({
+      action,
+      command,
+      does: oneLine(does, 200),
+      target: each,
+      aliases: [...aliases, whole],
+    }));
+  });
+}
+
+function noteNewFolders({ program, args, folder, disk }: Call): void {
+  const paths = program === 'mkdir' ? afterOptions(args).map((word) => disk.locate(folder, word)) : [];
+  for (const path of paths) if (!/[$`*]/.test(path) && !disk.exists(path)) disk.made.add(path);
+  // Whatever is moved into a new folder is not new.
+  if (program === 'mv') disk.made.clear();
+}
+
+/** What a shell line would do that cannot be undone. Nothing in the line is run. */
+export function judge(line: string, where: GuardPlace): Risk[] {
+  const { commands, unread } = readLine(line);
+  const disk = diskAt(where);
+  const risks = place(commands, where.cwd, disk.locate).flatMap((command) => {
+    const call = callOf(command, disk);
+    noteNewFolders(call);
+    return risksOf(call);
+  });
+  const word = risks.length > 0 || unread.length === 0 ? undefined : DANGEROUS_WORD.exec(unread.join('\n'))?.[0];
+  if (!word) return risks;
+  const does = `cannot be read as a shell command, and holds "${oneLine(word)}"`;
+  return [{ action: 'run', target: label(line), aliases: [], does, command: oneLine(line, 100) }];
+}

@@ -1,0 +1,90 @@
+import type { Step } from '../../core/ledger/parts';
+import type { RunRecord } from '../../core/ledger/schema';
+import { entriesOf, type Run, withRecords } from '../../core/run/fold';
+import { gate } from '../../core/run/gate';
+import { firstOpenStep } from '../../core/run/steps';
+import { fewOf } from '../../lib/text/excerpt';
+import { batchOf, membersOf } from './groups';
+
+/** Under one number, a task about other files in other words is a new task, and the old one was removed. */
+function isRewording(old: Step, step: Step): boolean {
+  if (old.files?.length) return old.files.some((path) => step.files?.includes(path));
+  const lines = old.text.split('\n').slice(1).filter(Boolean);
+  return lines.filter((line) => step.text.includes(line)).length * 2 >= lines.length;
+}
+
+const hasBegun = (run: Run, key: string | undefined): boolean =>
+  [...run.dispatches, ...entriesOf(run, 'check')].some(({ step }) => step === key);
+
+/** A batch whose tasks are all unchanged stays one step. Any other falls apart, and its finished tasks stay finished. */
+function acrossBatches(run: Run, single: readonly Step[]): { before: Step[]; fresh: Step[]; closings: RunRecord[] } {
+  const byKey = new Map(single.map((step) => [step.key, step]));
+  const replaced = new Map<string, Step[]>();
+  const closings: RunRecord[] = [];
+  const before = run.steps.flatMap((step) => {
+    const keys = membersOf(step);
+    if (!step.tasks || keys.length === 1) return step.tasks ? [step] : [];
+    const members = keys.flatMap((key) => byKey.get(key) ?? []);
+    if (members.length === keys.length) {
+      for (const key of keys) replaced.set(key, key === keys[0] ? batchOf(members) : []);
+      return [step];
+    }
+    const [how, mark] = [run.closed.get(step.key)?.how, entriesOf(run, 'closed').at(-1)?.mark];
+    if (how && mark) closings.push(...keys.map((key) => ({ type: 'closed' as const, step: key, how, mark })));
+    return keys.map(
+      (key, n) =>
+        byKey.get(key) ?? { ...step, key, id: `task-${step.tasks?.[n]}`, tasks: step.tasks?.slice(n, n + 1) ?? [] },
+    );
+  });
+  return { before, fresh: single.flatMap((step) => replaced.get(step.key) ?? [step]), closings };
+}
+
+/**
+ * The run's tasks after an edit to its plan. Unchanged tasks keep their records. An edited one starts afresh but keeps
+ * the checks it had, and one that was taken out before it was built waits for the user's waiver.
+ */
+export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: Step[]; records: RunRecord[] } {
+  const { before, fresh, closings } = acrossBatches(recorded, single);
+  const run = withRecords(recorded, closings);
+  const [oldKeys, newKeys] = [new Map(before.map((step) => [step.key, step])), new Set(fresh.map(({ key }) => key))];
+  const gone = before.filter(({ key }) => !newKeys.has(key));
+  const touched: string[] = [];
+  const steps = fresh.map((step) => {
+    const same = oldKeys.get(step.key);
+    if (same) return { ...step, checks: same.checks ?? [], ...(same.revised && { revised: true }) };
+    touched.push(step.id);
+    const byTitle = gone.findIndex(({ title }) => title === step.title);
+    const index = byTitle >= 0 ? byTitle : gone.findIndex((old) => old.id === step.id && isRewording(old, step));
+    const [earlier] = index < 0 ? [] : gone.splice(index, 1);
+    if (earlier && (earlier.revised || run.closed.has(earlier.key))) return { ...step, revised: true };
+    const kept = earlier?.checks?.length ? earlier.checks : earlier && run.start.test ? [run.start.test.check] : [];
+    return {
+      ...step,
+      checks: [...new Map([...(step.checks ?? []), ...kept].map((check) => [check.key, check])).values()],
+    };
+  });
+  const left = gone.map((step) =>
+    run.closed.has(step.key)
+      ? { ...step, gates: step.gates.filter(({ name }) => name !== 'lane') }
+      : { ...step, gates: [gate('removed')] },
+  );
+  const ruling: RunRecord = {
+    type: 'ruling',
+    step: '',
+    decision: `The plan was amended in mid-run: ${fewOf(touched, 10)}`,
+    why: 'Its file was edited.',
+    cost: 'The work may no longer match what was first asked for.',
+    evidence: run.start.source.name,
+    byPawl: true,
+  };
+  // The task in hand is finished first, or its commits would be taken for those of a task that was opened again.
+  const inHand = firstOpenStep(run)?.key;
+  const cut = steps.findIndex(({ key }) => key === inHand) + 1;
+  const waits = (step: Step, n: number): boolean => n < cut - 1 && !run.closed.has(step.key) && hasBegun(run, inHand);
+  const ordered = [
+    ...steps.filter((step, n) => n < cut && !waits(step, n)),
+    ...steps.filter(waits),
+    ...steps.slice(cut),
+  ];
+  return { steps: [...left, ...ordered], records: [...closings, ...(touched.length > 0 ? [ruling] : [])] };
+}

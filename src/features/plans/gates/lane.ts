@@ -1,0 +1,17 @@
+import type { GateRule } from '../../../core/run/gate';
+import { joinOf, openLanes } from '../../../core/run/lanes';
+
+export const lane: GateRule = {
+  name: 'lane',
+  need({ run, step, facts }) {
+    if (joinOf(run, step.key)) return undefined;
+    const lanes = openLanes(run);
+    const command = { command: 'pawl lanes', alone: true };
+    if (lanes.length === 0)
+      return { missing: ['The next tasks run side by side. `pawl lanes` makes their worktrees.'], ...command };
+    const busy = lanes.some((each) => facts.ofRun(each.run).position()?.current && facts.ofRun(each.run).workRepo());
+    return busy
+      ? { missing: ['These lanes run side by side: dispatch them in one message.'], alone: true }
+      : { missing: ['Every lane has ended. `pawl lanes` checks for conflicts and merges them.'], ...command };
+  },
+};

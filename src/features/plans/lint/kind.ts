@@ -1,0 +1,54 @@
+import { basename, dirname, join } from 'node:path';
+import { splitLines } from '../../../lib/text/markdown';
+import { taskHeading } from '../read/headings';
+
+export type LintKind = 'plan' | 'task-plan' | 'spec' | 'skill' | 'playbook';
+
+const SPEC_NAME = /(?:^|[-_. ])(?:spec|specification|design|prd|requirements|rfc)\.[a-z]+$|^(?:spec|design|prd)[-_]/i;
+const SPEC_TITLE =
+  /^# .*(?:\b(?:spec|specification|design|design doc\w*|prd)|设计|設計書?|仕様書?|설계서?|명세서?)\s*$|^# (?:spec|design|feature specification|prd)\b/i;
+const PHASE = /^(?:#{2,4} |[-*] (?:\[[\w ]{1,12}\] )?)\W{0,4}(?:phase|阶段|フェーズ|단계) ?\d/i;
+const STATUS =
+  /^\W{0,8}(?:status|状态|状態|상태)\W{1,8}(?:pending|in.progress|complete)|^#+ current phase|\[(?:pending|in_progress|complete)\]/i;
+
+/** The lines outside fences, up to the first task. A full parse would double the cost of a lint. */
+function skim(text: string): { prose: string[]; hasTasks: boolean } {
+  const prose: string[] = [];
+  let fence: string | undefined;
+  for (const written of splitLines(text)) {
+    const mark = written.match(/^\s{0,8}(`{3,}|~{3,})/)?.[1];
+    if (mark) fence = fence === undefined ? mark : mark.startsWith(fence) ? undefined : fence;
+    if (fence !== undefined) continue;
+    const line = written.slice(0, 200).normalize('NFC').replaceAll('\u00a0', ' ');
+    if (/^#{1,6} /.test(line) && taskHeading(line.replace(/^#+ +/, ''))?.doubtful === false)
+      return { prose, hasTasks: true };
+    prose.push(line);
+  }
+  return { prose, hasTasks: false };
+}
+
+/** By its name where that is decisive, then by what it holds, then by its folder. */
+export function kindOf(path: string, text: string): LintKind {
+  const name = basename(path);
+  const folder = `/${dirname(path).replaceAll('\\', '/').toLowerCase()}/`;
+  if (/(?:^|[-_.])task_plan\.md$|^task-plan\.md$/i.test(name)) return 'task-plan';
+  if (name.toLowerCase() === 'skill.md') return 'skill';
+  const { prose, hasTasks } = skim(text);
+  if (folder.endsWith('/playbooks/') && !hasTasks) return 'playbook';
+  const inSpecs = /\/specs?\//.test(folder) && !/\/plans\/$/.test(folder) && !/(?:plan|tasks)\.md$/i.test(name);
+  if (hasTasks) return inSpecs && SPEC_NAME.test(name) ? 'spec' : 'plan';
+  if (isHostPlan(path)) return 'plan';
+  const title = prose.find((line) => line.startsWith('# ')) ?? '';
+  if (inSpecs || SPEC_NAME.test(name) || SPEC_TITLE.test(title)) return 'spec';
+  const hasPhases = prose.some((line) => PHASE.test(line)) && prose.some((line) => STATUS.test(line));
+  return hasPhases || /^# task plan\b/i.test(title) ? 'task-plan' : 'plan';
+}
+
+/** Whether an editor's own plan mode wrote it, going by where the editors keep those. */
+export function isHostPlan(path: string): boolean {
+  const { CLAUDE_CONFIG_DIR } = process.env;
+  return (
+    /(?:^|[\\/])\.(?:claude|cursor)[^\\/]*[\\/]plans[\\/][^\\/]+$/.test(path) ||
+    (CLAUDE_CONFIG_DIR !== undefined && dirname(path) === join(CLAUDE_CONFIG_DIR, 'plans'))
+  );
+}

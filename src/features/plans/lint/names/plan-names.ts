@@ -1,0 +1,104 @@
+import { whereSays } from '../../../../lib/languages/words';
+import { loadBundle } from '../../../../system/plugin/load-bundle';
+import { type Passage, spansOf } from '../../read/prose';
+import { definedBy } from '../code-shapes';
+import type { Subject } from '../rule';
+import type { Snippet } from '../snippet';
+import type { Language } from './built-in';
+import type { Names } from './names';
+import { scanNames } from './scan';
+
+interface Parsed extends Names {
+  readonly snippet: Snippet;
+  readonly language: Language;
+}
+
+/** What a whole plan defines and uses. */
+export interface PlanNames {
+  readonly parsed: readonly Parsed[];
+  /** Each name that its code or its interfaces define, with the id of the first task to do so. */
+  readonly defined: ReadonlyMap<string, string>;
+  readonly members: ReadonlyMap<string, string>;
+  /** Those among both that can be called. */
+  readonly functions: ReadonlySet<string>;
+  readonly imported: ReadonlySet<string>;
+  /** Names that steps without code, or blocks in other languages, speak of. */
+  readonly mentioned: ReadonlySet<string>;
+}
+
+/** Parsing takes far longer than any other rule, so a plan of extraordinary size is checked only this far. */
+const MOST_CODE_CHARS = 300_000;
+
+export const consumes = ({ role, text }: Passage): boolean =>
+  role === 'interfaces' && whereSays('consumes', text.replace(/^[*_]+/, '')) === 0;
+
+export const identifiers = (text: string): string[] => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
+
+const calledIn = (text: string): string[] =>
+  text.match(/(?<=\bclass )\w+|\b\w+(?= ?(?:[(<]|[=:] ?(?:async|function|\(|\w+ =>)))/g) ?? [];
+
+function languageOf({ block, path = '' }: Snippet): Language | undefined {
+  const tag = block.language || path.replace(/.*\./, '');
+  return /^(?:[cm]?[jt]sx?|javascript|typescript|node)$/.test(tag)
+    ? 'javascript'
+    : /^(?:py|python3?)$/.test(tag)
+      ? 'python'
+      : undefined;
+}
+
+/** Every JavaScript, TypeScript and Python block, after a first look. */
+export const scanned = ({ snippets }: Subject): Parsed[] =>
+  snippets.flatMap((snippet) => {
+    const language = languageOf(snippet);
+    return language ? [{ ...scanNames(snippet), snippet, language }] : [];
+  });
+
+/** The same blocks, with those that use one of the names parsed. Any that is too long for that keeps no uses. */
+export function parsedFor(wanted: ReadonlySet<string>, blocks: readonly Parsed[]): Parsed[] {
+  let room = MOST_CODE_CHARS;
+  return blocks.map((each) => {
+    const { snippet, language, uses } = each;
+    if (!uses.some(({ name }) => wanted.has(name))) return each;
+    room -= snippet.block.code.length;
+    if (room < 0) return { ...each, uses: [] };
+    const names = loadBundle<typeof import('../../../../app/bundles/javascript')>(language).namesIn(snippet.block.code);
+    // Outside its class, a method reads as a call and its parameters as uses.
+    const openers = names.broken ? snippet.rows.filter(definedBy).flatMap(({ code }) => identifiers(code)) : [];
+    return { ...each, ...names, defined: [...names.defined, ...openers] };
+  });
+}
+
+export function planNames({ snippets, tasks }: Subject, parsed: readonly Parsed[]): PlanNames {
+  const [defined, members] = [new Map<string, string>(), new Map<string, string>()];
+  const [imported, mentioned, functions] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const note = (map: Map<string, string>, names: readonly string[], id: string): void => {
+    for (const name of names) if (!map.has(name)) map.set(name, id);
+  };
+  const add = (set: Set<string>, names: readonly string[]): void => {
+    for (const name of names) set.add(name);
+  };
+  for (const { snippet, uses, ...own } of parsed) {
+    note(defined, own.defined, snippet.task.id);
+    note(members, own.members, snippet.task.id);
+    add(functions, calledIn(snippet.block.code));
+    add(
+      imported,
+      uses.flatMap(({ name, how }) => (how === 'import' ? name : [])),
+    );
+  }
+  for (const snippet of snippets) if (!languageOf(snippet)) add(mentioned, identifiers(snippet.block.code));
+  for (const { id, steps } of tasks) {
+    for (const { passages, blocks } of steps) {
+      for (const passage of passages) {
+        const { role, text } = passage;
+        if (role === 'interfaces' && !consumes(passage)) {
+          note(defined, spansOf(text).flatMap(identifiers), id);
+          add(functions, calledIn(text));
+        } else if (role === 'interfaces' || (role === 'text' && blocks.length === 0)) {
+          add(mentioned, spansOf(text).flatMap(identifiers));
+        }
+      }
+    }
+  }
+  return { parsed, defined, members, functions, imported, mentioned };
+}

@@ -1,0 +1,33 @@
+import { type Finding, findingLine, isError } from '../../../lib/problem/finding';
+import { count } from '../../../lib/text/excerpt';
+import type { LintReport } from './lint';
+
+/** GitHub's workflow commands: https://docs.github.com/actions/reference/workflow-commands-for-github-actions */
+export function annotation(path: string, { severity, line, endLine, rule, message, fix }: Finding): string {
+  const escaped = (text: string, marks: RegExp): string => text.replace(marks, encodeURIComponent);
+  const property = (text: string): string => escaped(text, /[%\r\n:,]/g);
+  return `::${severity} file=${property(path)},line=${line},endLine=${endLine},title=${property(rule)}::${escaped(`${message} ${fix}`, /[%\r\n]/g)}`;
+}
+
+/** A rule's advice is given with its first finding only. */
+export function findingLines(path: string, findings: readonly Finding[]): string[] {
+  const advised = new Set<string>();
+  return findings.map((finding) => {
+    const fix = advised.has(finding.fix) ? '' : finding.fix;
+    advised.add(finding.fix);
+    return findingLine(path, { ...finding, fix });
+  });
+}
+
+export function summary(files: readonly LintReport[]): string {
+  const findings = files.flatMap((file) => file.findings);
+  const errors = findings.filter(isError).length;
+  const [only] = files;
+  const parts = only?.tasks.length
+    ? count(only.tasks.length, 'task')
+    : only?.phases.length
+      ? count(only.phases.length, 'phase')
+      : only?.kind;
+  const subject = files.length === 1 ? `${only?.path} (${parts})` : count(files.length, 'file');
+  return `${subject}: ${findings.length === 0 ? 'clean' : `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`}.`;
+}

@@ -1,0 +1,49 @@
+import { says } from '../../../../lib/languages/words';
+import { commandsOf } from '../../read/commands';
+import { exampleTask, fenced } from '../example';
+import type { Fault, Rule, Subject } from '../rule';
+import { phraseHits, quote } from '../step-content';
+
+const message = (text: string): string => `${quote(text)} does not say which cases, or what happens in them.`;
+
+function inProse(subject: Subject): Fault[] {
+  return phraseHits(subject, 'vague').flatMap(({ sentence, step, strength, isWhole, isFollowed, hasCode, isTitle }) => {
+    const { line, text, plain, passage } = sentence;
+    const hedged = says('hedge', plain);
+    // "Validation" over a command is the name of a check.
+    if (!says('asks', plain) && !hedged && (commandsOf(step).length > 0 || !isWhole)) return [];
+    if (hasCode || (isFollowed && (!hedged || isTitle))) return [];
+    const standsAlone = strength === 'bare' && hedged && !isFollowed && passage.text === text;
+    return [{ line, certain: isWhole || standsAlone, message: message(text) }];
+  });
+}
+
+/** A comment that asks for it, with no code after it in its block. */
+const inCode = ({ snippets }: Subject): Fault[] =>
+  snippets.flatMap(({ rows, purpose }) =>
+    rows.flatMap(({ line, code, comment = '', indent }, n) => {
+      const isLast = !code && comment.length < 80 && (rows[n + 1]?.indent ?? -1) < indent;
+      const asks =
+        isLast && purpose !== 'quoted' && says('care', comment) && says('asks', comment) && !says('kept', comment);
+      return asks && !says('specific', comment) && !says('outcome', comment)
+        ? [{ line, certain: false, message: message(comment) }]
+        : [];
+    }),
+  );
+
+export const vague: Rule = {
+  id: 'placeholder/vague',
+  summary: 'Error handling, validation or edge cases are asked for without saying which.',
+  details:
+    'An error where the request is all that a step says, or ends the step as a paragraph of its own. A warning where it ' +
+    'stands among other instructions, or as a comment in place of code. A vague title over real code or named cases is ' +
+    'let through.',
+  fix: 'Name each case and its result, or show the code.',
+  example: {
+    wrong: exampleTask('- [ ] **Step 1: Add appropriate error handling**'),
+    right: exampleTask(
+      `- [ ] **Step 1: Add error handling**\n\n${fenced('js', "export function parsePrice(text) {\n  if (!/^\\d+(\\.\\d\\d)?$/.test(text)) throw new RangeError('Not a price');\n  return Math.round(Number(text) * 100);\n}")}`,
+    ),
+  },
+  check: (subject) => [...inProse(subject), ...inCode(subject)],
+};

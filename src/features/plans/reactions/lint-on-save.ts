@@ -1,0 +1,56 @@
+import { basename, dirname } from 'node:path';
+import { reaction } from '../../../core/events/reaction';
+import type { SessionRecord } from '../../../core/ledger/schema';
+import type { Facts } from '../../../core/run/facts';
+import { type Finding, isError } from '../../../lib/problem/finding';
+import { digest } from '../../../lib/text/digest';
+import { asData } from '../../../lib/text/excerpt';
+import { matchesAny } from '../../../lib/text/glob';
+import { shellWord } from '../../../lib/text/quote';
+import { pathWithin, realPath } from '../../../system/git/repo';
+import { findingLines } from '../lint/output';
+
+const SHOWN_FINDINGS = 10;
+const SHOWN_CHARS = 2500;
+
+/** A warning is the same one wherever edits have moved it. */
+const keyOf = ({ rule, message }: Finding): string =>
+  digest(`${rule} ${message.replace(/line \d+|\d+ (tasks|lines)/g, '')}`).slice(0, 8);
+
+/** The warnings about this file that the model's present context has had. */
+function alreadyTold(facts: Facts, topic: string): string[] {
+  const since = facts.sessionLog('opened').at(-1)?.seq ?? -1;
+  const last = facts.sessionLog('told').findLast((told) => told.topic === topic && told.seq > since);
+  return last?.digest.split(' ').filter(Boolean) ?? [];
+}
+
+/** With no repository to mark the project's top, it is above `docs/`, wherever the agent's shell has wandered. */
+const topOutsideGit = (file: string, facts: Facts): string => file.match(/^(.+)[\\/]docs[\\/]/)?.[1] ?? facts.cwd;
+
+/** Errors come back at every save, since they block the plan. A warning is said once. */
+export const lintOnSave = reaction('tell', ['after-edit'], ({ path, agent }, facts) => {
+  if (!/\.(md|markdown)$/i.test(path) || /^(readme|index)\./i.test(basename(path))) return undefined;
+  const file = realPath(path);
+  const root = facts.repoAt(dirname(file))?.root ?? topOutsideGit(file, facts);
+  const inner = pathWithin(root, file) ?? file;
+  const isWatched = matchesAny(facts.settings().planFolders);
+  if (basename(path).toLowerCase() !== 'task_plan.md' && !isWatched(inner)) return undefined;
+  const text = facts.read(file);
+  if (text === undefined) return undefined;
+
+  const { findings } = facts.documents().lintDocument({ path: inner, text, root, settings: facts.settings() });
+  const topic = `lint ${agent?.id ?? ''} ${digest(file)}`;
+  const told = new Set(alreadyTold(facts, topic));
+  const warnings = findings.filter((finding) => !isError(finding));
+  const fresh = [...findings.filter(isError), ...warnings.filter((warning) => !told.has(keyOf(warning)))];
+  const keys = [...new Set(warnings.map(keyOf))].slice(0, 500).join(' ');
+  const session: SessionRecord[] = keys === [...told].join(' ') ? [] : [{ type: 'told', topic, digest: keys }];
+  if (fresh.length === 0) return { session };
+  const lines = findingLines(basename(inner), fresh.slice(0, SHOWN_FINDINGS));
+  const more =
+    fresh.length > SHOWN_FINDINGS
+      ? ` ${fresh.length - SHOWN_FINDINGS} more: \`pawl lint ${shellWord(pathWithin(facts.cwd, file) ?? file)}\`.`
+      : '';
+  const next = fresh.some(isError) ? 'Mend the errors and save again.' : 'Warnings do not block.';
+  return { session, context: `Pawl lint:\n${asData(lines.join('\n'), SHOWN_CHARS)}\n${next}${more}` };
+});

@@ -1,0 +1,103 @@
+import { says } from '../../../lib/languages/words';
+import type { Fence } from '../../../lib/text/markdown';
+import { asPath } from './files';
+import { type Passage, type Sentence, sentencesOf, spansOf } from './prose';
+
+export interface Block extends Fence {
+  /** In lower case. */
+  readonly language: string;
+  /** `text` is a document to deliver, and `output` is what a command prints. */
+  readonly kind: 'code' | 'shell' | 'text' | 'output';
+  /** The prose that introduces it. */
+  readonly lead: Passage | undefined;
+}
+
+export interface Step {
+  readonly line: number;
+  readonly endLine: number;
+  /** False for what a task says before its first step. */
+  readonly isStep: boolean;
+  readonly passages: readonly Passage[];
+  /** Its running text: no files, interfaces, commands or tables. */
+  readonly sentences: readonly Sentence[];
+  readonly blocks: readonly Block[];
+}
+
+const SHELLS = /^(bash|sh|shell|zsh|console|terminal|shell-session|powershell|pwsh|ps1|cmd|bat|fish)$/;
+const TEXTS = /^(markdown|md|mdx|text|txt|plain|plaintext|rst|mermaid|log|output)$/;
+const PROGRAM =
+  /^(?:\$ )?(?:\w+=\S* )*(?:\.{1,2}\/\S+|\S*bin\/\S+|\S+\.sh|npm|npx|pnpm|yarn|bunx?|deno|node|tsc|vitest|jest|eslint|biome|python[\d.]*|py|pytest|uvx?|poetry|pip3?|ruff|mypy|tox|cargo|go|golangci-lint|make|just|cmake|ctest|mvn|gradle|dotnet|swift|xcodebuild|flutter|dart|mix|bundle|rake|rspec|ruby|php|phpunit|composer|git|gh|grep|rg|cd|bash|sh|curl|docker|mkdir|ls|test|diff|shellcheck|bats)(?: (?![=:(])|$)/;
+
+export const isCommand = (text: string): boolean => PROGRAM.test(text);
+
+function kindOf(language: string, code: string, lead: Passage | undefined): Block['kind'] {
+  const first = code.trimStart().split('\n', 1)[0] ?? '';
+  const named = lead?.role === 'text' ? spansOf(lead.text).flatMap((span) => asPath(span) ?? []) : [];
+  const isScript = () =>
+    first.startsWith('#!') ||
+    (named.some((path) => /\.(sh|bash|zsh|ps1)$/.test(path)) &&
+      !says('run', lead?.text ?? '') &&
+      (says('create', lead?.text ?? '') || says('modify', lead?.text ?? '')));
+  if (SHELLS.test(language)) return isScript() ? 'code' : 'shell';
+  if (language && !TEXTS.test(language)) return lead?.role === 'expected' ? 'output' : 'code';
+  if (lead?.role === 'expected') return 'output';
+  if (!/^m/.test(language) && (isCommand(first) || (lead?.role === 'run' && !lead.text.includes('`')))) return 'shell';
+  if (lead?.role === 'run') return 'output';
+  return !language && /[;{}]\s*$|\w\(.*\)|^\s*\w+ ?[=:] /m.test(code.slice(0, 2000)) ? 'code' : 'text';
+}
+
+/** The passages that open steps: those labelled so, else the outermost boxes, numbered items or headings. */
+function openers(passages: readonly Passage[]): Set<Passage> {
+  const outermost = (some: readonly Passage[]): Passage[] => {
+    const least = some.reduce((indent, each) => Math.min(indent, each.indent), Number.POSITIVE_INFINITY);
+    return some.filter(({ indent }) => indent <= least + 1);
+  };
+  const labelled = passages.filter((each) => each.labelled);
+  const boxes = outermost(passages.filter(({ bullet }) => bullet === 'box'));
+  if (labelled.length > 0) return new Set([...labelled, ...(labelled[0]?.bullet === 'box' ? boxes : [])]);
+  const numbered = outermost(passages.filter(({ bullet, indent }) => bullet === 'number' && indent < 2));
+  const headings = passages.filter(({ role }) => role === 'heading');
+  return new Set([
+    ...boxes,
+    ...(boxes.length > 0 && (boxes[0]?.line ?? 0) < (numbered[0]?.line ?? 0) ? [] : numbered),
+    ...headings,
+  ]);
+}
+
+/** A task's body as steps. The first holds whatever comes before any step, and may be empty. */
+export function stepsOf(passages: readonly Passage[], fences: readonly Fence[], line: number, endLine: number): Step[] {
+  const opening = openers(passages);
+  const parts = [...passages, ...fences].sort((a, b) => a.line - b.line);
+  const drafts = [{ line, isStep: opening.size === 0, passages: [] as Passage[], blocks: [] as Block[] }];
+  let lead: Passage | undefined;
+  for (const part of parts) {
+    if ('code' in part) {
+      const language = part.info.toLowerCase().match(/^[\w#+-]*/)?.[0] ?? '';
+      drafts.at(-1)?.blocks.push({ ...part, language, kind: kindOf(language, part.code, lead), lead });
+      if (lead?.role !== 'text') lead = undefined;
+      continue;
+    }
+    if (opening.has(part)) drafts.push({ line: part.line, isStep: true, passages: [], blocks: [] });
+    drafts.at(-1)?.passages.push(part);
+    lead = part;
+  }
+  return drafts.map((draft, n) => ({
+    ...draft,
+    endLine: (drafts[n + 1]?.line ?? endLine + 1) - 1,
+    sentences: draft.passages.filter(({ role }) => role === 'text' || role === 'heading').flatMap(sentencesOf),
+  }));
+}
+
+/** It shows code, or a document, in a block. A shell block that writes a file counts. */
+export const showsContent = ({ kind, code }: Block): boolean =>
+  kind === 'code' ||
+  kind === 'text' ||
+  (kind === 'shell' &&
+    /<<-? ?['"]?\w|\bsed -i|^(echo|printf) .*>/m.test(code.slice(0, 2000)) &&
+    !/^(git|gh) /m.test(code));
+
+/** Its opening words ask for code. */
+export function asksForCode({ isStep, sentences }: Step): boolean {
+  const opening = sentences[0]?.plain ?? '';
+  return isStep && says('codes', opening) && !says('notCoding', opening);
+}

@@ -1,0 +1,128 @@
+import { provesNothing } from '../../core/checks/test-command';
+import type { Check, Step } from '../../core/ledger/parts';
+import type { RunRecord } from '../../core/ledger/schema';
+import { closingStep } from '../../core/run/closing-step';
+import type { Facts } from '../../core/run/facts';
+import { gate } from '../../core/run/gate';
+import { documentDigest } from '../../core/run/step-document';
+import type { Finding } from '../../lib/problem/finding';
+import { oneLine } from '../../lib/text/excerpt';
+import type { PlanTask } from './read/plan';
+
+export interface PlanSetting {
+  readonly facts: Facts;
+  readonly root: string;
+  readonly modes: readonly string[];
+}
+
+/** Renumbering a task, ticking its boxes, reformatting it or adding one after it does not change it. */
+const taskKey = ({ title, text }: PlanTask): string =>
+  `task-${documentDigest(`${title}\n${text.replace(/^.*/, '').replace(/\[[xX]\]|[\s*_-]+/g, (part) => (part[0] === '[' ? '[]' : ''))}`).slice(0, 10)}`;
+
+function checksOf(task: PlanTask, { facts, root }: PlanSetting): Check[] {
+  return task.checks
+    .filter(({ command }) => !provesNothing(command))
+    .map(({ command: line, expect }) => {
+      const command = facts.withoutPager(line);
+      const { key, plain, preceded } = facts.checkLine(command, root, root);
+      // The host reports exit 1 of these programs as a success with a remark.
+      const remarked = /(^|&& )(grep|rg|diff|test|'\['|find) [^&]*$/.test(key);
+      return { command, key, expect, plain: plain && !preceded && !remarked && expect === 'pass' };
+    });
+}
+
+const VERIFIES =
+  /^(final|full|manual|end-to-end|e2e|run (the )?(full|whole|all))\b.*\b(check|test|suite|review|pass|qa)|\bverif|\b(smoke|sanity|regression|acceptance) (test|check)|\b(final|integration|manual) validation|검증|최종 확인|验证|验收|回归|検証|動作確認/i;
+
+/** A task such as "Final verification", which names no file to make or change. */
+const onlyVerifies = ({ title, files }: PlanTask): boolean =>
+  VERIFIES.test(title) && files.every(({ verb }) => verb === 'read');
+
+export function taskStep(task: PlanTask, findings: readonly Finding[], setting: PlanSetting): Step {
+  const { facts, root } = setting;
+  const inline = setting.modes.includes('inline');
+  const documents = task.files
+    .filter(({ verb, path }) => verb === 'create' && /^[^*{<]+\.md$/i.test(path))
+    .map(({ path }) => path);
+  const changed = task.files.filter(({ verb }) => verb !== 'read').map(({ path }) => path);
+  const work = [
+    gate('red'),
+    ...(documents.length > 0 ? [gate('artifact', ...documents)] : []),
+    gate('green'),
+    gate('committed'),
+  ];
+  return {
+    key: taskKey(task),
+    id: `task-${task.id.replace(/[^\p{L}\p{N}.]+/gu, '-')}`,
+    kind: 'implement',
+    title: task.title,
+    text: task.needs ? `${task.text}\n\nInterfaces from other tasks:\n\n${task.needs}` : task.text,
+    gates: inline
+      ? [gate('work'), ...work]
+      : [gate('work'), gate('repair'), ...work, gate('review', 'spec'), gate('review', 'quality')],
+    checks: checksOf(task, setting),
+    reds: task.reds.map((line) => facts.checkLine(facts.withoutPager(line), root, root).key),
+    tasks: [task.id],
+    ...(onlyVerifies(task) && { checksOnly: true }),
+    files: changed,
+    warnings: findings
+      .filter(({ line }) => line >= task.line && line <= task.endLine)
+      .map(({ rule, message }) => `${rule}: ${message}`),
+    ...(!inline && { implementer: task.spelledOut && changed.length <= 3 ? 'mechanical' : 'code' }),
+  };
+}
+
+/** Two tasks with the same text still need keys of their own. */
+export function withUniqueKeys(steps: readonly Step[]): Step[] {
+  const seen = new Map<string, number>();
+  return steps.map((step) => {
+    const n = (seen.get(step.key) ?? 0) + 1;
+    seen.set(step.key, n);
+    return n === 1 ? step : { ...step, key: `${step.key}-${n}` };
+  });
+}
+
+export function finalStep(tasks: readonly Step[], hasTest: boolean, modes: readonly string[]): Step {
+  const { whenChanged, ...step } = closingStep;
+  // Without a test command, the tasks' own checks are what catches a later task that breaks an earlier one.
+  const own = new Map(
+    tasks.flatMap(({ checks = [] }) =>
+      checks.filter(({ expect }) => expect === 'pass').map((check) => [check.key, check]),
+    ),
+  );
+  return {
+    ...step,
+    gates: [gate('work'), gate('repair'), gate('green'), gate('committed'), gate('review', 'final')],
+    checks: hasTest ? [] : [...own.values()],
+    ...(!modes.includes('inline') && { implementer: 'code' }),
+  };
+}
+
+export const branchStep: Step = {
+  key: 'branch',
+  id: 'branch',
+  kind: 'approval',
+  title: 'Choose where to work',
+  text: '',
+  gates: [gate('branch')],
+};
+
+/** A `Run:` line that an exit code cannot judge gives way to the project's test command, on the record. */
+export const unjudgedRulings = (task: PlanTask): RunRecord[] =>
+  task.unjudged.map((line) => ({
+    type: 'ruling',
+    step: taskKey(task),
+    decision: `Task ${task.id} is not gated on \`${oneLine(line)}\``,
+    why: "An exit code cannot judge that line, so the task's other checks or the project's test command stand in.",
+    cost: 'What that line was meant to show goes unchecked.',
+    evidence: `plan line ${task.line}`,
+    byPawl: true,
+  }));
+
+/** The editor's plan mode writes steps such as "Add a test" after the code, so a task there that names no check has no red. */
+export const untestedFirst = (steps: readonly Step[]): RunRecord[] =>
+  steps.flatMap(({ key, checks }) =>
+    checks?.length
+      ? []
+      : [{ type: 'skipped', step: key, gates: ['red'], reason: 'The approved plan names no failing check for it.' }],
+  );

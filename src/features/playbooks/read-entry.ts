@@ -1,0 +1,111 @@
+import validators from 'validators:./front-matter@frontMatters';
+import { basename, dirname } from 'node:path';
+import type { FileFinding } from '../../lib/problem/finding';
+import { type Markdown, readMarkdown } from '../../lib/text/markdown';
+import { readYaml } from '../../lib/text/yaml';
+import { triggerFault } from '../routing/trigger';
+import type { ContentKind, Entry } from './catalog';
+import type { FrontMatter } from './front-matter';
+import { type Report, readPlaybookSteps } from './playbook-steps';
+
+export const BOOTSTRAP = 'using-pawl';
+
+/** Budgets in bytes. The bootstrap and the descriptions that the model is shown are paid for in every session. */
+const BODY_BYTES: Record<ContentKind, number> = {
+  skill: 8000,
+  playbook: 10_000,
+  principle: 3000,
+  agent: 3000,
+  reference: 12_000,
+};
+const BOOTSTRAP_BYTES = 1300;
+const DESCRIPTION_BYTES = { listed: 200, other: 400 };
+
+const MARKER =
+  /\b(TBD|TODO|FIXME|XXX)\b(?!\.\w)|\b[Ll]orem ipsum\b|\b[Ff]ill (this )?in later\b|\b[Tt]o be (decided|determined|written)\b/;
+
+export interface ReadEntry {
+  readonly entry: Entry;
+  readonly markdown: Markdown;
+  readonly report: Report;
+}
+
+export const isListed = ({ kind, front }: Entry): boolean =>
+  kind === 'agent' || (kind === 'skill' && !front['disable-model-invocation']);
+
+function expectedName(kind: ContentKind, path: string): string {
+  if (kind === 'skill') return basename(dirname(path));
+  const file = basename(path)
+    .replace(/(\.playbook)?\.md$/i, '')
+    .toLowerCase();
+  return kind === 'reference' ? `${basename(dirname(path))}/${file}` : file;
+}
+
+function readFrontMatter(kind: ContentKind, { frontMatter }: Markdown, report: Report): FrontMatter {
+  if (kind === 'reference') return {};
+  if (frontMatter === undefined) {
+    report(
+      'content/front-matter',
+      1,
+      'There is no front matter.',
+      'Begin with `---`, `name:`, `description:` and `---`.',
+    );
+    return {};
+  }
+  const { value = {}, faults } = readYaml<FrontMatter>(frontMatter, validators[kind]);
+  for (const { line, message } of faults) {
+    const fix = message.includes('model')
+      ? 'Give the agent a model tier: haiku, sonnet or opus.'
+      : 'Mend the front matter.';
+    report('content/front-matter', line + 1, `${message}.`, fix);
+  }
+  return value;
+}
+
+/** Reads one content file, adding to `faults` whatever is wrong with it alone. */
+export function readEntry(kind: ContentKind, path: string, text: string, faults: FileFinding[]): ReadEntry {
+  const report: Report = (rule, line, message, fix) =>
+    faults.push({ path, rule, severity: 'error', line, endLine: line, message, fix });
+  const markdown = readMarkdown(text);
+  const { lines, bodyLine, inFence } = markdown;
+  const front = readFrontMatter(kind, markdown, report);
+  const body = lines
+    .slice(bodyLine - 1)
+    .join('\n')
+    .trim();
+  const name = front.name ?? expectedName(kind, path);
+  const parts = kind === 'playbook' ? readPlaybookSteps(markdown, report) : { intro: '', steps: [] };
+  const entry = { kind, name, path, front, body, ...parts };
+  const lineOf = (key: string): number => lines.findIndex((line) => line.startsWith(`${key}:`)) + 1;
+
+  if (name !== expectedName(kind, path)) {
+    report(
+      'content/name',
+      lineOf('name'),
+      `The name ${name} differs from the file's, ${expectedName(kind, path)}.`,
+      'Make them the same.',
+    );
+  }
+  for (const fault of (front.triggers ?? []).flatMap((trigger) => triggerFault(trigger) ?? []))
+    report('content/trigger', lineOf('triggers'), fault, 'Mend the trigger.');
+  const overBudget = (what: string, value: string, limit: number, line: number): void => {
+    const bytes = Buffer.byteLength(value);
+    if (bytes > limit)
+      report('content/budget', line, `The ${what} is ${bytes} bytes, over its budget of ${limit}.`, 'Shorten it.');
+  };
+  overBudget('text', body, name === BOOTSTRAP ? BOOTSTRAP_BYTES : BODY_BYTES[kind], bodyLine);
+  overBudget(
+    'description',
+    front.description ?? '',
+    DESCRIPTION_BYTES[isListed(entry) ? 'listed' : 'other'],
+    lineOf('description'),
+  );
+  if (body === '') report('content/empty', bodyLine, 'There is no text.', 'Write it.');
+  for (const { line } of markdown.fences.filter(({ closed }) => !closed))
+    report('content/fence', line, 'This code block is never closed.', 'Close it.');
+  lines.forEach((line, n) => {
+    const marker = inFence(n + 1) ? undefined : line.replace(/`[^`]*`|"[^"]*"/g, '').match(MARKER)?.[0];
+    if (marker) report('placeholder/marker', n + 1, `"${marker}" is a placeholder.`, 'Write the text.');
+  });
+  return { entry, markdown, report };
+}

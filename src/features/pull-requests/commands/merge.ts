@@ -1,0 +1,81 @@
+import { entriesOf } from '../../../core/run/fold';
+import type { StepContext } from '../../../core/run/gate';
+import { nobodyThere } from '../../../core/run/presence';
+import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { shellWord } from '../../../lib/text/quote';
+import type { Call, Outcome } from '../../../system/cli/command';
+import { requireRepo, requireStep } from '../../../system/cli/run-access';
+import type { Workspace } from '../../../system/workspace/workspace';
+import { ghIn } from '../gh';
+import { mergeGaps, permission, verdictFor } from '../merge-rules';
+import { patchOfPull } from '../patch';
+import { linksAbove, type Pull, readPull } from '../pull';
+import { recordSight, statusOutcome } from './status';
+
+const METHODS = ['merge', 'squash', 'rebase'];
+
+/** The open pull request that a command names, with its patch and the verdict on that. */
+export function subjectOf({ args: [selector], runtime, workspace }: Call, read?: Pull) {
+  const context = requireStep(workspace);
+  const pull = read ?? readPull(ghIn(runtime), selector);
+  if (pull.state !== 'OPEN') throw new Refusal(`#${pull.number} is ${pull.state.toLowerCase()}.`);
+  const patch = patchOfPull(requireRepo(workspace), pull);
+  const verdict = verdictFor(context.run, patch);
+  return { context, pull, patch, verdict };
+}
+
+function park(workspace: Workspace, { run, step }: StepContext, { number, url }: Pull): string {
+  const question = `May #${number} be merged? It is ready, and its verifier passed it: ${url}`;
+  const options = [`Allow it: /pawl:grant merge ${number}`, 'Merge it yourself', 'Leave it'];
+  if (!entriesOf(run, 'parked').some((parked) => parked.question === question))
+    workspace.record([{ type: 'parked', step: step.key, question, options, fallback: 'Leave it' }]);
+  return 'Nobody is there to ask, so it is parked for the user. Go on with the rest.';
+}
+
+export function merge(call: Call): Outcome {
+  const { args, option, runtime, workspace } = call;
+  const method = option('method')?.toLowerCase();
+  if (method && !METHODS.includes(method)) throw new UsageError(`--method is one of ${METHODS.join(', ')}.`);
+  if (args.length > 1) throw new UsageError('Merge one pull request at a time, the lowest first.');
+  const gh = ghIn(runtime);
+  const found = readPull(gh, args[0]);
+  if (found.state === 'MERGED') return statusOutcome(workspace, [found]);
+  const { context, pull, patch, verdict } = subjectOf(call, found);
+  const { number, url } = pull;
+  const { missing, onlyTheGrant } = mergeGaps(context.run, pull, verdict);
+  if (missing.length > 0 || !verdict) {
+    recordSight(workspace, [pull], patch.id);
+    if (onlyTheGrant && nobodyThere(context.facts)) missing.push(park(workspace, context, pull));
+    return {
+      code: 1,
+      json: { number, merged: false, missing },
+      text: [`#${number} was not merged.`, ...missing].join('\n'),
+    };
+  }
+  // Read first: GitHub moves these to another base if the merge deletes the branch.
+  const above = linksAbove(gh, pull);
+  // GitHub refuses if the head has moved since it was judged here.
+  gh(['pr', 'merge', url, `--${method ?? pull.mergeMethod}`, '--match-head-commit', patch.head]);
+  const after = readPull(gh, url);
+  const commit = after.mergeCommit?.oid ?? '';
+  const merged = after.state === 'MERGED';
+  const [step, via] = [context.step.key, permission(context.run, 'merge', pull) ?? 'grant'];
+  if (merged)
+    workspace.record([
+      { type: 'permitted', step, action: 'merge', target: String(number), command: `pawl pr merge ${number}`, via },
+      { type: 'pr-merged', step, pr: number, head: patch.head, commit, verifier: verdict.by },
+    ]);
+  recordSight(workspace, [after], patch.id);
+  if (!merged) {
+    const text = `GitHub took the request, and #${number} is not merged yet: it may be in a merge queue. Read it back with \`pawl pr ${number}\`.`;
+    return { code: 1, json: { number, merged, missing: [text] }, text };
+  }
+  const next = above.map(
+    (link) =>
+      `Next: \`gh pr edit ${link.number} --base ${shellWord(pull.baseRefName)}\`, then \`pawl pr watch ${link.number}\`.`,
+  );
+  return {
+    json: { number, merged, commit },
+    text: [`Merged #${number} as ${commit.slice(0, 7)}.`, ...next].join('\n'),
+  };
+}

@@ -1,0 +1,90 @@
+import { activeRun } from '../../../core/run/facts';
+import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { minutesIn } from '../../../lib/text/duration';
+import type { Call, Outcome } from '../../../system/cli/command';
+import { dispatchLine } from '../../units/prompts';
+import { coordinates } from '../../units/units';
+import { ghIn } from '../gh';
+import { findingsData } from '../merge-rules';
+import { readPull, readStack } from '../pull';
+import { loosenedBy, verdictText } from '../verdicts';
+import { briefVerifier } from '../verifier-brief';
+import { watchPull } from '../watch';
+import { merge, subjectOf } from './merge';
+import { recordVerdict } from './reported-verdict';
+import { recordSight, statusOutcome, withNextStep } from './status';
+
+function milliseconds({ option }: Call, name: string, seconds: number): number {
+  const given = option(name) ?? String(seconds);
+  const value = /^[\d.]+$/.test(given) ? Number(given) * 1000 : (minutesIn(given) ?? 0) * 60_000;
+  if (value > 0) return value;
+  throw new UsageError(`--${name} takes seconds, or a time such as 10m.`);
+}
+
+function status({ args, flag, runtime, workspace }: Call): Outcome {
+  const gh = ghIn(runtime);
+  const named = (args.length > 0 ? args : [undefined]).map((selector) => readPull(gh, selector));
+  const pulls = flag('stack') ? named.flatMap((pull) => readStack(gh, pull)) : named;
+  return statusOutcome(workspace, [...new Map(pulls.map((pull) => [pull.number, pull])).values()]);
+}
+
+async function watch(call: Call): Promise<Outcome> {
+  const { args, flag, runtime, workspace } = call;
+  const gh = ghIn(runtime);
+  // The default ends inside the two minutes that a host gives a shell command.
+  const [interval, timeout] = [milliseconds(call, 'interval', 20), milliseconds(call, 'timeout', 100)];
+  const selector = flag('stack') ? readStack(gh, readPull(gh, args[0]))[0]?.url : args[0];
+  const pull = await watchPull(() => readPull(gh, selector), interval, timeout);
+  workspace.refresh();
+  return statusOutcome(workspace, flag('stack') ? readStack(gh, pull) : [pull]);
+}
+
+function verify(call: Call): Outcome {
+  const { context, pull, patch, verdict } = subjectOf(call);
+  const name = `#${pull.number}`;
+  const unproven = verdict?.pass && loosenedBy(verdict).length > 0 && !verdict.answer.proof;
+  if (verdict && !unproven) {
+    recordSight(call.workspace, [pull], patch.id);
+    const text = `${name} has a verdict on this patch: ${verdictText(verdict)}.`;
+    return {
+      code: verdict.pass ? 0 : 1,
+      json: { number: pull.number, pass: verdict.pass, source: verdict.source },
+      text: verdict.pass ? text : `${text} Only a changed patch gets another.\n${findingsData(verdict)}`,
+    };
+  }
+  const subject = { name, verdictCommand: `pawl pr verdict ${pull.number}`, claim: `${pull.title}\n\n${pull.body}` };
+  const dispatch = briefVerifier(call.workspace, context, subject, patch);
+  recordSight(call.workspace, [pull], patch.id);
+  return { json: { number: pull.number, head: patch.head, dispatch }, text: dispatchLine(dispatch, context.facts) };
+}
+
+function signOff(call: Call): Outcome {
+  const why = call.args.slice(1).join(' ').trim();
+  if (!why) throw new UsageError('A sign-off has a reason: `pawl pr sign-off NUMBER "WHY"`.');
+  const { context, pull, verdict } = subjectOf(call);
+  if (!coordinates(context.run))
+    throw new Refusal(
+      `Only a coordinator, who wrote none of it, signs off. Ask the user to type \`/pawl:grant loosen ${pull.number}\`.`,
+    );
+  if (!verdict?.pass || !verdict.answer.proof)
+    throw new Refusal(`A sign-off follows a verifier's pass and proof. Run \`pawl pr verify ${pull.number}\`.`);
+  call.workspace.record([
+    { type: 'limit-signed', step: context.step.key, pr: pull.number, patch: verdict.on.patch, why },
+  ]);
+  return { json: { number: pull.number, signed: true }, text: `Signed off. Next: \`pawl pr merge ${pull.number}\`.` };
+}
+
+const verdict = ({ args: [number = '', ...words], workspace }: Call): Outcome =>
+  recordVerdict(workspace, `#${number.replace('#', '')}`, words);
+
+const ANYWHERE = { status, watch };
+const IN_A_RUN = { verify, verdict, 'sign-off': signOff, merge };
+
+export function pr(call: Call): Promise<Outcome> {
+  const { workspace, args, flag } = call;
+  const [name = '', action] = Object.entries({ ...ANYWHERE, ...IN_A_RUN }).find(([each]) => each === args[0]) ?? [];
+  if (name in IN_A_RUN && !activeRun(workspace.facts()))
+    throw new Refusal('Verdicts and merges are kept in a run, and none is open. `pawl start shipping` opens one.');
+  const chosen = action ?? (flag('watch') ? watch : status);
+  return withNextStep(workspace, () => chosen({ ...call, args: action ? args.slice(1) : args }));
+}

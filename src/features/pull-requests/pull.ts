@@ -1,0 +1,109 @@
+import { UsageError } from '../../lib/problem/errors';
+import { type Gh, readAnswer } from './gh';
+import type { GhAnswer, Thread } from './gh-schema';
+
+export type Link = GhAnswer<'links'>[number];
+
+export interface Pull extends GhAnswer<'pull'> {
+  readonly openThreads: readonly Thread[];
+  /** The pull request whose branch this one would merge into. */
+  readonly below: Link | undefined;
+  readonly trunk: string | undefined;
+  readonly mergeMethod: string;
+}
+
+const LINK_FIELDS = 'number,url,state,headRefName,headRefOid,baseRefName,isCrossRepository';
+const PULL_FIELDS = `${LINK_FIELDS},title,body,isDraft,mergeable,mergeStateStatus,reviewDecision,mergeCommit,statusCheckRollup`;
+const MAX_STACK = 100;
+
+// `gh pr view` has no field for review threads. `--paginate` follows the first `pageInfo`, so there is only one.
+const THREADS = `query ReviewThreads($owner: String!, $name: String!, $number: Int!, $endCursor: String) {
+  repository(owner: $owner, name: $name) {
+    viewerDefaultMergeMethod
+    defaultBranchRef { name }
+    pullRequest(number: $number) {
+      baseRef { target { oid } }
+      reviewThreads(first: 100, after: $endCursor) {
+        pageInfo { hasNextPage endCursor }
+        nodes {
+          id isResolved isOutdated path line
+          comments(first: 100) { totalCount nodes { author { login } body url } }
+        }
+      }
+    }
+  }
+}`;
+
+export function homeOf(url: string): { host: string; owner: string; name: string } {
+  const [, , host = '', owner = '', name = ''] = url.split('/');
+  return { host, owner, name };
+}
+
+function linksOf(gh: Gh, url: string, filter: readonly string[]): Link[] {
+  const repo = Object.values(homeOf(url)).join('/');
+  return readAnswer('links', gh(['pr', 'list', '--repo', repo, ...filter, '--limit', '1000', '--json', LINK_FIELDS]));
+}
+
+/** The newest pull requests of the current repository, in any state. */
+export const recentLinks = (gh: Gh): Link[] =>
+  readAnswer('links', gh(['pr', 'list', '--state', 'all', '--limit', '1000', '--json', LINK_FIELDS]));
+
+function pagesOf(gh: Gh, { url, number }: Link): GhAnswer<'page'>[] {
+  const { host, owner, name } = homeOf(url);
+  const variables = ['-f', `query=${THREADS}`, '-f', `owner=${owner}`, '-f', `name=${name}`, '-F', `number=${number}`];
+  const pages = gh(['api', 'graphql', '--hostname', host, '--paginate', '--jq', '.data.repository', ...variables])
+    .trim()
+    .split('\n')
+    .map((line) => readAnswer('page', line));
+  if (pages.at(-1)?.pullRequest.reviewThreads.pageInfo.hasNextPage)
+    throw new UsageError(`gh stopped before the last page of #${number}'s review threads, so the state is unknown.`);
+  return pages;
+}
+
+/** By number, address or branch; without a selector, the pull request of the current branch. */
+export function readPull(gh: Gh, selector: string | undefined): Pull {
+  const which = selector ? ['--', selector.replace(/^#(?=\d+$)/, '')] : [];
+  const pull = readAnswer('pull', gh(['pr', 'view', '--json', PULL_FIELDS, ...which]));
+  const pages = pagesOf(gh, pull);
+  const trunk = pages[0]?.defaultBranchRef?.name;
+  const parents =
+    pull.state === 'OPEN' && pull.baseRefName !== trunk
+      ? linksOf(gh, pull.url, ['--state', 'all', `--head=${pull.baseRefName}`]).filter(
+          (each) => !each.isCrossRepository,
+        )
+      : [];
+  // A branch that has moved on since its own pull request ended is a long-lived one, and no part of a stack.
+  const baseTip = pages[0]?.pullRequest.baseRef?.target.oid;
+  return {
+    ...pull,
+    openThreads: pages.flatMap(({ pullRequest }) => pullRequest.reviewThreads.nodes).filter((each) => !each.isResolved),
+    below: parents.find(({ state }) => state === 'OPEN') ?? parents.find(({ headRefOid }) => headRefOid === baseTip),
+    trunk,
+    mergeMethod: pages[0]?.viewerDefaultMergeMethod.toLowerCase() ?? 'merge',
+  };
+}
+
+/** The open pull requests that would merge into this one's branch. */
+export const linksAbove = (gh: Gh, pull: Pull): Link[] =>
+  pull.isCrossRepository || pull.headRefName === pull.trunk
+    ? []
+    : linksOf(gh, pull.url, ['--state', 'open', `--base=${pull.headRefName}`]).sort((a, b) => a.number - b.number);
+
+/** Everything below this pull request and everything above it, bottom first. */
+export function readStack(gh: Gh, middle: Pull): Pull[] {
+  const stack = [middle];
+  function read(link: Link): Pull[] {
+    if (stack.length === MAX_STACK)
+      throw new UsageError(`The stack has over ${MAX_STACK} pull requests. Name one, without --stack.`);
+    return stack.some(({ number }) => number === link.number) ? [] : [readPull(gh, link.url)];
+  }
+  for (let below = middle.below; below?.state === 'OPEN'; ) {
+    const found = read(below);
+    stack.unshift(...found);
+    below = found[0]?.below;
+  }
+  for (let n = stack.indexOf(middle); n < stack.length; n++) {
+    for (const link of linksAbove(gh, stack[n] ?? middle)) stack.push(...read(link));
+  }
+  return stack;
+}

@@ -1,0 +1,87 @@
+import type { RunEntry } from '../../core/ledger/schema';
+import { count, fewOf } from '../../lib/text/excerpt';
+import { shellWord } from '../../lib/text/quote';
+import type { GhCheck } from './gh-schema';
+import type { Pull } from './pull';
+
+interface CheckResult {
+  readonly name: string;
+  readonly result: 'passed' | 'failed' | 'pending' | 'skipped';
+  readonly url: string;
+}
+
+export interface Readiness {
+  /** `waiting` may clear with time, and `blocked` needs someone to act. */
+  readonly state: RunEntry<'pr-seen'>['state'];
+  /** In the order to work on them. */
+  readonly blockers: readonly string[];
+  readonly checks: readonly CheckResult[];
+}
+
+function resultOf({ state, status, conclusion }: GhCheck): CheckResult['result'] {
+  const word = state || (status === 'COMPLETED' ? conclusion : 'PENDING');
+  if (word === 'SUCCESS') return 'passed';
+  if (word === 'SKIPPED' || word === 'NEUTRAL') return 'skipped';
+  return word === 'PENDING' || word === 'EXPECTED' ? 'pending' : 'failed';
+}
+
+/** GitHub lists a check once per run of it. The latest counts, and one that has not started is the latest. */
+function latestChecks(all: readonly GhCheck[]): CheckResult[] {
+  const nameOf = ({ workflowName, name, context }: GhCheck): string =>
+    [workflowName, name || context].filter(Boolean).join(' / ');
+  const began = (check: GhCheck): string => (resultOf(check) === 'pending' ? '~' : (check.startedAt ?? ''));
+  const failedLast = (check: GhCheck): number => Number(resultOf(check) === 'failed');
+  const ordered = all.toSorted((a, b) =>
+    began(a) === began(b) ? failedLast(a) - failedLast(b) : began(a) < began(b) ? -1 : 1,
+  );
+  return [...new Map(ordered.map((check) => [nameOf(check), check]))].map(([name, check]) => ({
+    name,
+    result: resultOf(check),
+    url: check.detailsUrl || check.targetUrl || '',
+  }));
+}
+
+function stackBlocker({ below, number }: Pull): string | undefined {
+  if (!below) return undefined;
+  if (below.state === 'OPEN') return `stacked on #${below.number}, which lands first`;
+  const retarget = `\`gh pr edit ${number} --base ${shellWord(below.baseRefName)}\``;
+  return `its base is the branch of #${below.number}, which is ${below.state.toLowerCase()}: ${retarget}`;
+}
+
+/** Ready takes positive evidence: whatever GitHub leaves open, or says in a word not known here, is not ready. */
+export function readinessOf(pull: Pull): Readiness {
+  const checks = latestChecks(pull.statusCheckRollup ?? []);
+  if (pull.state === 'MERGED') return { state: 'merged', blockers: [], checks };
+  if (pull.state !== 'OPEN') return { state: 'closed', blockers: ['closed without a merge'], checks };
+  const named = (wanted: CheckResult['result']): string[] =>
+    checks.flatMap(({ name, result }) => (result === wanted ? [name] : []));
+  const [failed, pending] = [named('failed'), named('pending')];
+  const { mergeable, mergeStateStatus: status, reviewDecision, openThreads } = pull;
+  const conflicts = mergeable === 'CONFLICTING' || status === 'DIRTY';
+  const present = (lines: readonly (string | false | undefined)[]): string[] => lines.flatMap((line) => line || []);
+  const work = present([
+    conflicts && 'conflicts with its base',
+    openThreads.length > 0 && count(openThreads.length, 'open review thread'),
+    reviewDecision === 'CHANGES_REQUESTED' && 'a reviewer requested changes',
+    failed.length > 0 && `checks failed: ${fewOf(failed)}`,
+    status === 'BEHIND' && 'behind its base, which must be merged in first',
+    (pull.isDraft || status === 'DRAFT') && 'a draft',
+    stackBlocker(pull),
+  ]);
+  const waits = present([
+    pending.length > 0 && `checks pending: ${fewOf(pending)}`,
+    checks.length === 0 && 'no checks have run on this head',
+    checks.length > 0 && named('skipped').length === checks.length && 'every check was skipped',
+    !conflicts &&
+      (mergeable !== 'MERGEABLE' || status === 'UNKNOWN') &&
+      'GitHub has not yet worked out whether it merges',
+  ]);
+  const unexplained = work.length + waits.length === 0 && status !== 'CLEAN' && status !== 'HAS_HOOKS';
+  const others = present([
+    reviewDecision === 'REVIEW_REQUIRED'
+      ? 'needs an approving review on GitHub'
+      : unexplained && `GitHub holds it as ${status}: a branch rule or a required check is not met`,
+  ]);
+  const state = work.length > 0 ? 'blocked' : waits.length > 0 ? 'waiting' : others.length > 0 ? 'blocked' : 'ready';
+  return { state, blockers: [...work, ...waits, ...others], checks };
+}

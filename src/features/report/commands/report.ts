@@ -1,0 +1,95 @@
+import type { Facts } from '../../../core/run/facts';
+import type { Run } from '../../../core/run/fold';
+import { viewOf } from '../../../core/run/view';
+import { UsageError } from '../../../lib/problem/errors';
+import { minutesIn } from '../../../lib/text/duration';
+import { oneLine } from '../../../lib/text/excerpt';
+import type { Call, Outcome } from '../../../system/cli/command';
+import { requireRepo } from '../../../system/cli/run-access';
+import type { Repo } from '../../../system/git/repo';
+import { allRunIds, isSetAside, loadRun } from '../../../system/ledger/runs';
+import { renderReport, STYLES, TSV_HEADER, tsvLine } from '../render';
+import { reportOf } from '../report';
+import { rowsOf } from '../rows';
+
+const SHOWN = 20;
+const ROWS_PER_WRITE = 500;
+const FORMATS = { text: 'text', markdown: 'markdown', md: 'markdown', tsv: 'tsv' } as const;
+
+function formatOf({ option, args }: Call): 'text' | 'markdown' | 'tsv' {
+  const given = option('format') ?? args[0] ?? 'text';
+  const format = Object.entries(FORMATS).find(([name]) => name === given.toLowerCase())?.[1];
+  if (format) return format;
+  throw new UsageError(
+    `${oneLine(given)} is no format. Use \`--format text\`, \`markdown\` or \`tsv\`; \`--run ID\` picks a run.`,
+  );
+}
+
+function sinceOf(given: string, facts: Facts): string {
+  // The latest prompt is the one that asks for the report.
+  if (given === 'prompt') return facts.sessionLog('prompted').at(-2)?.at ?? facts.run()?.start.at ?? '';
+  const time = /^\d{4}-\d\d-\d\d/.test(given)
+    ? Date.parse(given)
+    : facts.now - (minutesIn(given) ?? Number.NaN) * 60_000;
+  if (Number.isNaN(time)) throw new UsageError('`--since` takes `8h`, `2030-01-31T22:00Z` or `prompt`.');
+  return new Date(time).toISOString();
+}
+
+function newerRun(repo: Repo, than: Run): Run | undefined {
+  const id = allRunIds(repo).findLast(
+    (each) => each > than.id && !isSetAside(repo, each) && !loadRun(repo, each).start.parent,
+  );
+  return id === undefined ? undefined : loadRun(repo, id);
+}
+
+function listRuns({ workspace, flag }: Call): Outcome {
+  const repo = requireRepo(workspace);
+  const runs = allRunIds(repo)
+    .filter((id) => !isSetAside(repo, id))
+    .slice(flag('all') ? 0 : -SHOWN)
+    .map((id) => loadRun(repo, id))
+    .map(({ id, phase, branch, root, start }) => ({ id, phase, branch, root, goal: oneLine(start.goal) }));
+  const lines = runs.map(({ id, phase, branch, goal }) => [id, phase, branch, goal].filter(Boolean).join(' · '));
+  return { json: { runs }, text: lines.join('\n') || 'No run is on record here.', verbatim: true };
+}
+
+function writeTsv(run: Run, since: string | undefined, { runtime, flag }: Call): Outcome {
+  if (flag('json')) return { json: { rows: [...rowsOf(run, since)] }, text: '', verbatim: true };
+  let lines = [TSV_HEADER];
+  for (const row of rowsOf(run, since)) {
+    if (lines.length === ROWS_PER_WRITE) {
+      runtime.out(`${lines.join('\n')}\n`);
+      lines = [];
+    }
+    lines.push(tsvLine(row));
+  }
+  return { json: {}, text: lines.join('\n'), verbatim: true };
+}
+
+export function report(call: Call): Outcome {
+  const { workspace, option, flag } = call;
+  const format = formatOf(call);
+  if (flag('list')) return listRuns(call);
+  requireRepo(workspace);
+  workspace.settle();
+  const facts = workspace.facts();
+  const run = facts.run();
+  const given = option('since');
+  const since = given === undefined ? undefined : sinceOf(given, facts);
+  if (!run) {
+    const none = 'No run to report on. `pawl report --list` shows those on record, and `--run ID` picks one.';
+    return {
+      json: { state: 'none', attention: [], steps: [], sections: [] },
+      text: format === 'tsv' ? TSV_HEADER : none,
+    };
+  }
+  if (format === 'tsv') return writeTsv(run, since, call);
+  const made = reportOf(run, viewOf(facts.position(), facts), flag('all') ? Number.POSITIVE_INFINITY : SHOWN, since);
+  // At a terminal the worktree's open run is taken, which may be an old one that somebody left.
+  const newest = option('run') || facts.session ? undefined : newerRun(requireRepo(workspace), run);
+  if (newest)
+    call.runtime.err(
+      `This is not the latest run. For ${oneLine(newest.start.source.name)} (${newest.phase}): \`pawl report --run ${newest.id}\`.\n`,
+    );
+  return { json: made, text: renderReport(made, STYLES[format]), verbatim: true };
+}

@@ -1,0 +1,59 @@
+import { concernsOpen, implementersOf, inFlight, isDone } from '../../../core/agents/rounds';
+import { answeredSince, type GateRule, type Need, type StepContext, stepBase } from '../../../core/run/gate';
+import { asData } from '../../../lib/text/excerpt';
+
+const REPORT_CHARS = 800;
+
+function fromImplementer(context: StepContext): Need | undefined {
+  const latest = implementersOf(context).findLast(({ agent }) => agent);
+  if (!latest || latest.report?.unseen) return undefined;
+  const { report, kind } = latest;
+  if (inFlight(context, latest)) {
+    return {
+      missing: ['The implementer is running: wait for it. If it died, dispatch again.'],
+      kind,
+      work: true,
+      alone: true,
+    };
+  }
+  if (answeredSince(context, report?.seq ?? latest.seq)) return undefined;
+  if (!report?.status) {
+    const ways = 'Dispatch again, or `pawl done "NOTE"` if the diff shows that its work is finished.';
+    return { missing: [`The implementer stopped without a status. ${ways}`], kind, work: true, alone: true };
+  }
+  const said = asData(report.text, REPORT_CHARS);
+  if (concernsOpen(context, latest)) {
+    return {
+      missing: [`The implementer has concerns. Say how each is dealt with: \`pawl done "NOTE"\`.\n${said}`],
+      kind,
+      alone: true,
+    };
+  }
+  if (isDone(latest)) return undefined;
+  const ways =
+    'Something must change before another dispatch: give the context with `pawl done "ANSWER"`, rule with `pawl decide`, ' +
+    'or split the task in the plan. If the plan is wrong, ask the user.';
+  return { missing: [`The implementer reported ${report.status}. ${ways}\n${said}`], kind, alone: true };
+}
+
+/** An implementer's status is dealt with, and a task has changed something. */
+export const work: GateRule = {
+  name: 'work',
+  need(context) {
+    const { step, facts } = context;
+    const need = fromImplementer(context);
+    if (need || !step.tasks || facts.changedSince(stepBase(context)).length > 0) return need;
+    const carriedOut = step.implementer
+      ? implementersOf(context).some((each) => isDone(each) || each.report?.unseen)
+      : answeredSince(context, 0);
+    if ((step.checksOnly || step.revised) && carriedOut) return undefined;
+    const missing = implementersOf(context).some(isDone)
+      ? 'The implementer reported done, but nothing changed. Dispatch again; if the task is not needed, the user can `/pawl:waive REASON`.'
+      : step.implementer
+        ? `The task ${step.revised ? 'was edited after it was built' : 'is not implemented'}. Dispatch the implementer.`
+        : step.checksOnly || step.revised
+          ? 'Carry out its steps, then `pawl done "WHAT YOU SAW"`.'
+          : 'Implement the task, test first, and commit. Then `pawl next`.';
+    return { missing: [missing], work: true, alone: true, waives: 'step' };
+  },
+};

@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import { ruleFor } from '../../../app/gate-rules';
+import type { RunRecord } from '../../../core/ledger/schema';
+import { entriesOf } from '../../../core/run/fold';
+import { gateId, type StepContext } from '../../../core/run/gate';
+import { artifactKind } from '../../../core/run/step-document';
+import { UsageError } from '../../../lib/problem/errors';
+import { clip } from '../../../lib/text/excerpt';
+import type { Command } from '../../../system/cli/command';
+import { requireRepo, requireStep, stepOutcome, stillAt } from '../../../system/cli/run-access';
+import { isFile } from '../../../system/files';
+import { pathWithin, realPath } from '../../../system/git/repo';
+
+const NOTE_CHARS = 8000;
+
+/** The file that a note names, where the step waits for one. */
+function namedFile({ run, step, facts }: StepContext, args: readonly string[]): RunRecord[] {
+  if (!step.gates.some((gate) => gate.name === 'artifact' && artifactKind(gate))) return [];
+  const words = [
+    ...args,
+    ...args.flatMap((arg) => arg.split(/[\s`"'()]+/).map((word) => word.replace(/[.,:;]$/, ''))),
+  ].slice(0, 200);
+  const path = words.flatMap((word) => [resolve(facts.cwd, word), resolve(run.root, word)]).find(isFile);
+  return path ? [{ type: 'named', step: step.key, path: pathWithin(run.root, realPath(path)) ?? path }] : [];
+}
+
+/** Saving the file closed its step already, so its bare path is no note for the step after it. */
+function repeatsNamed({ run, step, facts }: StepContext, text: string): boolean {
+  const named = entriesOf(run, 'named').at(-1);
+  if (!named || run.steps[run.steps.findIndex(({ key }) => key === step.key) - 1]?.key !== named.step) return false;
+  return [facts.cwd, run.root].some((from) => resolve(from, text) === resolve(run.root, named.path));
+}
+
+export const done: Command = {
+  name: 'done',
+  usage: '[NOTE]',
+  summary: 'Record a note and close the current step, or say what it still needs.',
+  run({ args, workspace }) {
+    requireRepo(workspace);
+    const recorded = workspace.facts().run();
+    const before = recorded?.steps.find(({ key }) => !recorded.closed.has(key));
+    const text = clip(args.join(' ').trim(), NOTE_CHARS);
+    // The step closed by itself since the agent last looked. The note is about that step, not the one it has not seen.
+    if (before && recorded?.phase === 'open' && !stillAt(workspace, before.key)) {
+      if (text) workspace.record([{ type: 'noted', step: before.key, text }]);
+      return stepOutcome(workspace);
+    }
+    if (recorded?.phase === 'complete' || recorded?.phase === 'unverified') return stepOutcome(workspace);
+    const context = requireStep(workspace);
+    const named = namedFile(context, args);
+    if (named.length === 0 && repeatsNamed(context, text)) return stepOutcome(workspace);
+    const { step, need } = context;
+    workspace.record([...(text ? [{ type: 'noted', step: step.key, text } as const] : []), ...named]);
+    const now = workspace.facts().position()?.current;
+    const moved =
+      now?.step.key !== step.key || now.need.kind !== need.kind || now.need.missing.join() !== need.missing.join();
+    const waitsOnOthers = now?.need.user || now?.need.review || now?.step.implementer;
+    return stepOutcome(workspace, {
+      sameStep: step.id,
+      code: now?.step.key !== step.key || (moved && waitsOnOthers) ? 0 : 1,
+    });
+  },
+};
+
+export const skip: Command = {
+  name: 'skip',
+  usage: 'REASON',
+  summary:
+    'Skip the current step, or its red, with a reason that stays on record. Green, review and approval cannot be skipped.',
+  run({ args, workspace }) {
+    const reason = clip(args.join(' ').trim(), NOTE_CHARS);
+    if (!reason) throw new UsageError('A skip needs a reason: `pawl skip "REASON"`.');
+    const { step, unmet, need } = requireStep(workspace);
+    // Before a task's work exists, its red is not yet asked for, but may already be known to be impossible.
+    const early =
+      step.tasks && need.kind === 'implement' && need.alone ? step.gates.filter(({ name }) => name === 'red') : [];
+    const gates = [...unmet, ...early].filter(({ name }) => ruleFor(name)?.skippable).map(gateId);
+    if (gates.length === 0) {
+      const lead = ['Not skipped: only the user can waive this, with `/pawl:waive REASON`.'];
+      return stepOutcome(workspace, { lead, sameStep: step.id, code: 1 });
+    }
+    workspace.record([{ type: 'skipped', step: step.key, gates, reason }]);
+    return stepOutcome(workspace, {
+      lead: stillAt(workspace, step.key) ? [`Skipped ${gates.join(', ')} only.`] : [],
+      sameStep: step.id,
+    });
+  },
+};

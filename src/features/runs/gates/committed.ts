@@ -1,0 +1,16 @@
+import type { GateRule } from '../../../core/run/gate';
+import { fewOf } from '../../../lib/text/excerpt';
+
+/** A plan's work is committed before it is reviewed. Files that lay there untouched from the start are not its work. */
+export const committed: GateRule = {
+  name: 'committed',
+  need({ run, facts }) {
+    const before = new Map(Object.entries(run.start.base.dirty));
+    const loose = Object.entries(facts.snapshot().dirty).flatMap(([path, id]) =>
+      before.get(path) === id ? [] : [path],
+    );
+    return loose.length === 0
+      ? undefined
+      : { missing: [`Not committed: ${fewOf(loose)}. \`git add\` and \`git commit\` the work.`] };
+  },
+};

@@ -1,0 +1,133 @@
+import { sourceOf } from '../../../app/sources';
+import { inFlight } from '../../../core/agents/rounds';
+import { justChecked } from '../../../core/checks/check-record';
+import type { HookEvent } from '../../../core/events/event';
+import { type Decision, ifNew, reaction } from '../../../core/events/reaction';
+import { pawlCalls } from '../../../core/events/shell-calls';
+import { typedCommand } from '../../../core/events/typed-command';
+import type { Facts } from '../../../core/run/facts';
+import { entriesOf } from '../../../core/run/fold';
+import { resumeHint, statusLine, viewOf, viewText } from '../../../core/run/view';
+import { asData } from '../../../lib/text/excerpt';
+
+/** These print the step themselves. */
+const PRINTS_STEP = new Set([
+  'start',
+  'next',
+  'status',
+  'done',
+  'skip',
+  'resume',
+  'decide',
+  'approve',
+  'waive',
+  'grant',
+  'verify',
+  'abandon',
+  'pause',
+  'worktree',
+  'lanes',
+  'review',
+  'verdict',
+  'pr',
+  'unit',
+]);
+
+const MOVES_HEAD = /\bgit\b.*\b(commit|merge|rebase|switch|checkout|restore|reset|revert|cherry-pick|stash|pull)\b/s;
+
+/** Whether the event may have moved the run. Other events cost no look at the tree. */
+function mayHaveMoved(event: HookEvent, facts: Facts): boolean {
+  const run = facts.run();
+  if (!run) return false;
+  if (sourceOf(run).edited?.(run, facts)) return true;
+  switch (event.kind) {
+    case 'after-shell':
+      return MOVES_HEAD.test(event.command) || justChecked(run, facts);
+    case 'after-edit':
+      return /\.md$/i.test(event.path) && run.start.source.kind !== 'task-plan';
+    case 'after-agent':
+      return event.ended;
+    case 'prompt':
+      return event.finished !== undefined || typedCommand(event) !== undefined;
+    default:
+      return true;
+  }
+}
+
+function announcement(facts: Facts, silently: boolean): Decision | undefined {
+  const position = facts.position();
+  if (!position) return undefined;
+  const { run, current } = position;
+  const view = viewOf(position, facts);
+  const latest = run.dispatches.at(-1);
+  const awaited = current && latest?.step === current.step.key && inFlight({ run, step: current.step, facts }, latest);
+  // The controller's own test runs tell it what is missing. It needs to hear only of a new step, or a new job in one.
+  const own = current && !current.step.implementer && !view.dispatch && current.need.kind !== 'fix';
+  const news = ifNew(
+    facts,
+    'step',
+    `${run.id} ${view.state} ${view.step?.id} ${view.step?.kind} ${view.warnings} ${own ? '' : `${view.missing} ${run.dispatches.length}`}`,
+  );
+  // Unless it has just seen a pass that leaves the check of its step unmet.
+  const inVain =
+    own &&
+    !silently &&
+    current.unmet.some(({ name }) => name === 'green') &&
+    justChecked(run, facts) &&
+    entriesOf(run, 'check').at(-1)?.exit === 0 &&
+    facts.changedSince(run.start.base).length > 0;
+  const told = news ?? (inVain ? ifNew(facts, 'in vain', `${run.id} ${view.missing}`) : undefined);
+  if (!told || awaited) return undefined;
+  const guidance = ifNew(facts, 'guidance', `${run.id} ${view.step?.id}`);
+  return {
+    session: [told, ...(guidance ? [guidance] : [])],
+    ...(!silently && { context: viewText(view, facts, guidance !== undefined) }),
+  };
+}
+
+/** A finished subagent, a check or a commit brings the next step with it, so that bookkeeping costs no turn. */
+export const announceStep = reaction(
+  'tell',
+  ['after-shell', 'after-edit', 'after-agent', 'prompt', 'answers'],
+  (event, facts) => {
+    const run = event.agent ? undefined : facts.run();
+    if (!run) return undefined;
+    const printed =
+      event.kind === 'after-shell' && pawlCalls(event.command, facts).some(([name = '']) => PRINTS_STEP.has(name));
+    // A run that ended at a subagent's stop has yet to be told to the controller.
+    const live =
+      run.phase === 'open' || event.kind === 'after-agent' || (event.kind === 'prompt' && event.finished !== undefined);
+    return printed || (live && mayHaveMoved(event, facts)) ? announcement(facts, printed) : undefined;
+  },
+);
+
+export const restoreStep = reaction('tell', ['session-start'], ({ agent }, facts) => {
+  const run = agent ? undefined : facts.run();
+  if (agent) return undefined;
+  if (run?.phase !== 'open') {
+    const other = [...facts.otherRuns(), ...(run?.phase === 'paused' ? [run] : [])].findLast(
+      ({ root }) => root === facts.repo?.root || facts.repo?.root === facts.repo?.main,
+    );
+    return other && { context: resumeHint(other) };
+  }
+  const position = facts.position();
+  const view = viewOf(position, facts);
+  const notes = entriesOf(run, 'noted')
+    .slice(-3)
+    .map(({ text }) => `Noted: ${text}`);
+  const about =
+    (position && sourceOf(run).recap?.(position, facts)) ??
+    asData([`${run.start.source.name}: ${run.start.goal}`, ...notes].join('\n'), 900);
+  const context = `${statusLine(view, position?.run ?? run)} in ${run.root}. Closed steps are done; do not redo them.\n${about}\n${viewText(view, facts)}`;
+  return { context, session: announcement(facts, true)?.session ?? [] };
+});
+
+/** The user sees the ledger's truth at each stop in a run, and the run's end once. */
+export const statusAtStop = reaction('tell', ['stop'], (_, facts) => {
+  const run = facts.run();
+  const ended = run && run.phase !== 'open' ? ifNew(facts, 'stop', `${run.id} ${run.phase}`) : undefined;
+  const position = run?.phase === 'open' || ended ? facts.position() : undefined;
+  if (!position) return undefined;
+  const told = ifNew(facts, 'stop', `${position.run.id} ${position.run.phase}`);
+  return { notice: statusLine(viewOf(position, facts), position.run), session: told ? [told] : [] };
+});

@@ -1,0 +1,113 @@
+import { UsageError } from '../../../lib/problem/errors';
+import { count, oneLine } from '../../../lib/text/excerpt';
+import type { Call, Outcome } from '../../../system/cli/command';
+import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
+import { requireKey } from '../../../system/models/api';
+import { modelSettings } from '../../../system/models/model-settings';
+import { sizeText } from '../../../system/models/tokens';
+import { askPanel } from '../io/ask-panel';
+import { briefsFor } from '../io/briefs';
+import { documentsBrief, readDocument } from '../io/documents';
+import { membersOf } from '../io/members';
+import { type Locate, placesInChange, placesInDocuments } from '../io/places';
+import { recordVerdict } from '../io/record';
+import { panelResult, resultText, withheldText } from '../io/result';
+import {
+  type Change,
+  type Due,
+  dueReview,
+  rangeChange,
+  stepChange,
+  withoutIgnored,
+  withQuestion,
+  workingChange,
+} from '../io/subject';
+import { panelReview } from '../session-record';
+
+const EXIT = { pass: 0, fail: 1, incomplete: 2 };
+
+interface Matter {
+  readonly title: string;
+  readonly cwd: string;
+  /** None when there is nothing to review. */
+  readonly briefs: readonly string[];
+  readonly withheld: readonly string[];
+  readonly locate: Locate;
+  readonly due?: Due | undefined;
+  /** What the session records of a change's review when no run waits for it. */
+  readonly seen?: ReturnType<typeof panelReview>;
+}
+
+function chosenChange({ args: [range], flag, workspace }: Call): Change {
+  const repo = requireRepo(workspace);
+  if (range !== undefined) return rangeChange(repo, range);
+  if (flag('working')) return workingChange(repo);
+  return flag('task') || dueReview(workspace) ? stepChange(workspace) : workingChange(repo);
+}
+
+function chosenMatter(call: Call, limit: number): Matter {
+  const { args, flag, option, options, runtime } = call;
+  if (args.length + ['task', 'working', 'file'].filter(flag).length > 1)
+    throw new UsageError('Give only one of a range such as main..HEAD, --task, --working and --file.');
+  const question = option('ask') ?? '';
+  if (flag('file')) {
+    const { cwd } = runtime;
+    const documents = options('file').map((name) => readDocument(cwd, name));
+    const empty = documents.find(({ text }) => text.trim() === '');
+    if (empty) throw new UsageError(`${empty.name} is empty, so nothing was sent.`);
+    const title = oneLine(documents.map(({ name }) => name).join(', '));
+    const briefs = [documentsBrief(documents, question, limit)];
+    return { title, cwd, briefs, withheld: [], locate: placesInDocuments(cwd, documents) };
+  }
+  const change = chosenChange(call);
+  const { subject, withheld } = withoutIgnored(change.repo, withQuestion(change.subject, question));
+  const briefs = subject.diff === '' ? [] : briefsFor(subject, limit);
+  const seen = panelReview({ ...change, subject }, call.workspace.facts());
+  return { ...change, cwd: change.repo.root, briefs, withheld, seen, locate: placesInChange(change) };
+}
+
+export async function review(call: Call): Promise<Outcome> {
+  const { flag, options, runtime, workspace } = call;
+  const settings = modelSettings(workspace.facts().settings());
+  const members = membersOf(flag('model') ? options('model') : settings.panel);
+  if (!flag('dry-run') && members.some((member) => 'model' in member))
+    requireKey(runtime.env, ", or use the host's reviewer subagents");
+  const { title, cwd, briefs, withheld, locate, due, seen } = chosenMatter(call, settings.maxRequestBytes);
+  if (briefs.length === 0) {
+    const next = due
+      ? '`pawl next` gives the dispatch.'
+      : 'For committed work, give a range: `pawl review main..HEAD`.';
+    return {
+      json: { verdict: 'empty', subject: title, withheld },
+      text: [`Nothing to review in ${title}: the diff is empty. ${next}`, ...withheldText(withheld)].join('\n'),
+    };
+  }
+
+  const names = members.map(({ name }) => name);
+  const [parts, calls] = [briefs.length, briefs.length * members.length];
+  const bytes = briefs.reduce((sum, brief) => sum + Buffer.byteLength(brief), 0);
+  const size = `${sizeText(bytes)}${parts > 1 ? ` in ${parts} parts, split by file,` : ''}`;
+  const plan = `${count(calls, 'call')} for ${title}: ${size} to each of ${names.join(', ')}.`;
+  if (flag('dry-run')) {
+    const json = { subject: title, members: names, parts, calls, bytes, withheld };
+    return { json, text: [plan, ...withheldText(withheld)].join('\n') };
+  }
+  const progress = (line: string): void => runtime.err(`${line}\n`);
+  progress(plan);
+  const { heard, tokens } = await askPanel({ members, briefs, settings, cwd, env: runtime.env, progress });
+  const result = panelResult(heard, locate, { subject: title, parts, withheld, tokens });
+  const outcome = { code: EXIT[result.verdict], verbatim: true, text: resultText(result) };
+  if (!due && seen && !flag('ask') && result.verdict !== 'incomplete')
+    workspace.recordInSession([{ ...seen, pass: result.verdict === 'pass' }]);
+  if (!due) return { ...outcome, json: { ...result, recorded: false } };
+
+  // The author may not steer the review that the run relies on.
+  const whyNot = flag('ask') ? '--ask changed the brief' : recordVerdict(workspace, due, result);
+  const next = stepOutcome(workspace, { lead: whyNot ? [`Not recorded in the run: ${whyNot}.`] : [] });
+  return {
+    code: whyNot && !flag('ask') && result.verdict === 'pass' ? EXIT.incomplete : outcome.code,
+    verbatim: true,
+    json: { ...result, recorded: !whyNot, ...(whyNot && { notRecorded: whyNot }), next: next.json },
+    text: `${outcome.text}\n\n${workspace.facts().host.localise(next.text)}`,
+  };
+}

@@ -1,0 +1,29 @@
+import { type Static, Type } from '@sinclair/typebox';
+import { oneOf } from '../../../core/ledger/parts';
+
+const closed = { additionalProperties: false };
+
+/** The verdict comes last, so that a model gives it after its reasons. */
+const opinion = Type.Object(
+  {
+    findings: Type.Array(
+      Type.Object(
+        {
+          severity: oneOf('critical', 'important', 'minor'),
+          path: Type.String({ description: 'From the top of the checkout. Empty if it is about no one file.' }),
+          line: Type.Integer({ description: 'In the new version of the file. 0 if it is about no one line.' }),
+          text: Type.String({ description: 'What is wrong, and why it matters.' }),
+        },
+        closed,
+      ),
+    ),
+    summary: Type.String({ description: 'Your conclusion, in a few sentences at most.' }),
+    verdict: oneOf('pass', 'fail'),
+  },
+  closed,
+);
+
+export const opinionSchemas = { opinion };
+
+export type Opinion = Static<typeof opinion>;
+export type Remark = Opinion['findings'][number];

@@ -1,0 +1,38 @@
+import type { Facts } from '../../core/run/facts';
+import { count, oneLine } from '../../lib/text/excerpt';
+import { besidePlan, openBoxes, type Phase } from './task-plan';
+
+const MAKES = /^[\d. ]*(?:create|add|write)d? (?:an? |the |new |file )*`?$/i;
+const MADE = /^`?[을를]? ?(?:파일[을를]? ?)?(?:생성|작성|추가|만들)/;
+const PATH = /(?<![\w@./:-])[\w@.-]{1,80}(?:\/[\w@.-]{1,80}){1,12}\.[A-Za-z]\w{0,7}(?![\w/*{-])/;
+
+/** The files that a phase's ticked boxes claim to have made, and that are not there. */
+export function absentFiles(phase: Phase, planPath: string, facts: Facts, changed: readonly string[]): string[] {
+  return phase.boxes.flatMap(({ ticked, text }) => {
+    const match = ticked ? text.match(PATH) : null;
+    if (!match) return [];
+    const [path, from = 0] = [match[0], match.index];
+    const claims = MAKES.test(text.slice(0, from)) || MADE.test(text.slice(from + path.length));
+    const there = () =>
+      facts.exists(path) ||
+      facts.exists(besidePlan(planPath, path)) ||
+      changed.some((each) => each.endsWith(`/${path}`));
+    return claims && !there() ? [path] : [];
+  });
+}
+
+/** Where the plan says more than its own boxes, or the repository, bear out. */
+export const differences = (
+  phases: readonly Phase[],
+  planPath: string,
+  facts: Facts,
+  changed: readonly string[],
+): string[] =>
+  phases.flatMap((phase) => {
+    const open = phase.status === 'complete' ? openBoxes(phase).length : 0;
+    const title = oneLine(phase.title, 60);
+    return [
+      ...(open > 0 ? [`${title} says complete with ${count(open, 'box', 'boxes')} open.`] : []),
+      ...absentFiles(phase, planPath, facts, changed).map((path) => `${title} ticks ${path}, which does not exist.`),
+    ];
+  });

@@ -1,0 +1,153 @@
+import { failedProperly, isCheckKey } from '../../core/checks/required';
+import type { RunEntry, RunRecord } from '../../core/ledger/schema';
+import type { Facts } from '../../core/run/facts';
+import { entriesOf, type Run } from '../../core/run/fold';
+import { stepBase } from '../../core/run/gate';
+import { nobodyThere } from '../../core/run/presence';
+import { firstOpenStep, hasGate } from '../../core/run/steps';
+import { asData, oneLine } from '../../lib/text/excerpt';
+import { causeOf } from './failure-cause';
+import { isTaskPlan } from './load-planning';
+import { phaseOf, planOf } from './phase-steps';
+import { openBoxes } from './task-plan';
+
+export interface Result {
+  readonly command: string;
+  readonly exit: number;
+  readonly output: string;
+  readonly agent?: string | undefined;
+}
+
+export interface Advice {
+  readonly run: readonly RunRecord[];
+  readonly context?: string;
+  readonly notice?: string;
+}
+
+type Failure = RunEntry<'command-failed'>;
+
+const LAST_ATTEMPT = 3;
+const INTERRUPTED = 130;
+/** For these, exit 1 is the answer "no". */
+const ASKS =
+  /^(?:[efz]?grep|rg|ag|ack|diff|cmp|test|\[\[?|which|type|pgrep|lsof|git (?:grep|diff|check-ignore|merge-base|config|show-ref)|command -v)(?: |$)/;
+const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|[._-](test|spec)\.\w+$|(^|\/)test_[^/]+$/;
+const MEANT_TO_FAIL =
+  /failing (?:\w+ )?test|(?:see|watch|confirm) (?:\w+ ){0,3}fail|\breproduc|\bred\b|실패하는|재현|复现/i;
+
+function isAnswer({ command, exit, output }: Result, facts: Facts): boolean {
+  const commands = facts.commandsIn(command).map(({ words }) => words.join(' '));
+  const asks = commands.some((words) => ASKS.test(words.replace(/^xargs (-\S+ )*/, '')));
+  const last = ASKS.test(commands.at(-1) ?? '');
+  return (
+    (exit === 1 || exit === 123) &&
+    asks &&
+    (output.trim() === '' || (last && commands.every((words) => ASKS.test(words) || /^(cd|echo|ls|cat) /.test(words))))
+  );
+}
+
+/** `sure`: the step or the plan asks for this failure. `likely`: nothing but tests has changed. */
+function redness(run: Run, facts: Facts, result: Result, key: string): 'sure' | 'likely' | undefined {
+  const step = firstOpenStep(run);
+  if (!step || !failedProperly(result)) return undefined;
+  if (step.checks?.some((check) => check.key === key && check.expect !== 'pass')) return 'sure';
+  if (hasGate(step, 'red') && !hasGate(step, 'green')) return 'sure';
+  // A playbook's red counts from whichever step it is seen in.
+  const ahead = run.start.source.kind === 'playbook' ? run.steps.filter((each) => !run.closed.has(each.key)) : [step];
+  const wantsRed = ahead.some((each) => hasGate(each, 'red'));
+  if (!key.split(' && ').some((part) => isCheckKey(part, run, run.start.test?.check.key))) return undefined;
+  const phase = isTaskPlan(run) ? phaseOf(step, planOf(run, facts)) : undefined;
+  const passed = facts
+    .sessionLog('checked')
+    .findLast(({ exit, root, at }) => exit === 0 && root === run.root && at > run.start.at);
+  const changed = facts.changedSince(passed?.mark ?? stepBase({ run, step, facts }));
+  const onlyTests = changed.every((path) => TEST_FILE.test(path));
+  const asked = wantsRed || (phase && MEANT_TO_FAIL.test(openBoxes(phase)[0]?.text ?? ''));
+  if (asked && onlyTests) return 'sure';
+  if (asked && !entriesOf(run, 'command-failed').some((failure) => failure.step === step.key)) return 'likely';
+  return onlyTests && changed.length > 0 ? 'likely' : undefined;
+}
+
+/** The failures from this cause since it was last overcome, or since the user answered for it. */
+function earlierAttempts(run: Run, facts: Facts, now: Pick<Failure, 'step' | 'cause' | 'agent'>): Failure[] {
+  const same = entriesOf(run, 'command-failed').filter(
+    ({ step, cause, agent }) => step === now.step && cause === now.cause && agent === now.agent,
+  );
+  const commands = new Set(same.map(({ command }) => command));
+  const recovered = entriesOf(run, 'command-recovered').findLast(({ command }) => commands.has(command))?.seq ?? 0;
+  const prompted = facts.sessionLog('prompted').at(-1)?.at ?? '';
+  const answered = same.findLast(({ attempt, at }) => attempt >= LAST_ATTEMPT && at < prompted)?.seq ?? 0;
+  return same.filter(({ seq }) => seq > Math.max(recovered, answered));
+}
+
+function escalation(
+  attempts: readonly Pick<Failure, 'command' | 'exit' | 'error'>[],
+  step: string,
+  result: Result,
+  facts: Facts,
+): Advice {
+  const tried = attempts.map(({ command, exit }, n) => `${n + 1}. ${oneLine(command)} (exit ${exit})`);
+  const error = attempts.at(-1)?.error || 'no output';
+  const details = asData([...tried, `Error: ${error}`].join('\n'), 800);
+  const lead = `Attempt ${LAST_ATTEMPT} failed from the same cause. Stop, and question the premise.`;
+  const decision = 'change the approach, supply what is missing, or drop this item';
+  if (result.agent) return { run: [], context: `${lead} Report these attempts, with \`STATUS: BLOCKED\`.\n${details}` };
+  const question = `${LAST_ATTEMPT} attempts failed from one cause: ${tried.join(' ')}. Error: ${error}. Decision needed: ${decision}.`;
+  if (!nobodyThere(facts))
+    return {
+      run: [],
+      notice: `Pawl: ${question}`,
+      context: `${lead} Give the user the attempts, the error and the decision needed (${decision}).\n${details}`,
+    };
+  const options = ['Change the approach', 'Supply what is missing', 'Drop this item'];
+  return {
+    run: [
+      { type: 'parked', step, question, options, fallback: 'Leave it, and do the work that does not depend on it.' },
+    ],
+    context: `${lead} It is parked for the user: go on with other work, and end by giving them the attempts, the error and the decision needed (${decision}).\n${details}`,
+  };
+}
+
+/** Logs a command's failure with its attempt number, and gives advice that rises with it. */
+export function adviseOn(result: Result, run: Run, facts: Facts): Advice | undefined {
+  const { exit, output, agent } = result;
+  const command = oneLine(
+    facts.checkLine(facts.withoutPager(result.command), facts.cwd, run.root).key || result.command,
+    300,
+  );
+  if (exit === 0) {
+    const failed = entriesOf(run, 'command-failed').findLast((failure) => failure.command === command);
+    const known = entriesOf(run, 'command-recovered').findLast((entry) => entry.command === command)?.seq ?? 0;
+    return failed && failed.seq > known ? { run: [{ type: 'command-recovered', command }] } : undefined;
+  }
+  if (exit === INTERRUPTED || !facts.workRepo() || isAnswer(result, facts)) return undefined;
+  const red = redness(run, facts, result, command);
+  if (red === 'sure') return undefined;
+  const { tree } = facts.snapshot();
+  const failure = {
+    step: firstOpenStep(run)?.key ?? '',
+    command,
+    exit,
+    tree,
+    ...causeOf(command, output),
+    ...(agent && { agent }),
+  };
+  const all = earlierAttempts(run, facts, failure);
+  const unchanged = all.some((earlier) => earlier.tree === tree && earlier.command === command);
+  // What looked like a deliberate red was none, if it is run again with nothing changed.
+  const first = all.filter(({ attempt }, n) => attempt > 0 || (all[n + 1] ?? failure).tree === all[n]?.tree);
+  const attempt = red && all.length === 0 ? 0 : first.length + 1;
+  const record: RunRecord = { type: 'command-failed', ...failure, attempt, ...(unchanged && { unchanged }) };
+  const repeat = unchanged ? ' It was a repeat on unchanged code.' : '';
+  if (attempt === 0) return { run: [record] };
+  if (attempt === 1) return { run: [record], context: 'Attempt 1 failed. Find the cause and fix that.' };
+  if (attempt === 2)
+    return { run: [record], context: `Attempt 2 failed from the same cause.${repeat} Try another way.` };
+  if (attempt > LAST_ATTEMPT)
+    return {
+      run: [record],
+      context: `Attempt ${attempt} failed from the same cause.${repeat} This needs the user's decision.`,
+    };
+  const advice = escalation([...first, failure], failure.step, result, facts);
+  return { ...advice, run: [record, ...advice.run] };
+}

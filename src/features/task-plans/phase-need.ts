@@ -1,0 +1,116 @@
+import { isCode } from '../../core/checks/code-paths';
+import { commandFor, requiredChecks } from '../../core/checks/required';
+import { provesNothing } from '../../core/checks/test-command';
+import type { RunEntry, RunRecord } from '../../core/ledger/schema';
+import { entriesOf } from '../../core/run/fold';
+import { inStep, type Need, type StepContext } from '../../core/run/gate';
+import { count, fewOf, oneLine } from '../../lib/text/excerpt';
+import { green } from '../checks/gates/green';
+import { unloggedChanges } from './changed-files';
+import { absentFiles } from './differences';
+import { phaseOf, planOf } from './phase-steps';
+import { isPhaseKey, openBoxes, type Phase } from './task-plan';
+
+/**
+ * The record after which a check counts for this phase. Closings that are not in the ledger yet do not count, so that
+ * one check closes all the phases that were finished before it.
+ */
+function beganAt({ run, step }: StepContext): RunEntry<'closed'> | undefined {
+  const closings = entriesOf(run, 'closed').filter(({ at, step }) => at !== '' && isPhaseKey(step));
+  const own = closings.findIndex((closed) => closed.step === step.key && closed.how !== 'inherited');
+  return (own < 0 ? closings : closings.slice(0, own)).at(-1);
+}
+
+/** The latest result of each check that has run in this phase. */
+export function phaseChecks(context: StepContext): RunEntry<'check'>[] {
+  const since = beganAt(context)?.seq ?? 0;
+  const all = entriesOf(context.run, 'check').filter(({ seq, keys }) => seq > since && !provesNothing(keys[0] ?? ''));
+  return [...new Map(all.map((check) => [check.keys[0], check])).values()].sort((a, b) => a.seq - b.seq);
+}
+
+const passedNow = (context: StepContext): boolean =>
+  phaseChecks(context).some(({ exit, tree }) => exit === 0 && tree === context.facts.snapshot().tree);
+
+const notedAfter = (context: StepContext, seq: number): boolean =>
+  inStep(context, 'noted').some((note) => note.seq > seq);
+
+const notedSinceLastTick = (context: StepContext): boolean =>
+  notedAfter(context, entriesOf(context.run, 'plan-seen').at(-1)?.seq ?? 0);
+
+function checkNeed(context: StepContext): Need | undefined {
+  const { run, facts } = context;
+  const [test] = requiredChecks(context);
+  const failing =
+    test && facts.changedSince(run.start.base).some(isCode)
+      ? green.need(context, { name: 'green', args: [] })
+      : undefined;
+  if (failing) return failing;
+  if (passedNow(context)) return undefined;
+  const other = '`pawl verify -- CMD`';
+  if (test) {
+    const command = commandFor(test, facts, run.root);
+    return {
+      command,
+      missing: [
+        `No passing check for this phase. Run \`${oneLine(command, 400)}\`, or ${other} for a check that suits it.`,
+      ],
+    };
+  }
+  const unchecked = phaseChecks(context).length === 0;
+  if (unchecked && notedSinceLastTick(context)) return undefined;
+  const none = unchecked ? ' If nothing can check it, `pawl done "WHY"` closes it as unverified.' : '';
+  return { missing: [`No passing check for this phase. Run ${other}.${none}`] };
+}
+
+/** What went wrong in the phase, still stands, and has not been written down. */
+function unnotedProblems(context: StepContext, phase: Phase): string[] {
+  const { run, facts } = context;
+  const { name } = run.start.source;
+  const failed = phaseChecks(context).filter(
+    ({ exit, seq, tree }) => exit !== 0 && tree === facts.snapshot().tree && !notedAfter(context, seq),
+  );
+  const absent = notedSinceLastTick(context) ? [] : absentFiles(phase, name, facts, facts.changedSince(run.start.base));
+  return [
+    ...failed.map(({ keys }) => `\`${oneLine(keys[0] ?? '', 80)}\` fails`),
+    ...absent.map((path) => `${path} is ticked but does not exist`),
+  ];
+}
+
+export function phaseNeed(context: StepContext): Need | undefined {
+  const { run, step, facts } = context;
+  const file = oneLine(run.start.source.name);
+  const phase = phaseOf(step, planOf(run, facts));
+  if (!phase)
+    return { kind: 'missing', missing: [`${file} is gone, or has no phases. Restore it, or \`pawl abandon\`.`] };
+  if (phase.status === 'blocked') {
+    const ways = 'Tell the user what it waits for. When that is settled, change its status, then `pawl next`.';
+    return { kind: 'blocked', user: true, missing: [`${file} marks this phase blocked. ${ways}`] };
+  }
+  const claimed = phase.status === 'complete' || phase.status === 'unverified';
+  const open = openBoxes(phase).length;
+  if (open > 0) {
+    const boxes = `${count(open, 'box is', 'boxes are')} open in ${file}`;
+    return claimed
+      ? { kind: 'unverified', missing: [`Not complete: ${boxes}. Do that work and tick it, then \`pawl next\`.`] }
+      : {
+          missing: [
+            `${boxes}. Tick each as you finish it, and run a check; the phase then closes. \`pawl next\` says what is left.`,
+          ],
+        };
+  }
+  if (phase.boxes.length === 0 && !claimed && inStep(context, 'noted').length === 0)
+    return { missing: ['When the work is done and checked: `pawl done "NOTE"`.'] };
+  const unchecked = checkNeed(context);
+  if (unchecked) return { ...unchecked, kind: 'unverified' };
+  const problems = unnotedProblems(context, phase);
+  if (problems.length === 0) return undefined;
+  return {
+    kind: 'unverified',
+    missing: [`Open problems: ${fewOf(problems)}. Fix them, or note them: \`pawl done "WHAT IS OPEN"\`.`],
+  };
+}
+
+export const phaseClosing = (context: StepContext): { unchecked: boolean; records: RunRecord[] } => ({
+  unchecked: !passedNow(context),
+  records: unloggedChanges(context),
+});

@@ -1,0 +1,43 @@
+import { justChecked } from '../../../core/checks/check-record';
+import { deny, reaction } from '../../../core/events/reaction';
+import { placedCommands } from '../../../core/events/shell-calls';
+import { digest } from '../../../lib/text/digest';
+import { oneLine } from '../../../lib/text/excerpt';
+import { unloggedChanges } from '../changed-files';
+import { activeTaskPlan, outerTaskPlan, planning } from '../load-planning';
+import { besidePlan, FINDINGS_FILE } from '../task-plan';
+
+/** Each file is logged once in a phase, whenever the tree is looked at anyway. That sees `sed` and heredocs too. */
+export const logChangedFiles = reaction('tell', ['after-shell', 'stop'], (event, facts) => {
+  const recorded = activeTaskPlan(facts);
+  const position = recorded && (event.kind === 'stop' || justChecked(recorded, facts)) ? facts.position() : undefined;
+  const step = position?.current?.unmet.length ? position.current.step : undefined;
+  return position && step && { run: unloggedChanges({ run: position.run, step, facts }) };
+});
+
+/** Pages and images are the first things that a compaction drops. Saving to findings.md starts the count again. */
+export const askForFindings = reaction('record', ['after-research'], ({ agent }, facts) => {
+  const run = agent ? undefined : activeTaskPlan(facts);
+  if (!run) return undefined;
+  const path = besidePlan(run.start.source.name, FINDINGS_FILE);
+  const findings = digest(run.id + (facts.read(path) ?? ''));
+  const earlier = facts.sessionLog('researched');
+  const unsaved = earlier.length - earlier.findLastIndex((entry) => entry.findings !== findings);
+  return {
+    session: [{ type: 'researched', findings }],
+    ...(unsaved % 2 === 0 && { context: `Save what you found to ${oneLine(path)} now, each point with its source.` }),
+  };
+});
+
+/** The core restores the session's run. If that is only a part of a phase, the larger job must come back too. */
+export const restoreOuterPlan = reaction('tell', ['session-start'], ({ agent }, facts) => {
+  const run = agent ? undefined : outerTaskPlan(facts);
+  return run && { context: `That run is a part of this larger job. ${planning().recap(run, facts)}` };
+});
+
+/** With a run or without: a secret in history is hard to take back. */
+export const stopSecretCommit = reaction('record', ['before-shell'], ({ command }, facts) => {
+  const commands = command.includes('commit') ? placedCommands(command, facts) : [];
+  const reason = commands.some(({ git }) => git?.[0] === 'commit') && planning().secretInCommit(commands, facts);
+  return reason ? deny(reason) : undefined;
+});

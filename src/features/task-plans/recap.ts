@@ -1,0 +1,117 @@
+import { dirname, resolve } from 'node:path';
+import type { Facts } from '../../core/run/facts';
+import { entriesOf, type Run } from '../../core/run/fold';
+import { asData, fewOf, oneLine } from '../../lib/text/excerpt';
+import { redact } from '../../lib/text/redact';
+import { realPath } from '../../system/git/repo';
+import { differences } from './differences';
+import { asCode } from './next-action';
+import { linesOf, outlineOf } from './outline';
+import { planOf, withPhases } from './phase-steps';
+import { besidePlan, FINDINGS_FILE, openBoxes, PROGRESS_FILE, type TaskPlan } from './task-plan';
+import { WORDING } from './wording';
+
+const RULE = /^[\s|:*_=-]*$/;
+/** These entries of progress.md look ahead, and say nothing of what was done. */
+const AHEAD = Object.values(WORDING).flatMap(({ current, next, nextEvidence }) => [current, next, nextEvidence]);
+
+/** The lines of a file beside the plan that say something: no headings, comments, table heads or empty labels. */
+function entriesIn(file: string, run: Run, facts: Facts): string[] {
+  const path = resolve(run.root, besidePlan(run.start.source.name, file));
+  // A link that came with the repository could point at any file of the user's.
+  const inPlace = dirname(realPath(path)) === realPath(dirname(path));
+  // Redacted whole, since a key may span lines.
+  const { at, length } = outlineOf(redact((inPlace && facts.read(path)) || ''));
+  return linesOf(1, length).flatMap((n) => {
+    const line = at(n)
+      .replace(/^\s*(?:[-*+]|\d+\.)\s+/, '')
+      .trim();
+    const isHead = line.startsWith('|') && at(n + 1).includes('|') && RULE.test(at(n + 1));
+    return RULE.test(line) || line.startsWith('#') || isHead || /[:：]\**$/.test(line) ? [] : [line];
+  });
+}
+
+/** The first and the latest entries: the first are often the requirements. */
+function excerpt(entries: readonly string[], first: number, last: number): string {
+  const kept = entries.length > first + last ? [...entries.slice(0, first), '…', ...entries.slice(-last)] : entries;
+  return kept.map((entry) => oneLine(entry, 140)).join(' / ');
+}
+
+function workDone(run: Run, facts: Facts, changed: readonly string[]): string {
+  const tree = facts.workRepo() && facts.snapshot().tree;
+  const checks = [...new Map(entriesOf(run, 'check').map((check) => [check.keys[0] ?? '', check])).values()]
+    .sort((a, b) => a.seq - b.seq)
+    .slice(-2)
+    .map(
+      (check) =>
+        `${asCode(check.keys[0] ?? '', 80)} exit ${check.exit}${check.tree === tree ? '' : ', before later changes'}`,
+    );
+  const notes = entriesOf(run, 'noted')
+    .slice(-2)
+    .map(({ text }) => `noted: ${oneLine(text, 160)}`);
+  if (changed.length + checks.length + notes.length > 0)
+    return [
+      changed.length > 0 ? fewOf(changed, 6) : 'no file',
+      ...(checks.length > 0 ? checks : ['no check yet']),
+      ...notes,
+    ].join('; ');
+  const logged = entriesIn(PROGRESS_FILE, run, facts);
+  const earlier = excerpt(
+    logged.filter((line) => !AHEAD.some((label) => line.startsWith(`${label}:`))),
+    0,
+    3,
+  );
+  return earlier && `by ${PROGRESS_FILE} alone: ${earlier}`;
+}
+
+function whereWeAre(run: Run, plan: TaskPlan): { phase: string; remains: string } {
+  const pairs = withPhases(run, plan);
+  const [now, ...later] = pairs.filter(({ step }) => !run.closed.has(step.key));
+  if (!now)
+    return pairs.length > 0
+      ? { phase: 'all are closed', remains: 'the final check and review' }
+      : { phase: '', remains: '' };
+  const inherited = pairs.filter(({ step }) => run.closed.get(step.key)?.how === 'inherited').length;
+  const status = now.phase.status === 'complete' ? 'unverified' : now.phase.status;
+  const boxes = openBoxes(now.phase).map(({ text }) => oneLine(text, 90));
+  const then = later.length > 0 ? `; then ${fewOf(later.map(({ step }) => oneLine(step.title, 60)))}` : '';
+  return {
+    phase: `${oneLine(now.step.title)} (${status}${inherited > 0 ? `; ${inherited} inherited as complete` : ''})`,
+    remains: `${boxes.length > 0 ? fewOf(boxes) : 'closing this phase'}${then}`,
+  };
+}
+
+/** Answers five questions for a model that has lost its context, and says which of them the files cannot answer. */
+export function recap(run: Run, facts: Facts): string {
+  const { name } = run.start.source;
+  const plan = planOf(run, facts);
+  const changed = facts.workRepo() ? facts.changedSince(run.start.base) : [];
+  const { phase, remains } = whereWeAre(run, plan);
+  const agreedGoal = entriesOf(run, 'plan-scope').at(-1)?.goal || plan.goal || run.start.goal;
+  const answers = [
+    ['Goal', oneLine(agreedGoal, 400), 'what the goal is'],
+    ['Phase', phase, 'which phase this is'],
+    ['Remains', remains, 'what remains'],
+    ['Found', excerpt(entriesIn(FINDINGS_FILE, run, facts), 2, 3), `what was found (nothing in ${FINDINGS_FILE})`],
+    ['Changed and checked', workDone(run, facts, changed), 'what was changed and checked (nothing on record)'],
+  ];
+  const failure = entriesOf(run, 'command-failed').findLast(({ attempt }) => attempt > 0);
+  const standing =
+    failure &&
+    !entriesOf(run, 'command-recovered').some(({ seq, command }) => seq > failure.seq && command === failure.command);
+  const lines = [
+    ...answers.flatMap(([label, answer]) => (answer ? [`${label}: ${answer}`] : [])),
+    ...(standing
+      ? [`Last failure (attempt ${failure.attempt}): ${asCode(failure.command, 80)}: ${oneLine(failure.error)}`]
+      : []),
+    ...differences(plan.phases, name, facts, changed)
+      .slice(0, 3)
+      .map((line) => `Differs: ${line}`),
+  ];
+  const unanswered = answers.flatMap(([, answer, question]) => (answer ? [] : [question]));
+  return [
+    `Task plan ${oneLine(name)}:`,
+    asData(lines.join('\n'), 3200),
+    ...(unanswered.length > 0 ? [`The files cannot answer: ${unanswered.join('; ')}.`] : []),
+  ].join('\n');
+}

@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import type { Facts } from '../../core/run/facts';
+import { entriesOf, type Run } from '../../core/run/fold';
+import type { StepContext } from '../../core/run/gate';
+import { place } from '../../lib/shell/placed';
+import { fewOf, oneLine } from '../../lib/text/excerpt';
+import { matchesAny } from '../../lib/text/glob';
+import { redact } from '../../lib/text/redact';
+
+/** Git names a file like `app/[id].png` literally, so a path counts as itself as well as a glob. */
+export function among(patterns: readonly string[]): (path: string) => boolean {
+  const matches = matchesAny(patterns);
+  return (path) => matches(path) || patterns.some((each) => path === each || path.startsWith(`${each}/`));
+}
+
+/** The files that were frozen during the run and are no longer as they were. */
+export const thawed = (run: Run, facts: Facts): string[] => [
+  ...new Set(entriesOf(run, 'froze').flatMap(({ paths, mark }) => facts.changedSince(mark).filter(among(paths)))),
+];
+
+export const putBack = (paths: readonly string[]): string =>
+  `Must not change: ${fewOf(paths)}. Take those edits back (\`git stash push -u -- PATH\`, or \`git revert\` if committed). If they are needed, the user can \`/pawl:waive REASON\`.`;
+
+function scriptsIn(manifest: string | undefined): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(manifest ?? '{}').scripts };
+  } catch {
+    // A manifest in mid-edit has no scripts.
+    return {};
+  }
+}
+
+/** The text of the package scripts that a command runs, as a ledger would hold it. */
+export function scriptBehind({ run, facts }: StepContext, command: string): string | undefined {
+  const scripts = place(facts.commandsIn(command), run.root).flatMap(({ words: [program = '', ...args], folder }) => {
+    if (!/^(npm|pnpm|yarn|bun)$/.test(program)) return [];
+    const name = args.find((word) => !/^(-|run(-script)?$)/.test(word)) ?? '';
+    const script = scriptsIn(facts.read(join(folder, 'package.json')))[name];
+    return typeof script === 'string' ? [script] : [];
+  });
+  return scripts.length > 0 ? redact(scripts.join('\n')) : undefined;
+}
+
+/** What has to be put back before these commands mean what they meant when they were agreed. */
+export function tampering(
+  context: StepContext,
+  commands: readonly { command: string; script?: string }[],
+): string | undefined {
+  const paths = thawed(context.run, context.facts);
+  if (paths.length > 0) return putBack(paths);
+  const swapped = commands.find(({ command, script }) => script && scriptBehind(context, command) !== script);
+  return (
+    swapped &&
+    `The script behind \`${oneLine(swapped.command)}\` was changed. Put it back in package.json: \`${oneLine(swapped.script ?? '', 400)}\`.`
+  );
+}

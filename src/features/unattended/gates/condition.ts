@@ -1,0 +1,52 @@
+import { commandFor, failedProperly, resultNow } from '../../../core/checks/required';
+import { entriesOf } from '../../../core/run/fold';
+import type { GateRule, Need, StepContext } from '../../../core/run/gate';
+import { fewOf, oneLine } from '../../../lib/text/excerpt';
+import { type Contract, contractOf } from '../contract';
+import { tampering } from '../frozen-paths';
+import { closingRound, KEEP, plateau, roundBase, UNDO } from '../progress';
+
+function unmet(context: StepContext, condition: Contract['until'][number]): Need | undefined {
+  const { run, facts } = context;
+  const result = resultNow(context, condition.key);
+  if (result?.exit === 0 && !result.rewrote) return undefined;
+  const command = commandFor({ ...condition, expect: 'pass' }, facts, run.root);
+  const shown = `\`${oneLine(command, 400)}\``;
+  if (!result || result.exit === 0) return { command, missing: [`Check the finish condition on this code: ${shown}.`] };
+  const next =
+    roundBase(run).tree === facts.snapshot().tree
+      ? 'Make one change, and run it again.'
+      : `If this change brought it closer, ${KEEP}; if not, ${UNDO}.`;
+  return { command, missing: [`${shown} does not pass yet (exit ${result.exit}). ${next}`] };
+}
+
+/** A condition that held before any work, and was never seen to fail, says nothing of the goal. */
+function heldAllAlong({ run }: StepContext, { until }: Contract): boolean {
+  const results = entriesOf(run, 'check').filter(({ keys }) => until.some(({ key }) => keys.includes(key)));
+  const passedAtFirst = ({ key }: { key: string }): boolean =>
+    results.some(({ keys, tree }) => keys.includes(key) && tree === run.start.base.tree);
+  return !results.some(failedProperly) && until.every(passedAtFirst);
+}
+
+export const condition: GateRule = {
+  name: 'condition',
+  holds: "Every command of the contract's finish condition passed on the current tree, and nothing frozen has changed.",
+  need(context) {
+    const { run, facts } = context;
+    const contract = contractOf(run);
+    if (!contract) return { missing: ['Set the finish condition: `pawl contract --until "CHECK" --way-out "…"`.'] };
+    const tampered = tampering(context, contract.until);
+    if (tampered) return { missing: [tampered], alone: true };
+    const needs = contract.until.flatMap((each) => unmet(context, each) ?? []);
+    const [first] = needs;
+    if (first) return { ...first, missing: [...first.missing, ...plateau(run, facts)], alone: true };
+    if (!heldAllAlong(context, contract)) return undefined;
+    const way =
+      'Add a check that fails today: `pawl contract --until "CHECK"`. If the goal is already met, `pawl abandon "WHY"`.';
+    return { missing: [`The condition passed before any work, so it cannot show the goal. ${way}`], alone: true };
+  },
+  onClose(context) {
+    const commands = contractOf(context.run)?.until.map(({ command }) => command) ?? [];
+    return { records: closingRound(context, `Passed: ${fewOf(commands)}`) };
+  },
+};

@@ -1,0 +1,80 @@
+import { activeRun } from '../../../core/run/facts';
+import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { oneLine } from '../../../lib/text/excerpt';
+import { didYouMean } from '../../../lib/text/nearest';
+import type { Call, Outcome } from '../../../system/cli/command';
+import { requireRepo, requireStep } from '../../../system/cli/run-access';
+import { recordVerdict } from '../../pull-requests/commands/reported-verdict';
+import { withNextStep } from '../../pull-requests/commands/status';
+import { patchVerdicts } from '../../pull-requests/verdicts';
+import { auditText, auditUnits } from '../audit';
+import { branchTips, unitRow } from '../unit-state';
+import { coordinates, haltReason, standingOrders, unitsOf } from '../units';
+import { type Action, named, rest } from './action';
+import { add, send } from './assign';
+import { done, drop, verify } from './close';
+
+const order: Action = (call, { run, step }) => {
+  const [before, text] = [standingOrders(run), rest(call, 0)];
+  const gone = call.options('remove').map(Number);
+  if (gone.some((n) => before[n - 1] === undefined))
+    throw new UsageError('`--remove` takes the number that `pawl unit order` shows.');
+  const orders = [...new Set([...before.filter((_, n) => !gone.includes(n + 1)), ...(text ? [text] : [])])];
+  if (text || gone.length > 0) call.workspace.record([{ type: 'orders', step: step.key, orders }]);
+  const list = orders.map((each, n) => `${n + 1}. ${each}`).join('\n') || 'There are no standing orders.';
+  return { json: { orders }, text: text ? `Standing orders: ${orders.length}.` : list, verbatim: true };
+};
+
+const halt: Action = (call, { step }) => {
+  call.workspace.record([{ type: 'halted', step: step.key, reason: rest(call, 0) || 'Stop.' }]);
+  return {
+    json: { halted: true },
+    text: 'Halted: no spawn, no merge, and no edit or command by an owner, until `pawl unit go`.',
+  };
+};
+
+const go: Action = ({ workspace }, { step }) => {
+  workspace.record([{ type: 'halted', step: step.key, reason: '' }]);
+  return { json: { halted: false }, text: 'The halt is lifted.' };
+};
+
+const list: Action = ({ workspace }, { run, step, facts }) => {
+  const [units, tips, verdicts] = [unitsOf(run), branchTips(requireRepo(workspace)), patchVerdicts(run)];
+  const rows = units.map((unit) => unitRow(unit, tips.get(unit.branch)?.head, verdicts));
+  const flagged = auditUnits(run, units, facts.now, ({ branch, from }) =>
+    tips.get(branch)?.head === from ? 0 : (tips.get(branch)?.at ?? 0),
+  );
+  if (flagged.length > 0) workspace.record([{ type: 'audited', step: step.key, flagged }]);
+  const live = rows.filter(({ state, next }) => next || state === 'running');
+  const lines = [
+    `Units: ${units.filter(({ state }) => state === 'done').length} done and ${units.filter(({ state }) => state === 'dropped').length} dropped, of ${units.length}.${haltReason(run) && ' The run is halted.'}`,
+    ...live.map(({ name, state, status, owner, verdict, next }) =>
+      [`${name}: ${state}`, status, owner, verdict, next].filter(Boolean).join(' · '),
+    ),
+    ...(flagged.length > 0 ? [auditText(flagged)] : []),
+  ];
+  return {
+    json: { units: rows, flagged, orders: standingOrders(run), halted: haltReason(run) !== '' },
+    text: lines.join('\n'),
+  };
+};
+
+const verdict: Action = (call, context) => recordVerdict(call.workspace, named(call, context).name, call.args.slice(1));
+
+const ACTIONS = { list, audit: list, add, send, verify, verdict, done, drop, order, halt, go };
+
+export function unit(call: Call): Promise<Outcome> {
+  const {
+    workspace,
+    args: [given = 'list', ...args],
+  } = call;
+  const action = Object.entries(ACTIONS).find(([name]) => name === given)?.[1];
+  if (!action)
+    throw new UsageError(
+      `\`pawl unit\` has no action ${oneLine(given)}.${didYouMean(given, Object.keys(ACTIONS))} See \`pawl unit --help\`.`,
+    );
+  const run = activeRun(workspace.facts());
+  if (!run || !coordinates(run))
+    throw new Refusal('Units belong to a run that coordinates. `pawl start orchestrate "GOAL"` opens one.');
+  return withNextStep(workspace, () => action({ ...call, args }, requireStep(workspace)));
+}

@@ -1,0 +1,147 @@
+import type { HookEvent } from '../../core/events/event';
+import { type Decision, deny } from '../../core/events/reaction';
+import type { RunRecord } from '../../core/ledger/schema';
+import type { Facts } from '../../core/run/facts';
+import { entriesOf, type Run } from '../../core/run/fold';
+import { digest } from '../../lib/text/digest';
+import { minutesIn } from '../../lib/text/duration';
+import { fewOf, oneLine } from '../../lib/text/excerpt';
+import { openStepKey } from '../unattended/contract';
+import { gapsIn, onlyBrief, readBrief } from './brief';
+import { errandsOf } from './errands';
+import { briefedAgent, withOrders } from './prompts';
+import { briefPathOf, coordinates, haltReason, type Unit, unitName, unitsOf } from './units';
+
+type Spawn = HookEvent<'before-agent'>;
+
+const MAX_OWNERS = 3;
+/** These agents only read, so they need no brief. */
+const READERS = /^(pawl:)?(explore|explorer|plan|reviewer|comment-sicko)$/i;
+
+const errand = (run: Run, { call, resumes }: Spawn, kind: 'verify' | 'unit', subject: string): RunRecord => ({
+  type: 'errand',
+  step: openStepKey(run),
+  call,
+  kind,
+  subject,
+  ...(resumes && { resumes }),
+});
+
+const ordered = (prompt: string, { prompt: given }: Spawn, run: Run): Decision =>
+  withOrders(prompt, run) === given ? {} : { agentInput: { prompt: withOrders(prompt, run) } };
+
+/** The brief is all that a verifier is told, and it is always a fresh agent that cannot edit. */
+function verifierSpawn(event: Spawn, run: Run, facts: Facts): Decision | undefined {
+  const brief = entriesOf(run, 'verification').findLast(({ path }) => event.prompt.includes(path));
+  if (event.resumes) {
+    const isVerifier = errandsOf(run).some(({ kind, agent }) => kind === 'verify' && agent === event.resumes);
+    return brief || isVerifier
+      ? deny(
+          'A verifier is a fresh agent that hears only its brief. `pawl pr verify` or `pawl unit verify` gives the dispatch.',
+        )
+      : undefined;
+  }
+  if (!brief) return undefined;
+  if (event.agent) return deny('Only the top-level agent dispatches a verifier. Ask for one in your report.');
+  const input = briefedAgent('reviewer', `verify ${brief.subject}`, brief.path, run, facts);
+  return {
+    agentInput: { ...input, model: event.model || input.model },
+    run: [errand(run, event, 'verify', brief.path)],
+  };
+}
+
+/** Why a unit gets no further owner, if it does not. */
+export function whyNotSent({ name, state, errands }: Unit, resuming = false): string | undefined {
+  if (state === 'done' || state === 'dropped') return `${name} is ${state}. New work is a new unit: \`pawl unit add\`.`;
+  // A spawn that the host never started has no agent, and is no attempt.
+  const owners = new Set(errands.flatMap(({ agent }) => agent ?? [])).size;
+  return !resuming && owners >= MAX_OWNERS
+    ? `${name} has had ${MAX_OWNERS} owners. Split it into new units, and \`pawl unit drop ${name} "REASON"\`.`
+    : undefined;
+}
+
+const pathsOf = (brief: Readonly<Record<string, string>>): string[] =>
+  (brief.paths ?? '')
+    .split(/[\s,;`"']+/, 200)
+    .flatMap((word) =>
+      /\w[./]/.test(word) && !/^\w+\.$/.test(word) ? [word.replace(/^\.\/|\*.*|\/$/g, '').replace(/\/$/, '')] : [],
+    );
+
+function overlap(brief: Readonly<Record<string, string>>, name: string, units: readonly Unit[]): Decision {
+  const own = pathsOf(brief);
+  const within = (a: string, b: string): boolean => `${a}/`.startsWith(`${b}/`);
+  const others = units.filter(
+    (unit) =>
+      unit.state === 'running' &&
+      unit.name !== name &&
+      pathsOf(unit.brief).some((path) => own.some((mine) => within(mine, path) || within(path, mine))),
+  );
+  return others.length > 0
+    ? {
+        context: `${name} shares paths with ${fewOf(others.map((unit) => unit.name))}, still running. Expect conflicts.`,
+      }
+    : {};
+}
+
+/** A whole brief in the prompt itself makes a unit, at no extra turn. */
+function writtenUnit(event: Spawn, run: Run, facts: Facts, units: readonly Unit[]): Decision {
+  const fields = readBrief(event.prompt);
+  const gaps = gapsIn(fields);
+  if (gaps.length > 0)
+    return deny(
+      `Not dispatched. The brief lacks: ${gaps.join(', ')}. Give each a line that begins with its label and a colon, or use \`pawl unit add\`.`,
+    );
+  const name =
+    unitName(fields.unit ?? '') ||
+    `${unitName(fields.goal ?? '').slice(0, 24)}-${digest(`${fields.goal} ${fields.paths}`).slice(0, 4)}`;
+  const known = units.find((unit) => unit.name === name);
+  const refusal = known && whyNotSent(known);
+  if (refusal) return deny(refusal);
+  const branch = fields.branch?.match(/[^\s`"']+/)?.[0] ?? known?.branch ?? `unit/${name}`;
+  const brief = onlyBrief(fields);
+  const from = known?.from ?? facts.snapshot().head;
+  const where = `You own unit ${name}. Commit any change on the branch ${branch}, in a git worktree of your own.`;
+  return {
+    ...ordered(`${event.prompt}\n\n${where}`, event, run),
+    context: [`That is unit ${name}.`, overlap(brief, name, units).context].filter(Boolean).join(' '),
+    run: [
+      { type: 'unit', step: openStepKey(run), name, branch, from, minutes: minutesIn(fields.time ?? '') ?? 0, brief },
+      errand(run, event, 'unit', name),
+    ],
+  };
+}
+
+function ownerSpawn(event: Spawn, run: Run, facts: Facts): Decision {
+  const halt = haltReason(run);
+  // A message is how a running owner is told to stop.
+  if (halt && !event.resumes) return deny(`The run is halted: ${oneLine(halt)} \`pawl unit go\` lifts that.`);
+  const units = unitsOf(run);
+  const unit = units.find(({ name, errands }) =>
+    event.resumes
+      ? errands.some(({ agent }) => agent === event.resumes)
+      : event.prompt.includes(briefPathOf(run, name, facts)),
+  );
+  if (!unit || event.agent)
+    return event.resumes || event.agent || READERS.test(event.type)
+      ? ordered(event.prompt, event, run)
+      : writtenUnit(event, run, facts, units);
+  const atWork =
+    event.resumes !== undefined &&
+    !unit.errands.some(({ agent, answers }) => agent === event.resumes && answers.length > 0);
+  // A word to an owner that is still at work restarts neither its clock nor its silence.
+  if (atWork) return ordered(event.prompt, event, run);
+  const refusal = whyNotSent(unit, event.resumes !== undefined);
+  if (refusal) return deny(refusal);
+  return {
+    ...ordered(event.prompt, event, run),
+    ...overlap(unit.brief, unit.name, units),
+    run: [errand(run, event, 'unit', unit.name)],
+  };
+}
+
+export function decideSpawn(event: Spawn, run: Run, facts: Facts): Decision | undefined {
+  const verifier = verifierSpawn(event, run, facts);
+  if (verifier || !coordinates(run)) return verifier;
+  const ownReview = event.prompt.includes(run.id) && /-review\.md\b/.test(event.prompt);
+  return ownReview ? undefined : ownerSpawn(event, run, facts);
+}

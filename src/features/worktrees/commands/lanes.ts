@@ -1,0 +1,85 @@
+import { markOf, writtenByChecks } from '../../../core/checks/check-record';
+import type { Step } from '../../../core/ledger/parts';
+import type { RunEntry, RunRecord } from '../../../core/ledger/schema';
+import { entriesOf, type Run } from '../../../core/run/fold';
+import { openLanes, waveAt } from '../../../core/run/lanes';
+import { Refusal } from '../../../lib/problem/errors';
+import { fewOf } from '../../../lib/text/excerpt';
+import type { Call, Command } from '../../../system/cli/command';
+import { requireStep, stepOutcome } from '../../../system/cli/run-access';
+import { untouched } from '../../../system/git/byproducts';
+import { tryGit } from '../../../system/git/git';
+import type { Repo } from '../../../system/git/repo';
+import { createRun } from '../../../system/ledger/runs';
+import { removeOwnWorktree } from '../io/contents';
+import { addWorktree } from '../io/create';
+import { tryMerge } from '../io/merge';
+import { prepareWorktree } from '../io/prepare';
+
+async function openLane({ workspace, runtime }: Call, run: Run, repo: Repo, step: Step): Promise<string> {
+  const branch = `${run.branch}-${step.id}-${run.length}`;
+  const { made } = addWorktree(repo, branch, workspace.facts().settings());
+  const { setUp } = await prepareWorktree(made, runtime.env, undefined);
+  const { seq, at, session, ...start } = run.start;
+  const own = { ...step, gates: step.gates.filter(({ name }) => name !== 'lane') };
+  const base = markOf(workspace.facts().snapshot(made));
+  const id = createRun(repo, step.id, [
+    { ...start, parent: run.id, host: run.host, preamble: run.preamble, steps: [own], root: made.root, branch, base },
+  ]);
+  workspace.record([{ type: 'lane', step: step.key, run: id, root: made.root }]);
+  return `${step.id} has ${made.root}${setUp.some(({ exit }) => exit !== 0) ? ', where installing the dependencies failed' : ''}.`;
+}
+
+/** What the final reviewer and the report need of a lane. */
+const inherited = (lane: Run): RunRecord[] => [
+  ...[
+    ...entriesOf(lane, 'ruling'),
+    ...entriesOf(lane, 'skipped'),
+    ...entriesOf(lane, 'waived'),
+    ...entriesOf(lane, 'check'),
+  ].map(({ seq, ...record }) => record),
+  ...lane.verdicts.map(({ seq, ...verdict }) => ({ ...verdict, type: 'verdict' as const })),
+];
+
+function joinLane({ workspace }: Call, run: Run, { step, run: id }: RunEntry<'lane'>): string {
+  const facts = workspace.facts().ofRun(id);
+  const [lane, repo] = [facts.run(), facts.workRepo()];
+  const name = lane?.steps[0]?.id;
+  const reviewed =
+    lane &&
+    repo &&
+    run.steps.some(({ key }) => key === step) &&
+    entriesOf(lane, 'ended').at(-1)?.tree === facts.snapshot().tree;
+  const conflicts = reviewed ? tryMerge(run.root, lane.branch ?? '', `Merge ${name}`) : undefined;
+  const merged = reviewed === true && !conflicts;
+  workspace.record([...(merged ? inherited(lane) : []), { type: 'joined', step, merged }]);
+  const kept = repo && removeOwnWorktree(repo, untouched(repo.root, writtenByChecks(facts, repo)));
+  if (merged && !kept) tryGit(run.root, ['branch', '-d', lane.branch ?? '']);
+  if (merged) return `Merged ${name}.`;
+  const why = conflicts ? `conflicts in ${fewOf(conflicts)}` : 'has no reviewed result';
+  return `${name} ${why}, so it is built again here. Its branch ${lane?.branch} is kept.`;
+}
+
+export const lanes: Command = {
+  name: 'lanes',
+  usage: '',
+  summary:
+    'In a --parallel run: make the worktrees of the tasks that run side by side, or merge them once all have ended.',
+  async run(call) {
+    const { workspace } = call;
+    const parent = workspace.facts().run()?.start.parent;
+    if (parent) workspace.select(parent);
+    const { run, step, need, facts } = requireStep(workspace);
+    const repo = facts.workRepo();
+    if (need.command !== 'pawl lanes' || !repo)
+      throw new Refusal('No lanes are ready to be made or merged. `pawl next` says what is.');
+    const lead: string[] = [];
+    const open = openLanes(run);
+    if (open.length === 0) for (const each of waveAt(run, step)) lead.push(await openLane(call, run, repo, each));
+    for (const lane of open) {
+      lead.push(joinLane(call, run, lane));
+      workspace.refresh();
+    }
+    return stepOutcome(workspace, { lead });
+  },
+};

@@ -1,0 +1,21 @@
+import { redact } from './redact';
+
+/** A brief's sections, without the empty ones. */
+export const briefText = (sections: readonly (readonly [heading: string, body: string])[]): string =>
+  `${redact(
+    sections
+      .filter(([, body]) => body.trim() !== '')
+      .map(([heading, body]) => `## ${heading}\n\n${body.trim()}`)
+      .join('\n\n'),
+  )}\n`;
+
+export const bullets = (items: readonly string[]): string =>
+  items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
+
+/** A fence longer than any run of backticks inside, so that the text cannot close it. */
+export function fenced(text: string, language = ''): string {
+  let longest = 2;
+  for (const [run] of text.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
+  const fence = '`'.repeat(longest + 1);
+  return text.trim() ? `${fence}${language}\n${text.trimEnd()}\n${fence}` : '';
+}

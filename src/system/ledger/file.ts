@@ -1,0 +1,108 @@
+import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import type { Stored } from '../../core/ledger/schema';
+import { messageOf, UsageError } from '../../lib/problem/errors';
+import { redact } from '../../lib/text/redact';
+
+const FORMAT = 1;
+const MAX_LEDGER_BYTES = 128 * 1024 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
+
+/** Identifiers and paths are compared later, so they must be stored as they are. */
+const VERBATIM = new Set(['root', 'cwd', 'branch', 'path', 'session', 'step', 'call', 'agent', 'run', 'parent']);
+
+export interface Ledger<Record> {
+  readonly entries: readonly Stored<Record>[];
+  /** The line numbers that could not be read. */
+  readonly damaged: readonly number[];
+}
+
+type Validators = Readonly<Record<string, (value: unknown) => boolean>>;
+
+/** One write, so that concurrent writers never interleave. The leading newline confines a torn write to its own line. */
+export function appendRecords(file: string, records: readonly { type: string }[]): void {
+  const at = new Date().toISOString();
+  const clean = (key: string, value: unknown): unknown =>
+    typeof value === 'string' && !VERBATIM.has(key) ? redact(value) : value;
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    const lines = records.map((record) => `\n${JSON.stringify({ v: FORMAT, at, ...record }, clean)}`);
+    appendFileSync(file, lines.join(''), { mode: 0o600 });
+  } catch (error) {
+    throw new UsageError(
+      `Nothing was recorded: ${messageOf(error)}. Free some space or make ${dirname(file)} writable.`,
+    );
+  }
+}
+
+interface Progress {
+  readonly identity: string;
+  readonly entries: Stored<object>[];
+  readonly damaged: number[];
+  offset: number;
+  line: number;
+}
+
+// A ledger only grows, so the resident hook process reads each byte once.
+const progressOf = new Map<string, Progress>();
+
+export function readLedger<Record>(file: string, validators: Validators): Ledger<Record> {
+  if (!existsSync(file)) return { entries: [], damaged: [] };
+  const stat = statSync(file);
+  if (stat.size > MAX_LEDGER_BYTES)
+    throw new UsageError(`${file} is over the 128 MB limit. Run \`pawl abandon --run ${basename(dirname(file))}\`.`);
+  const identity = `${stat.ino} ${stat.birthtimeMs}`;
+  let progress = progressOf.get(file);
+  if (progress?.identity !== identity || progress.offset > stat.size) {
+    progress = { identity, entries: [], damaged: [], offset: 0, line: 1 };
+    progressOf.set(file, progress);
+  }
+  const torn = progress.offset < stat.size && readOn(file, stat.size, progress, validators);
+  // The validators have checked each entry against its type.
+  const entries = progress.entries as Stored<Record>[];
+  return { entries, damaged: torn ? [...progress.damaged, progress.line + 1] : progress.damaged };
+}
+
+/** Returns whether the last line is unreadable. It is left for next time, since its writer may not be done. */
+function readOn(file: string, size: number, progress: Progress, validators: Validators): boolean {
+  const descriptor = openSync(file, 'r');
+  try {
+    for (let length = CHUNK_BYTES; progress.offset < size; ) {
+      const bytes = Buffer.allocUnsafe(Math.min(length, size - progress.offset));
+      readSync(descriptor, bytes, 0, bytes.length, progress.offset);
+      const atEnd = progress.offset + bytes.length === size;
+      let start = 0;
+      while (start < bytes.length) {
+        const next = bytes.indexOf(10, start + 1);
+        if (next < 0 && !atEnd) break;
+        const end = next < 0 ? bytes.length : next;
+        const line = bytes.toString('utf8', start, end).trim();
+        const entry = line ? parseEntry(file, line, validators) : undefined;
+        if (line && !entry && next < 0) return true;
+        if (bytes[start] === 10) progress.line++;
+        if (entry) progress.entries.push(Object.assign(entry, { seq: progress.entries.length }));
+        else if (line) progress.damaged.push(progress.line);
+        progress.offset += end - start;
+        start = end;
+      }
+      if (start === 0) length *= 2;
+    }
+    return false;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function parseEntry(file: string, line: string, validators: Validators): { at: string } | undefined {
+  let value: { v?: unknown; type?: unknown; at: string } | null;
+  try {
+    value = JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+  if (typeof value?.v === 'number' && value.v > FORMAT) {
+    throw new UsageError(`${file} has format ${value.v}, and this Pawl reads format ${FORMAT}. Update Pawl.`);
+  }
+  const known = value?.v === FORMAT && typeof value.at === 'string' && Object.hasOwn(validators, String(value.type));
+  return value && known && validators[String(value.type)]?.(value) ? value : undefined;
+}

@@ -1,0 +1,98 @@
+import Anthropic, { APIError, AuthenticationError, NotFoundError } from '@anthropic-ai/sdk';
+import type { Message, MessageCreateParamsNonStreaming, StopReason } from '@anthropic-ai/sdk/resources/messages';
+import { messageOf, UsageError } from '../../lib/problem/errors';
+import { oneLine } from '../../lib/text/excerpt';
+import type { Env } from '../plugin/folders';
+import type { ModelSettings } from './model-settings';
+import { sumTokens, type Tokens, tokensOf } from './tokens';
+
+type Request = Omit<MessageCreateParamsNonStreaming, 'max_tokens' | 'stream'>;
+
+/** A whole answer, or the reason why there is none. */
+type Answer = { readonly message: Message; readonly error?: never } | { readonly error: string };
+
+export interface Api {
+  readonly ask: (request: Request) => Promise<Answer>;
+  readonly tokens: () => Tokens;
+  /** Why no further call will be made, once the API has turned one away or the user has interrupted. */
+  readonly stopped: () => string | undefined;
+}
+
+/** Thinking counts toward it. */
+const MAX_TOKENS = 32_000;
+
+const UNFINISHED: Partial<Record<StopReason, string>> = {
+  refusal: 'The model refused to answer.',
+  max_tokens: 'The answer was cut off at max_tokens.',
+  model_context_window_exceeded: "The answer was cut off at the model's context window.",
+  schema_enforcement_failed: 'The answer did not have the required structure.',
+};
+
+export function requireKey(env: Env, otherwise = ''): string {
+  const key = env.ANTHROPIC_API_KEY?.trim();
+  if (!key) throw new UsageError(`This command calls models directly. Set ANTHROPIC_API_KEY${otherwise}.`);
+  // The error that fetch gives for such a header would print the key.
+  if (/[^!-~]/.test(key)) throw new UsageError('ANTHROPIC_API_KEY holds a character that no key has. Set it again.');
+  return key;
+}
+
+function whyTurnedAway(error: unknown, model: string): string {
+  if (error instanceof AuthenticationError) return 'The API refused the key (401). Check ANTHROPIC_API_KEY.';
+  if (!(error instanceof APIError) || error.status === undefined)
+    return `The API gave no answer: ${oneLine(messageOf(error), 200)}`;
+  const detail = oneLine(error.apiMessage ?? error.message, 200);
+  const hint = error instanceof NotFoundError ? ' Check the model id.' : '';
+  return `The API answered ${error.status} for ${model} (${detail}).${hint}`;
+}
+
+function whole(message: Message): Answer {
+  const reason = message.stop_reason;
+  if (reason === 'end_turn' || reason === 'tool_use') return { message };
+  return { error: (reason && UNFINISHED[reason]) ?? `The answer was not finished (stop reason: ${reason}).` };
+}
+
+export function openApi(env: Env, settings: ModelSettings, interrupt: AbortSignal): Api {
+  const { waitSeconds, timeoutSeconds } = settings;
+  const client = new Anthropic({ apiKey: requireKey(env), baseURL: env.ANTHROPIC_BASE_URL?.trim() });
+  const used: Tokens[] = [];
+  let turnedAway: string | undefined;
+  const stopped = (): string | undefined => (interrupt.aborted ? 'Interrupted.' : turnedAway);
+
+  async function ask(request: Request): Promise<Answer> {
+    const stop = stopped();
+    if (stop) return { error: stop };
+    const stream = client.messages.stream({ ...request, max_tokens: MAX_TOKENS }, { signal: interrupt });
+    let late: string | undefined;
+    const giveUpAfter = (seconds: number, why: string) =>
+      setTimeout(() => {
+        late = why;
+        stream.abort();
+      }, seconds * 1000);
+    // The SDK retries, and waits as long as it is told to. This bounds all of its attempts together.
+    let timer = giveUpAfter(
+      waitSeconds,
+      `The API did not begin to answer within ${waitSeconds} s (review.waitSeconds). It is down or limiting this key.`,
+    );
+    let begun = false;
+    stream.once('streamEvent', () => {
+      begun = true;
+      clearTimeout(timer);
+      timer = giveUpAfter(timeoutSeconds, `The answer took over ${timeoutSeconds} s (review.timeoutSeconds).`);
+    });
+    try {
+      const message = await stream.finalMessage();
+      used.push(tokensOf(message.usage));
+      return whole(message);
+    } catch (error) {
+      if (interrupt.aborted) return { error: 'Interrupted.' };
+      if (begun) return { error: late ?? `The answer broke off: ${oneLine(messageOf(error), 200)}` };
+      const why = late ?? whyTurnedAway(error, request.model);
+      turnedAway ??= why;
+      return { error: why };
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  return { ask, stopped, tokens: () => sumTokens(used) };
+}
