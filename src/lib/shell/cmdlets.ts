@@ -1,0 +1,148 @@
+export interface PsWord {
+  readonly text: string;
+  readonly posix: string;
+  /** It began with no quote and no variable, so it may be a command or a parameter. */
+  readonly bare?: boolean;
+  /** It followed a comma. */
+  readonly listed?: boolean;
+}
+
+interface Bound {
+  /** A parameter's words in POSIX spelling. A switch that is on has one. */
+  readonly get: (name: string) => string[];
+  readonly texts: (name: string) => string[];
+  /** These words if that parameter was given. */
+  readonly when: (name: string, ...words: string[]) => string[];
+  readonly piped: boolean;
+  readonly read: (line: string) => string;
+}
+
+const SWITCHES =
+  'recurse force whatif append confirm verbose passthru nonewline wait nonewwindow file directory usebasicparsing noclobber';
+const OTHERS =
+  'erroraction encoding filter include exclude itemtype method body headers outfile contenttype workingdirectory name';
+
+const web = ({ get, when }: Bound): string[] => [
+  'curl',
+  ...when('method', '-X', ...get('method').map((method) => method.toUpperCase())),
+  ...when('body', '-d', ...get('body')),
+  ...when('outfile', '-o', ...get('outfile')),
+  ...get('uri'),
+];
+
+/** Names and aliases; the parameters that may be given by position; the POSIX words. */
+const CMDLETS: readonly (readonly [string, string, (bound: Bound) => string[]])[] = [
+  [
+    'remove-item rm ri del erase rd rmdir',
+    'path',
+    ({ get, when, piped }) => [
+      ...(piped && !get('path')[0] ? ['xargs'] : []),
+      'rm',
+      ...when('recurse', '-r'),
+      ...get('path'),
+    ],
+  ],
+  [
+    'copy-item cp copy cpi',
+    'path destination',
+    ({ get, when }) => ['cp', ...when('recurse', '-r'), ...get('path'), get('destination')[0] ?? '.'],
+  ],
+  [
+    'move-item mv move mi rename-item ren rni',
+    'path destination newname',
+    ({ get, when }) => ['mv', when('force', '-f')[0] ?? '-n', ...get('path'), ...get('destination'), ...get('newname')],
+  ],
+  [
+    'set-content out-file tee-object tee export-csv',
+    'path value',
+    ({ get, when }) => ['tee', ...when('append', '-a'), ...when('noclobber', '-a'), ...get('path')],
+  ],
+  ['add-content ac', 'path value', ({ get }) => ['tee', '-a', ...get('path')]],
+  ['clear-content clc', 'path', ({ get }) => ['truncate', '-s0', ...get('path')]],
+  [
+    'new-item ni',
+    'path',
+    ({ get, when }) => [
+      /^d/i.test(get('itemtype')[0] ?? '') ? 'mkdir' : (when('force', 'tee')[0] ?? 'touch'),
+      ...get('path'),
+      ...get('name'),
+    ],
+  ],
+  ['set-location cd sl chdir push-location', 'path', ({ get }) => ['cd', ...get('path')]],
+  ['pop-location', '', () => ['popd']],
+  ['get-content gc cat type', 'path', ({ get }) => ['cat', ...get('path')]],
+  [
+    'get-childitem gci ls dir get-item gi',
+    'path filter',
+    ({ get }) => [
+      'find',
+      ...get('path'),
+      ...[...get('filter'), ...get('include')].flatMap((name, n) => [n ? '-o -name' : '-name', name]),
+    ],
+  ],
+  ['write-output write-host echo', 'value', ({ get }) => ['echo', ...get('value')]],
+  ['select-object select where-object where ? sort-object select-string sls out-null out-string', '', () => ['grep']],
+  ['invoke-webrequest iwr invoke-restmethod irm', 'uri', web],
+  [
+    'invoke-expression iex',
+    'command',
+    ({ get, texts, read }) => {
+      const [code] = texts('command');
+      return !code ? ['sh'] : code.startsWith('$') ? ['eval', ...get('command')] : [read(code)];
+    },
+  ],
+  [
+    'start-process saps start',
+    'path argumentlist',
+    ({ get, texts, read }) => [read(['&', ...get('path'), ...texts('argumentlist')].join(' '))],
+  ],
+  ['format-volume clear-disk', '', () => ['mkfs', '/dev/disk']],
+  ['send-mailmessage', 'to', ({ get }) => ['sendmail', ...get('to')]],
+];
+
+/** Binds words to parameters as PowerShell does: in any case, by any prefix, and then by position. */
+function bind(args: readonly PsWord[], positional: readonly string[]): Map<string, PsWord[]> {
+  const known = [...positional, ...`${SWITCHES} ${OTHERS}`.split(' ')];
+  const bound = new Map<string, PsWord[]>();
+  const loose: PsWord[][] = [];
+  let [list, awaited]: [PsWord[], boolean] = [[], false];
+  for (const word of args) {
+    const [, typed, value] = (word.bare && /^-([a-z]+)(?::(.*))?$/is.exec(word.text)) || [];
+    if (typed) {
+      const short = typed
+        .toLowerCase()
+        .replace(/^(literalp\w*|filep\w*|lp)$/, 'path')
+        .replace(/^args$/, 'arg');
+      // `-rf` is a slip from another shell, and its meaning is plain.
+      const name = known.find((each) => each.startsWith(short.replace(/^(rf|fr)$/, 'r'))) ?? short;
+      awaited = !value && !SWITCHES.split(' ').includes(name);
+      list = awaited ? [] : [{ text: value ?? '', posix: word.posix.replace(/^('?)-\w+:/, '$1') }];
+      if (value !== '$false') bound.set(name, list);
+      continue;
+    }
+    if (!awaited && !word.listed) {
+      list = [];
+      loose.push(list);
+    }
+    list.push(word);
+    awaited = false;
+  }
+  const open = positional.filter((name) => !bound.has(name));
+  for (const [n, name] of open.entries())
+    bound.set(name, n < open.length - 1 ? (loose[n] ?? []) : loose.slice(n).flat());
+  return bound;
+}
+
+/** A command's words in POSIX spelling: a cmdlet as the program that does the same, and any other as it is. */
+export function respell([first, ...args]: readonly PsWord[], piped: boolean, read: Bound['read']): string[] {
+  if (!first) return [];
+  const name = first.text.toLowerCase().replace(/^microsoft\.powershell\.\w+\//, '');
+  const [, positional = '', spell] = CMDLETS.find(([list]) => list.split(' ').includes(name)) ?? [];
+  // Windows finds a program in any case.
+  if (!spell) return [/^[\w.-]+$/.test(name) ? name : first.posix, ...args.map(({ posix }) => posix)];
+  const bound = bind(args, positional.split(' '));
+  const get = (key: string): string[] => bound.get(key)?.map(({ posix }) => posix) ?? [];
+  const texts = (key: string): string[] => bound.get(key)?.map(({ text }) => text) ?? [];
+  const when = (key: string, ...words: string[]): string[] => (bound.has(key) ? words : []);
+  return bound.has('whatif') ? [':'] : spell({ get, texts, when, piped, read });
+}
