@@ -3,7 +3,10 @@ export interface FileDiff {
   readonly path: string;
   /** Where it was before, which differs from `path` after a rename or a copy. */
   readonly from: string;
+  readonly created: boolean;
   readonly deleted: boolean;
+  /** Git showed none of its content. */
+  readonly binary: boolean;
   readonly text: string;
 }
 
@@ -29,6 +32,8 @@ function readFile(text: string): FileDiff {
   return {
     path: to ? unquote(to) : same,
     from: from ? unquote(from) : same,
+    created: header.some((line) => line.startsWith('new file mode')),
+    binary: header.some((line) => /^(Binary files .* differ|GIT binary patch)$/s.test(line)),
     deleted: header.some((line) => line.startsWith('deleted file mode')),
     text,
   };
@@ -42,3 +47,23 @@ export const diffFiles = (diff: string): FileDiff[] =>
     .map(readFile);
 
 export const joinFiles = (files: readonly FileDiff[]): string => files.map(({ text }) => text).join('');
+
+export interface ChangedLine {
+  readonly added: boolean;
+  readonly text: string;
+  /** In the new file. For a removed line, where it would have been. */
+  readonly line: number;
+}
+
+export function changedLines({ text }: FileDiff): ChangedLine[] {
+  const lines: ChangedLine[] = [];
+  let line: number | undefined;
+  for (const row of text.split('\n')) {
+    if (row.startsWith('@@')) line = Number(row.match(/\+(\d+)/)?.[1] ?? 1);
+    else if (line === undefined) continue;
+    else if (row.startsWith('-')) lines.push({ added: false, text: row.slice(1), line });
+    else if (row.startsWith('+')) lines.push({ added: true, text: row.slice(1), line: line++ });
+    else if (row.startsWith(' ')) line++;
+  }
+  return lines;
+}
