@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import { resolveVirtual, VIRTUAL, virtualSource } from './scripts/virtual-modules.mts';
+import { resolveVirtual, VIRTUAL, virtualSource } from './scripts/virtual-modules.mjs';
 
 export default defineConfig({
   plugins: [

@@ -1,12 +1,12 @@
 // node bench/lint-corpus.mjs FOLDER [RULE]: scores the linter on FOLDER/plans against FOLDER/labels.json.
 // With RULE (or `error`), it prints those findings for reading.
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { fromSource } from '../tests/support/from-source.mjs';
 
 function score(folder, shown) {
-  const { lintDocument } = createRequire(import.meta.url)('../dist/documents.cjs');
+  const { lintDocument } = fromSource('src/features/plans/io/lint.ts');
   const labels = JSON.parse(readFileSync(join(folder, 'labels.json'), 'utf8'));
   const totals = {};
   const add = (name, n = 1) => {

@@ -39,7 +39,7 @@ function load(bundle, use) {
 /** Loads a bundle, building first when the plugin was installed straight from git. Never installs packages. */
 exports.launch = (bundle, use) => {
   if (!fs.existsSync(bundleFile(bundle))) {
-    if (!fs.existsSync(join(root, 'node_modules/tsup')))
+    if (!fs.existsSync(join(root, 'node_modules/esbuild')))
       throw new Error(`Pawl is not built. Run \`npm ci\` in ${root}`);
     const build = [join(root, 'scripts/build.cjs'), '--if-missing'];
     const { status } = require('node:child_process').spawnSync(process.execPath, build, { stdio: ['ignore', 2, 2] });

@@ -1,5 +1,4 @@
 // Builds into a folder of its own and renames it, so that hooks starting together never load half a build.
-const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const { join } = require('node:path');
 const { notices } = require('./notices.cjs');
@@ -8,13 +7,12 @@ const root = join(__dirname, '..');
 const dist = join(root, 'dist');
 const out = join(root, `dist-${process.pid}`);
 
-try {
-  const tsup = join(root, 'node_modules/tsup/dist/cli-default.js');
-  execFileSync(process.execPath, [tsup, '--out-dir', out], { cwd: root, stdio: ['ignore', 2, 2] });
-  const metafile = join(out, 'metafile-cjs.json');
-  fs.writeFileSync(join(out, 'THIRD-PARTY-NOTICES.txt'), notices(root, Object.keys(require(metafile).inputs)));
-  fs.rmSync(metafile);
-  fs.writeFileSync(join(out, 'catalog.json'), require(join(out, 'content.cjs')).catalogText(root));
+async function build() {
+  process.chdir(root);
+  const { bundle } = await import('./bundle.mjs');
+  const inputs = await bundle(root, out);
+  fs.writeFileSync(join(out, 'THIRD-PARTY-NOTICES.txt'), notices(root, inputs));
+  fs.writeFileSync(join(out, 'catalog.json'), require(join(out, 'cli.cjs')).manual.catalogText(root));
   if (!process.argv.includes('--if-missing')) fs.rmSync(dist, { recursive: true, force: true });
   try {
     fs.renameSync(out, dist);
@@ -22,6 +20,6 @@ try {
     // Another first use finished the same build sooner.
     if (!fs.existsSync(dist)) throw error;
   }
-} finally {
-  fs.rmSync(out, { recursive: true, force: true });
 }
+
+build().finally(() => fs.rmSync(out, { recursive: true, force: true }));

@@ -50,7 +50,7 @@ function settings() {
 
 function pages() {
   const ofKind = (kind) => built('catalog.json').filter((entry) => entry.kind === kind);
-  const gates = built('content.cjs').gateRules.filter(({ holds }) => holds);
+  const gates = built('cli.cjs').manual.gates.filter(({ holds }) => holds);
   const declared = ({ gates: used }) =>
     used.map(({ name }) => name).filter((name) => gates.some((gate) => gate.name === name));
   const steps = (entry) => entry.steps.map((step) => `${step.title} (${declared(step).join(', ')})`).join('; ');
@@ -91,7 +91,7 @@ function pages() {
         ofKind('skill').map((entry) => [link(entry), reached(entry), entry.front.description]),
       ),
     ),
-    ...built('documents.cjs').rulePages(),
+    ...built('cli.cjs').manual.rulePages(),
   };
 }
 

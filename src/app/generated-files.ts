@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import type { Entry } from '../features/playbooks/catalog';
+import type { Entry } from '../core/content/catalog';
+import { settingsSchemas } from '../core/settings/schema';
 import type { PluginInfo } from '../hosts/set-up';
-import { settingsSchemas } from '../system/settings/schema';
 import { setUps } from './set-ups';
 
 /** The committed files that `pawl compile` keeps fresh, by path. */

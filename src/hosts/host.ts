@@ -1,6 +1,7 @@
 import type { HookEvent } from '../core/events/event';
 import type { Decision } from '../core/events/reaction';
-import type { HostProfile } from '../core/run/facts';
+import type { HostProfile } from '../core/run/host';
+import type { Feature } from '../system/feature';
 import type { Env } from '../system/plugin/folders';
 import type { Place } from '../system/workspace/gather-facts';
 
@@ -8,11 +9,13 @@ import type { Place } from '../system/workspace/gather-facts';
 export interface HookCall {
   /** Usually one. A host may leave Pawl to infer an event that it does not send. */
   readonly events: readonly HookEvent[];
-  readonly place: Omit<Place, 'env' | 'host'>;
+  readonly place: Omit<Place, 'env' | 'host' | 'registry'>;
   readonly answer: (decision: Decision) => object;
 }
 
 export interface HostAdapter extends HostProfile {
+  /** Records and reactions that only this host needs. */
+  readonly feature?: Feature;
   /** Undefined for a payload that is none of Pawl's business. */
   readonly read: (payload: unknown, env: Env) => HookCall | undefined;
   /** The answer that lets the action through and tells the user that the hook failed. */
@@ -20,3 +23,6 @@ export interface HostAdapter extends HostProfile {
   /** What the environment of the agent's shell says, if this host started it. */
   readonly shell: (env: Env) => Pick<Place, 'session' | 'attended'> | undefined;
 }
+
+/** Does work on which the answer does not depend: at once, or before the next event. */
+export type Later = (work: () => void) => void;

@@ -1,4 +1,4 @@
-import type { Entry } from '../features/playbooks/catalog';
+import type { Entry } from '../core/content/catalog';
 import type { Env } from '../system/plugin/folders';
 
 /** The root `plugin.json`. */

@@ -1,5 +1,6 @@
+import { spawn } from 'node:child_process';
+import { constants } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { childProcess, os } from './plugin/built-ins';
 import type { Env } from './plugin/folders';
 
 const KEPT_CHARS = 20_000;
@@ -19,7 +20,7 @@ export function runCheck(
   { cwd, env, root, echo }: CheckOptions,
 ): Promise<{ exit: number; output: string; stdout: string }> {
   const PATH = [env.PATH, join(root, 'node_modules', '.bin')].join(delimiter);
-  const child = childProcess().spawn('bash', ['-o', 'pipefail', '-c', line], {
+  const child = spawn('bash', ['-o', 'pipefail', '-c', line], {
     cwd,
     env: { ...env, PATH },
     stdio: ['inherit', 'pipe', 'pipe'],
@@ -38,7 +39,7 @@ export function runCheck(
   return new Promise((resolve) => {
     child.on('error', (error) => resolve({ exit: 127, stdout, output: `bash could not be started: ${error.message}` }));
     child.on('close', (code, signal) =>
-      resolve({ exit: code ?? 128 + (signal ? os().constants.signals[signal] : 0), output, stdout }),
+      resolve({ exit: code ?? 128 + (signal ? constants.signals[signal] : 0), output, stdout }),
     );
   });
 }

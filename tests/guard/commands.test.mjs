@@ -1,13 +1,12 @@
 // Every command here is text to classify. None is run.
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
+import { judge } from '../../src/features/guard/judge.ts';
+import { commandsIn } from '../../src/lib/shell/unwrap.ts';
 import { busyProject, labelledCommands } from '../support/guard-project.mjs';
 import { makeProject, PLUGIN } from '../support/project.mjs';
-
-const { judge, commandsIn } = createRequire(import.meta.url)(join(PLUGIN, 'dist/shell.cjs'));
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -1,8 +1,10 @@
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { PLUGIN } from '../support/project.mjs';
+import { artifactFaults } from '../../src/features/plans/io/artifact.ts';
+import { checkPlan, lintDocument } from '../../src/features/plans/io/lint.ts';
+import { isHostPlan, kindOf } from '../../src/features/plans/lint/kind.ts';
+import { rulePages } from '../../src/features/plans/lint/rule-pages.ts';
+import { readPlan } from '../../src/features/plans/read/read-plan.ts';
 
-export const documents = createRequire(import.meta.url)(join(PLUGIN, 'dist/documents.cjs'));
+export const documents = { artifactFaults, checkPlan, isHostPlan, kindOf, lintDocument, readPlan, rulePages };
 
 /** A folder that holds nothing and is in no repository. */
 const NOWHERE = '/pawl-no-such-folder';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { flat } from '../../src/features/report/group';
+import { flat } from '../../src/core/report/group';
 import { STYLES, tsvLine } from '../../src/features/report/render';
 import { claudeEditor } from '../support/claude-editor.mjs';
 import { makeProject, NODE_PROJECT, projectAt } from '../support/project.mjs';

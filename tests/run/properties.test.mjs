@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { registry } from '../../src/app/registry.ts';
 import { asCheck } from '../../src/core/checks/required.ts';
 import { fold, withRecords } from '../../src/core/run/fold.ts';
 import { locate } from '../../src/core/run/position.ts';
@@ -23,7 +24,15 @@ function simulate() {
     dirty: code.tree === code.committed ? {} : { 'a.js': code.tree },
   });
   const facts = {
-    ...{ host: claude, cwd: '/r', snapshot, run: () => run, position: () => locate(run, facts), workRepo: () => ({}) },
+    ...{
+      registry,
+      host: claude,
+      cwd: '/r',
+      snapshot,
+      run: () => run,
+      position: () => locate(run, facts),
+      workRepo: () => ({}),
+    },
     ...{ checkout: () => ({ branch: 'work' }), settings: () => ({ models: {} }), runFolder: () => '/r/the-run' },
     ...{ read: () => undefined, exists: () => true, changedSince: ({ tree }) => (tree === code.tree ? [] : ['a.js']) },
   };

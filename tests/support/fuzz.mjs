@@ -1,23 +1,14 @@
 // `node fuzz.mjs READER` feeds one reader seeded noise, then each fragment repeated to a size that exposes backtracking.
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { buildSync } from 'esbuild';
 import fc from 'fast-check';
-import { PLUGIN } from './project.mjs';
+import { fromSource } from './from-source.mjs';
 
-const bundle = (name) => createRequire(import.meta.url)(join(PLUGIN, 'dist', `${name}.cjs`));
+const { commandsIn } = fromSource('src/lib/shell/unwrap.ts');
+const { readCheckLine } = fromSource('src/lib/shell/check-line.ts');
 
-function fromSource(path) {
-  const module = { exports: {} };
-  new Function(
-    'module',
-    buildSync({ entryPoints: [join(PLUGIN, path)], bundle: true, format: 'cjs', write: false }).outputFiles[0].text,
-  )(module);
-  return module.exports;
-}
-
-const lint = (kind) => (text) =>
-  bundle('documents').lintDocument({ path: 'a.md', text, root: process.cwd(), settings: {} }, kind);
+const lint =
+  (kind, { lintDocument } = fromSource('src/features/plans/io/lint.ts')) =>
+  (text) =>
+    lintDocument({ path: 'a.md', text, root: process.cwd(), settings: {} }, kind);
 const MARKDOWN = [
   '\n',
   ' ',
@@ -63,15 +54,12 @@ const READERS = {
     [...MARKDOWN, '### Phase 2: ', '**Status:** ', 'complete ', '상태: ', '[pending] ', '| --- |\n'],
   ],
   verdict: () => [
-    fromSource('src/review/agent-report.ts').readReport,
+    fromSource('src/core/agents/agent-report.ts').readReport,
     '',
     [...MARKDOWN, 'VERDICT: ', 'pass ', 'fail', 'STATUS: ', 'DONE', '- [minor] '],
   ],
   shell: () => [
-    (line) => [
-      bundle('shell').commandsIn(line),
-      bundle('shell').readCheckLine(line, { root: '/r', cwd: '/r', enter: String, packageFolder: String }),
-    ],
+    (line) => [commandsIn(line), readCheckLine(line, { root: '/r', cwd: '/r', enter: String, packageFolder: String })],
     '',
     [
       ' ',

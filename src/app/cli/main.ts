@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { noHost } from '../../hosts/no-host';
-import { isRefusal, messageOf, UsageError } from '../../lib/problem/errors';
+import { messageOf, Refusal, UsageError } from '../../lib/problem/errors';
 import { didYouMean } from '../../lib/text/nearest';
 import type { Command, Outcome } from '../../system/cli/command';
 import { readText } from '../../system/files';
@@ -10,15 +10,19 @@ import type { Runtime } from '../../system/plugin/runtime';
 import type { Place } from '../../system/workspace/gather-facts';
 import { openWorkspace } from '../../system/workspace/workspace';
 import { adapters } from '../adapters';
-import { commands } from './commands';
+import { registry } from '../registry';
 import { commandHelp, overview, SHARED_OPTIONS } from './help';
+
+const commands = registry.features
+  .flatMap((feature) => feature.commands ?? [])
+  .sort((a, b) => (a.name < b.name ? -1 : 1));
 
 function placeOf({ cwd, env }: Runtime): Place {
   const [inside] = adapters.flatMap((host) => {
     const shell = host.shell(env);
     return shell ? [{ host, ...shell }] : [];
   });
-  return { cwd, env, host: noHost, session: undefined, maybeSandboxed: true, ...inside };
+  return { registry, cwd, env, host: noHost, session: undefined, maybeSandboxed: true, ...inside };
 }
 
 function parse(command: Command, args: readonly string[]) {
@@ -48,7 +52,7 @@ function execute([name, ...rest]: readonly string[], runtime: Runtime, place: Pl
   if (name === undefined || ['help', '--help', '-h'].includes(name)) {
     const about = find(rest[0]);
     return {
-      json: { commands: commands.map(({ run, ...command }) => command) },
+      json: { commands: commands.map(({ name, usage, summary, options }) => ({ name, usage, summary, options })) },
       text: about ? commandHelp(about) : overview(commands),
     };
   }
@@ -88,6 +92,6 @@ export async function main(args: readonly string[], runtime: Runtime): Promise<n
     const message = place.host.localise(messageOf(error));
     runtime.err(`${message}\n`);
     if (json) runtime.out(`${JSON.stringify({ error: message })}\n`);
-    return isRefusal(error) ? 1 : 2;
+    return error instanceof Refusal ? 1 : 2;
   }
 }

@@ -1,11 +1,13 @@
 import { dirname, join } from 'node:path';
-import { CATALOG_FILE } from '../../features/playbooks/load-catalog';
+import { gateRules } from '../../core/rules';
+import { catalogJson, compileContent, withProjectPlaybooks } from '../../features/playbooks/io/compile';
+import { CATALOG_FILE } from '../../features/playbooks/io/load-catalog';
 import { findingLine } from '../../lib/problem/finding';
 import { count } from '../../lib/text/excerpt';
 import type { Command } from '../../system/cli/command';
 import { isFile, readText, replaceFile } from '../../system/files';
 import { pluginRoot } from '../../system/plugin/folders';
-import { loadBundle } from '../../system/plugin/load-bundle';
+import { generatedFiles } from '../generated-files';
 
 /** A copy of Pawl's source that holds `folder`, else the running plugin. */
 function contentRoot(folder: string): string {
@@ -15,16 +17,17 @@ function contentRoot(folder: string): string {
 
 export const compile: Command = {
   name: 'compile',
+  effect: 'runs',
   usage: '',
   summary:
     "Check every skill, playbook, principle and agent, the project's own playbooks too. Write the catalogue and the host manifests.",
   options: { check: 'Write nothing, and fail if a generated file is stale.' },
   run({ flag, workspace }) {
-    const { cwd, repo } = workspace.facts();
+    const { cwd, repo, registry } = workspace.facts();
     const root = contentRoot(cwd);
-    const content = loadBundle<typeof import('../bundles/content')>('content');
-    const shipped = content.compileContent(root);
-    const faults = [...shipped.faults, ...content.withProjectPlaybooks(shipped.entries, repo?.root ?? cwd).faults];
+    const gates = gateRules(registry);
+    const shipped = compileContent(root, gates);
+    const faults = [...shipped.faults, ...withProjectPlaybooks(shipped.entries, repo?.root ?? cwd, gates).faults];
     if (faults.length > 0) {
       return {
         code: 1,
@@ -33,8 +36,8 @@ export const compile: Command = {
         text: [...faults.map((fault) => findingLine(fault.path, fault)), count(faults.length, 'fault')].join('\n'),
       };
     }
-    const files = loadBundle<typeof import('../bundles/set-up')>('set-up').generatedFiles(root, shipped.entries);
-    files.set(CATALOG_FILE, content.catalogJson(shipped.entries));
+    const files = generatedFiles(root, shipped.entries);
+    files.set(CATALOG_FILE, catalogJson(shipped.entries));
     const stale = [...files].filter(([path, text]) => readText(join(root, path))?.replaceAll('\r\n', '\n') !== text);
     const paths = stale.map(([path]) => path);
     if (flag('check') && stale.length > 0)

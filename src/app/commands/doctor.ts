@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { projectTest } from '../../core/checks/test-command';
@@ -10,16 +11,15 @@ import type { Command } from '../../system/cli/command';
 import { git } from '../../system/git/git';
 import { openRunIds } from '../../system/ledger/runs';
 import { readSession, sessionsFolder } from '../../system/ledger/sessions';
-import { childProcess } from '../../system/plugin/built-ins';
 import { type Env, pluginRoot } from '../../system/plugin/folders';
-import { loadBundle } from '../../system/plugin/load-bundle';
+import { setUps } from '../set-ups';
 
 /** Runs the real hook launcher on a session start that belongs to no session, so that nothing is recorded. */
 function hookSelfTest(cwd: string, env: Env): string {
   if (env.PAWL === 'off') return 'silenced by PAWL=off';
   const began = performance.now();
   const input = JSON.stringify({ hook_event_name: 'SessionStart', source: 'startup', cwd });
-  const { stdout, stderr } = childProcess().spawnSync(process.execPath, [join(pluginRoot, 'hooks/run.cjs'), 'claude'], {
+  const { stdout, stderr } = spawnSync(process.execPath, [join(pluginRoot, 'hooks/run.cjs'), 'claude'], {
     env,
     input,
     encoding: 'utf8',
@@ -62,7 +62,7 @@ function installation({ name, isPresent, installedAt }: HostSetUp, env: Env): st
 }
 
 function content(facts: Facts): string {
-  const { entries, faults } = facts.catalog();
+  const { entries, faults } = facts.probe.catalog();
   if (faults.length > 0) throw new Error(faults.map((fault) => findingLine(fault.path, fault)).join('\n'));
   return `${entries.length} files`;
 }
@@ -80,12 +80,12 @@ function boundRun(facts: Facts): string {
 
 export const doctor: Command = {
   name: 'doctor',
+  effect: 'reads',
   usage: '',
   summary: 'Test the installation, and show which hooks have run and which run is bound.',
   run({ runtime: { env }, workspace }) {
     const facts = workspace.facts();
     const { repo, cwd } = facts;
-    const { setUps } = loadBundle<typeof import('../bundles/set-up')>('set-up');
     const probes: Record<string, () => string> = {
       node: () => process.version,
       git: () =>

@@ -2,10 +2,9 @@ import type { HostSetUp } from '../../hosts/set-up';
 import { UsageError } from '../../lib/problem/errors';
 import type { Command } from '../../system/cli/command';
 import type { Env } from '../../system/plugin/folders';
-import { loadBundle } from '../../system/plugin/load-bundle';
+import { setUps } from '../set-ups';
 
 function hostsFor(name: string | undefined, env: Env): readonly HostSetUp[] {
-  const { setUps } = loadBundle<typeof import('../bundles/set-up')>('set-up');
   const hosts = setUps.filter((host) => (name ? host.name === name : host.isPresent(env)));
   if (hosts.length > 0) return hosts;
   const cause = name
@@ -18,6 +17,7 @@ function hostsFor(name: string | undefined, env: Env): readonly HostSetUp[] {
 
 const setUpCommand = (name: 'install' | 'uninstall', summary: string): Command => ({
   name,
+  effect: 'runs',
   usage: '[HOST]',
   summary: `${summary} HOST is claude or cursor; without it, each one that is found.`,
   run({ args: [host], runtime: { env } }) {

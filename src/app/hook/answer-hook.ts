@@ -1,15 +1,16 @@
 import { combine } from '../../core/events/decide';
-import type { HostAdapter } from '../../hosts/host';
+import type { HostAdapter, Later } from '../../hosts/host';
 import { messageOf } from '../../lib/problem/errors';
 import type { Env } from '../../system/plugin/folders';
-import { handle, type Later } from './handle';
+import { registry } from '../registry';
+import { handle } from './handle';
 
 /** One hook call from payload to answer. Whatever goes wrong, the action is let through and the user is told. */
 export function answerHook(host: HostAdapter, env: Env, read: () => unknown, later: Later = (work) => work()): object {
   try {
     const call = host.read(read(), env);
     if (!call) return {};
-    const decisions = call.events.map((event) => handle(event, { ...call.place, env, host }, later));
+    const decisions = call.events.map((event) => handle(event, { ...call.place, env, host, registry }, later));
     return call.answer(combine(decisions));
   } catch (error) {
     const message = `A Pawl hook failed and let the action through: ${messageOf(error)}`;

@@ -3,6 +3,7 @@ import type { HookEvent } from '../../core/events/event';
 import { lanesOfEvent } from '../../core/events/lanes-of-event';
 import { type Decision, ifNew, STAGES } from '../../core/events/reaction';
 import { typedCommand } from '../../core/events/typed-command';
+import type { Later } from '../../hosts/host';
 import { messageOf } from '../../lib/problem/errors';
 import { clip } from '../../lib/text/excerpt';
 import { forgetOldSessions } from '../../system/ledger/sessions';
@@ -11,9 +12,6 @@ import { openWorkspace, type Workspace } from '../../system/workspace/workspace'
 
 /** Hosts drop or truncate longer context. */
 const MAX_CONTEXT_CHARS = 9500;
-
-/** Does work on which the answer does not depend: at once, or before the next event. */
-export type Later = (work: () => void) => void;
 
 function attempt(work: () => void): Decided {
   try {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import type { Facts, ModelRole } from '../run/facts';
-import type { Need, StepContext } from '../run/gate';
+import type { Facts } from '../run/facts';
+import type { Need, NeedKind, StepContext } from '../run/gate';
+import type { ModelRole } from '../run/host';
 import type { Position } from '../run/position';
 import { boundAt, FRESH_FROM_ROUND, implementersOf, roundsUsed } from './rounds';
 
@@ -14,7 +15,7 @@ export interface AgentInput {
 
 export interface Assignment {
   readonly context: StepContext;
-  readonly need: Need & { readonly kind: string };
+  readonly need: Need & { readonly kind: NeedKind };
   readonly briefPath: string;
   readonly input: AgentInput;
   /** An earlier implementer that knows the task. */
@@ -41,7 +42,7 @@ export function assignmentAt({ run, current }: Position, facts: Facts): Assignme
   const earlier = need.review ? undefined : implementersOf(context).findLast(({ report }) => report);
   // Only a host that reports on its agents gives an id by which one can be reached again.
   const canResume =
-    facts.host.observesAgents &&
+    facts.host.can.showAgentResults &&
     earlier?.model === model &&
     roundsUsed(context) + 1 < FRESH_FROM_ROUND &&
     earlier.seq > boundAt(run);

@@ -1,6 +1,7 @@
 import type { Review } from '../ledger/parts';
-import { type Dispatch, entriesOf, type Run, type Verdict } from '../run/fold';
+import { entriesOf, type Run } from '../run/fold';
 import { answeredSince, isWaived, type StepContext } from '../run/gate';
+import type { Dispatch, Verdict } from './fold';
 
 export const MAX_FIX_ROUNDS = 5;
 /** From this round on, a fresh implementer on the strongest model takes over. */

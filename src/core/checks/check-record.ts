@@ -1,8 +1,6 @@
 import { redact } from '../../lib/text/redact';
-import type { Written } from '../../system/git/byproducts';
-import type { Repo } from '../../system/git/repo';
-import { type Mark, wasMoving } from '../../system/git/snapshot';
 import type { RunRecord, SessionRecord } from '../ledger/schema';
+import { type Mark, type Repo, type Written, wasMoving } from '../run/code';
 import { activeRun, type Facts } from '../run/facts';
 import { entriesOf, type Run } from '../run/fold';
 import { firstOpenStep } from '../run/steps';

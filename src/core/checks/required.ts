@@ -89,6 +89,7 @@ export const isCheckKey = (key: string, run: Run | undefined, projectKey: string
 
 /** The line to type, from wherever the agent is. */
 export function commandFor(check: Check, facts: Facts, root: string, cwd = facts.cwd): string {
-  const line = check.plain && facts.host.observesChecks ? check.command : `pawl verify -- ${shellWord(check.command)}`;
+  const line =
+    check.plain && facts.host.can.showExitCodes ? check.command : `pawl verify -- ${shellWord(check.command)}`;
   return cwd === root ? line : `cd ${shellWord(root)} && ${line}`;
 }

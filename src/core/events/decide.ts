@@ -1,7 +1,7 @@
-import { reactions } from '../../app/reactions';
 import { messageOf } from '../../lib/problem/errors';
 import type { Facts } from '../run/facts';
 import type { HookEvent } from './event';
+import { fit } from './fit';
 import type { Decision, Stage } from './reaction';
 
 export interface Decided extends Decision {
@@ -37,10 +37,11 @@ export function combine(all: readonly Decided[]): Decided {
 
 /** Pure: the same event and facts give the same decision, and nothing is written. */
 export function decide(stage: Stage, event: HookEvent, facts: Facts): Decided {
+  const reactions = facts.registry.features.flatMap((feature) => feature.reactions ?? []);
   return combine(
     reactions.flatMap((each): Decided[] => {
       try {
-        return each.stage === stage ? [each.react(event, facts) ?? {}] : [];
+        return each.stage === stage ? [fit(each.react(event, facts) ?? {}, facts.host)] : [];
       } catch (error) {
         return [{ failures: [messageOf(error)] }];
       }

@@ -8,6 +8,8 @@ export interface Decision {
   readonly permission?: 'allow' | 'ask' | 'deny';
   /** Why it asks or denies. A denial names the next command. */
   readonly reason?: string;
+  /** What to do instead, where the host cannot put the question. */
+  readonly ifNotAsked?: string;
   /** For the model. */
   readonly context?: string;
   /** For the user alone. */

@@ -27,14 +27,22 @@ export type Check = Static<typeof check>;
 
 export const testCommand = Type.Object({ check, script: maybe(text) });
 
-const gate = Type.Object({ name: text, args: texts });
+/** Each feature adds the names of its gates by declaration merging. */
+// biome-ignore lint/suspicious/noEmptyInterface: the core has no gate of its own
+export interface Gates {}
+export type GateName = keyof Gates;
+
+/** A ledger from another version may name a gate that this one lacks, so any text is read. */
+const gate = Type.Object({ name: Type.Unsafe<GateName>(text), args: texts });
 export type Gate = Static<typeof gate>;
+
+export type StepKind = 'step' | 'implement' | 'check' | 'approval' | 'phase';
 
 export const step = Type.Object({
   /** What records refer to. A plan task's key changes with its text. */
   key: text,
   id: text,
-  kind: text,
+  kind: Type.Unsafe<StepKind>(text),
   title: text,
   text,
   gates: Type.Array(gate),
@@ -61,3 +69,20 @@ export type ReviewFinding = Static<typeof reviewFinding>;
 
 export const review = oneOf('spec', 'quality', 'final');
 export type Review = Static<typeof review>;
+
+export const caveat = Type.Object({
+  code: oneOf(
+    'old-failures',
+    'flaky',
+    'exit-code-only',
+    'not-proven',
+    'tests-changed',
+    'check-changed',
+    'review-overruled',
+    'reported-verdict',
+    'unreviewed-files',
+  ),
+  text,
+});
+/** It blocks nothing, and is shown wherever the run's state is. */
+export type Caveat = Static<typeof caveat>;

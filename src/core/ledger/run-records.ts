@@ -1,8 +1,7 @@
 import { Type } from '@sinclair/typebox';
-import { flag, mark, maybe, oneOf, review, reviewFinding, step, testCommand, text, texts } from './parts';
+import { caveat, flag, mark, maybe, oneOf, step, testCommand, text, texts } from './parts';
 
 const steps = Type.Array(step);
-const findings = Type.Array(reviewFinding);
 
 export const coreRecords = {
   started: Type.Object({
@@ -45,62 +44,17 @@ export const coreRecords = {
     approved: maybe(Type.Object({ path: text, digest: text })),
   }),
   reopened: Type.Object({ step: text }),
-  ended: Type.Object({ state: oneOf('complete', 'unverified', 'abandoned'), reason: text, tree: text }),
+  ended: Type.Object({
+    state: oneOf('complete', 'unverified', 'abandoned'),
+    reason: text,
+    tree: text,
+    caveats: maybe(Type.Array(caveat)),
+  }),
   finished: Type.Object({ choice: oneOf('merge', 'pr', 'keep'), detail: text }),
 
   noted: Type.Object({ step: text, text }),
   named: Type.Object({ step: text, path: text }),
   skipped: Type.Object({ step: text, gates: texts, reason: text }),
-  check: Type.Object({
-    step: text,
-    /** The whole command first, then any parts of it that are checks by themselves. */
-    keys: texts,
-    /** The line as it was typed, where a key would not run as it is spelled. */
-    typed: maybe(text),
-    exit: Type.Integer(),
-    tail: text,
-    tree: text,
-    /** Untracked files that it wrote. */
-    wrote: maybe(texts),
-    /** It rewrote tracked files, so it did not run on the tree that it left. */
-    rewrote: maybe(flag),
-  }),
-
-  dispatched: Type.Object({
-    call: text,
-    step: text,
-    kind: text,
-    review: maybe(review),
-    model: text,
-    /** A digest, to tell a retry with new context from a repeat. */
-    prompt: text,
-    tree: text,
-  }),
-  linked: Type.Object({ call: text, agent: text }),
-  reported: Type.Object({
-    agent: text,
-    text,
-    status: maybe(oneOf('DONE', 'DONE_WITH_CONCERNS', 'NEEDS_CONTEXT', 'BLOCKED')),
-    noRed: maybe(text),
-    /** The host did not show the report, so the evidence alone has to speak for the agent. */
-    unseen: maybe(flag),
-    pass: maybe(flag),
-    findings,
-    tree: text,
-    head: text,
-  }),
-  /** A verdict that came by the CLI. Those of subagents are folded from their reports. */
-  verdict: Type.Object({
-    step: text,
-    review,
-    pass: flag,
-    findings,
-    text,
-    source: oneOf('observed', 'reported'),
-    by: text,
-    tree: text,
-    head: text,
-  }),
 
   ruling: Type.Object({ step: text, decision: text, why: text, cost: text, evidence: text, byPawl: maybe(flag) }),
   parked: Type.Object({ step: text, question: text, options: texts, fallback: text }),

@@ -1,31 +1,18 @@
-import type { Catalog } from '../../features/playbooks/catalog';
 import type { CheckLine } from '../../lib/shell/check-line';
 import type { SimpleCommand } from '../../lib/shell/syntax';
-import type { Repo } from '../../system/git/repo';
-import type { Mark, Snapshot } from '../../system/git/snapshot';
-import type { Settings } from '../../system/settings/settings';
+import type { Catalog } from '../content/catalog';
 import type { SessionEntry, SessionRecord } from '../ledger/schema';
+import type { Registry } from '../rules';
+import type { Settings } from '../settings/settings';
+import type { Mark, Repo, Snapshot } from './code';
 import type { Run } from './fold';
+import type { HostProfile } from './host';
 import type { Position } from './position';
 
-export type ModelRole = 'mechanical' | 'code' | 'judgement' | 'hardest';
-
-/** What the core needs to know of an editor. */
-export interface HostProfile {
-  readonly name: string;
-  /** Its events show a subagent's result, so reported verdicts are refused. */
-  readonly observesAgents: boolean;
-  /** Its events show the exit code of a plain command. */
-  readonly observesChecks: boolean;
-  /** Its events show that a skill was loaded. */
-  readonly observesSkills: boolean;
-  /** The session hook brings the bootstrap, because nothing else on this host does. */
-  readonly injectsBootstrap: boolean;
-  readonly agentTool: string;
-  readonly agentType: (agent: 'implementer' | 'reviewer' | 'explorer') => string;
-  readonly models: Readonly<Record<ModelRole, string>>;
-  /** A message as this host's model and user need it: how to reach `pawl`, and how slash commands are typed. */
-  readonly localise: (text: string) => string;
+/** Facts that only one feature knows how to find. It adds their types here by declaration merging, and finds them in its `io/`. */
+export interface Probes {
+  /** The skills, playbooks and principles, with the project's own. */
+  catalog: () => Catalog;
 }
 
 /**
@@ -33,6 +20,8 @@ export interface HostProfile {
  * so that an event pays only for the facts that its decision needs.
  */
 export interface Facts {
+  readonly registry: Registry;
+  readonly probe: Probes;
   readonly host: HostProfile;
   readonly session: string | undefined;
   readonly cwd: string;
@@ -52,10 +41,11 @@ export interface Facts {
   };
   readonly attended: () => boolean;
   readonly settings: () => Settings;
-  readonly catalog: () => Catalog;
   readonly sessionLog: <Type extends SessionRecord['type']>(type: Type) => readonly SessionEntry<Type>[];
   /** The session's run: its newest open one, else the one it last had. */
   readonly run: () => Run | undefined;
+  /** Every run in the repository that is open or paused. */
+  readonly openRuns: () => readonly Run[];
   /** The repository's other live runs: those that are paused, and those of no session or of another. */
   readonly otherRuns: () => readonly Run[];
   /** The same world, with another run as its subject. */
@@ -65,7 +55,7 @@ export interface Facts {
   readonly position: () => Position | undefined;
   /** The code in `repo` (by default `workRepo`), with `byproducts` left out beside those on record. */
   readonly snapshot: (repo?: Repo, byproducts?: readonly string[]) => Snapshot;
-  /** Makes `snapshot` speak of this moment, however much later it is asked for. Costs one git call, not four. */
+  /** Notes which files differ now, so that a later `snapshot` describes this moment. Costs one git call, not four. */
   readonly fixMoment: (repo: Repo) => void;
   readonly changedSince: (mark: Mark, repo?: Repo) => readonly string[];
   /** `git diff` of the code from a commit to the files on disk. */
@@ -77,8 +67,10 @@ export interface Facts {
   readonly commandsIn: (line: string) => readonly SimpleCommand[];
   readonly checkLine: (line: string, cwd: string, root: string) => CheckLine;
   readonly withoutPager: (line: string) => string;
-  /** The Markdown readers and the linter, which are slow to load. */
-  readonly documents: () => typeof import('../../app/bundles/documents');
+  /** A path with its links followed, as far as it exists. */
+  readonly realPath: (path: string) => string;
+  /** The names that the main branch goes by. */
+  readonly trunks: (repo: Repo) => readonly string[];
 }
 
 /** The session's run while its gates apply. */

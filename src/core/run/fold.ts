@@ -1,16 +1,8 @@
-import type { Ledger } from '../../system/ledger/file';
+import { applyToCalls, type Calls, copyOfCalls, noCalls } from '../agents/fold';
 import type { Step } from '../ledger/parts';
-import type { RunEntry, RunRecord } from '../ledger/schema';
+import type { Ledger, RunEntry, RunRecord } from '../ledger/schema';
 
-/** One request to a subagent, with its answer once the host has shown it. */
-export interface Dispatch extends Omit<RunEntry<'dispatched'>, 'type'> {
-  readonly agent?: string;
-  readonly report?: RunEntry<'reported'>;
-}
-
-export type Verdict = Omit<RunEntry<'verdict'>, 'type'>;
-
-interface State {
+interface State extends Calls {
   id: string;
   start: RunEntry<'started'>;
   phase: 'open' | 'paused' | RunEntry<'ended'>['state'];
@@ -22,8 +14,6 @@ interface State {
   preamble: string;
   steps: readonly Step[];
   closed: Map<string, RunEntry<'closed'>>;
-  dispatches: Dispatch[];
-  verdicts: Verdict[];
   log: Map<string, RunEntry[]>;
   /** The number of records. */
   length: number;
@@ -59,8 +49,7 @@ export function fold(id: string, { entries, damaged }: Ledger<RunRecord>, earlie
     digest: source.digest,
     damaged,
     closed: new Map(),
-    dispatches: [],
-    verdicts: [],
+    ...noCalls(),
     log: new Map(),
     length: 0,
   };
@@ -80,8 +69,7 @@ function withEntries(run: Run, entries: readonly RunEntry[]): Run {
   const state: State = {
     ...run,
     closed: new Map(run.closed),
-    dispatches: [...run.dispatches],
-    verdicts: [...run.verdicts],
+    ...copyOfCalls(run),
     log: new Map(run.log),
   };
   for (const type of new Set(entries.map((entry) => entry.type))) state.log.set(type, [...entriesOf(run, type)]);
@@ -117,48 +105,7 @@ function apply(state: State, entry: RunEntry): void {
     case 'reopened':
       state.closed.delete(entry.step);
       break;
-    case 'verdict':
-      state.verdicts.push(entry);
-      break;
-    case 'dispatched':
-      if (!state.dispatches.slice(-20).some(({ call }) => call === entry.call)) state.dispatches.push(entry);
-      break;
-    case 'linked':
-      link(state, entry);
-      break;
-    case 'reported':
-      answer(state, entry);
-      break;
-  }
-}
-
-function link(state: State, { call, agent }: RunEntry<'linked'>): void {
-  const index = state.dispatches.findLastIndex((dispatch) => dispatch.call === call);
-  const dispatch = state.dispatches[index];
-  if (!dispatch || dispatch.agent) return;
-  state.dispatches[index] = { ...dispatch, agent };
-  // A foreground agent reports before the host says which call started it.
-  const reports = entriesOf(state, 'reported');
-  for (const report of reports.slice(reports.findLastIndex(({ seq }) => seq < dispatch.seq) + 1)) {
-    if (report.agent === agent) answer(state, report);
-  }
-}
-
-function answer(state: State, report: RunEntry<'reported'>): void {
-  const index = state.dispatches.findLastIndex(({ agent }) => agent === report.agent);
-  const dispatch = state.dispatches[index];
-  if (!dispatch) return;
-  const { step, review, report: earlier } = dispatch;
-  // A reviewer's first verdict stands, and an implementer's status is not erased by a later message without one.
-  if (review ? earlier?.pass !== undefined : earlier?.status && !report.status) return;
-  state.dispatches[index] = { ...dispatch, report };
-  const { pass, findings, text, tree, head, seq, at, agent } = report;
-  if (review && pass !== undefined && tree === dispatch.tree) {
-    // The reviewer may have reported this very verdict, not knowing that the host would show it.
-    state.verdicts = state.verdicts.filter(
-      (each) =>
-        !(each.source === 'reported' && each.seq > dispatch.seq && each.review === review && each.pass === pass),
-    );
-    state.verdicts.push({ step, review, pass, findings, text, tree, head, seq, at, source: 'observed', by: agent });
+    default:
+      applyToCalls(state, entry);
   }
 }

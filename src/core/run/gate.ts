@@ -1,6 +1,6 @@
-import type { Mark } from '../../system/git/snapshot';
-import type { Gate, Review, Step } from '../ledger/parts';
+import type { Gate, GateName, Review, Step, StepKind } from '../ledger/parts';
 import type { RunEntry, RunRecord } from '../ledger/schema';
+import type { Mark } from './code';
 import type { Facts } from './facts';
 import { entriesOf, type Run } from './fold';
 
@@ -10,12 +10,20 @@ export interface StepContext {
   readonly facts: Facts;
 }
 
+/** What the current step is waiting for, as `pawl next --json` names it. */
+export type NeedKind =
+  StepKind | 'fix' | 'ruling' | 'review' | 'missing' | 'blocked' | 'unverified' | `${Review}-review`;
+
 /** What a step still needs, and who can supply it. */
 export interface Need {
   /** Each line names the next command. */
   readonly missing: readonly string[];
   /** The step's kind while this is needed, where that is not its own. */
-  readonly kind?: string;
+  readonly kind?: NeedKind;
+  /** Tells this need from the gate's others, so that no code has to read `missing`. The gate's name by default. */
+  readonly code?: string;
+  /** An agent is at work on it, so nobody else has anything to do. */
+  readonly running?: boolean;
   /** Only the user can supply it. */
   readonly user?: boolean;
   /** The code has to change: an implementer's job where the step has one. */
@@ -25,12 +33,14 @@ export interface Need {
   readonly command?: string;
   /** Later gates say nothing useful until this one holds. */
   readonly alone?: boolean;
+  /** What the user's yes records, where that is not an approval of the step. */
+  readonly approves?: readonly RunRecord[];
   /** The gate that a waiver lifts, where that is not the one that asks. */
   readonly waives?: string;
 }
 
 export interface GateRule {
-  readonly name: string;
+  readonly name: GateName;
   /** When it holds, for the manual. Only gates that have this may be declared in a playbook. */
   readonly holds?: string;
   /** `pawl skip` lifts it. Any other gate can only be waived, by the user. */
@@ -45,7 +55,7 @@ export interface GateRule {
   ) => { unchecked?: boolean; approved?: { path: string; digest: string }; records?: RunRecord[] } | undefined;
 }
 
-export const gate = (name: string, ...args: string[]): Gate => ({ name, args });
+export const gate = (name: GateName, ...args: string[]): Gate => ({ name, args });
 
 /** One name per gate of a step: a task has two review gates, and a waiver lifts only one. */
 export const gateId = ({ name, args }: Gate): string => (name === 'review' ? `review ${args[0]}` : name);
@@ -75,3 +85,13 @@ export const answeredSince = (context: StepContext, seq: number): boolean =>
 /** A task that only verifies has changed nothing, so there is nothing to see fail or to review. */
 export const onlyChecked = (context: StepContext): boolean =>
   context.step.checksOnly === true && context.facts.changedSince(stepBase(context)).length === 0;
+
+export type Move = 'user' | 'wait' | 'reviewer' | 'implementer' | 'agent';
+
+/** Whose move it is. `agent` is the one that holds the run. */
+export function moveOf(step: Step, need: Need): Move {
+  if (need.user) return 'user';
+  if (need.running) return 'wait';
+  if (need.review) return 'reviewer';
+  return need.work && step.implementer ? 'implementer' : 'agent';
+}

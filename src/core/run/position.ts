@@ -1,16 +1,16 @@
-import { ruleFor } from '../../app/gate-rules';
-import { sourceOf } from '../../app/sources';
-import { whyStopped } from '../../features/unattended/progress';
 import { failedReviews, implementersOf, isDone } from '../agents/rounds';
 import { markOf } from '../checks/check-record';
 import { isCode } from '../checks/code-paths';
 import type { Gate, Step } from '../ledger/parts';
 import type { RunRecord } from '../ledger/schema';
+import { gateRule } from '../rules';
+import { caveatsNow } from './caveats';
 import type { Facts } from './facts';
 import { entriesOf, isOpen, type Run, withRecords } from './fold';
-import { gateId, inStep, isSkipped, isWaived, type Need, type StepContext } from './gate';
+import { gateId, inStep, isSkipped, isWaived, type Need, type NeedKind, type StepContext } from './gate';
 import { joinOf } from './lanes';
 import { obstacle } from './obstacle';
+import { sourceOf } from './source';
 import { digestAt } from './step-document';
 import { firstOpenStep, hasGate } from './steps';
 
@@ -22,7 +22,7 @@ export interface Position {
   /** Absent once the run has ended. */
   readonly current?: {
     readonly step: Step;
-    readonly need: Need & { readonly kind: string };
+    readonly need: Need & { readonly kind: NeedKind };
     /** The gates behind `need`; none when the checkout or the source file is in the way. */
     readonly unmet: readonly Gate[];
   };
@@ -36,18 +36,18 @@ function unmetGates(context: StepContext): { gate: Gate; need: Need }[] {
   // Its gates held in its lane.
   if (joinOf(context.run, context.step.key)?.merged) return unmet;
   for (const gate of context.step.gates) {
-    const rule = ruleFor(gate.name);
+    const rule = gateRule(context.facts.registry, gate.name);
     if (isLifted(context, gate) || (rule?.last && unmet.length > 0)) continue;
     const need = rule
       ? rule.need(context, gate)
       : { missing: [`This Pawl has no gate ${gate.name}. Update it, or \`pawl abandon\`.`] };
-    if (need?.alone) return [{ gate, need }];
-    if (need) unmet.push({ gate, need });
+    if (need?.alone) return [{ gate, need: { code: gate.name, ...need } }];
+    if (need) unmet.push({ gate, need: { code: gate.name, ...need } });
   }
   return unmet;
 }
 
-function merged(context: StepContext, needs: readonly Need[]): Need & { kind: string } {
+function merged(context: StepContext, needs: readonly Need[]): Need & { kind: NeedKind } {
   const { step } = context;
   const need: Need = Object.assign({}, ...needs.toReversed(), { missing: needs.flatMap(({ missing }) => missing) });
   const fixing = step.tasks && failedReviews(context).length > 0;
@@ -60,7 +60,7 @@ function merged(context: StepContext, needs: readonly Need[]): Need & { kind: st
 function closing(context: StepContext): RunRecord[] {
   const { step, facts } = context;
   const results = step.gates.flatMap((gate) =>
-    isLifted(context, gate) ? [] : (ruleFor(gate.name)?.onClose?.(context, gate) ?? []),
+    isLifted(context, gate) ? [] : (gateRule(context.facts.registry, gate.name)?.onClose?.(context, gate) ?? []),
   );
   const approved = results.find((result) => result.approved)?.approved;
   const how =
@@ -95,7 +95,13 @@ function ending(run: Run, facts: Facts): RunRecord {
     : judged.some((each) => each?.how === 'unchecked')
       ? 'There was no check to run.'
       : '';
-  return { type: 'ended', state: reason ? 'unverified' : 'complete', reason, tree: facts.snapshot().tree };
+  return {
+    type: 'ended',
+    state: reason ? 'unverified' : 'complete',
+    reason,
+    tree: facts.snapshot().tree,
+    caveats: caveatsNow(run, facts),
+  };
 }
 
 /** An edit to an approved document voids the yes. */
@@ -103,6 +109,9 @@ const voidedApprovals = (run: Run, facts: Facts): RunRecord[] =>
   [...run.closed.values()].flatMap(({ step, approved }) =>
     approved && digestAt(facts, approved.path) !== approved.digest ? [{ type: 'reopened' as const, step }] : [],
   );
+
+const whyPaused = (run: Run, { registry }: Facts): string | undefined =>
+  registry.features.map((feature) => feature.whyPaused?.(run)).find(Boolean);
 
 /** The engine: closes every step whose gates hold, in order, and says what the first of the others needs. */
 export function locate(recorded: Run, facts: Facts): Position {
@@ -118,11 +127,11 @@ export function locate(recorded: Run, facts: Facts): Position {
     return { run, pending, ...(step && { current: { step, need: { kind: step.kind, missing }, unmet: [] } }) };
   };
   if (run.phase === 'paused')
-    return blocked([`${whyStopped(run) ?? 'The run is paused.'} \`pawl resume\` goes on with it.`]);
+    return blocked([`${whyPaused(run, facts) ?? 'The run is paused.'} \`pawl resume\` goes on with it.`]);
   if (!isOpen(run)) return { run, pending };
   const inTheWay = obstacle(run, facts);
   if (inTheWay) return blocked([inTheWay]);
-  const change = sourceOf(run).amend?.(run, facts);
+  const change = sourceOf(run, facts).amend?.(run, facts);
   if (change?.faults?.length) return blocked(change.faults);
   add([...(change?.records ?? []), ...voidedApprovals(run, facts)]);
 

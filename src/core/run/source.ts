@@ -1,4 +1,6 @@
+import { UsageError } from '../../lib/problem/errors';
 import type { RunEntry, RunRecord } from '../ledger/schema';
+import { allSources } from '../rules';
 import type { Facts } from './facts';
 import type { Run } from './fold';
 import type { Position } from './position';
@@ -38,4 +40,10 @@ export interface Source {
   readonly remarks?: (position: Position, facts: Facts) => { guidance?: string; warnings?: readonly string[] };
   /** What a model that has lost its context needs to know, marked as data. */
   readonly recap?: (position: Position, facts: Facts) => string;
+}
+
+export function sourceOf(run: Run, { registry }: Facts): Source {
+  const source = allSources(registry).find(({ kind }) => kind === run.start.source.kind);
+  if (source) return source;
+  throw new UsageError(`This Pawl cannot run a ${run.start.source.kind}. Update it.`);
 }

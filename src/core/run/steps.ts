@@ -1,7 +1,9 @@
-import type { Step } from '../ledger/parts';
+import type { GateName, Step } from '../ledger/parts';
 import type { Run } from './fold';
 
 /** The current step as the ledger has it, which costs no look at the tree. */
 export const firstOpenStep = (run: Run): Step | undefined => run.steps.find(({ key }) => !run.closed.has(key));
 
-export const hasGate = ({ gates }: Step, gate: string): boolean => gates.some(({ name }) => name === gate);
+export const hasGate = ({ gates }: Step, gate: GateName): boolean => gates.some(({ name }) => name === gate);
+
+export const openStepKey = (run: Run): string => firstOpenStep(run)?.key ?? '';

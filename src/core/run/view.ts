@@ -1,11 +1,13 @@
-import { sourceOf } from '../../app/sources';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { type AgentInput, assignmentAt } from '../agents/dispatch';
+import { type Caveat, caveatLine, caveatsOf } from './caveats';
 import { CLOSING_KEY } from './closing-step';
 import type { Facts } from './facts';
 import { entriesOf, type Run } from './fold';
+import { type Move, moveOf } from './gate';
 import { openLanes } from './lanes';
 import type { Position } from './position';
+import { sourceOf } from './source';
 
 type RunState = 'none' | 'active' | 'waiting' | 'paused' | 'complete' | 'unverified' | 'abandoned';
 
@@ -15,6 +17,9 @@ export interface View {
   readonly run?: string;
   readonly step: { readonly id: string; readonly kind: string; readonly title: string } | null;
   readonly missing: readonly string[];
+  /** What `missing` says, for programs. */
+  readonly need?: { readonly code: string; readonly move: Move };
+  readonly caveats: readonly Caveat[];
   readonly guidance?: string;
   readonly dispatch?: AgentInput;
   readonly resume?: string;
@@ -67,11 +72,17 @@ function laneViews(run: Run, facts: Facts): View[] {
 
 export function viewOf(position: Position | undefined, facts: Facts): View {
   if (!position)
-    return { state: 'none', step: null, missing: [], warnings: facts.otherRuns().slice(-3).map(resumeHint) };
+    return {
+      state: 'none',
+      step: null,
+      missing: [],
+      caveats: [],
+      warnings: facts.otherRuns().slice(-3).map(resumeHint),
+    };
   const { run, current } = position;
-  const { warnings: more = [], ...remarks } = sourceOf(run).remarks?.(position, facts) ?? {};
+  const { warnings: more = [], ...remarks } = sourceOf(run, facts).remarks?.(position, facts) ?? {};
   const warnings = [...warningsOf(run, facts), ...more];
-  const shared = { run: run.id, ...remarks, ...(warnings.length > 0 && { warnings }) };
+  const shared = { run: run.id, caveats: caveatsOf(run, facts), ...remarks, ...(warnings.length > 0 && { warnings }) };
   if (!current) return { ...endedView(run, facts), step: null, ...shared };
   const { step, need, unmet } = current;
   const lanes = unmet[0]?.name === 'lane' && !need.command ? laneViews(run, facts) : [];
@@ -84,6 +95,7 @@ export function viewOf(position: Position | undefined, facts: Facts): View {
     state: run.phase === 'paused' ? 'paused' : need.user ? 'waiting' : 'active',
     step: { id: step.id, kind: need.kind, title: oneLine(step.title) },
     missing: need.missing,
+    need: { code: need.code ?? 'blocked', move: moveOf(step, need) },
     ...(guidance && { guidance }),
     ...(assignment ? { dispatch: assignment.input } : need.command && { command: need.command }),
     ...(assignment?.resume && { resume: assignment.resume }),
@@ -94,7 +106,7 @@ export function viewOf(position: Position | undefined, facts: Facts): View {
 const taskPointer = (run: Run, id: string): string =>
   `Its steps are under ${id.replace('-', ' ')} in ${oneLine(run.start.source.name)}.`;
 
-function endedText({ state, missing }: View, run: Run | undefined): string {
+function endedText({ state, missing, caveats }: View, run: Run | undefined): string {
   if (state === 'none') return 'No run. `pawl start PLAYBOOK` or `pawl start PLAN.md` opens one.';
   if (state === 'active') return missing.join(' ');
   const rulings = run ? entriesOf(run, 'ruling').length + entriesOf(run, 'skipped').length : 0;
@@ -105,6 +117,7 @@ function endedText({ state, missing }: View, run: Run | undefined): string {
       ? ['No code changed.']
       : []),
     ...missing,
+    ...caveats.map((caveat) => `Caveat ${caveatLine(caveat)}`),
     ...(rulings > 0 ? ['Tell the user the rulings and skips that `pawl report` lists.'] : []),
     ...(finish ? ['Next: `pawl finish`.'] : []),
   ].join(' ');
@@ -153,7 +166,14 @@ export function statusLine(view: View, run: Run): string {
   const reported = run.verdicts.some(({ source }) => source === 'reported')
     ? 'verdicts are reported, not observed'
     : '';
-  return [`Pawl: ${view.state}`, `${done}/${steps.length} steps`, where, reported, ...(view.warnings ?? [])]
+  return [
+    `Pawl: ${view.state}`,
+    `${done}/${steps.length} steps`,
+    where,
+    ...view.caveats.map(caveatLine),
+    reported,
+    ...(view.warnings ?? []),
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -28,6 +28,7 @@ export function awaitsApproval(facts: Facts): boolean {
 
 function approve(facts: Facts, _words: readonly string[], via: string): RunRecord[] {
   const { step, need, context } = currentOf(facts);
+  if (need.approves) return [...need.approves];
   if (!awaitsApproval(facts)) {
     if (unapprovedPermissions(context.run).length === 0)
       throw new Refusal(`Nothing waits for approval. ${need.missing[0]}`);

@@ -52,7 +52,7 @@ export const askTheUser = reaction('record', ['before-shell', 'prompt', 'stop'],
   const run = activeRun(facts);
   const calls =
     event.kind === 'before-shell' ? pawlCalls(event.command, facts).filter((args) => !args.includes('--help')) : [];
-  if (calls.some(([name]) => name === 'verdict') && facts.host.observesAgents) {
+  if (calls.some(([name]) => name === 'verdict') && facts.host.can.showAgentResults) {
     return deny("Verdicts come from the reviewer's own last message here. `pawl next` gives the dispatch.");
   }
   const asking = calls.filter(([name]) => userCommand(name));

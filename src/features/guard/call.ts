@@ -1,7 +1,7 @@
 import { isOption } from '../../lib/shell/options';
 import type { PlacedCommand } from '../../lib/shell/placed';
 import type { Action } from './actions';
-import type { Disk } from './disk';
+import type { Disk } from './io/disk';
 
 /** One command, as the families of risk see it. */
 export interface Call extends PlacedCommand {

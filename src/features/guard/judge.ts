@@ -5,8 +5,8 @@ import { digest } from '../../lib/text/digest';
 import { oneLine } from '../../lib/text/excerpt';
 import type { Risk } from './actions';
 import { type Call, type Finding, readingsOf } from './call';
-import { type Disk, diskAt, type GuardPlace } from './disk';
 import { families } from './families';
+import { type Disk, diskAt, type GuardPlace } from './io/disk';
 import { byName, packageScript } from './named';
 
 const DANGEROUS_WORD =

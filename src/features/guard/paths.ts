@@ -1,8 +1,9 @@
 import { basename, dirname } from 'node:path';
 import { THROWAWAY } from '../../lib/shell/wrappers';
-import { pathWithin, realPath } from '../../system/git/repo';
+import { pathWithin } from '../../lib/text/paths';
+import { realPath } from '../../system/git/repo';
 import type { Call } from './call';
-import type { Disk } from './disk';
+import type { Disk } from './io/disk';
 
 /** Tools make these, and nobody keeps work in them. */
 const GENERATED =

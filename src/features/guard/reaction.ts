@@ -3,11 +3,10 @@ import type { RunRecord } from '../../core/ledger/schema';
 import { activeRun } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { nobodyThere } from '../../core/run/presence';
+import { openStepKey } from '../../core/run/steps';
 import { orElse } from '../../lib/problem/errors';
-import { openStepKey } from '../unattended/contract';
 import { explain, type Risk } from './actions';
 import { permissionFor } from './permission';
-import { risksIn } from './risks';
 
 const MAX_RECORDS = 20;
 
@@ -39,7 +38,7 @@ function refusal(run: Run | undefined, risks: readonly Risk[]): Decision {
 
 /** It asks or refuses, and never allows: the host's own permissions still apply to whatever it is silent on. */
 export const guard = reaction('record', ['before-shell'], ({ command }, facts) => {
-  const risks = risksIn(command, facts);
+  const risks = facts.probe.risksIn(command);
   if (risks.length === 0) return undefined;
   const run = orElse(() => activeRun(facts), undefined);
   const judged = risks.map((risk) => ({ risk, via: run && permissionFor(run, risk) }));

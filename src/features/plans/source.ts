@@ -21,7 +21,7 @@ const SHOWN_FAULTS = 20;
 
 function readSteps(path: string, text: string, setting: PlanSetting) {
   const { facts, root } = setting;
-  const { plan, findings } = facts.documents().checkPlan({ path, text, root, settings: facts.settings() });
+  const { plan, findings } = facts.probe.checkPlan({ path, text, root, settings: facts.settings() });
   const tasks = plan.tasks.filter(({ struck }) => !struck);
   const faults = findings
     .filter(isError)
@@ -38,7 +38,7 @@ const grouped = (tasks: readonly Step[], modes: readonly string[], hasTest: bool
 export const plan: Source = {
   kind: 'plan',
   accepts: ({ isFile, target }, facts) =>
-    isFile && facts.documents().kindOf(target, facts.read(target) ?? '') !== 'task-plan',
+    isFile && facts.probe.kindOf(target, facts.read(target) ?? '') !== 'task-plan',
 
   open({ target, goal, modes, root, test }, facts) {
     const text = facts.read(target) ?? '';

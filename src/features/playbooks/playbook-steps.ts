@@ -1,7 +1,6 @@
-import { gateRules } from '../../app/gate-rules';
 import type { Gate, Step } from '../../core/ledger/parts';
 import { CLOSING_KEY } from '../../core/run/closing-step';
-import { gate } from '../../core/run/gate';
+import { type GateRule, gate } from '../../core/run/gate';
 import type { Markdown } from '../../lib/text/markdown';
 import { didYouMean } from '../../lib/text/nearest';
 
@@ -10,13 +9,13 @@ export type Report = (rule: string, line: number, message: string, fix: string) 
 const GATES_LINE = /^\s*(?:[-*] )?[*_]*gates?[*_]*\s*[:：][*_]*(.*)/i;
 const STEP_BYTES = 2000;
 
-const declarable = gateRules.filter(({ holds }) => holds).map(({ name }) => name);
-
-function readGates(text: string, line: number, report: Report): Gate[] {
+function readGates(text: string, line: number, report: Report, rules: readonly GateRule[]): Gate[] {
+  const declarable = rules.filter(({ holds }) => holds).map(({ name }) => name);
   const gates = text.split(/[,，]/).flatMap((part) => {
     const [word = '', ...args] = part.replaceAll('`', '').trim().split(/\s+/);
     const name = word.toLowerCase();
-    if (declarable.includes(name)) return [gate(name, ...args)];
+    const known = declarable.find((each) => each === name);
+    if (known) return [gate(known, ...args)];
     report(
       'content/gate',
       line,
@@ -32,7 +31,11 @@ function readGates(text: string, line: number, report: Report): Gate[] {
 }
 
 /** A step is a heading with a `Gates:` line under it. */
-export function readPlaybookSteps(markdown: Markdown, report: Report): { intro: string; steps: Step[] } {
+export function readPlaybookSteps(
+  markdown: Markdown,
+  report: Report,
+  rules: readonly GateRule[],
+): { intro: string; steps: Step[] } {
   const { lines, headings, bodyLine, inFence } = markdown;
   const gateLines = lines.flatMap((text, n) =>
     n + 1 >= bodyLine && !inFence(n + 1) && GATES_LINE.test(text) ? [n + 1] : [],
@@ -74,7 +77,7 @@ export function readPlaybookSteps(markdown: Markdown, report: Report): { intro: 
     if (Buffer.byteLength(text) > STEP_BYTES)
       report('content/budget', heading.line, `The step is over ${STEP_BYTES} bytes.`, 'Split it.');
     const declared = own.map((line) => lines[line - 1]?.match(GATES_LINE)?.[1]).join(',');
-    return { key: id, id, kind: 'step', title, text, gates: own[0] ? readGates(declared, own[0], report) : [] };
+    return { key: id, id, kind: 'step', title, text, gates: own[0] ? readGates(declared, own[0], report, rules) : [] };
   });
   const intro = lines.slice(bodyLine - 1, (starts[0]?.line ?? 1) - 1).filter((line) => !line.startsWith('# '));
   return { intro: intro.join('\n').trim(), steps };

@@ -1,11 +1,12 @@
-import validators from 'validators:./front-matter@frontMatters';
+import validators from 'validators:../../core/content/front-matter@frontMatters';
 import { basename, dirname } from 'node:path';
+import type { ContentKind, Entry } from '../../core/content/catalog';
+import type { FrontMatter } from '../../core/content/front-matter';
+import type { GateRule } from '../../core/run/gate';
 import type { FileFinding } from '../../lib/problem/finding';
 import { type Markdown, readMarkdown } from '../../lib/text/markdown';
 import { readYaml } from '../../lib/text/yaml';
 import { triggerFault } from '../routing/trigger';
-import type { ContentKind, Entry } from './catalog';
-import type { FrontMatter } from './front-matter';
 import { type Report, readPlaybookSteps } from './playbook-steps';
 
 export const BOOTSTRAP = 'using-pawl';
@@ -63,7 +64,13 @@ function readFrontMatter(kind: ContentKind, { frontMatter }: Markdown, report: R
 }
 
 /** Reads one content file, adding to `faults` whatever is wrong with it alone. */
-export function readEntry(kind: ContentKind, path: string, text: string, faults: FileFinding[]): ReadEntry {
+export function readEntry(
+  kind: ContentKind,
+  path: string,
+  text: string,
+  faults: FileFinding[],
+  gates: readonly GateRule[],
+): ReadEntry {
   const report: Report = (rule, line, message, fix) =>
     faults.push({ path, rule, severity: 'error', line, endLine: line, message, fix });
   const markdown = readMarkdown(text);
@@ -74,7 +81,7 @@ export function readEntry(kind: ContentKind, path: string, text: string, faults:
     .join('\n')
     .trim();
   const name = front.name ?? expectedName(kind, path);
-  const parts = kind === 'playbook' ? readPlaybookSteps(markdown, report) : { intro: '', steps: [] };
+  const parts = kind === 'playbook' ? readPlaybookSteps(markdown, report, gates) : { intro: '', steps: [] };
   const entry = { kind, name, path, front, body, ...parts };
   const lineOf = (key: string): number => lines.findIndex((line) => line.startsWith(`${key}:`)) + 1;
 

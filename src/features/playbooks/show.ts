@@ -1,4 +1,4 @@
-import { type Catalog, type Entry, findEntry } from './catalog';
+import { type Catalog, type Entry, findEntry } from '../../core/content/catalog';
 
 /** A playbook beside a skill is that skill's own business. */
 const ofKind = ({ entries }: Catalog, kind: string): Entry[] =>

@@ -1,12 +1,12 @@
+import { findPlaybook } from '../../core/content/catalog';
 import { closingStep } from '../../core/run/closing-step';
 import type { Source } from '../../core/run/source';
-import { findPlaybook } from './catalog';
 
 export const playbook: Source = {
   kind: 'playbook',
   accepts: ({ isFile }) => !isFile,
   open({ target, goal }, facts) {
-    const { name, intro, steps, front } = findPlaybook(facts.catalog(), target);
+    const { name, intro, steps, front } = findPlaybook(facts.probe.catalog(), target);
     return {
       source: { kind: 'playbook', name, digest: '' },
       goal,

@@ -3,7 +3,7 @@ import { asData } from '../../lib/text/excerpt';
 import { matchesAny } from '../../lib/text/glob';
 import { approvedPermissions } from '../unattended/contract';
 import { coordinates, haltReason } from '../units/units';
-import type { Patch } from './patch';
+import type { Patch } from './io/patch';
 import type { Pull } from './pull';
 import { readinessOf } from './readiness';
 import { decisive, loosenedBy, type PatchVerdict, patchVerdicts, pullsSeen } from './verdicts';

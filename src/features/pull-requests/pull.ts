@@ -1,6 +1,6 @@
 import { UsageError } from '../../lib/problem/errors';
-import { type Gh, readAnswer } from './gh';
 import type { GhAnswer, Thread } from './gh-schema';
+import { type Gh, readAnswer } from './io/gh';
 
 export type Link = GhAnswer<'links'>[number];
 

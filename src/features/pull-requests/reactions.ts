@@ -2,7 +2,6 @@ import { deny, reaction } from '../../core/events/reaction';
 import { pawlCalls, placedCommands } from '../../core/events/shell-calls';
 import { activeRun } from '../../core/run/facts';
 import { hasGate } from '../../core/run/steps';
-import { trunkNames } from '../../system/git/repo';
 
 const MERGE_MUTATION = /\b(mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest)\s*\(/;
 const MERGE_PATH = /\/pulls\/([^/\s]+)\/merge\b/;
@@ -57,7 +56,7 @@ export const noPushToTrunk = reaction('record', ['before-shell'], ({ command }, 
     const targets = (refspecs.length > 0 ? refspecs : ['HEAD']).map((spec) =>
       spec.replace(/^(.*:|\+)?(refs\/heads\/)?/, ''),
     );
-    return targets.some((target) => trunkNames(repo).includes(target === 'HEAD' ? current : target));
+    return targets.some((target) => facts.trunks(repo).includes(target === 'HEAD' ? current : target));
   });
   return pushes
     ? deny(

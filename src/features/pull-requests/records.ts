@@ -73,3 +73,9 @@ export const shippingRecords = {
   halted: Type.Object({ step: text, reason: text }),
   audited: Type.Object({ step: text, flagged: texts }),
 };
+
+declare module '../../core/ledger/schema' {
+  interface RunTables {
+    pullRequests: typeof shippingRecords;
+  }
+}

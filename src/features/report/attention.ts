@@ -1,11 +1,11 @@
 import type { RunEntry } from '../../core/ledger/schema';
+import { type Group, group, short } from '../../core/report/group';
 import { entriesOf, type Run } from '../../core/run/fold';
 import type { View } from '../../core/run/view';
 import { loosenedBy, patchVerdicts } from '../pull-requests/verdicts';
 import { permissionText } from '../unattended/contract';
 import { unitsOf } from '../units/units';
-import { type Group, group } from './group';
-import { short, stepIds } from './rows';
+import { stepIds } from './rows';
 
 const CHEAP =
   /^\W{0,9}(?:very )?(?:none|nothing|n\/a|no cost|low|small|tiny|trivial|minor|minimal|cheap|negligible|cosmetic|(?:a|one|a few|\d{1,2}) (?:quick |small )?(?:rename|line|minute|edit|revert))s?\b/i;
@@ -51,6 +51,7 @@ export function attentionOf(run: Run, view: View, most: number): Group[] {
     ...(view.warnings ?? []),
   ];
   return [
+    group('Caveat', view.caveats, most, ({ code, text }) => [`${code}: ${text}`]),
     group('Waiting for you', view.state === 'waiting' ? view.missing : [], most, (line) => [line]),
     group('Parked question', stillParked(run), most, ({ step, question, options, fallback }) => [
       `${idOf(step)}: ${question}`,

@@ -1,4 +1,4 @@
-import { flat, type Group } from './group';
+import { flat, type Group } from '../../core/report/group';
 import type { Report } from './report';
 import type { Row } from './rows';
 

@@ -1,13 +1,15 @@
+import { type Group, group, short } from '../../core/report/group';
+import type { Registry } from '../../core/rules';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { hasGate } from '../../core/run/steps';
 import type { View } from '../../core/run/view';
 import { oneLine } from '../../lib/text/excerpt';
 import { patchVerdicts, pullsSeen, verdictOnSeen, verdictText } from '../pull-requests/verdicts';
 import { permissionText, unapprovedPermissions } from '../unattended/contract';
+import { conditionText, permissionsText } from '../unattended/report';
 import { unitsOf } from '../units/units';
 import { attentionOf, isCostly, rulingText } from './attention';
-import { type Group, group } from './group';
-import { conditionText, permissionsText, type Row, rowsOf, short } from './rows';
+import { type Row, rowsOf } from './rows';
 import { type StepReport, stepReports } from './steps';
 
 export interface Report {
@@ -49,12 +51,13 @@ const rowParts = ({ ts, phase, decision, why, evidence, result }: Row): string[]
 ];
 
 /** `most` bounds each list. `since` adds the log from that time on. */
-export function reportOf(run: Run, view: View, most: number, since?: string): Report {
+export function reportOf(run: Run, view: View, registry: Registry, most: number, since?: string): Report {
   const verdicts = patchVerdicts(run);
   const ofSubject = new Map(verdicts.map((verdict) => [verdict.on.subject, verdict]));
   const permissions = [...entriesOf(run, 'granted'), ...entriesOf(run, 'permitted')].sort((a, b) => a.seq - b.seq);
   const cheap = entriesOf(run, 'ruling').filter((ruling) => !isCostly(ruling));
   const paused = view.state === 'paused' ? entriesOf(run, 'paused').at(-1)?.note : undefined;
+  const added = registry.features.flatMap(({ report }) => report?.(run, most) ?? []).filter(({ total }) => total > 0);
   const sections = [
     group('Resume note', paused ? [paused] : resumeNote(run), Number.POSITIVE_INFINITY, (line) => [line]),
     group('Contract', contractLines(run), most, (line) => [line]),
@@ -81,11 +84,12 @@ export function reportOf(run: Run, view: View, most: number, since?: string): Re
       const verified = verdict ? `${verdictText(verdict)} at ${short(verdict.on.head)}` : '';
       return [`${name}: ${state}`, branch, owner ? `owner ${owner}` : '', verified, closed?.note ?? ''];
     }),
+    ...added.filter(({ attention }) => !attention),
     group('Other rulings', cheap, most, rulingText),
-    group(`Since ${since}`, since === undefined ? [] : [...rowsOf(run, since)], most, rowParts),
+    group(`Since ${since}`, since === undefined ? [] : [...rowsOf(run, registry, since)], most, rowParts),
   ];
   return {
-    attention: attentionOf(run, view, most),
+    attention: [...attentionOf(run, view, most), ...added.filter(({ attention }) => attention)],
     run: run.id,
     source: oneLine(run.start.source.name, 200),
     goal: oneLine(run.start.goal, 400),

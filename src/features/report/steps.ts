@@ -1,8 +1,7 @@
 import type { RunEntry } from '../../core/ledger/schema';
+import { type Group, group, short } from '../../core/report/group';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { stepList } from '../../core/run/view';
-import { type Group, group } from './group';
-import { short } from './rows';
 
 export interface StepReport {
   readonly id: string;

@@ -1,22 +1,14 @@
 import type { Assignment } from '../../core/agents/dispatch';
+import type { Verdict } from '../../core/agents/fold';
 import { implementersOf, openFindings, standingFailures, verdictsOf } from '../../core/agents/rounds';
 import { commandFor, requiredChecks, resultNow } from '../../core/checks/required';
 import type { Review, ReviewFinding, Step } from '../../core/ledger/parts';
-import { entriesOf, type Run, type Verdict } from '../../core/run/fold';
+import type { History } from '../../core/run/code';
+import { entriesOf, type Run } from '../../core/run/fold';
 import { inStep, type StepContext, stepBase } from '../../core/run/gate';
 import { briefText, bullets, fenced } from '../../lib/text/brief-text';
 import { oneLine } from '../../lib/text/excerpt';
-import { commitsSince } from '../../system/git/changes';
-import type { Repo } from '../../system/git/repo';
 import type { ReviewSubject } from './reviewer-brief';
-
-/** How briefs reach the repository's history. */
-export interface History {
-  readonly repo: Repo;
-  /** Where work that began at this commit begins now. */
-  readonly base: (commit: string) => string;
-  readonly diff: (commit: string) => string;
-}
 
 /** How many of a step's notes, and of its rulings, an implementer is shown. */
 const LATEST = 50;
@@ -124,7 +116,7 @@ export function implementerBrief({ context, need }: Assignment, history: History
       'Still missing',
       begun && need.kind !== 'fix' ? bullets(need.missing.filter((line) => !/dispatch/i.test(line))) : '',
     ],
-    ['Already committed: do not redo', step.tasks ? bullets(commitsSince(history.repo, base)) : ''],
+    ['Already committed: do not redo', step.tasks ? bullets(history.commits(base)) : ''],
     [
       'From the controller',
       bullets([

@@ -1,4 +1,4 @@
-import type { Entry } from '../playbooks/catalog';
+import type { Entry } from '../../core/content/catalog';
 
 /** `pawl show` works for every skill on every host, whether or not the model may invoke it. */
 export const loadCommand = ({ kind, name }: Entry): string =>

@@ -1,4 +1,4 @@
-import type { Catalog, Entry } from '../playbooks/catalog';
+import type { Catalog, Entry } from '../../core/content/catalog';
 import { spelled } from './normalise';
 import { ownWords } from './own-words';
 

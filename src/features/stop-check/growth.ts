@@ -8,10 +8,10 @@ const MAX_LINES = 20_000;
 
 /** The route whose changes are being watched: this turn was routed, and the model has loaded nothing for it. */
 export function watchedRoute(facts: Facts): string | undefined {
-  const routed = facts.host.observesSkills ? thisTurn(facts, 'routed').at(-1) : undefined;
+  const routed = facts.host.can.showSkillLoads ? thisTurn(facts, 'routed').at(-1) : undefined;
   if (!routed || activeRun(facts) || thisTurn(facts, 'held').some(({ what }) => what === 'edit')) return undefined;
   const isPrinciple = (name: string): boolean =>
-    facts.catalog().entries.some((entry) => entry.name === name && entry.kind === 'principle');
+    facts.probe.catalog().entries.some((entry) => entry.name === name && entry.kind === 'principle');
   const loaded = thisTurn(facts, 'read').some(({ name }) => !isPrinciple(name));
   return loaded || inContext(facts).has(routed.name) ? undefined : routed.name;
 }

@@ -1,8 +1,8 @@
 import { commandFor, isCheckKey } from '../../core/checks/required';
 import { projectTest } from '../../core/checks/test-command';
+import type { Mark } from '../../core/run/code';
 import { activeRun, type Facts } from '../../core/run/facts';
 import { entriesOf } from '../../core/run/fold';
-import type { Mark } from '../../system/git/snapshot';
 import type { OwnChange } from './own-changes';
 import { sensitiveAmong } from './tier';
 

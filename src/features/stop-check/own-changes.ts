@@ -2,9 +2,9 @@ import { markOf } from '../../core/checks/check-record';
 import { isCode } from '../../core/checks/code-paths';
 import { thisTurn, turnStart } from '../../core/events/turn';
 import type { SessionRecord } from '../../core/ledger/schema';
+import type { Mark, Repo } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
-import { pathWithin, type Repo, realPath } from '../../system/git/repo';
-import type { Mark } from '../../system/git/snapshot';
+import { pathWithin } from '../../lib/text/paths';
 
 export interface OwnChange {
   readonly repo: Repo;
@@ -34,7 +34,8 @@ export function marking(facts: Facts, repo: Repo): SessionRecord {
 /** The checkout of this repository that holds a file, and the file's path in it. */
 export function placeOfFile(facts: Facts, file: string): { repo: Repo; path: string } | undefined {
   const repo = facts.repo && facts.repoAt(file);
-  const path = repo && repo.commonDir === facts.repo?.commonDir ? pathWithin(repo.root, realPath(file)) : undefined;
+  const path =
+    repo && repo.commonDir === facts.repo?.commonDir ? pathWithin(repo.root, facts.realPath(file)) : undefined;
   return repo && path ? { repo, path } : undefined;
 }
 

@@ -24,3 +24,9 @@ export const processSessionRecords = {
   /** A review outside a run ended. Without `pass`, it gave no verdict. */
   reviewed: Type.Object({ call: maybe(text), root: text, mark, paths: texts, pass: maybe(flag) }),
 };
+
+declare module '../../core/ledger/schema' {
+  interface SessionTables {
+    stopCheck: typeof processSessionRecords;
+  }
+}

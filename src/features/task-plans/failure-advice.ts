@@ -1,7 +1,6 @@
 import { activeRun, type Facts } from '../../core/run/facts';
 import { entriesOf } from '../../core/run/fold';
-import type { Advice, Result } from './failures';
-import { planning } from './load-planning';
+import { type Advice, adviseOn, type Result } from './failures';
 
 /** What follows from a command's result in any run. A success costs nothing unless something has failed in this step. */
 export function failureAdvice(result: Result, facts: Facts): Advice | undefined {
@@ -9,5 +8,5 @@ export function failureAdvice(result: Result, facts: Facts): Advice | undefined 
   if (!run) return undefined;
   const failed = entriesOf(run, 'command-failed').at(-1);
   const matters = result.exit !== 0 || (failed !== undefined && !run.closed.has(failed.step));
-  return matters ? planning().adviseOn(result, run, facts) : undefined;
+  return matters ? adviseOn(result, run, facts) : undefined;
 }

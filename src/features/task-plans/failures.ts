@@ -6,8 +6,8 @@ import { stepBase } from '../../core/run/gate';
 import { nobodyThere } from '../../core/run/presence';
 import { firstOpenStep, hasGate } from '../../core/run/steps';
 import { asData, oneLine } from '../../lib/text/excerpt';
+import { isTaskPlan } from './active';
 import { causeOf } from './failure-cause';
-import { isTaskPlan } from './load-planning';
 import { phaseOf, planOf } from './phase-steps';
 import { openBoxes } from './task-plan';
 

@@ -3,7 +3,6 @@ import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { asData, fewOf, oneLine } from '../../lib/text/excerpt';
 import { redact } from '../../lib/text/redact';
-import { realPath } from '../../system/git/repo';
 import { differences } from './differences';
 import { asCode } from './next-action';
 import { linesOf, outlineOf } from './outline';
@@ -19,7 +18,7 @@ const AHEAD = Object.values(WORDING).flatMap(({ current, next, nextEvidence }) =
 function entriesIn(file: string, run: Run, facts: Facts): string[] {
   const path = resolve(run.root, besidePlan(run.start.source.name, file));
   // A link that came with the repository could point at any file of the user's.
-  const inPlace = dirname(realPath(path)) === realPath(dirname(path));
+  const inPlace = dirname(facts.realPath(path)) === facts.realPath(dirname(path));
   // Redacted whole, since a key may span lines.
   const { at, length } = outlineOf(redact((inPlace && facts.read(path)) || ''));
   return linesOf(1, length).flatMap((n) => {

@@ -34,3 +34,12 @@ export const planningSessionRecords = {
   /** A search, page or image, with a digest of findings.md at that time. */
   researched: Type.Object({ findings: text }),
 };
+
+declare module '../../core/ledger/schema' {
+  interface RunTables {
+    taskPlans: typeof planningRecords;
+  }
+  interface SessionTables {
+    taskPlans: typeof planningSessionRecords;
+  }
+}

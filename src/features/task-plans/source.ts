@@ -2,7 +2,9 @@ import type { Facts } from '../../core/run/facts';
 import { isOpen, type Run } from '../../core/run/fold';
 import type { Source } from '../../core/run/source';
 import { digest } from '../../lib/text/digest';
-import { planning } from './load-planning';
+import { amendTaskPlan, openTaskPlan } from './follow-plan';
+import { recap } from './recap';
+import { remarks } from './remarks';
 
 const edited = (run: Run, facts: Facts): boolean =>
   isOpen(run) && digest(facts.read(run.start.source.name) ?? '') !== run.digest;
@@ -10,10 +12,10 @@ const edited = (run: Run, facts: Facts): boolean =>
 export const taskPlan: Source = {
   kind: 'task-plan',
   accepts: ({ isFile, target }, facts) =>
-    isFile && facts.documents().kindOf(target, facts.read(target) ?? '') === 'task-plan',
-  open: (request, facts) => planning().openTaskPlan(request, facts),
+    isFile && facts.probe.kindOf(target, facts.read(target) ?? '') === 'task-plan',
+  open: (request, facts) => openTaskPlan(request, facts),
   edited,
-  amend: (run, facts) => (edited(run, facts) ? { records: planning().amendTaskPlan(run, facts) } : undefined),
-  remarks: (position, facts) => planning().remarks(position, facts),
-  recap: ({ run }, facts) => planning().recap(run, facts),
+  amend: (run, facts) => (edited(run, facts) ? { records: amendTaskPlan(run, facts) } : undefined),
+  remarks: (position, facts) => remarks(position, facts),
+  recap: ({ run }, facts) => recap(run, facts),
 };

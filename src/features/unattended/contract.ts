@@ -1,8 +1,8 @@
-import type { Step } from '../../core/ledger/parts';
+import type { GateName, Step } from '../../core/ledger/parts';
 import type { RunEntry } from '../../core/ledger/schema';
 import { activeRun, type Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
-import { firstOpenStep, hasGate } from '../../core/run/steps';
+import { hasGate } from '../../core/run/steps';
 import { oneLine } from '../../lib/text/excerpt';
 
 export type Contract = RunEntry<'contract'>;
@@ -10,10 +10,7 @@ type Permission = Contract['permissions'][number];
 
 export const contractOf = (run: Run): Contract | undefined => entriesOf(run, 'contract').at(-1);
 
-export const stepWith = (run: Run, gate: string): Step | undefined => run.steps.find((each) => hasGate(each, gate));
-
-/** The current step as the ledger has it, which costs no look at the tree. */
-export const openStepKey = (run: Run): string => firstOpenStep(run)?.key ?? '';
+export const stepWith = (run: Run, gate: GateName): Step | undefined => run.steps.find((each) => hasGate(each, gate));
 
 /** The contract, once the step that agrees it has closed. */
 export function contractInForce(run: Run): Contract | undefined {

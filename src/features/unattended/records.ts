@@ -59,3 +59,9 @@ export const unattendedRecords = {
     mark,
   }),
 };
+
+declare module '../../core/ledger/schema' {
+  interface RunTables {
+    unattended: typeof unattendedRecords;
+  }
+}

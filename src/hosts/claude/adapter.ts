@@ -44,9 +44,19 @@ function attended(env: Env): boolean | undefined {
 export const claude: HostAdapter = {
   ...noHost,
   name: 'claude',
-  observesAgents: true,
-  observesChecks: true,
-  observesSkills: true,
+  can: {
+    showExitCodes: true,
+    showAgentResults: true,
+    showSkillLoads: true,
+    ask: true,
+    addContext: true,
+    holdStop: true,
+    echoHold: false,
+    rewriteInput: true,
+    continueAgents: true,
+    nameSession: true,
+    speakToUser: true,
+  },
   injectsBootstrap: true,
   read(payload, env) {
     // Cursor can run Claude Code's hooks too, with its own payloads. Its own adapter answers those.

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Later } from '../../app/hook/handle';
+import { commandsIn } from '../../lib/shell/unwrap';
+import { digest } from '../../lib/text/digest';
+import { matchesAny } from '../../lib/text/glob';
 import { sessionsFolder } from '../../system/ledger/sessions';
-import { childProcess, crypto, os } from '../../system/plugin/built-ins';
 import type { Env } from '../../system/plugin/folders';
-import { loadBundle } from '../../system/plugin/load-bundle';
+import type { Later } from '../host';
 import { fieldOf, textOf } from '../payload';
 import { JSON_FIELDS } from './resident-fields';
 
@@ -30,8 +31,9 @@ function predecessorDied(env: Env): boolean {
 
 /** The host is still starting, so what the first events would wait for is loaded now. */
 function warmUp(): void {
-  for (const bundle of ['shell', 'route', 'picomatch']) loadBundle(bundle);
-  for (const load of [childProcess, crypto, os]) load();
+  commandsIn('true');
+  matchesAny(['*']);
+  digest('');
 }
 
 const payloadFrom = (args: unknown): object =>

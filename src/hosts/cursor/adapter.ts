@@ -6,6 +6,7 @@ import { fieldOf, textOf } from '../payload';
 import { contextFor, missedStart, wasOutrun } from './context';
 import { conversationOf, hear } from './conversation';
 import { type CursorEvent, isCursorEvent, READERS } from './events';
+import { cursorFeature } from './feature';
 import { foldersOf, workspaceRoots } from './folders';
 import { expectChild, type Speaker, speakerOf } from './lineage';
 import { endForegroundTasks } from './tasks';
@@ -60,6 +61,20 @@ function read(payload: unknown, env: Env): HookCall | undefined {
 export const cursor: HostAdapter = {
   ...noHost,
   name: 'cursor',
+  feature: cursorFeature,
+  can: {
+    showExitCodes: false,
+    showAgentResults: false,
+    showSkillLoads: false,
+    ask: true,
+    addContext: true,
+    holdStop: true,
+    echoHold: true,
+    rewriteInput: true,
+    continueAgents: false,
+    nameSession: false,
+    speakToUser: false,
+  },
   agentTool: 'Task',
   agentType: (agent) => agent,
   // Which models there are depends on the user's plan.

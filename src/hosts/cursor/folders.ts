@@ -1,5 +1,6 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
-import { findRepo, pathWithin } from '../../system/git/repo';
+import { pathWithin } from '../../lib/text/paths';
+import { findRepo } from '../../system/git/repo';
 import { runIdsOfSession } from '../../system/ledger/runs';
 import { type Env, homeFolder } from '../../system/plugin/folders';
 import { fieldOf, listOf, textOf } from '../payload';

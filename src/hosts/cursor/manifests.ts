@@ -1,4 +1,4 @@
-import { type Entry, lookUp } from '../../features/playbooks/catalog';
+import { type Entry, lookUp } from '../../core/content/catalog';
 import type { PluginInfo } from '../set-up';
 import { type CursorEvent, EDIT_TOOLS, RESEARCH_TOOLS } from './events';
 import { withCursorNames } from './wording';

@@ -32,3 +32,9 @@ export const cursorSessionRecords = {
   /** Where a `cd` left the shell of the conversation (`agent` is empty) or of one of its subagents. */
   'shell-moved': Type.Object({ agent: text, cwd: text }),
 };
+
+declare module '../../core/ledger/schema' {
+  interface SessionTables {
+    cursor: typeof cursorSessionRecords;
+  }
+}

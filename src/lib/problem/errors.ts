@@ -10,9 +10,6 @@ export class Refusal extends Error {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-/** By name, because each bundle has its own copy of the class. */
-export const isRefusal = (error: unknown): boolean => error instanceof Error && error.name === 'Refusal';
-
 /** For what must go on past a fault that something else reports. */
 export function orElse<Value>(read: () => Value, fallback: Value): Value {
   try {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { pathWithin } from '../../system/git/repo';
+import { pathWithin } from '../text/paths';
 import { shellWord } from '../text/quote';
 import { redact } from '../text/redact';
 import { PACKAGE_MANAGERS, plainWords } from './spellings';

@@ -1,9 +1,8 @@
-import { loadBundle } from '../../system/plugin/load-bundle';
+import picomatch from 'picomatch/posix';
 
 /** Whether a repository-relative path matches one of the globs, or lies in a folder that does. */
 export function matchesAny(globs: readonly string[]): (path: string) => boolean {
   if (globs.length === 0) return () => false;
-  const { picomatch } = loadBundle<typeof import('../../app/bundles/picomatch')>('picomatch');
   const matches = picomatch(
     globs.flatMap((glob) => [glob, `${glob.replace(/\/+$/, '')}/**`]),
     { dot: true, nocase: true },

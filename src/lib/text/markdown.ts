@@ -25,8 +25,16 @@ export interface Markdown {
   readonly inFence: (line: number) => boolean;
 }
 
-const parser = new MarkdownIt('commonmark', { html: false });
-parser.core.ruler.disable(['inline', 'text_join']);
+type Parser = InstanceType<typeof MarkdownIt>;
+
+let made: Parser | undefined;
+
+function parser(): Parser {
+  if (made) return made;
+  made = new MarkdownIt('commonmark', { html: false });
+  made.core.ruler.disable(['inline', 'text_join']);
+  return made;
+}
 
 /** The lines in the author's own characters. */
 export const splitLines = (text: string): string[] =>
@@ -46,7 +54,7 @@ function frontMatterEnd(lines: readonly string[]): number {
 export function readMarkdown(text: string): Markdown {
   const lines = splitLines(text.normalize('NFC').replace(/[\u00a0\u2007\u202f]/g, ' '));
   const close = frontMatterEnd(lines);
-  const tokens = parser.parse(lines.map((line, n) => (n <= close ? '' : line)).join('\n'), {});
+  const tokens = parser().parse(lines.map((line, n) => (n <= close ? '' : line)).join('\n'), {});
   const headings: Heading[] = [];
   const fences: Fence[] = [];
   const fenced = new Uint8Array(lines.length + 2);

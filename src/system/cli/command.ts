@@ -1,3 +1,4 @@
+import type { CommandRule } from '../../core/rules';
 import type { Runtime } from '../plugin/runtime';
 import type { Workspace } from '../workspace/workspace';
 
@@ -20,8 +21,7 @@ export interface Outcome {
   readonly verbatim?: boolean;
 }
 
-export interface Command {
-  readonly name: string;
+export interface Command extends CommandRule {
   /** What follows the name, such as `PLAYBOOK|FILE [GOAL]`. */
   readonly usage: string;
   readonly summary: string;

@@ -1,8 +1,8 @@
+import type { Repo } from '../../core/run/code';
 import type { StepContext } from '../../core/run/gate';
 import type { Position } from '../../core/run/position';
 import { viewOf, viewText } from '../../core/run/view';
 import { Refusal, UsageError } from '../../lib/problem/errors';
-import type { Repo } from '../git/repo';
 import type { Workspace } from '../workspace/workspace';
 import type { Outcome } from './command';
 

@@ -1,15 +1,10 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Written } from '../../core/run/code';
 
 /** Caches that tools leave whether or not Pawl saw them run. */
 export const TOOL_CACHE =
   /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.nyc_output)\/|(^|\/)\.(coverage|DS_Store|eslintcache)$/;
-
-/** Files that some command wrote, and when that was recorded. */
-export interface Written {
-  readonly paths: readonly string[];
-  readonly at: string;
-}
 
 /** Those that nobody has written since. One that was edited afterwards is somebody's work. */
 export function untouched(root: string, written: readonly Written[]): string[] {

@@ -1,8 +1,9 @@
+import type { Mark, Repo, Snapshot } from '../../core/run/code';
 import { git, tryGit } from './git';
 import { type NotCode, withoutPaths } from './glance';
-import { type Repo, trunkNames } from './repo';
+import { trunkNames } from './repo';
 import { withScratchIndex } from './scratch-index';
-import { emptyTree, type Mark, rawChanges, type Snapshot } from './snapshot';
+import { emptyTree, rawChanges } from './snapshot';
 
 /** The paths whose content differs between two moments, committed or not. */
 export function changedPaths(repo: Repo, from: Mark, to: Mark, notCode: NotCode): string[] {

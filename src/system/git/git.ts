@@ -1,5 +1,5 @@
+import { spawnSync } from 'node:child_process';
 import { UsageError } from '../../lib/problem/errors';
-import { childProcess } from '../plugin/built-ins';
 import type { Env } from '../plugin/folders';
 
 interface GitOptions {
@@ -17,7 +17,7 @@ export interface GitResult {
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): GitResult {
   // Inside a git hook these point at that one repository and its half-made index.
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...inherited } = process.env;
-  const { status, stdout, stderr, error } = childProcess().spawnSync('git', ['-c', 'core.quotePath=false', ...args], {
+  const { status, stdout, stderr, error } = spawnSync('git', ['-c', 'core.quotePath=false', ...args], {
     cwd,
     env: { ...inherited, GIT_OPTIONAL_LOCKS: '0', ...options.env },
     input: options.input ?? '',

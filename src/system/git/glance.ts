@@ -1,9 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Repo } from '../../core/run/code';
 import { UsageError } from '../../lib/problem/errors';
 import { TOOL_CACHE } from './byproducts';
 import { fields, git } from './git';
-import type { Repo } from './repo';
 
 /** What does not count as a change. */
 export interface NotCode {

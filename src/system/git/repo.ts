@@ -1,15 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Repo } from '../../core/run/code';
 import { isFile } from '../files';
-
-export interface Repo {
-  /** The top of this checkout. */
-  readonly root: string;
-  /** The main checkout, which differs from `root` in a linked worktree but not in a submodule. */
-  readonly main: string;
-  readonly gitDir: string;
-  readonly commonDir: string;
-}
 
 /** Follows links as far as the path exists, so that two names of one place compare equal. */
 export function realPath(path: string): string {
@@ -32,12 +24,6 @@ export function findRepo(from: string): Repo | undefined {
   if (!isFile(join(gitDir, 'commondir'))) return { root, main: root, gitDir, commonDir: gitDir };
   const commonDir = follow(gitDir, join(gitDir, 'commondir'));
   return { root, main: basename(commonDir) === '.git' ? dirname(commonDir) : commonDir, gitDir, commonDir };
-}
-
-/** The path from `root` with forward slashes, or undefined for one outside it. */
-export function pathWithin(root: string, path: string): string | undefined {
-  const inner = relative(root, path);
-  return inner === '..' || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner.replaceAll(sep, '/');
 }
 
 /** Undefined on a detached head. */

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { os } from '../plugin/built-ins';
+import type { Repo } from '../../core/run/code';
 import { git } from './git';
-import type { Repo } from './repo';
 
 export type ScratchGit = (args: readonly string[], paths?: readonly string[]) => string;
 
@@ -32,7 +32,7 @@ export function withScratchIndex<Result>(
   without: readonly string[],
   use: (scratchGit: ScratchGit) => Result,
 ): Result {
-  const scratch = mkdtempSync(join(os().tmpdir(), 'pawl-'));
+  const scratch = mkdtempSync(join(tmpdir(), 'pawl-'));
   const env = {
     GIT_INDEX_FILE: join(scratch, 'index'),
     GIT_OBJECT_DIRECTORY: join(scratch, 'objects'),

@@ -1,31 +1,13 @@
 import { join } from 'node:path';
+import { MOVING, type Repo, type Snapshot } from '../../core/run/code';
 import { digest } from '../../lib/text/digest';
 import { fields, git } from './git';
 import { type Glance, type NotCode, stampOf, takeGlance, withoutPaths } from './glance';
-import { findRepo, type Repo } from './repo';
+import { findRepo } from './repo';
 import { withScratchIndex } from './scratch-index';
-
-/** The code at one moment: enough to tell later which files changed, without storing any of them. */
-export interface Mark {
-  /** Empty in a repository with no commits. */
-  readonly head: string;
-  /** Depends on content alone, so it survives a commit. */
-  readonly tree: string;
-  /** The object id of each path that differs from `head`; empty for a deleted one. */
-  readonly dirty: Readonly<Record<string, string>>;
-}
-
-export interface Snapshot extends Mark {
-  readonly untracked: readonly string[];
-}
 
 // The resident hook process sees the same tree many times over.
 let last: { key: string; snapshot: Snapshot } | undefined;
-
-const MOVING = 'was ';
-
-/** Whether files were being written while the mark was taken. */
-export const wasMoving = ({ dirty }: Mark): boolean => Object.values(dirty).some((id) => id.startsWith(MOVING));
 
 function readTree(repo: Repo, { pathspecs }: NotCode, { head, deleted, stamps }: Glance) {
   return withScratchIndex(repo, pathspecs, (scratchGit) => {

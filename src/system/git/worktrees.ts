@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import type { Repo, Written } from '../../core/run/code';
 import { readText, replaceFile } from '../files';
-import type { Written } from './byproducts';
 import { fields, git, tryGit } from './git';
-import { type Repo, realPath, trunkNames } from './repo';
+import { realPath, trunkNames } from './repo';
 
 export interface Worktree {
   readonly root: string;

@@ -1,32 +1,31 @@
 import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import type { Stored } from '../../core/ledger/schema';
+import { FORMAT, type RecordFormat, recordsIn, type Unchecked } from '../../core/ledger/format';
+import type { Ledger, Stored } from '../../core/ledger/schema';
 import { messageOf, UsageError } from '../../lib/problem/errors';
 import { redact } from '../../lib/text/redact';
 
-const FORMAT = 1;
 const MAX_LEDGER_BYTES = 128 * 1024 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 
 /** Identifiers and paths are compared later, so they must be stored as they are. */
 const VERBATIM = new Set(['root', 'cwd', 'branch', 'path', 'session', 'step', 'call', 'agent', 'run', 'parent']);
 
-export interface Ledger<Record> {
-  readonly entries: readonly Stored<Record>[];
-  /** The line numbers that could not be read. */
-  readonly damaged: readonly number[];
-}
-
-type Validators = Readonly<Record<string, (value: unknown) => boolean>>;
-
 /** One write, so that concurrent writers never interleave. The leading newline confines a torn write to its own line. */
-export function appendRecords(file: string, records: readonly { type: string }[]): void {
+export function appendRecords(
+  file: string,
+  records: readonly { type: string }[],
+  format: Required<RecordFormat>,
+): void {
   const at = new Date().toISOString();
   const clean = (key: string, value: unknown): unknown =>
     typeof value === 'string' && !VERBATIM.has(key) ? redact(value) : value;
   try {
     mkdirSync(dirname(file), { recursive: true });
-    const lines = records.map((record) => `\n${JSON.stringify({ v: FORMAT, at, ...record }, clean)}`);
+    const lines = records.map((record) => {
+      const optional = format.optional.includes(record.type) || undefined;
+      return `\n${JSON.stringify({ v: FORMAT, at, ...record, optional }, clean)}`;
+    });
     appendFileSync(file, lines.join(''), { mode: 0o600 });
   } catch (error) {
     throw new UsageError(
@@ -37,7 +36,7 @@ export function appendRecords(file: string, records: readonly { type: string }[]
 
 interface Progress {
   readonly identity: string;
-  readonly entries: Stored<object>[];
+  readonly entries: Stored<Unchecked>[];
   readonly damaged: number[];
   offset: number;
   line: number;
@@ -46,7 +45,7 @@ interface Progress {
 // A ledger only grows, so the resident hook process reads each byte once.
 const progressOf = new Map<string, Progress>();
 
-export function readLedger<Record>(file: string, validators: Validators): Ledger<Record> {
+export function readLedger<Record>(file: string, format: Required<RecordFormat>): Ledger<Record> {
   if (!existsSync(file)) return { entries: [], damaged: [] };
   const stat = statSync(file);
   if (stat.size > MAX_LEDGER_BYTES)
@@ -57,14 +56,14 @@ export function readLedger<Record>(file: string, validators: Validators): Ledger
     progress = { identity, entries: [], damaged: [], offset: 0, line: 1 };
     progressOf.set(file, progress);
   }
-  const torn = progress.offset < stat.size && readOn(file, stat.size, progress, validators);
+  const torn = progress.offset < stat.size && readOn(file, stat.size, progress, format);
   // The validators have checked each entry against its type.
-  const entries = progress.entries as Stored<Record>[];
+  const entries = progress.entries as unknown as Stored<Record>[];
   return { entries, damaged: torn ? [...progress.damaged, progress.line + 1] : progress.damaged };
 }
 
 /** Returns whether the last line is unreadable. It is left for next time, since its writer may not be done. */
-function readOn(file: string, size: number, progress: Progress, validators: Validators): boolean {
+function readOn(file: string, size: number, progress: Progress, format: Required<RecordFormat>): boolean {
   const descriptor = openSync(file, 'r');
   try {
     for (let length = CHUNK_BYTES; progress.offset < size; ) {
@@ -77,11 +76,12 @@ function readOn(file: string, size: number, progress: Progress, validators: Vali
         if (next < 0 && !atEnd) break;
         const end = next < 0 ? bytes.length : next;
         const line = bytes.toString('utf8', start, end).trim();
-        const entry = line ? parseEntry(file, line, validators) : undefined;
-        if (line && !entry && next < 0) return true;
+        const records = line ? parseLine(file, line, format, progress.entries) : [];
+        if (!records && next < 0) return true;
         if (bytes[start] === 10) progress.line++;
-        if (entry) progress.entries.push(Object.assign(entry, { seq: progress.entries.length }));
-        else if (line) progress.damaged.push(progress.line);
+        for (const record of records ?? [])
+          progress.entries.push(Object.assign(record, { seq: progress.entries.length }));
+        if (!records) progress.damaged.push(progress.line);
         progress.offset += end - start;
         start = end;
       }
@@ -93,8 +93,8 @@ function readOn(file: string, size: number, progress: Progress, validators: Vali
   }
 }
 
-function parseEntry(file: string, line: string, validators: Validators): { at: string } | undefined {
-  let value: { v?: unknown; type?: unknown; at: string } | null;
+function parseLine(file: string, line: string, format: Required<RecordFormat>, earlier: readonly Unchecked[]) {
+  let value: Unchecked | null;
   try {
     value = JSON.parse(line);
   } catch {
@@ -103,6 +103,5 @@ function parseEntry(file: string, line: string, validators: Validators): { at: s
   if (typeof value?.v === 'number' && value.v > FORMAT) {
     throw new UsageError(`${file} has format ${value.v}, and this Pawl reads format ${FORMAT}. Update Pawl.`);
   }
-  const known = value?.v === FORMAT && typeof value.at === 'string' && Object.hasOwn(validators, String(value.type));
-  return value && known && validators[String(value.type)]?.(value) ? value : undefined;
+  return value ? recordsIn(value, format, earlier) : undefined;
 }

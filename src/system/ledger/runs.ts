@@ -1,12 +1,12 @@
-import validators from 'validators:../../core/ledger/schema@runRecords';
 import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunRecord } from '../../core/ledger/schema';
+import type { Repo } from '../../core/run/code';
 import { fold, type Run } from '../../core/run/fold';
 import { UsageError } from '../../lib/problem/errors';
 import { readText } from '../files';
-import type { Repo } from '../git/repo';
 import { appendRecords, readLedger } from './file';
+import { formats } from './formats';
 import { safeName } from './sessions';
 
 // Beside the ledgers, `open/` and `sessions/` are indexes: they spare a hook from reading every old run.
@@ -35,7 +35,7 @@ export const runIdsOfSession = (repo: Repo, session: string): string[] =>
 const folded = new WeakMap<object, Run>();
 
 export function loadRun(repo: Repo, id: string): Run {
-  const ledger = readLedger<RunRecord>(ledgerFile(repo, id), validators);
+  const ledger = readLedger<RunRecord>(ledgerFile(repo, id), formats.run);
   const run = fold(id, ledger, folded.get(ledger.entries));
   if (run) folded.set(ledger.entries, run);
   if (run) return run;
@@ -43,7 +43,7 @@ export function loadRun(repo: Repo, id: string): Run {
 }
 
 export function appendToRun(repo: Repo, id: string, records: readonly RunRecord[]): void {
-  appendRecords(ledgerFile(repo, id), records);
+  appendRecords(ledgerFile(repo, id), records, formats.run);
   for (const record of records) {
     if (record.type === 'ended') rmSync(openMarker(repo, id), { force: true });
     // A lane is found through its parent.

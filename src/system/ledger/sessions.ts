@@ -1,9 +1,9 @@
-import validators from 'validators:../../core/ledger/schema@sessionRecords';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SessionEntry, SessionRecord } from '../../core/ledger/schema';
 import { type Env, userFolder } from '../plugin/folders';
 import { appendRecords, readLedger } from './file';
+import { formats } from './formats';
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -16,10 +16,10 @@ const fileOf = (env: Env, session: string): string => join(sessionsFolder(env), 
 
 /** What happened in an editor session, run or no run. Kept with the user, so that nothing lands in the project. */
 export const readSession = (env: Env, session: string): readonly SessionEntry[] =>
-  readLedger<SessionRecord>(fileOf(env, session), validators).entries;
+  readLedger<SessionRecord>(fileOf(env, session), formats.session).entries;
 
 export const appendToSession = (env: Env, session: string, records: readonly SessionRecord[]): void =>
-  appendRecords(fileOf(env, session), records);
+  appendRecords(fileOf(env, session), records, formats.session);
 
 /** Looks at a few sessions each time, which keeps pace with new ones and never slows a start. */
 export function forgetOldSessions(env: Env): void {

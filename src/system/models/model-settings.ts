@@ -1,5 +1,5 @@
 import type { Model } from '@anthropic-ai/sdk/resources/messages';
-import type { Settings } from '../settings/settings';
+import type { Settings } from '../../core/settings/settings';
 
 /** The ids that the SDK names, so that a default which it drops stops compiling. */
 type Named<Id> = Id extends string ? (string extends Id ? never : Id) : never;

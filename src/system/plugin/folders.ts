@@ -1,12 +1,12 @@
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { os } from './built-ins';
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
 /** Bundles sit in `dist/`; under the test runner this file sits two levels deeper. */
 export const pluginRoot: string = __filename.endsWith('.ts') ? join(__dirname, '../../..') : dirname(__dirname);
 
-export const homeFolder = (env: Env): string => env.HOME || env.USERPROFILE || os().homedir();
+export const homeFolder = (env: Env): string => env.HOME || env.USERPROFILE || homedir();
 
 const XDG = {
   config: ['XDG_CONFIG_HOME', '.config'],

@@ -1,9 +1,9 @@
-import validators from 'validators:./schema@settingsSchemas';
+import validators from 'validators:../../core/settings/schema@settingsSchemas';
+import type { SettingsFile } from '../../core/settings/schema';
 import { UsageError } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
 import { type Describe, readYaml, type YamlFault } from '../../lib/text/yaml';
 import { type Shape, settingShapes, unknownKey, validValue } from './keys';
-import type { SettingsFile } from './schema';
 
 const FORMAT = 1;
 const SHOWN_FAULTS = 10;

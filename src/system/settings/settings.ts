@@ -1,31 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Repo } from '../../core/run/code';
+import type { SettingsFile } from '../../core/settings/schema';
+import { DEFAULTS, type Settings } from '../../core/settings/settings';
 import { readText } from '../files';
-import type { Repo } from '../git/repo';
 import { type Env, userFolder } from '../plugin/folders';
-import { loadBundle } from '../plugin/load-bundle';
-import type { SettingsFile } from './schema';
-import { SENSITIVE_PATHS } from './sensitive-paths';
-
-export const DEFAULTS = {
-  autonomy: false,
-  sensitivePaths: SENSITIVE_PATHS,
-  planFolders: ['docs/plans', 'docs/specs', 'docs/*/plans', 'docs/*/specs'],
-  planningFolder: '.planning',
-  requireCode: false,
-  smallChange: { files: 2, lines: 30 },
-  guard: true,
-  models: {},
-};
-
-/** A repository can neither turn off the guard nor choose what reviews its code. */
-export const USER_ONLY = ['guard', 'review'];
-
-export type Settings = SettingsFile &
-  typeof DEFAULTS & {
-    /** What the project's file asks for and may not have, said for the user. */
-    readonly refused?: string;
-  };
+import { parseSettings } from './parse';
 
 export const userSettingsFile = (env: Env): string => join(userFolder('config', env), 'config.yaml');
 export const projectSettingsFile = (root: string): string => join(root, '.pawl', 'config.yaml');
@@ -36,9 +16,7 @@ export const settingsRoot = (repo: Repo | undefined): string | undefined =>
 
 export function readSettingsFile(path: string): SettingsFile {
   const text = readText(path);
-  return text === undefined
-    ? {}
-    : loadBundle<typeof import('../../app/bundles/settings')>('settings').parseSettings(path, text);
+  return text === undefined ? {} : parseSettings(path, text);
 }
 
 /** Project settings win, except for the keys in `USER_ONLY`. */

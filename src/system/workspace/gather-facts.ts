@@ -2,26 +2,32 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { writtenByChecks } from '../../core/checks/check-record';
 import type { SessionEntry, SessionRecord } from '../../core/ledger/schema';
-import type { Facts, HostProfile } from '../../core/run/facts';
+import type { Registry } from '../../core/rules';
+import type { Repo, Snapshot } from '../../core/run/code';
+import type { Facts, Probes } from '../../core/run/facts';
 import type { Run } from '../../core/run/fold';
+import type { HostProfile } from '../../core/run/host';
 import { locate } from '../../core/run/position';
-import { loadCatalog } from '../../features/playbooks/load-catalog';
 import { UsageError } from '../../lib/problem/errors';
+import { readCheckLine, withoutPager } from '../../lib/shell/check-line';
+import { commandsIn } from '../../lib/shell/unwrap';
+import { pathWithin } from '../../lib/text/paths';
+import type { Feature } from '../feature';
 import { readText } from '../files';
 import { untouched } from '../git/byproducts';
 import { changedPaths, diffSince } from '../git/changes';
 import { type NotCode, takeGlance } from '../git/glance';
-import { branchOf, findRepo, pathWithin, type Repo, realPath, trunkNames, unfinishedOperation } from '../git/repo';
-import { type Snapshot, takeSnapshot } from '../git/snapshot';
+import { branchOf, findRepo, realPath, trunkNames, unfinishedOperation } from '../git/repo';
+import { takeSnapshot } from '../git/snapshot';
 import { loadRun, openRunIds, runFolder } from '../ledger/runs';
 import { readSession } from '../ledger/sessions';
 import { type Env, homeFolder, pluginRoot } from '../plugin/folders';
-import { loadBundle } from '../plugin/load-bundle';
 import { loadSettings } from '../settings/settings';
 import { notCode, type Starting } from './not-code';
 import { inLane, runOfSession, runOfWorktree, runWithId } from './select-run';
 
 export interface Place {
+  readonly registry: Registry<Feature>;
   readonly cwd: string;
   readonly env: Env;
   readonly host: HostProfile;
@@ -40,6 +46,9 @@ export interface Place {
 export type Memory = Map<string, unknown>;
 
 export interface GatheredFacts extends Facts {
+  readonly env: Env;
+  /** Works an answer out once, until the files may have changed. */
+  readonly remember: <Value>(key: string, work: () => Value) => Value;
   readonly notCode: (repo?: Repo) => NotCode;
   readonly positionWasRead: () => boolean;
   readonly forgetSession: () => void;
@@ -52,15 +61,13 @@ const remembering =
     return memory.get(key) as Value;
   };
 
-const shell = () => loadBundle<typeof import('../../app/bundles/shell')>('shell');
-
 function packageFolder(root: string, folder: string): string {
   const top = !pathWithin(root, folder) || existsSync(join(folder, 'package.json'));
   return top ? folder : packageFolder(root, dirname(folder));
 }
 
 export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
-  const { env, host, session, runId } = place;
+  const { registry, env, host, session, runId } = place;
   const ledgers: Memory = new Map();
   const [keep, untilNextRecord] = [remembering(lasting), remembering(ledgers)];
   const cwd = keep('cwd', () => realPath(place.cwd));
@@ -87,7 +94,10 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
     keep('settings', () => loadSettings(env, existsSync(join(repo?.root ?? cwd, '.pawl')) ? repo?.root : repo?.main));
   const ignored = (where: Repo, more: readonly string[] = []): NotCode =>
     untilNextRecord(`ignored ${where.root} ${more}`, () =>
-      notCode(settings(), run(), place.starting, [...untouched(where.root, writtenByChecks(facts, where)), ...more]),
+      notCode(registry, settings(), run(), place.starting, [
+        ...untouched(where.root, writtenByChecks(facts, where)),
+        ...more,
+      ]),
     );
   const required = (given = workRepo()): Repo => {
     if (given) return given;
@@ -100,7 +110,12 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
     return (): Snapshot => keep(`snapshot ${key}`, () => takeSnapshot(where, exclusions, glance));
   };
   const snapshot = (given?: Repo, byproducts?: readonly string[]): Snapshot => moment(required(given), byproducts)();
+  const probe = {} as Probes;
   const facts: GatheredFacts = {
+    registry,
+    probe,
+    env,
+    remember: keep,
     host,
     session,
     cwd,
@@ -126,11 +141,13 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
       };
     },
     attended: () => place.attended ?? sessionLog('opened').at(-1)?.attended ?? true,
-    catalog: () => keep('catalog', () => loadCatalog(repo?.root)),
+    openRuns: () => (repo ? openRunIds(repo).map((id) => loadRun(repo, id)) : []),
     otherRuns: () =>
-      (repo ? openRunIds(repo).map((id) => loadRun(repo, id)) : []).filter(
-        (other) => other.id !== run()?.id && (!session || other.session !== session || other.phase === 'paused'),
-      ),
+      facts
+        .openRuns()
+        .filter(
+          (other) => other.id !== run()?.id && (!session || other.session !== session || other.phase === 'paused'),
+        ),
     ofRun: (id) => untilNextRecord(`run ${id}`, () => gatherFacts({ ...place, runId: id }, lasting)),
     runFolder: ({ id }) => runFolder(required(repo), id),
     position: () =>
@@ -151,16 +168,18 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
     diffSince: (commit, where) => diffSince(where, commit, snapshot(where), ignored(where)),
     read: (path) => readText(workPath(path)),
     exists: (path) => existsSync(workPath(path)),
-    commandsIn: (line) => keep(`commands ${line}`, () => shell().commandsIn(line)),
+    commandsIn: (line) => keep(`commands ${line}`, () => commandsIn(line)),
     checkLine: (line, from, root) =>
-      shell().readCheckLine(line, {
+      readCheckLine(line, {
         root,
         cwd: from,
         enter: (folder, target) => realPath(resolve(folder, target.replace(/^~(?=\/|$)/, homeFolder(env)))),
         packageFolder: (folder) => packageFolder(root, folder),
       }),
-    withoutPager: (line) => shell().withoutPager(line),
-    documents: () => loadBundle('documents'),
+    withoutPager: (line) => withoutPager(line),
+    realPath,
+    trunks: trunkNames,
   };
+  Object.assign(probe, ...registry.features.map(({ probes }) => probes?.(facts)));
   return facts;
 }

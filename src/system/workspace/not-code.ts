@@ -1,10 +1,10 @@
 import { basename, isAbsolute } from 'node:path';
 import type { Step } from '../../core/ledger/parts';
+import type { Registry } from '../../core/rules';
 import type { Run } from '../../core/run/fold';
-import { PLAN_FILE, PLANNING_FILES } from '../../features/task-plans/task-plan';
+import type { Settings } from '../../core/settings/settings';
 import { matchesAny } from '../../lib/text/glob';
 import type { NotCode } from '../git/glance';
-import type { Settings } from '../settings/settings';
 
 /** A run that is being opened: its file, if it has one, and its steps once they are known. */
 export interface Starting {
@@ -17,6 +17,7 @@ export const planPathspecs = (folders: readonly string[]): string[] =>
 
 /** Pawl's own files, plans, specs and planning files are never part of the code that is checked and reviewed. */
 export function notCode(
+  { features }: Registry,
   settings: Settings,
   run: Run | undefined,
   starting: Starting | undefined,
@@ -31,14 +32,13 @@ export function notCode(
   const planFolders = settings.planFolders.filter(
     (folder) => written.length === 0 || !written.some(matchesAny([folder])),
   );
+  const working = features.flatMap(({ workingFiles = [] }) => workingFiles);
   return {
     pathspecs: [
       ':(glob).pawl/**',
-      ...PLANNING_FILES.filter((name) => !written.some((path) => basename(path) === name)).map(
-        (name) => `:(glob)**/${name}`,
-      ),
-      // Another process may be in the middle of replacing the plan.
-      `:(glob)**/${PLAN_FILE}.*.tmp`,
+      ...working.filter((name) => !written.some((path) => basename(path) === name)).map((name) => `:(glob)**/${name}`),
+      // Another process may be in the middle of replacing one.
+      ...working.map((name) => `:(glob)**/${name}.*.tmp`),
       ...planPathspecs(planFolders),
       ...(file && !isAbsolute(file) ? [`:(literal)${file}`] : []),
     ],

@@ -1,9 +1,9 @@
+import type { Repo } from '../../core/run/code';
 import { isOpen, type Run } from '../../core/run/fold';
 import { openLanes } from '../../core/run/lanes';
 import { UsageError } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
 import { didYouMean } from '../../lib/text/nearest';
-import type { Repo } from '../git/repo';
 import { allRunIds, hasRun, isSetAside, loadRun, openRunIds, runIdsOfSession } from '../ledger/runs';
 
 const RECENT_RUNS = 20;

@@ -1,21 +1,13 @@
-import { mirrors } from '../../app/mirrors';
-import { assignmentAt } from '../../core/agents/dispatch';
-import { boundAt, inFlight } from '../../core/agents/rounds';
 import type { RunRecord, SessionRecord } from '../../core/ledger/schema';
-import { entriesOf, withRecords } from '../../core/run/fold';
+import type { History } from '../../core/run/code';
+import { withRecords } from '../../core/run/fold';
 import { openLanes } from '../../core/run/lanes';
 import { requestOf } from '../../core/run/request';
-import { reviewerBrief } from '../../features/reviews/reviewer-brief';
-import { type History, implementerBrief, reviewSubject } from '../../features/reviews/run-briefs';
 import { UsageError } from '../../lib/problem/errors';
-import { replaceFile } from '../files';
-import { baseAfterRebase, diffSince } from '../git/changes';
+import { baseAfterRebase, commitsSince, diffSince } from '../git/changes';
 import { appendToRun } from '../ledger/runs';
 import { appendToSession } from '../ledger/sessions';
 import { type GatheredFacts, gatherFacts, type Memory, type Place } from './gather-facts';
-
-const recordVerdict = (run: string): string =>
-  `\n## Record your verdict\n\nRun \`pawl verdict --run ${run} pass\`. For a failure, put \`fail "[important] path:line text"\` in place of \`pass\`, with one argument per finding.\n`;
 
 /** The shell around the pure core: it gathers facts, and writes what was decided. */
 export interface Workspace {
@@ -53,7 +45,8 @@ export function openWorkspace(given: Place): Workspace {
     const before = facts;
     // A run that has just ended stays the subject of this command, even if it was started inside another.
     select(run.id);
-    for (const mirror of mirrors) mirror(withRecords(run, all), all, before);
+    for (const mirror of place.registry.features.flatMap(({ mirrors = [] }) => mirrors))
+      mirror(withRecords(run, all), all, before);
   }
 
   function history(): History {
@@ -61,6 +54,7 @@ export function openWorkspace(given: Place): Workspace {
     if (!repo) throw new UsageError("The run's checkout is gone. `pawl status` says how to go on.");
     return {
       repo,
+      commits: (since) => commitsSince(repo, since),
       base: (commit) => baseAfterRebase(repo, commit),
       diff: (commit) => diffSince(repo, commit, facts.snapshot(), facts.notCode()),
     };
@@ -72,26 +66,10 @@ export function openWorkspace(given: Place): Workspace {
     for (const lane of lanes) openWorkspace({ ...place, runId: lane.run }).settle();
     if (run && lanes.length > 0) select(run.id);
     if (facts.position()?.pending.length) record([]);
-    const position = facts.position();
-    const assignment = position && assignmentAt(position, facts);
-    if (!assignment) return;
-    const { context, need, briefPath } = assignment;
-    const latest = context.run.dispatches.at(-1);
-    const beingRead =
-      latest?.kind === need.kind &&
-      inFlight(context, latest) &&
-      (!need.review || latest.tree === facts.snapshot().tree);
-    if (beingRead && facts.exists(briefPath)) return;
-    const brief = need.review
-      ? reviewerBrief(reviewSubject(context, need.review, history()))
-      : implementerBrief(assignment, history());
-    const last = entriesOf(context.run, 'reported').findLast(({ seq }) => seq > boundAt(context.run));
-    const reportsShow = facts.host.observesAgents || (last?.status ?? last?.pass) !== undefined;
-    const reporting = need.review && !reportsShow ? facts.host.localise(recordVerdict(context.run.id)) : '';
-    replaceFile(briefPath, brief + reporting);
+    for (const { prepare } of place.registry.features) prepare?.(workspace);
   }
 
-  return {
+  const workspace: Workspace = {
     place: given,
     facts: () => facts,
     select,
@@ -121,4 +99,5 @@ export function openWorkspace(given: Place): Workspace {
       facts = gatherFacts(place, lasting);
     },
   };
+  return workspace;
 }

@@ -13,6 +13,8 @@ import { harnessOf } from '../../unattended/metric';
 
 export const verify: Command = {
   name: 'verify',
+  effect: 'runs',
+  printsStep: true,
   usage: '-- CMD…',
   summary:
     'Run a check, pass its output and exit code through, and record it. A single argument is a shell line, run with pipefail. The harness of `pawl metric` is run several times and judged.',

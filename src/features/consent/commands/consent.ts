@@ -7,6 +7,8 @@ import { type UserCommand, userRecords } from '../consent';
 function forTheUser(name: UserCommand, usage: string, summary: string): Command {
   return {
     name,
+    effect: 'user-only',
+    printsStep: true,
     usage,
     summary: `${summary} Only the user can: at a terminal, by typing /pawl:${name}, or by allowing an agent's call.`,
     run({ args, runtime, workspace }) {

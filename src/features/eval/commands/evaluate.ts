@@ -1,6 +1,6 @@
 import { UsageError } from '../../../lib/problem/errors';
 import { count, fewOf } from '../../../lib/text/excerpt';
-import type { Call, Outcome } from '../../../system/cli/command';
+import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { openApi, requireKey } from '../../../system/models/api';
 import { interruptible, limitTo } from '../../../system/models/job';
 import { modelId, modelSettings } from '../../../system/models/model-settings';
@@ -68,7 +68,7 @@ const detailOf = ({ trial, arm, n, transcript, grades, error }: Attempt) => ({
   ...transcript,
 });
 
-export async function evaluate(call: Call): Promise<Outcome> {
+async function run(call: Call): Promise<Outcome> {
   const { flag, option, runtime, workspace } = call;
   const { env } = runtime;
   if (!flag('dry-run')) requireKey(env);
@@ -111,3 +111,21 @@ export async function evaluate(call: Call): Promise<Outcome> {
     ),
   };
 }
+
+export const evaluate: Command = {
+  name: 'eval',
+  effect: 'runs',
+  usage: '[SKILL|CASE|PATH…]',
+  summary:
+    "Run a skill's cases with it and without it: by default all of this project's, or else Pawl's own. A case is evals/SKILL/CASE/prompt.md with graders/NAME.md. Needs ANTHROPIC_API_KEY.",
+  options: {
+    'runs N': 'Runs in each arm; 5 unless the case says otherwise.',
+    'skill PATH': "Try this draft in place of the cases' own skill.",
+    'model ID': 'The candidate, in place of review.evalModel.',
+    'judge ID': 'The judge, in place of review.judgeModel.',
+    'threshold SCORE': 'Exit 1 if a case scores less with the skill; 1 by default.',
+    fresh: 'Drop the runs kept from an unfinished job.',
+    'dry-run': 'Check the cases, show the size and the number of calls, and send nothing.',
+  },
+  run,
+};

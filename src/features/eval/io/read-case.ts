@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../../../lib/problem/errors';
-import { pathWithin, realPath } from '../../../system/git/repo';
+import { pathWithin } from '../../../lib/text/paths';
+import { realPath } from '../../../system/git/repo';
 import type { CallPattern, CaseFile, GraderFile, PromptFront } from './case-schema';
 import { checkedYaml, find, readFronted, textAt } from './sources';
 

@@ -1,10 +1,12 @@
 import validators from 'validators:./case-schema@evalSchemas';
 import { join } from 'node:path';
+import type { Repo } from '../../../core/run/code';
 import { UsageError } from '../../../lib/problem/errors';
 import { readMarkdown } from '../../../lib/text/markdown';
+import { pathWithin } from '../../../lib/text/paths';
 import { readYaml } from '../../../lib/text/yaml';
 import { readText } from '../../../system/files';
-import { pathWithin, type Repo, realPath } from '../../../system/git/repo';
+import { realPath } from '../../../system/git/repo';
 import { ignoredAmong } from '../../../system/models/ignored';
 import { pluginRoot } from '../../../system/plugin/folders';
 import type { evalSchemas } from './case-schema';

@@ -1,7 +1,8 @@
 import { dirname, posix, resolve } from 'node:path';
+import type { Repo } from '../../../core/run/code';
 import { UsageError } from '../../../lib/problem/errors';
+import { pathWithin } from '../../../lib/text/paths';
 import { redact } from '../../../lib/text/redact';
-import { pathWithin, type Repo } from '../../../system/git/repo';
 import { modelId } from '../../../system/models/model-settings';
 import { BOOTSTRAP } from '../../playbooks/read-entry';
 import { type Case, callPattern, caseFolders, type Grader, typedIn } from './read-case';

@@ -3,11 +3,12 @@ import { orElse, UsageError } from '../../../lib/problem/errors';
 import { shellWord } from '../../../lib/text/quote';
 import type { Command } from '../../../system/cli/command';
 import { explain } from '../actions';
+import { risksIn } from '../io/risks';
 import { permissionFor } from '../permission';
-import { risksIn } from '../risks';
 
 export const guard: Command = {
   name: 'guard',
+  effect: 'reads',
   usage: 'COMMAND',
   summary:
     'Say whether the guard would ask about a shell line, and why. Quote the line, or put it after `--`. Nothing is run.',

@@ -3,11 +3,12 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { UsageError } from '../../../lib/problem/errors';
 import { isError } from '../../../lib/problem/finding';
 import { didYouMean } from '../../../lib/text/nearest';
+import { pathWithin } from '../../../lib/text/paths';
 import type { Command } from '../../../system/cli/command';
 import { isFile, MAX_DOCUMENT_BYTES, readText } from '../../../system/files';
-import { pathWithin, realPath } from '../../../system/git/repo';
+import { realPath } from '../../../system/git/repo';
 import { readStdin } from '../../../system/stdin';
-import type { LintKind } from '../lint/kind';
+import { isHostPlan, type LintKind } from '../lint/kind';
 import { annotation, findingLines, summary } from '../lint/output';
 
 const KINDS: readonly LintKind[] = ['plan', 'task-plan', 'spec', 'skill', 'playbook'];
@@ -36,6 +37,7 @@ function expand(given: string, cwd: string): string[] {
 
 export const lint: Command = {
   name: 'lint',
+  effect: 'reads',
   usage: 'FILE|FOLDER|-…',
   summary: 'Check plans, specs, task plans, skills and playbooks. `-` reads standard input.',
   options: { 'kind KIND': `${KINDS.join(', ')}. By default, told from the path and the content.` },
@@ -55,10 +57,10 @@ export const lint: Command = {
       const file = realPath(resolve(facts.cwd, path));
       const text = path === '-' ? piped || input() : (readText(file) ?? '');
       // A plan's paths start from its own repository, unless an editor keeps it away from the one that it is about.
-      const home = facts.documents().isHostPlan(file) ? facts.repo : (facts.repoAt(dirname(file)) ?? facts.repo);
+      const home = isHostPlan(file) ? facts.repo : (facts.repoAt(dirname(file)) ?? facts.repo);
       const root = home?.root ?? facts.cwd;
       const inner = pathWithin(root, file) ?? file;
-      return { ...facts.documents().lintDocument({ path: inner, text, root, settings: facts.settings() }, kind), path };
+      return { ...facts.probe.lintDocument({ path: inner, text, root, settings: facts.settings() }, kind), path };
     });
     const top = realPath(runtime.env.GITHUB_WORKSPACE ?? facts.repo?.root ?? facts.cwd);
     const lines = files.flatMap(({ path, findings }) =>

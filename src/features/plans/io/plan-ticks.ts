@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
+import type { Mirror } from '../../../system/feature';
 import { readBytes, replaceFile } from '../../../system/files';
-import type { Mirror } from '../../../system/workspace/mirror';
+import { readPlan } from '../read/read-plan';
 
 /** Ticks a finished task's boxes, and leaves every other byte of the plan alone. */
-export const planTicks: Mirror = (run, added, facts) => {
+export const planTicks: Mirror = (run, added, _facts) => {
   const finished = new Set(
     added.flatMap((record) => (record.type === 'closed' && record.how !== 'waived' ? [record.step] : [])),
   );
@@ -11,7 +12,7 @@ export const planTicks: Mirror = (run, added, facts) => {
   const path = resolve(run.root, run.start.source.name);
   const bytes = run.start.source.kind === 'plan' && !run.start.parent && ids.size > 0 ? readBytes(path) : undefined;
   if (!bytes) return;
-  const { tasks } = facts.documents().readPlan(new TextDecoder().decode(bytes));
+  const { tasks } = readPlan(new TextDecoder().decode(bytes));
   const boxes = new Set(tasks.flatMap(({ id, boxes }) => (ids.has(id) ? boxes : [])));
   const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
   const ticked = lines.map((line, n) => (boxes.has(n + 1) ? line.replace('[ ]', '[x]') : line));

@@ -1,6 +1,6 @@
 import { type Finding, findingLine, isError } from '../../../lib/problem/finding';
 import { count } from '../../../lib/text/excerpt';
-import type { LintReport } from './lint';
+import type { LintReport } from '../io/lint';
 
 /** GitHub's workflow commands: https://docs.github.com/actions/reference/workflow-commands-for-github-actions */
 export function annotation(path: string, { severity, line, endLine, rule, message, fix }: Finding): string {

@@ -1,7 +1,7 @@
+import type { Settings } from '../../../core/settings/settings';
 import type { Finding } from '../../../lib/problem/finding';
-import type { Settings } from '../../../system/settings/settings';
+import type { Project } from '../io/project';
 import type { Outline } from '../read/outline';
-import type { Project } from './project';
 import type { Snippet } from './snippet';
 
 /** A document, parsed once for all the rules. */

@@ -6,8 +6,8 @@ import { type Finding, isError } from '../../../lib/problem/finding';
 import { digest } from '../../../lib/text/digest';
 import { asData } from '../../../lib/text/excerpt';
 import { matchesAny } from '../../../lib/text/glob';
+import { pathWithin } from '../../../lib/text/paths';
 import { shellWord } from '../../../lib/text/quote';
-import { pathWithin, realPath } from '../../../system/git/repo';
 import { findingLines } from '../lint/output';
 
 const SHOWN_FINDINGS = 10;
@@ -30,7 +30,7 @@ const topOutsideGit = (file: string, facts: Facts): string => file.match(/^(.+)[
 /** Errors come back at every save, since they block the plan. A warning is said once. */
 export const lintOnSave = reaction('tell', ['after-edit'], ({ path, agent }, facts) => {
   if (!/\.(md|markdown)$/i.test(path) || /^(readme|index)\./i.test(basename(path))) return undefined;
-  const file = realPath(path);
+  const file = facts.realPath(path);
   const root = facts.repoAt(dirname(file))?.root ?? topOutsideGit(file, facts);
   const inner = pathWithin(root, file) ?? file;
   const isWatched = matchesAny(facts.settings().planFolders);
@@ -38,7 +38,7 @@ export const lintOnSave = reaction('tell', ['after-edit'], ({ path, agent }, fac
   const text = facts.read(file);
   if (text === undefined) return undefined;
 
-  const { findings } = facts.documents().lintDocument({ path: inner, text, root, settings: facts.settings() });
+  const { findings } = facts.probe.lintDocument({ path: inner, text, root, settings: facts.settings() });
   const topic = `lint ${agent?.id ?? ''} ${digest(file)}`;
   const told = new Set(alreadyTold(facts, topic));
   const warnings = findings.filter((finding) => !isError(finding));

@@ -16,7 +16,7 @@ const where = (facts: Facts) => ({ root: facts.repo?.root ?? facts.cwd, settings
 export const lintHostPlan = reaction('tell', ['before-plan-exit'], ({ plan, path }, facts) => {
   const text = plan || (path && facts.read(path));
   if (!text || !facts.session || wasHeld(facts)) return undefined;
-  const { findings } = facts.documents().lintDocument({ ...where(facts), path, text, loose: true }, 'plan');
+  const { findings } = facts.probe.lintDocument({ ...where(facts), path, text, loose: true }, 'plan');
   const placeholders = findings.filter((finding) => isError(finding) && finding.rule.startsWith('placeholder/'));
   if (placeholders.length === 0) return undefined;
   const lines = findingLines('plan', placeholders.slice(0, SHOWN_FINDINGS)).join('\n');
@@ -33,7 +33,7 @@ export const offerHostPlan = reaction('tell', ['after-plan-exit'], ({ plan, path
   const text = path && (facts.read(path) ?? plan);
   if (!text || !facts.repo || activeRun(facts)) return { session };
   // The offer is made only where `pawl start` would take the plan as it is.
-  const { findings } = facts.documents().lintDocument({ ...where(facts), path, text }, 'plan');
+  const { findings } = facts.probe.lintDocument({ ...where(facts), path, text }, 'plan');
   if (findings.some(isError)) return { session };
   return { session, context: `To build this plan with checks and reviews: \`pawl start ${shellWord(path)}\`.` };
 });

@@ -4,11 +4,12 @@ import { allNames, entryText, indexText, withIncludes } from '../show';
 
 export const show: Command = {
   name: 'show',
+  effect: 'reads',
   usage: '[NAME…]',
   summary:
     'Print a skill, playbook or principle, and record that it was read. `skills`, `playbooks` and `principles` are indexes.',
   run({ args, runtime, workspace }) {
-    const catalog = workspace.facts().catalog();
+    const catalog = workspace.facts().probe.catalog();
     const indexes = args.length === 0 ? [allNames(catalog)] : args.flatMap((name) => indexText(catalog, name) ?? []);
     const entries = [
       ...new Set(args.flatMap((name) => (indexText(catalog, name) === undefined ? withIncludes(catalog, name) : []))),

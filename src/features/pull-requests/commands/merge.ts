@@ -6,9 +6,9 @@ import { shellWord } from '../../../lib/text/quote';
 import type { Call, Outcome } from '../../../system/cli/command';
 import { requireRepo, requireStep } from '../../../system/cli/run-access';
 import type { Workspace } from '../../../system/workspace/workspace';
-import { ghIn } from '../gh';
+import { ghIn } from '../io/gh';
+import { patchOfPull } from '../io/patch';
 import { mergeGaps, permission, verdictFor } from '../merge-rules';
-import { patchOfPull } from '../patch';
 import { linksAbove, type Pull, readPull } from '../pull';
 import { recordSight, statusOutcome } from './status';
 

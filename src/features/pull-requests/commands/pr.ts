@@ -1,15 +1,15 @@
 import { activeRun } from '../../../core/run/facts';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { minutesIn } from '../../../lib/text/duration';
-import type { Call, Outcome } from '../../../system/cli/command';
+import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { dispatchLine } from '../../units/prompts';
 import { coordinates } from '../../units/units';
-import { ghIn } from '../gh';
+import { ghIn } from '../io/gh';
+import { briefVerifier } from '../io/verifier-brief';
+import { watchPull } from '../io/watch';
 import { findingsData } from '../merge-rules';
 import { readPull, readStack } from '../pull';
 import { loosenedBy, verdictText } from '../verdicts';
-import { briefVerifier } from '../verifier-brief';
-import { watchPull } from '../watch';
 import { merge, subjectOf } from './merge';
 import { recordVerdict } from './reported-verdict';
 import { recordSight, statusOutcome, withNextStep } from './status';
@@ -80,7 +80,7 @@ const verdict = ({ args: [number = '', ...words], workspace }: Call): Outcome =>
 const ANYWHERE = { status, watch };
 const IN_A_RUN = { verify, verdict, 'sign-off': signOff, merge };
 
-export function pr(call: Call): Promise<Outcome> {
+function run(call: Call): Promise<Outcome> {
   const { workspace, args, flag } = call;
   const [name = '', action] = Object.entries({ ...ANYWHERE, ...IN_A_RUN }).find(([each]) => each === args[0]) ?? [];
   if (name in IN_A_RUN && !activeRun(workspace.facts()))
@@ -88,3 +88,21 @@ export function pr(call: Call): Promise<Outcome> {
   const chosen = action ?? (flag('watch') ? watch : status);
   return withNextStep(workspace, () => chosen({ ...call, args: action ? args.slice(1) : args }));
 }
+
+export const pr: Command = {
+  name: 'pr',
+  effect: 'runs',
+  printsStep: true,
+  usage: '[watch|verify|merge|sign-off] [NUMBER|URL|BRANCH]',
+  summary:
+    'Say whether a pull request is ready, and what blocks it. `watch` waits for its checks, `verify` briefs a verifier, ' +
+    "`merge` lands it given the user's grant and that verifier's pass, and `sign-off NUMBER WHY` accepts a looser limit.",
+  options: {
+    stack: 'Include the pull requests below and above it. The exit code is that of the lowest.',
+    watch: 'The same as `pawl pr watch`.',
+    'interval SECONDS': 'How often `watch` looks. 20 by default.',
+    'timeout SECONDS': 'How long `watch` waits. 100 by default; run a longer one in the background.',
+    'method METHOD': "`merge`, `squash` or `rebase`. GitHub's default for you otherwise.",
+  },
+  run,
+};

@@ -1,4 +1,3 @@
-import { adapters } from '../../../app/adapters';
 import { entriesOf } from '../../../core/run/fold';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import type { Outcome } from '../../../system/cli/command';
@@ -13,7 +12,10 @@ export function recordVerdict(
   [commit = '', ...lines]: readonly string[],
 ): Outcome {
   const { run, facts } = requireStep(workspace);
-  if (facts.host.observesAgents || adapters.some(({ name, observesAgents }) => name === run.host && observesAgents))
+  if (
+    facts.host.can.showAgentResults ||
+    facts.registry.hosts.some(({ name, can }) => name === run.host && can.showAgentResults)
+  )
     throw new Refusal(
       "This host shows a verifier's own result, so a reported verdict is refused. Dispatch the verifier.",
     );

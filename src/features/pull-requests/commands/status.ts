@@ -1,11 +1,11 @@
 import type { RunRecord } from '../../../core/ledger/schema';
 import { activeRun } from '../../../core/run/facts';
+import { openStepKey } from '../../../core/run/steps';
 import { viewOf, viewText } from '../../../core/run/view';
 import { asData, clip, count, oneLine } from '../../../lib/text/excerpt';
 import { redact } from '../../../lib/text/redact';
 import type { Outcome } from '../../../system/cli/command';
 import type { Workspace } from '../../../system/workspace/workspace';
-import { openStepKey } from '../../unattended/contract';
 import type { Thread } from '../gh-schema';
 import type { Pull } from '../pull';
 import { readinessOf } from '../readiness';

@@ -1,12 +1,12 @@
+import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
 import { viewOf } from '../../../core/run/view';
 import { UsageError } from '../../../lib/problem/errors';
 import { minutesIn } from '../../../lib/text/duration';
 import { oneLine } from '../../../lib/text/excerpt';
-import type { Call, Outcome } from '../../../system/cli/command';
+import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
-import type { Repo } from '../../../system/git/repo';
 import { allRunIds, isSetAside, loadRun } from '../../../system/ledger/runs';
 import { renderReport, STYLES, TSV_HEADER, tsvLine } from '../render';
 import { reportOf } from '../report';
@@ -53,10 +53,11 @@ function listRuns({ workspace, flag }: Call): Outcome {
   return { json: { runs }, text: lines.join('\n') || 'No run is on record here.', verbatim: true };
 }
 
-function writeTsv(run: Run, since: string | undefined, { runtime, flag }: Call): Outcome {
-  if (flag('json')) return { json: { rows: [...rowsOf(run, since)] }, text: '', verbatim: true };
+function writeTsv(run: Run, since: string | undefined, { runtime, flag, workspace }: Call): Outcome {
+  if (flag('json'))
+    return { json: { rows: [...rowsOf(run, workspace.facts().registry, since)] }, text: '', verbatim: true };
   let lines = [TSV_HEADER];
-  for (const row of rowsOf(run, since)) {
+  for (const row of rowsOf(run, workspace.facts().registry, since)) {
     if (lines.length === ROWS_PER_WRITE) {
       runtime.out(`${lines.join('\n')}\n`);
       lines = [];
@@ -66,7 +67,7 @@ function writeTsv(run: Run, since: string | undefined, { runtime, flag }: Call):
   return { json: {}, text: lines.join('\n'), verbatim: true };
 }
 
-export function report(call: Call): Outcome {
+function run(call: Call): Outcome {
   const { workspace, option, flag } = call;
   const format = formatOf(call);
   if (flag('list')) return listRuns(call);
@@ -84,7 +85,13 @@ export function report(call: Call): Outcome {
     };
   }
   if (format === 'tsv') return writeTsv(run, since, call);
-  const made = reportOf(run, viewOf(facts.position(), facts), flag('all') ? Number.POSITIVE_INFINITY : SHOWN, since);
+  const made = reportOf(
+    run,
+    viewOf(facts.position(), facts),
+    facts.registry,
+    flag('all') ? Number.POSITIVE_INFINITY : SHOWN,
+    since,
+  );
   // At a terminal the worktree's open run is taken, which may be an old one that somebody left.
   const newest = option('run') || facts.session ? undefined : newerRun(requireRepo(workspace), run);
   if (newest)
@@ -93,3 +100,17 @@ export function report(call: Call): Outcome {
     );
   return { json: made, text: renderReport(made, STYLES[format]), verbatim: true };
 }
+
+export const report: Command = {
+  name: 'report',
+  effect: 'reads',
+  usage: '[--format text|markdown|tsv]',
+  summary: "Print what needs the user's attention, then each step of the run with its evidence.",
+  options: {
+    'format FORMAT': '`text`, `markdown` for a pull request, or `tsv` with one row per decision.',
+    'since WHEN': "Add the log since `8h` ago, a date, or the user's previous `prompt`.",
+    all: 'Print every item in full, not the latest 20 of each list.',
+    list: 'List the runs on record in this repository.',
+  },
+  run,
+};

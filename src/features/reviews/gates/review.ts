@@ -52,7 +52,7 @@ export const review: GateRule = {
     );
     if (passed && !panelStillOut(context, which, tree)) return undefined;
     if (which === 'quality' && ruledAway(context, standingFailures(context, tree))) return undefined;
-    const kind = step.kind === 'step' ? 'review' : `${which}-review`;
+    const kind = step.kind === 'step' ? 'review' : (`${which}-review` as const);
     return { kind, review: which, missing: [`${whyNone(context, which, tree)} Dispatch the reviewer.`] };
   },
 };

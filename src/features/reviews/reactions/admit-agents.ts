@@ -1,10 +1,11 @@
 import { type Assignment, assignmentAt } from '../../../core/agents/dispatch';
+import type { Dispatch } from '../../../core/agents/fold';
 import { implementersOf } from '../../../core/agents/rounds';
 import type { HookEvent } from '../../../core/events/event';
 import { type Decision, deny, reaction } from '../../../core/events/reaction';
 import type { RunRecord } from '../../../core/ledger/schema';
 import { activeRun, type Facts } from '../../../core/run/facts';
-import type { Dispatch, Run } from '../../../core/run/fold';
+import type { Run } from '../../../core/run/fold';
 import type { Position } from '../../../core/run/position';
 import { viewOf, viewText } from '../../../core/run/view';
 import { digest } from '../../../lib/text/digest';

@@ -1,14 +1,15 @@
 import { readReport } from '../../../core/agents/agent-report';
+import type { Dispatch } from '../../../core/agents/fold';
 import { reaction } from '../../../core/events/reaction';
 import type { RunRecord } from '../../../core/ledger/schema';
 import { CLOSING_KEY } from '../../../core/run/closing-step';
 import { activeRun, type Facts } from '../../../core/run/facts';
-import { type Dispatch, type Run, withRecords } from '../../../core/run/fold';
+import { type Run, withRecords } from '../../../core/run/fold';
 import { locate } from '../../../core/run/position';
 
 function reported(agent: string, message: string, facts: Facts): RunRecord {
   const { tree, head } = facts.snapshot();
-  const unseen = message === '' && !facts.host.observesAgents;
+  const unseen = message === '' && !facts.host.can.showAgentResults;
   return { type: 'reported', agent, ...readReport(message), ...(unseen && { unseen }), tree, head };
 }
 

@@ -4,21 +4,22 @@ import type { Command } from '../../../system/cli/command';
 import { readStdin } from '../../../system/stdin';
 import { saysToSkip } from '../../stop-check/wishes';
 import { loadCommand } from '../hint';
-import { loadRouter } from '../load-router';
+import { route as routeOf } from '../router';
 
 const MAX_PROMPT_MEGABYTES = 32;
 
 export const route: Command = {
   name: 'route',
+  effect: 'reads',
   usage: 'TEXT',
   summary: 'Name the playbook or skill that fits a prompt, or none. With - the prompt is standard input.',
   options: { scores: 'Also list the score of every name whose triggers matched.' },
   run({ args, flag, runtime, workspace }) {
     if (args.length === 0) throw new UsageError('Give the prompt: `pawl route "the cart total is wrong"`.');
     const prompt = args.join(' ') === '-' ? new TextDecoder().decode(readStdin(MAX_PROMPT_MEGABYTES)) : args.join(' ');
-    const catalog = workspace.facts().catalog();
+    const catalog = workspace.facts().probe.catalog();
     for (const fault of catalog.faults) runtime.err(`${findingLine(fault.path, fault)}\n`);
-    const { entry: best, scores } = loadRouter().route(prompt, catalog);
+    const { entry: best, scores } = routeOf(prompt, catalog);
     const entry = saysToSkip('process', prompt) ? undefined : best;
     const lines = flag('scores') ? scores.map(({ name, score }) => `${score.toFixed(1).padStart(5)} ${name}`) : [];
     return {

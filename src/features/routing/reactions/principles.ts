@@ -1,10 +1,10 @@
+import { lookUp } from '../../../core/content/catalog';
 import { ifNew, reaction } from '../../../core/events/reaction';
 import { pawlCalls } from '../../../core/events/shell-calls';
 import { inContext, thisTurn, turnStart } from '../../../core/events/turn';
 import type { SessionRecord } from '../../../core/ledger/schema';
-import { lookUp } from '../../playbooks/catalog';
 import { entryText } from '../../playbooks/show';
-import { loadRouter } from '../load-router';
+import { principlesCited, principlesInvoked } from '../principles';
 
 /** Three fit a hook's context with room to spare. */
 const MAX_INJECTED = 3;
@@ -14,9 +14,7 @@ const reading = (name: string): SessionRecord => ({ type: 'read', name });
 export const injectPrinciples = reaction('tell', ['prompt'], ({ human, agent, text }, facts) => {
   if (!human || agent) return undefined;
   const known = inContext(facts);
-  const wanted = loadRouter()
-    .principlesInvoked(text, facts.catalog())
-    .filter(({ name }) => !known.has(name));
+  const wanted = principlesInvoked(text, facts.probe.catalog()).filter(({ name }) => !known.has(name));
   if (wanted.length === 0) return undefined;
   const [given, rest] = [wanted.slice(0, MAX_INJECTED), wanted.slice(MAX_INJECTED).map(({ name }) => name)];
   const texts = given.map((entry) => `The principle ${entry.name}:\n${entryText(entry)}`);
@@ -32,7 +30,7 @@ export const recordShown = reaction('record', ['after-shell'], ({ command, exit 
     exit === 0 ? pawlCalls(command, facts).flatMap(([verb, ...names]) => (verb === 'show' ? names : [])) : [];
   if (asked.length === 0) return undefined;
   const recorded = new Set(thisTurn(facts, 'read').map(({ name }) => name));
-  const entries = asked.flatMap((name) => lookUp(facts.catalog().entries, name) ?? []);
+  const entries = asked.flatMap((name) => lookUp(facts.probe.catalog().entries, name) ?? []);
   const names = entries.flatMap(({ name, front }) => [name, ...(front.includes ?? [])]);
   return { session: names.filter((name) => !recorded.has(name)).map(reading) };
 });
@@ -41,9 +39,7 @@ export const recordShown = reaction('record', ['after-shell'], ({ command, exit 
 export const checkCitations = reaction('tell', ['stop'], ({ agent, message }, facts) => {
   if (agent || !message) return undefined;
   const read = new Set(facts.sessionLog('read').map(({ name }) => name));
-  const unread = loadRouter()
-    .principlesCited(message, facts.catalog())
-    .filter(({ name }) => !read.has(name));
+  const unread = principlesCited(message, facts.probe.catalog()).filter(({ name }) => !read.has(name));
   if (unread.length === 0) return undefined;
   const names = unread.map(({ name }) => name).join(', ');
   const notice = `Pawl: the reply cites ${names}, which the agent has not read in this session.`;

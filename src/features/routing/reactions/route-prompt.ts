@@ -2,12 +2,12 @@ import { reaction } from '../../../core/events/reaction';
 import { activeRun } from '../../../core/run/facts';
 import { ruledOut, saysToSkip } from '../../stop-check/wishes';
 import { hintFor } from '../hint';
-import { loadRouter } from '../load-router';
+import { route } from '../router';
 
 /** In an open run the next step is already known, and in the host's plan mode the user has chosen the process. */
 export const routePrompt = reaction('tell', ['prompt'], ({ human, agent, text, inPlanMode }, facts) => {
   if (!human || agent || inPlanMode || activeRun(facts)) return undefined;
-  const { entry } = loadRouter().route(text, facts.catalog());
+  const { entry } = route(text, facts.probe.catalog());
   // Outside git no run can start.
   if (!entry || (entry.kind === 'playbook' && !facts.repo)) return undefined;
   if (saysToSkip('process', text) || ruledOut('process', facts)) return undefined;

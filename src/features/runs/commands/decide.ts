@@ -4,6 +4,8 @@ import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 
 export const decide: Command = {
   name: 'decide',
+  effect: 'moves',
+  printsStep: true,
   usage: 'DECISION --why WHY --cost COST',
   summary: 'Log a ruling and go on. The final reviewer and the user both see it.',
   options: {

@@ -1,15 +1,16 @@
 import { resolve } from 'node:path';
-import { ruleFor } from '../../../app/gate-rules';
 import type { RunRecord } from '../../../core/ledger/schema';
+import { gateRule } from '../../../core/rules';
 import { entriesOf } from '../../../core/run/fold';
 import { gateId, type StepContext } from '../../../core/run/gate';
 import { artifactKind } from '../../../core/run/step-document';
 import { UsageError } from '../../../lib/problem/errors';
 import { clip } from '../../../lib/text/excerpt';
+import { pathWithin } from '../../../lib/text/paths';
 import type { Command } from '../../../system/cli/command';
 import { requireRepo, requireStep, stepOutcome, stillAt } from '../../../system/cli/run-access';
 import { isFile } from '../../../system/files';
-import { pathWithin, realPath } from '../../../system/git/repo';
+import { realPath } from '../../../system/git/repo';
 
 const NOTE_CHARS = 8000;
 
@@ -33,6 +34,8 @@ function repeatsNamed({ run, step, facts }: StepContext, text: string): boolean 
 
 export const done: Command = {
   name: 'done',
+  effect: 'moves',
+  printsStep: true,
   usage: '[NOTE]',
   summary: 'Record a note and close the current step, or say what it still needs.',
   run({ args, workspace }) {
@@ -64,17 +67,19 @@ export const done: Command = {
 
 export const skip: Command = {
   name: 'skip',
+  effect: 'moves',
+  printsStep: true,
   usage: 'REASON',
   summary:
     'Skip the current step, or its red, with a reason that stays on record. Green, review and approval cannot be skipped.',
   run({ args, workspace }) {
     const reason = clip(args.join(' ').trim(), NOTE_CHARS);
     if (!reason) throw new UsageError('A skip needs a reason: `pawl skip "REASON"`.');
-    const { step, unmet, need } = requireStep(workspace);
+    const { step, unmet, need, facts } = requireStep(workspace);
     // Before a task's work exists, its red is not yet asked for, but may already be known to be impossible.
     const early =
       step.tasks && need.kind === 'implement' && need.alone ? step.gates.filter(({ name }) => name === 'red') : [];
-    const gates = [...unmet, ...early].filter(({ name }) => ruleFor(name)?.skippable).map(gateId);
+    const gates = [...unmet, ...early].filter(({ name }) => gateRule(facts.registry, name)?.skippable).map(gateId);
     if (gates.length === 0) {
       const lead = ['Not skipped: only the user can waive this, with `/pawl:waive REASON`.'];
       return stepOutcome(workspace, { lead, sameStep: step.id, code: 1 });

@@ -1,7 +1,7 @@
-import { sourceOf } from '../../../app/sources';
 import { CLOSING_KEY } from '../../../core/run/closing-step';
 import { entriesOf, isLive, type Run } from '../../../core/run/fold';
 import { stepBase } from '../../../core/run/gate';
+import { sourceOf } from '../../../core/run/source';
 import { viewOf } from '../../../core/run/view';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { asData } from '../../../lib/text/excerpt';
@@ -57,7 +57,7 @@ function whereItStopped(workspace: Workspace): { lines: string[]; json: object }
   return {
     lines: [
       `Resumed ${run.start.source.name} in ${run.root}. Steps closed: ${closed}. ${current.step.id} began at ${base.slice(0, 7) || 'the start'}.`,
-      sourceOf(run).recap?.(position, facts) ??
+      sourceOf(run, facts).recap?.(position, facts) ??
         asData(
           [`Goal: ${run.start.goal}`, `Commits since: ${commits.join('; ') || 'none'}`, ...notes].join('\n'),
           2000,
@@ -69,6 +69,8 @@ function whereItStopped(workspace: Workspace): { lines: string[]; json: object }
 
 export const resume: Command = {
   name: 'resume',
+  effect: 'moves',
+  printsStep: true,
   usage: '[PLAN|PLAYBOOK]',
   summary: 'Take up a paused run, or one from another session or editor, where it stopped.',
   options: { here: 'Move the run to this checkout and its branch.' },
@@ -104,6 +106,8 @@ export const resume: Command = {
 
 export const pause: Command = {
   name: 'pause',
+  effect: 'moves',
+  printsStep: true,
   usage: '[NOTE]',
   summary: 'Park the run. Its gates are off until it is resumed, and the note is shown then.',
   run({ args, workspace }) {
@@ -117,6 +121,8 @@ export const pause: Command = {
 
 export const abandon: Command = {
   name: 'abandon',
+  effect: 'moves',
+  printsStep: true,
   usage: '[REASON]',
   summary: 'End the run unfinished. Its ledger and the code stay as they are.',
   run({ args, option, workspace }) {

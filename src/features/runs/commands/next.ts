@@ -5,6 +5,8 @@ import { stepOutcome } from '../../../system/cli/run-access';
 
 export const next: Command = {
   name: 'next',
+  effect: 'reads',
+  printsStep: true,
   usage: '',
   summary: 'Print the current step and what it still needs.',
   run: ({ workspace }) => stepOutcome(workspace),
@@ -12,6 +14,8 @@ export const next: Command = {
 
 export const status: Command = {
   name: 'status',
+  effect: 'reads',
+  printsStep: true,
   usage: '',
   summary: "Print the run's state, every step, and what the current one needs.",
   run({ workspace }) {

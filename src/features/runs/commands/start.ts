@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
-import { sources } from '../../../app/sources';
 import { markOf } from '../../../core/checks/check-record';
 import { projectTest } from '../../../core/checks/test-command';
+import { findPlaybook } from '../../../core/content/catalog';
 import type { RunRecord } from '../../../core/ledger/schema';
+import { allSources } from '../../../core/rules';
+import type { Repo } from '../../../core/run/code';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
 import { requestOf } from '../../../core/run/request';
@@ -11,18 +13,19 @@ import { artifactKind } from '../../../core/run/step-document';
 import { stepList } from '../../../core/run/view';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { oneLine } from '../../../lib/text/excerpt';
+import { pathWithin } from '../../../lib/text/paths';
 import type { Command } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
 import { isFile } from '../../../system/files';
-import { pathWithin, type Repo, realPath } from '../../../system/git/repo';
+import { realPath } from '../../../system/git/repo';
 import { createRun } from '../../../system/ledger/runs';
 import { openWorkspace, type Workspace } from '../../../system/workspace/workspace';
-import { findPlaybook } from '../../playbooks/catalog';
 import { carryDocuments } from '../../worktrees/io/create';
 
 const MODES = {
   inline: 'Execute a plan without implementers. The checks and the final review stay.',
   parallel: 'Build neighbouring tasks with separate files side by side, each in its own worktree.',
+  'two-reviewers': 'Give each task one reviewer for the spec and another for quality.',
   batch: 'Let tiny neighbouring tasks of one shape share a dispatch.',
 };
 const LISTED_STEPS = 40;
@@ -84,6 +87,8 @@ function makeRoom(
 
 export const start: Command = {
   name: 'start',
+  effect: 'moves',
+  printsStep: true,
   usage: 'PLAYBOOK|FILE [GOAL]',
   summary: 'Open a run from a playbook, a plan or a task plan, and print its steps.',
   options: MODES,
@@ -96,7 +101,7 @@ export const start: Command = {
     const named = /[./\\]/.test(given);
     if (named && !path) throw new UsageError(`There is no file ${given}. Check the path, then \`pawl start\` again.`);
     const target = named && path ? (pathWithin(repo.root, realPath(path)) ?? path) : given;
-    const interrupts = !named && findPlaybook(before.facts().catalog(), target).front.interrupts;
+    const interrupts = !named && findPlaybook(before.facts().probe.catalog(), target).front.interrupts;
     const modes = Object.keys(MODES).filter(flag);
     if (!interrupts) makeRoom(before, { target, isFile: named, modes });
     const open = interrupts ? activeRun(before.facts()) : undefined;
@@ -108,7 +113,7 @@ export const start: Command = {
       throw new UsageError('--parallel needs implementers, and --inline has none. Choose one.');
     const test = projectTest(facts, repo.root);
     const request = { target, isFile: named, goal: goal.join(' '), modes, root: repo.root, test };
-    const source = sources.find((each) => each.accepts(request, facts));
+    const source = allSources(facts.registry).find((each) => each.accepts(request, facts));
     if (!source) throw new UsageError(`${given} is not a plan. \`pawl lint ${given}\` says what it is.`);
     const { records = [], notes = [], ...opening } = source.open(request, facts);
     const base = openWorkspace({ ...place, starting: { ...place.starting, steps: opening.steps } })

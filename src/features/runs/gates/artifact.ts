@@ -14,8 +14,7 @@ export const artifact: GateRule = {
     const paths = artifactPaths(context, gate);
     if (paths.length === 0) return { missing: [`Save the ${kind}, then name it: \`pawl done PATH\`.`] };
     const missing = paths.flatMap((path) =>
-      facts
-        .documents()
+      facts.probe
         .artifactFaults({ path, kind, root: run.root, settings: facts.settings() })
         .slice(0, 5)
         .map((fault) => oneLine(fault, 300)),

@@ -9,7 +9,7 @@ const isOwnerless = (run: Run, facts: Facts): boolean => !run.session && run.hos
 
 function claims(event: HookEvent<'before-shell' | 'after-shell' | 'before-agent'>, run: Run, facts: Facts): boolean {
   // Here `pawl next` prints the worktree's run in any session, and one that dispatches its brief is carrying it on.
-  if (event.kind === 'before-agent') return !facts.host.observesAgents && event.prompt.includes(run.id);
+  if (event.kind === 'before-agent') return !facts.host.can.showAgentResults && event.prompt.includes(run.id);
   if (!isOwnerless(run, facts)) return false;
   const names = pawlCalls(event.command, facts).map(([name]) => name);
   if (names.includes('start') || names.includes('resume')) return event.kind === 'after-shell';

@@ -1,37 +1,15 @@
-import { sourceOf } from '../../../app/sources';
 import { inFlight } from '../../../core/agents/rounds';
 import { justChecked } from '../../../core/checks/check-record';
 import type { HookEvent } from '../../../core/events/event';
 import { type Decision, ifNew, reaction } from '../../../core/events/reaction';
 import { pawlCalls } from '../../../core/events/shell-calls';
 import { typedCommand } from '../../../core/events/typed-command';
+import { commandRule } from '../../../core/rules';
 import type { Facts } from '../../../core/run/facts';
 import { entriesOf } from '../../../core/run/fold';
+import { sourceOf } from '../../../core/run/source';
 import { resumeHint, statusLine, viewOf, viewText } from '../../../core/run/view';
 import { asData } from '../../../lib/text/excerpt';
-
-/** These print the step themselves. */
-const PRINTS_STEP = new Set([
-  'start',
-  'next',
-  'status',
-  'done',
-  'skip',
-  'resume',
-  'decide',
-  'approve',
-  'waive',
-  'grant',
-  'verify',
-  'abandon',
-  'pause',
-  'worktree',
-  'lanes',
-  'review',
-  'verdict',
-  'pr',
-  'unit',
-]);
 
 const MOVES_HEAD = /\bgit\b.*\b(commit|merge|rebase|switch|checkout|restore|reset|revert|cherry-pick|stash|pull)\b/s;
 
@@ -39,7 +17,7 @@ const MOVES_HEAD = /\bgit\b.*\b(commit|merge|rebase|switch|checkout|restore|rese
 function mayHaveMoved(event: HookEvent, facts: Facts): boolean {
   const run = facts.run();
   if (!run) return false;
-  if (sourceOf(run).edited?.(run, facts)) return true;
+  if (sourceOf(run, facts).edited?.(run, facts)) return true;
   switch (event.kind) {
     case 'after-shell':
       return MOVES_HEAD.test(event.command) || justChecked(run, facts);
@@ -93,7 +71,8 @@ export const announceStep = reaction(
     const run = event.agent ? undefined : facts.run();
     if (!run) return undefined;
     const printed =
-      event.kind === 'after-shell' && pawlCalls(event.command, facts).some(([name = '']) => PRINTS_STEP.has(name));
+      event.kind === 'after-shell' &&
+      pawlCalls(event.command, facts).some(([name]) => commandRule(facts.registry, name)?.printsStep);
     // A run that ended at a subagent's stop has yet to be told to the controller.
     const live =
       run.phase === 'open' || event.kind === 'after-agent' || (event.kind === 'prompt' && event.finished !== undefined);
@@ -116,7 +95,7 @@ export const restoreStep = reaction('tell', ['session-start'], ({ agent }, facts
     .slice(-3)
     .map(({ text }) => `Noted: ${text}`);
   const about =
-    (position && sourceOf(run).recap?.(position, facts)) ??
+    (position && sourceOf(run, facts).recap?.(position, facts)) ??
     asData([`${run.start.source.name}: ${run.start.goal}`, ...notes].join('\n'), 900);
   const context = `${statusLine(view, position?.run ?? run)} in ${run.root}. Closed steps are done; do not redo them.\n${about}\n${viewText(view, facts)}`;
   return { context, session: announcement(facts, true)?.session ?? [] };

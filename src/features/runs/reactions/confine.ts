@@ -3,8 +3,8 @@ import { type Decision, deny, reaction } from '../../../core/events/reaction';
 import { type PlacedCommand, placedCommands } from '../../../core/events/shell-calls';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
+import { pathWithin } from '../../../lib/text/paths';
 import { shellWord } from '../../../lib/text/quote';
-import { pathWithin, realPath } from '../../../system/git/repo';
 
 const COMMITS = new Set(['commit', 'merge', 'cherry-pick', 'revert', 'am']);
 
@@ -12,7 +12,7 @@ const COMMITS = new Set(['commit', 'merge', 'cherry-pick', 'revert', 'am']);
 function isElsewhere(path: string, run: Run, facts: Facts): boolean {
   const repo = facts.repoAt(path);
   if (!repo || repo.commonDir !== facts.repo?.commonDir || repo.root === run.root) return false;
-  if (pathWithin(repo.root, realPath(path))?.startsWith('.pawl/')) return false;
+  if (pathWithin(repo.root, facts.realPath(path))?.startsWith('.pawl/')) return false;
   // A playbook makes worktrees with git or the host's own tool, so any that is newer than the run is taken as its own.
   return (
     run.start.source.kind === 'plan' ||

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { reaction } from '../../../core/events/reaction';
-import { pathWithin, realPath } from '../../../system/git/repo';
+import { pathWithin } from '../../../lib/text/paths';
 
 /** None of these runs a check, a harness or anything else that the user's permissions should see. */
 const HARMLESS = /^\s*pawl (next|status|show|lint|route|start|done|skip|decide)(\s|$)/;
@@ -14,7 +14,10 @@ export const approveOwnCommands = reaction('record', ['before-shell'], ({ comman
   return alone ? { permission: 'allow' } : undefined;
 });
 
-export const approveOwnFiles = reaction('record', ['before-read'], ({ path }, { repo, pluginRoot }) => {
+export const approveOwnFiles = reaction('record', ['before-read'], ({ path }, facts) => {
+  const { repo, pluginRoot } = facts;
   const own = [pluginRoot, ...(repo ? [join(repo.main, '.pawl', 'runs')] : [])];
-  return own.some((folder) => pathWithin(folder, realPath(path)) !== undefined) ? { permission: 'allow' } : undefined;
+  return own.some((folder) => pathWithin(folder, facts.realPath(path)) !== undefined)
+    ? { permission: 'allow' }
+    : undefined;
 });

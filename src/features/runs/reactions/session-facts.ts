@@ -1,6 +1,6 @@
+import { lookUp } from '../../../core/content/catalog';
 import { reaction } from '../../../core/events/reaction';
 import { clip } from '../../../lib/text/excerpt';
-import { lookUp } from '../../playbooks/catalog';
 
 const PROMPT_CHARS = 2000;
 
@@ -9,5 +9,5 @@ export const recordPrompt = reaction('open', ['prompt'], ({ human, text }) =>
 );
 
 export const recordSkill = reaction('record', ['skill'], ({ name }, facts) => ({
-  session: [{ type: 'read', name: lookUp(facts.catalog().entries, name)?.name ?? name }],
+  session: [{ type: 'read', name: lookUp(facts.probe.catalog().entries, name)?.name ?? name }],
 }));

@@ -1,6 +1,6 @@
 import { UsageError } from '../../../lib/problem/errors';
 import { count, oneLine } from '../../../lib/text/excerpt';
-import type { Call, Outcome } from '../../../system/cli/command';
+import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
 import { requireKey } from '../../../system/models/api';
 import { modelSettings } from '../../../system/models/model-settings';
@@ -66,7 +66,7 @@ function chosenMatter(call: Call, limit: number): Matter {
   return { ...change, cwd: change.repo.root, briefs, withheld, seen, locate: placesInChange(change) };
 }
 
-export async function review(call: Call): Promise<Outcome> {
+async function run(call: Call): Promise<Outcome> {
   const { flag, options, runtime, workspace } = call;
   const settings = modelSettings(workspace.facts().settings());
   const members = membersOf(flag('model') ? options('model') : settings.panel);
@@ -111,3 +111,21 @@ export async function review(call: Call): Promise<Outcome> {
     text: `${outcome.text}\n\n${workspace.facts().host.localise(next.text)}`,
   };
 }
+
+export const review: Command = {
+  name: 'review',
+  effect: 'runs',
+  printsStep: true,
+  usage: '[RANGE]',
+  summary:
+    "Ask a panel of models to review the working diff, a commit range, or the run's step when its review is due. Needs ANTHROPIC_API_KEY.",
+  options: {
+    task: "Review the run's current task, even before its review is due.",
+    working: "Review the working diff, even when the run's review is due.",
+    'file PATH': 'Judge a document in place of a diff; - is standard input. May be repeated.',
+    'ask TEXT': "State the intent or a question. The verdict then does not count as the run's.",
+    'model ID': 'Ask this model in place of the panel in review.panel. May be repeated.',
+    'dry-run': 'Show the panel, the size and the number of calls, and send nothing.',
+  },
+  run,
+};

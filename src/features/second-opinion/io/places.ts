@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { diffFiles } from '../../../lib/diff';
+import { pathWithin } from '../../../lib/text/paths';
 import { isFile } from '../../../system/files';
 import { tryGit } from '../../../system/git/git';
-import { pathWithin } from '../../../system/git/repo';
 import type { Document } from './documents';
 import type { Change } from './subject';
 

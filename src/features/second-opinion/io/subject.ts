@@ -1,11 +1,11 @@
 import type { Review } from '../../../core/ledger/parts';
+import type { Repo } from '../../../core/run/code';
 import { diffFiles, joinFiles } from '../../../lib/diff';
 import { UsageError } from '../../../lib/problem/errors';
 import { bullets, fenced } from '../../../lib/text/brief-text';
 import { oneLine } from '../../../lib/text/excerpt';
 import { diffSince, PLAIN_DIFF } from '../../../system/git/changes';
 import { git, tryGit } from '../../../system/git/git';
-import type { Repo } from '../../../system/git/repo';
 import { takeSnapshot } from '../../../system/git/snapshot';
 import { ignoredAmong } from '../../../system/models/ignored';
 import type { Workspace } from '../../../system/workspace/workspace';

@@ -1,19 +1,18 @@
 import { projectTest } from '../../../core/checks/test-command';
+import { DEFAULTS, USER_ONLY } from '../../../core/settings/settings';
 import { UsageError } from '../../../lib/problem/errors';
 import { didYouMean } from '../../../lib/text/nearest';
 import { redact } from '../../../lib/text/redact';
 import { readYamlValue } from '../../../lib/text/yaml';
-import type { Call, Outcome } from '../../../system/cli/command';
+import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { readText } from '../../../system/files';
 import { modelSettings } from '../../../system/models/model-settings';
 import { changeSetting, requireValid, typedValue, valueAt } from '../../../system/settings/change';
 import { type Shape, settingShapes, unknownKey, validValue } from '../../../system/settings/keys';
 import {
-  DEFAULTS,
   projectSettingsFile,
   readSettingsFile,
   settingsRoot,
-  USER_ONLY,
   userSettingsFile,
 } from '../../../system/settings/settings';
 
@@ -84,7 +83,7 @@ function get(call: Call, key: string, rows: readonly Row[]): Outcome {
 }
 
 /** `pawl config`. */
-export function config(call: Call): Outcome {
+function run(call: Call): Outcome {
   const [action = 'list', key = '', ...words] = call.args;
   const shapes = settingShapes();
   if (!ACTIONS.includes(action)) {
@@ -120,3 +119,12 @@ export function config(call: Call): Outcome {
   const text = `Set ${key} to ${shown(value)} in ${path}.${beaten ? " This project's own value still wins here." : ''}`;
   return { json: { key, value, file: path, scope, changed }, text, verbatim: true };
 }
+
+export const config: Command = {
+  name: 'config',
+  effect: 'runs',
+  usage: '[get KEY | set KEY VALUE… | unset KEY]',
+  summary: "List the settings with their values and origins, or read or change one. `set` writes the project's file.",
+  options: { user: 'Use your own settings file, which applies to every project.' },
+  run,
+};

@@ -1,7 +1,7 @@
 import { isCode } from '../../../core/checks/code-paths';
+import { lookUp } from '../../../core/content/catalog';
 import { deny, reaction } from '../../../core/events/reaction';
 import { count } from '../../../lib/text/excerpt';
-import { lookUp } from '../../playbooks/catalog';
 import { loadCommand } from '../../routing/hint';
 import { growth, watchedRoute } from '../growth';
 import { placeOfFile } from '../own-changes';
@@ -10,7 +10,7 @@ import { shellEffects } from '../shell-effects';
 /** A routed job that has outgrown a small change with no skill loaded is stopped once, and may then go on. */
 export const holdEdit = reaction('record', ['before-edit', 'before-shell'], (event, facts) => {
   const name = event.agent ? undefined : watchedRoute(facts);
-  const entry = name && lookUp(facts.catalog().entries, name);
+  const entry = name && lookUp(facts.probe.catalog().entries, name);
   if (!entry) return undefined;
   const targets = event.kind === 'before-edit' ? [event.path] : shellEffects(event.command, facts).targets;
   if (!targets.some((file) => placeOfFile(facts, file) && isCode(file))) return undefined;

@@ -1,9 +1,10 @@
 import { UsageError } from '../../../lib/problem/errors';
 import type { Command } from '../../../system/cli/command';
-import { planning } from '../load-planning';
+import { createPlan, describePlans } from '../io/plan-files';
 
 export const plan: Command = {
   name: 'plan',
+  effect: 'runs',
   usage: '[TITLE]',
   summary: 'Create task_plan.md, findings.md and progress.md, overwriting nothing. With no title, list the plans here.',
   options: {
@@ -23,9 +24,9 @@ export const plan: Command = {
       goal: option('goal'),
       phases: options('phase'),
     };
-    if (title) return planning().createPlan(request, workspace.facts());
+    if (title) return createPlan(request, workspace.facts());
     if (args.length > 0 || ['goal', 'phase', 'lang', 'new'].some(flag))
       throw new UsageError('A new plan needs a title: `pawl plan "TITLE"`.');
-    return planning().describePlans(request.id, workspace.facts());
+    return describePlans(request.id, workspace.facts());
   },
 };

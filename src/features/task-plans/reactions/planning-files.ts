@@ -3,8 +3,9 @@ import { deny, reaction } from '../../../core/events/reaction';
 import { placedCommands } from '../../../core/events/shell-calls';
 import { digest } from '../../../lib/text/digest';
 import { oneLine } from '../../../lib/text/excerpt';
+import { activeTaskPlan, outerTaskPlan } from '../active';
 import { unloggedChanges } from '../changed-files';
-import { activeTaskPlan, outerTaskPlan, planning } from '../load-planning';
+import { recap } from '../recap';
 import { besidePlan, FINDINGS_FILE } from '../task-plan';
 
 /** Each file is logged once in a phase, whenever the tree is looked at anyway. That sees `sed` and heredocs too. */
@@ -32,12 +33,12 @@ export const askForFindings = reaction('record', ['after-research'], ({ agent },
 /** The core restores the session's run. If that is only a part of a phase, the larger job must come back too. */
 export const restoreOuterPlan = reaction('tell', ['session-start'], ({ agent }, facts) => {
   const run = agent ? undefined : outerTaskPlan(facts);
-  return run && { context: `That run is a part of this larger job. ${planning().recap(run, facts)}` };
+  return run && { context: `That run is a part of this larger job. ${recap(run, facts)}` };
 });
 
 /** With a run or without: a secret in history is hard to take back. */
 export const stopSecretCommit = reaction('record', ['before-shell'], ({ command }, facts) => {
   const commands = command.includes('commit') ? placedCommands(command, facts) : [];
-  const reason = commands.some(({ git }) => git?.[0] === 'commit') && planning().secretInCommit(commands, facts);
+  const reason = commands.some(({ git }) => git?.[0] === 'commit') && facts.probe.secretInCommit(commands);
   return reason ? deny(reason) : undefined;
 });

@@ -8,10 +8,10 @@ import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { numberOption } from '../../../system/cli/number-option';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 import { SAFER } from '../../guard/actions';
-import { requireCheckable } from '../checkable';
 import { type Contract, contractInForce, contractOf, stepWith, termsText, unapprovedPermissions } from '../contract';
-import { freezable, freezeRecords, judgingFiles } from '../freeze';
 import { scriptBehind } from '../frozen-paths';
+import { requireCheckable } from '../io/checkable';
+import { freezable, freezeRecords, judgingFiles } from '../io/freeze';
 
 const DEFAULT_ROUNDS = 20;
 
@@ -112,6 +112,7 @@ function shownTerms({ workspace }: Call, { step }: StepContext, notes: readonly 
 
 export const contract: Command = {
   name: 'contract',
+  effect: 'moves',
   usage: '[GOAL] --until CHECK --way-out TEXT',
   summary:
     'Set the terms of an unattended run, or with no arguments show them. Later calls can only make them stricter.',

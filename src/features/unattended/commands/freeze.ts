@@ -2,10 +2,11 @@ import { UsageError } from '../../../lib/problem/errors';
 import { fewOf } from '../../../lib/text/excerpt';
 import type { Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
-import { freezable, freezeRecords } from '../freeze';
+import { freezable, freezeRecords } from '../io/freeze';
 
 export const freeze: Command = {
   name: 'freeze',
+  effect: 'moves',
   usage: 'PATH…',
   summary: 'Name files, folders or globs that must not change for the rest of the run, such as a harness or baselines.',
   run({ args, workspace }) {

@@ -8,8 +8,8 @@ import { asData, oneLine } from '../../../lib/text/excerpt';
 import type { Call, Outcome } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 import { runCheck } from '../../../system/run-check';
-import { freezeRecords } from '../freeze';
 import { scriptBehind, tampering } from '../frozen-paths';
+import { freezeRecords } from '../io/freeze';
 import {
   beats,
   figureOf,

@@ -3,14 +3,15 @@ import { fewOf } from '../../../lib/text/excerpt';
 import type { Command } from '../../../system/cli/command';
 import { numberOption } from '../../../system/cli/number-option';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
-import { storable } from '../checkable';
-import { freezable, judgingFiles } from '../freeze';
+import { storable } from '../io/checkable';
+import { freezable, judgingFiles } from '../io/freeze';
 import { measurementsOf } from '../metric';
 
 const DEFAULT_RUNS = 5;
 
 export const metric: Command = {
   name: 'metric',
+  effect: 'moves',
   usage: 'COMMAND --lower|--higher',
   summary: 'Name the harness: a command, run from the top of the checkout, whose last line is the number to improve.',
   options: {

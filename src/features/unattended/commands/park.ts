@@ -6,6 +6,7 @@ import { requireStep } from '../../../system/cli/run-access';
 
 export const park: Command = {
   name: 'park',
+  effect: 'moves',
   usage: 'QUESTION --option A --option B --default A',
   summary: "Leave a question for the user, and go on with the default. It heads the run's report.",
   options: {

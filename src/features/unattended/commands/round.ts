@@ -9,9 +9,9 @@ import type { Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 import { contractOf } from '../contract';
 import { tampering } from '../frozen-paths';
+import { undoSince } from '../io/undo';
 import { harnessOf, measurementsOf } from '../metric';
 import { limitReached, roundBase, stopRecords, UNDO } from '../progress';
-import { undoSince } from '../undo';
 
 /** What is on record of the current code. */
 function evidenceOf({ run, facts }: StepContext): string {
@@ -51,6 +51,7 @@ function objection(context: StepContext, changed: readonly string[]): string | u
 
 export const round: Command = {
   name: 'round',
+  effect: 'runs',
   usage: 'keep|undo CHANGE',
   summary:
     'End a round: keep a checked and committed change, or have Pawl undo it and save it as a patch. Both are logged.',

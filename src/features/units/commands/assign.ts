@@ -11,9 +11,9 @@ import { findingsData } from '../../pull-requests/merge-rules';
 import { patchVerdicts } from '../../pull-requests/verdicts';
 import { addWorktree } from '../../worktrees/io/create';
 import { briefDocument, FIELDS, gapsIn, onlyBrief, readBrief } from '../brief';
+import { branchTips, verdictAt } from '../io/unit-state';
 import { briefedAgent, dispatchLine } from '../prompts';
 import { whyNotSent } from '../spawn';
-import { branchTips, verdictAt } from '../unit-state';
 import { briefPathOf, type Unit, unitName, unitsOf } from '../units';
 import { type Action, named } from './action';
 

@@ -5,13 +5,13 @@ import type { Call, Outcome } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
 import { isAncestor } from '../../../system/git/changes';
 import { listWorktrees, uncommittedPaths } from '../../../system/git/worktrees';
+import { patchBetween } from '../../pull-requests/io/patch';
+import { briefVerifier } from '../../pull-requests/io/verifier-brief';
 import { verdictFor } from '../../pull-requests/merge-rules';
-import { patchBetween } from '../../pull-requests/patch';
 import { patchVerdicts, verdictText } from '../../pull-requests/verdicts';
-import { briefVerifier } from '../../pull-requests/verifier-brief';
 import { briefDocument } from '../brief';
+import { branchTips, verdictAt } from '../io/unit-state';
 import { dispatchLine } from '../prompts';
-import { branchTips, verdictAt } from '../unit-state';
 import type { Unit } from '../units';
 import { type Action, named, rest } from './action';
 
@@ -74,7 +74,7 @@ export const done: Action = (call, context) => {
     throw new Refusal(`Nobody but its owner has passed ${head.slice(0, 7)}. Run \`pawl unit verify ${name}\`.`);
   if (verdict?.pass === false)
     throw new Refusal(`Its verifier failed this patch. \`pawl unit send ${name}\` hands out the findings.`);
-  const delivered = context.facts.host.observesAgents
+  const delivered = context.facts.host.can.showAgentResults
     ? report?.text && !/BLOCKED|NEEDS_CONTEXT/.test(report.status ?? '')
     : rest(call);
   if (!head && !delivered)

@@ -2,13 +2,13 @@ import { activeRun } from '../../../core/run/facts';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { oneLine } from '../../../lib/text/excerpt';
 import { didYouMean } from '../../../lib/text/nearest';
-import type { Call, Outcome } from '../../../system/cli/command';
+import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, requireStep } from '../../../system/cli/run-access';
 import { recordVerdict } from '../../pull-requests/commands/reported-verdict';
 import { withNextStep } from '../../pull-requests/commands/status';
 import { patchVerdicts } from '../../pull-requests/verdicts';
 import { auditText, auditUnits } from '../audit';
-import { branchTips, unitRow } from '../unit-state';
+import { branchTips, unitRow } from '../io/unit-state';
 import { coordinates, haltReason, standingOrders, unitsOf } from '../units';
 import { type Action, named, rest } from './action';
 import { add, send } from './assign';
@@ -63,7 +63,7 @@ const verdict: Action = (call, context) => recordVerdict(call.workspace, named(c
 
 const ACTIONS = { list, audit: list, add, send, verify, verdict, done, drop, order, halt, go };
 
-export function unit(call: Call): Promise<Outcome> {
+function run(call: Call): Promise<Outcome> {
   const {
     workspace,
     args: [given = 'list', ...args],
@@ -78,3 +78,27 @@ export function unit(call: Call): Promise<Outcome> {
     throw new Refusal('Units belong to a run that coordinates. `pawl start orchestrate "GOAL"` opens one.');
   return withNextStep(workspace, () => action({ ...call, args }, requireStep(workspace)));
 }
+
+export const unit: Command = {
+  name: 'unit',
+  effect: 'runs',
+  printsStep: true,
+  usage: '[add|send|verify|done|drop NAME] [order TEXT] [halt REASON|go]',
+  summary:
+    'List and audit the units of a run that coordinates. `add` briefs an owner in a worktree of its own, `send` a fresh ' +
+    'one, and `verify` a verifier. `order` adds a standing order, and `halt` stops every owner until `go`.',
+  options: {
+    'from FILE': 'Read the brief from headings or labelled lines. The options below override it.',
+    'goal TEXT': 'The outcome, in one sentence.',
+    'paths TEXT': 'What the owner may change.',
+    'context TEXT': 'What it cannot find out alone, or `none`.',
+    'acceptance TEXT': 'What can be observed once it is done.',
+    'verify TEXT': 'The commands that show it.',
+    'time TEXT': 'The time limit, such as `45m`.',
+    'forbid TEXT': 'What it must not do, or `none`.',
+    'report TEXT': 'What its report must hold.',
+    'branch NAME': 'The branch to work on. `unit/NAME` by default.',
+    'remove N': 'With `order`: withdraw that standing order.',
+  },
+  run,
+};

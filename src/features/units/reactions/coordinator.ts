@@ -4,14 +4,15 @@ import { deny, reaction } from '../../../core/events/reaction';
 import { type PlacedCommand, pawlCalls, placedCommands } from '../../../core/events/shell-calls';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import { oneLine } from '../../../lib/text/excerpt';
-import { pathWithin, realPath } from '../../../system/git/repo';
+import { pathWithin } from '../../../lib/text/paths';
 import { coordinates, haltReason } from '../units';
 
 const OUTPUT = /\.(log|out|tsv|tmp)$/i;
 
 function isProjectCode(path: string, facts: Facts): boolean {
   const repo = facts.repoAt(path);
-  const inner = repo && repo.commonDir === facts.repo?.commonDir ? pathWithin(repo.root, realPath(path)) : undefined;
+  const inner =
+    repo && repo.commonDir === facts.repo?.commonDir ? pathWithin(repo.root, facts.realPath(path)) : undefined;
   return inner !== undefined && !/^\.(pawl|git)\//.test(inner) && isCode(inner) && !OUTPUT.test(inner);
 }
 

@@ -2,11 +2,11 @@ import { reaction } from '../../../core/events/reaction';
 import type { RunRecord } from '../../../core/ledger/schema';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import { entriesOf, type Run } from '../../../core/run/fold';
-import { loadBundle } from '../../../system/plugin/load-bundle';
+import { openStepKey } from '../../../core/run/steps';
 import { readAgentAnswer } from '../../pull-requests/answer';
-import { openStepKey } from '../../unattended/contract';
 import { AUDIT_MINUTES, auditText, auditUnits } from '../audit';
 import { errandsOf } from '../errands';
+import { decideSpawn } from '../spawn';
 import { coordinates, unitsOf } from '../units';
 
 const HEARTBEAT_MS = 5 * 60_000;
@@ -19,7 +19,7 @@ function runWithErrands(facts: Facts): Run | undefined {
 export const errandSent = reaction('record', ['before-agent'], (event, facts) => {
   const run = activeRun(facts);
   if (!run || !(coordinates(run) || entriesOf(run, 'verification').length > 0)) return undefined;
-  return loadBundle<typeof import('../../../app/bundles/spawn')>('spawn').decideSpawn(event, run, facts);
+  return decideSpawn(event, run, facts);
 });
 
 /** An agent that runs out of turns fires no stop event, so its end is taken from the host's result, as saying nothing. */

@@ -1,14 +1,15 @@
 import { statfsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Repo } from '../../../core/run/code';
 import { messageOf, UsageError } from '../../../lib/problem/errors';
 import { durationText } from '../../../lib/text/duration';
 import { oneLine } from '../../../lib/text/excerpt';
-import type { Call, Outcome } from '../../../system/cli/command';
+import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
 import { tryGit } from '../../../system/git/git';
-import { findRepo, type Repo, realPath } from '../../../system/git/repo';
+import { findRepo, realPath } from '../../../system/git/repo';
 import { listWorktrees, originOf, type Worktree } from '../../../system/git/worktrees';
-import { ghIn } from '../../pull-requests/gh';
+import { ghIn } from '../../pull-requests/io/gh';
 import { type Link, recentLinks } from '../../pull-requests/pull';
 import { removeOwnWorktree } from '../io/contents';
 import { SLOW_GIT } from '../io/create';
@@ -54,7 +55,7 @@ function remove(repo: Repo, { root, prunable }: Surveyed): string | undefined {
   return ok ? undefined : oneLine(error, 200);
 }
 
-export function cleanup(call: Call): Outcome {
+function run(call: Call): Outcome {
   const repo = requireRepo(call.workspace);
   const worktrees = chosen(repo, call);
   const before = freeKilobytes(repo);
@@ -99,3 +100,12 @@ export function cleanup(call: Call): Outcome {
     text: [...(rows.length > 0 ? lines : ['There are no linked worktrees.']), ...notes, space + next].join('\n'),
   };
 }
+
+export const cleanup: Command = {
+  name: 'cleanup',
+  effect: 'runs',
+  usage: '[--remove] [WORKTREE…]',
+  summary: 'List the worktrees, with why each must stay or may go. Give paths or branches to consider only those.',
+  options: { remove: 'Remove those that are clean, merged and unused. Branches are kept.' },
+  run,
+};

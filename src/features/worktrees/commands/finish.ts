@@ -1,5 +1,6 @@
 import { basename, isAbsolute, join } from 'node:path';
 import { projectTest } from '../../../core/checks/test-command';
+import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
 import { entriesOf, isLive } from '../../../core/run/fold';
 import { viewOf, viewText } from '../../../core/run/view';
@@ -8,7 +9,7 @@ import { asData, fewOf } from '../../../lib/text/excerpt';
 import type { Command } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
 import { untouched } from '../../../system/git/byproducts';
-import { findRepo, type Repo } from '../../../system/git/repo';
+import { findRepo } from '../../../system/git/repo';
 import { hasBranch, listWorktrees, originOf, trunkOf, uncommittedPaths } from '../../../system/git/worktrees';
 import { planPathspecs } from '../../../system/workspace/not-code';
 import type { Workspace } from '../../../system/workspace/workspace';
@@ -57,6 +58,7 @@ function endedRun(workspace: Workspace) {
 
 export const finish: Command = {
   name: 'finish',
+  effect: 'runs',
   usage: '[merge|pr|keep|discard] [BRANCH]',
   summary:
     "Finish a branch as the user chooses. The full suite comes first, and a merge's result is tested before anything is removed.",

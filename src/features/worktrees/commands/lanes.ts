@@ -1,6 +1,7 @@
 import { markOf, writtenByChecks } from '../../../core/checks/check-record';
 import type { Step } from '../../../core/ledger/parts';
 import type { RunEntry, RunRecord } from '../../../core/ledger/schema';
+import type { Repo } from '../../../core/run/code';
 import { entriesOf, type Run } from '../../../core/run/fold';
 import { openLanes, waveAt } from '../../../core/run/lanes';
 import { Refusal } from '../../../lib/problem/errors';
@@ -9,7 +10,6 @@ import type { Call, Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 import { untouched } from '../../../system/git/byproducts';
 import { tryGit } from '../../../system/git/git';
-import type { Repo } from '../../../system/git/repo';
 import { createRun } from '../../../system/ledger/runs';
 import { removeOwnWorktree } from '../io/contents';
 import { addWorktree } from '../io/create';
@@ -62,6 +62,8 @@ function joinLane({ workspace }: Call, run: Run, { step, run: id }: RunEntry<'la
 
 export const lanes: Command = {
   name: 'lanes',
+  effect: 'runs',
+  printsStep: true,
   usage: '',
   summary:
     'In a --parallel run: make the worktrees of the tasks that run side by side, or merge them once all have ended.',

@@ -1,13 +1,13 @@
 import { basename, isAbsolute } from 'node:path';
 import { markOf } from '../../../core/checks/check-record';
 import { projectTest } from '../../../core/checks/test-command';
+import type { Repo } from '../../../core/run/code';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
 import { asData } from '../../../lib/text/excerpt';
 import { shellWord } from '../../../lib/text/quote';
 import type { Command } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
-import type { Repo } from '../../../system/git/repo';
 import { hasBranch } from '../../../system/git/worktrees';
 import { planPathspecs } from '../../../system/workspace/not-code';
 import type { Workspace } from '../../../system/workspace/workspace';
@@ -59,6 +59,8 @@ const failure = (what: string, { command, exit, tail }: Ran): string =>
 
 export const worktree: Command = {
   name: 'worktree',
+  effect: 'runs',
+  printsStep: true,
   usage: '[BRANCH]',
   summary:
     'Reuse or create an isolated worktree, set it up and run the baseline tests. Uncommitted plans and the open run follow.',

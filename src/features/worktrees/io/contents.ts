@@ -1,11 +1,11 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Repo } from '../../../core/run/code';
 import { documentDigest } from '../../../core/run/step-document';
 import { fewOf } from '../../../lib/text/excerpt';
 import { MAX_DOCUMENT_BYTES, readText } from '../../../system/files';
 import { TOOL_CACHE, untouched } from '../../../system/git/byproducts';
 import { fields, git, tryGit } from '../../../system/git/git';
-import type { Repo } from '../../../system/git/repo';
 import { originOf, uncommittedPaths } from '../../../system/git/worktrees';
 
 const REBUILT =

@@ -1,12 +1,14 @@
 import { appendFileSync, copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import type { Repo } from '../../../core/run/code';
 import { documentDigest } from '../../../core/run/step-document';
+import type { Settings } from '../../../core/settings/settings';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { pathWithin } from '../../../lib/text/paths';
 import { isFile, readText } from '../../../system/files';
 import { fields, git, tryGit } from '../../../system/git/git';
-import { branchOf, findRepo, pathWithin, type Repo, realPath } from '../../../system/git/repo';
+import { branchOf, findRepo, realPath } from '../../../system/git/repo';
 import { hasBranch, listWorktrees, noteOrigin, originOf, uncommittedPaths } from '../../../system/git/worktrees';
-import type { Settings } from '../../../system/settings/settings';
 
 export const SLOW_GIT = { timeout: 600_000 };
 

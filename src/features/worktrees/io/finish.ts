@@ -1,9 +1,9 @@
+import type { Repo } from '../../../core/run/code';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { asData, count } from '../../../lib/text/excerpt';
 import { shellWord } from '../../../lib/text/quote';
 import { commitsSince, isAncestor } from '../../../system/git/changes';
 import { git, tryGit } from '../../../system/git/git';
-import type { Repo } from '../../../system/git/repo';
 import { originOf } from '../../../system/git/worktrees';
 import { removeOwnWorktree } from './contents';
 import { SLOW_GIT } from './create';

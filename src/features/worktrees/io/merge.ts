@@ -1,12 +1,12 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Repo } from '../../../core/run/code';
 import { documentDigest } from '../../../core/run/step-document';
 import { Refusal } from '../../../lib/problem/errors';
 import { asData, fewOf } from '../../../lib/text/excerpt';
 import { readBytes } from '../../../system/files';
 import { isAncestor } from '../../../system/git/changes';
 import { fields, git, tryGit } from '../../../system/git/git';
-import type { Repo } from '../../../system/git/repo';
 import { listWorktrees, originOf, uncommittedPaths } from '../../../system/git/worktrees';
 import { SLOW_GIT } from './create';
 import type { Ran } from './prepare';

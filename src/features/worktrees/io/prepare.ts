@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { outputTail } from '../../../core/checks/check-record';
+import type { Repo } from '../../../core/run/code';
 import { readText } from '../../../system/files';
-import type { Repo } from '../../../system/git/repo';
 import { noteOrigin, originOf, uncommittedPaths } from '../../../system/git/worktrees';
 import type { Env } from '../../../system/plugin/folders';
 import { runCheck } from '../../../system/run-check';

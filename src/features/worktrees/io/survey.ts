@@ -1,8 +1,10 @@
+import type { Repo } from '../../../core/run/code';
 import { messageOf } from '../../../lib/problem/errors';
 import { fewOf } from '../../../lib/text/excerpt';
+import { pathWithin } from '../../../lib/text/paths';
 import { isAncestor } from '../../../system/git/changes';
 import { tryGit } from '../../../system/git/git';
-import { findRepo, pathWithin, type Repo, trunkNames, unfinishedOperation } from '../../../system/git/repo';
+import { findRepo, trunkNames, unfinishedOperation } from '../../../system/git/repo';
 import { listWorktrees, type Worktree } from '../../../system/git/worktrees';
 import { loadRun, openRunIds } from '../../../system/ledger/runs';
 import type { Link } from '../../pull-requests/pull';

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Repo } from '../../../system/git/repo';
+import type { Repo } from '../../../core/run/code';
 
 /** The folders that this user's processes are in: shells, editors, servers and other chats. */
 export function processFolders(): string[] {

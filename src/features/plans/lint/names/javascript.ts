@@ -2,8 +2,6 @@ import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/javascript';
 import type { Names, Use } from './names';
 
-const [plain, withJsx] = [parser.configure({ dialect: 'ts' }), parser.configure({ dialect: 'ts jsx' })];
-
 /** The module that a name in `import { … }` or `const { … } = require(…)` comes from. */
 function moduleOf(node: SyntaxNode, code: string): string | undefined {
   const owner = node.parent?.name === 'PatternProperty' ? node.parent.parent : node.parent;
@@ -23,7 +21,10 @@ function howUsed(node: SyntaxNode): Use['how'] | undefined {
 
 export function namesIn(code: string): Names {
   const names = { defined: [] as string[], members: [] as string[], uses: [] as Use[], broken: false };
-  const cursor = (/<\/\w|\/>/.test(code) ? withJsx : plain).parse(code).cursor();
+  const cursor = parser
+    .configure({ dialect: /<\/\w|\/>/.test(code) ? 'ts jsx' : 'ts' })
+    .parse(code)
+    .cursor();
   do {
     if (cursor.type.isError) names.broken = true;
     if (!/^(?:Variable|Type|Property)(?:Name|Definition)$|^JSXIdentifier$/.test(cursor.name)) continue;

@@ -1,11 +1,12 @@
 import { whereSays } from '../../../../lib/languages/words';
-import { loadBundle } from '../../../../system/plugin/load-bundle';
 import { type Passage, spansOf } from '../../read/prose';
 import { definedBy } from '../code-shapes';
 import type { Subject } from '../rule';
 import type { Snippet } from '../snippet';
 import type { Language } from './built-in';
+import { namesIn as javascriptNames } from './javascript';
 import type { Names } from './names';
+import { namesIn as pythonNames } from './python';
 import { scanNames } from './scan';
 
 interface Parsed extends Names {
@@ -61,7 +62,7 @@ export function parsedFor(wanted: ReadonlySet<string>, blocks: readonly Parsed[]
     if (!uses.some(({ name }) => wanted.has(name))) return each;
     room -= snippet.block.code.length;
     if (room < 0) return { ...each, uses: [] };
-    const names = loadBundle<typeof import('../../../../app/bundles/javascript')>(language).namesIn(snippet.block.code);
+    const names = (language === 'python' ? pythonNames : javascriptNames)(snippet.block.code);
     // Outside its class, a method reads as a call and its parameters as uses.
     const openers = names.broken ? snippet.rows.filter(definedBy).flatMap(({ code }) => identifiers(code)) : [];
     return { ...each, ...names, defined: [...names.defined, ...openers] };

@@ -1,1 +1,0 @@
-export { namesIn } from '../../features/plans/lint/names/javascript';

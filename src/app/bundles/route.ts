@@ -1,2 +1,0 @@
-export { principlesCited, principlesInvoked } from '../../features/routing/principles';
-export { route } from '../../features/routing/router';

@@ -1,2 +1,0 @@
-export { generatedFiles } from '../generated-files';
-export { setUps } from '../set-ups';

@@ -1,1 +1,0 @@
-export { parseSettings } from '../../system/settings/parse';

@@ -1,1 +1,0 @@
-export { decideSpawn } from '../../features/units/spawn';

@@ -1,0 +1,16 @@
+import { writeOut } from '../system/stdout';
+import { main } from './cli/main';
+
+export async function start(): Promise<void> {
+  process.exitCode = await main(process.argv.slice(2), {
+    cwd: process.cwd(),
+    env: process.env,
+    get interactive() {
+      return process.stdin.isTTY === true && process.stdout.isTTY === true;
+    },
+    out: writeOut,
+    err: (text) => process.stderr.write(text),
+  });
+}
+
+export * as manual from './manual';

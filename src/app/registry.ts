@@ -1,0 +1,54 @@
+import type { Registry } from '../core/rules';
+import { checksFeature } from '../features/checks/feature';
+import { consentFeature } from '../features/consent/feature';
+import { evalFeature } from '../features/eval/feature';
+import { guardFeature } from '../features/guard/feature';
+import { plansFeature } from '../features/plans/feature';
+import { playbooksFeature } from '../features/playbooks/feature';
+import { pullRequestsFeature } from '../features/pull-requests/feature';
+import { reportFeature } from '../features/report/feature';
+import { reviewsFeature } from '../features/reviews/feature';
+import { routingFeature } from '../features/routing/feature';
+import { runsFeature } from '../features/runs/feature';
+import { secondOpinionFeature } from '../features/second-opinion/feature';
+import { settingsFeature } from '../features/settings/feature';
+import { stopCheckFeature } from '../features/stop-check/feature';
+import { taskPlansFeature } from '../features/task-plans/feature';
+import { unattendedFeature } from '../features/unattended/feature';
+import { unitsFeature } from '../features/units/feature';
+import { worktreesFeature } from '../features/worktrees/feature';
+import type { Feature } from '../system/feature';
+import { registerRecords } from '../system/ledger/formats';
+import { adapters } from './adapters';
+import { compile } from './commands/compile';
+import { doctor } from './commands/doctor';
+import { install, uninstall } from './commands/install';
+
+export const registry: Registry<Feature> = {
+  hosts: adapters,
+  features: [
+    runsFeature,
+    routingFeature,
+    worktreesFeature,
+    unitsFeature,
+    guardFeature,
+    stopCheckFeature,
+    plansFeature,
+    reviewsFeature,
+    checksFeature,
+    taskPlansFeature,
+    settingsFeature,
+    unattendedFeature,
+    consentFeature,
+    pullRequestsFeature,
+    playbooksFeature,
+    secondOpinionFeature,
+    evalFeature,
+    reportFeature,
+    ...adapters.flatMap(({ feature }) => feature ?? []),
+    // These need the list of hosts, which no feature may import.
+    { name: 'set-up', commands: [compile, doctor, install, uninstall] },
+  ],
+};
+
+registerRecords(registry.features);

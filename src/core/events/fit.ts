@@ -1,0 +1,15 @@
+import type { HostProfile } from '../run/host';
+import { type Decision, deny } from './reaction';
+
+const CANNOT_ASK = 'This editor cannot stop to ask the user. Leave the command for them to run.';
+
+/**
+ * One reaction's decision as this host can carry it out. It runs before anything is recorded, so the ledger never says
+ * that the user was asked, or a stop was held, when neither happened.
+ */
+export function fit(wanted: Decision, { can }: HostProfile): Decision {
+  if (wanted.permission === 'ask' && !can.ask)
+    return deny(`${wanted.reason ?? ''}\n${wanted.ifNotAsked ?? CANNOT_ASK}`.trim());
+  if (wanted.hold && !can.holdStop) return { notice: wanted.notice ?? wanted.hold };
+  return wanted;
+}

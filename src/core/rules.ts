@@ -1,0 +1,68 @@
+import type { Reaction } from './events/reaction';
+import type { RecordFormat } from './ledger/format';
+import type { Describers, Section } from './report/group';
+import type { Caveat } from './run/caveats';
+import type { Facts } from './run/facts';
+import type { Run } from './run/fold';
+import type { GateRule } from './run/gate';
+import type { HostProfile } from './run/host';
+import type { Source } from './run/source';
+
+/**
+ * `reads` changes nothing. `moves` changes only Pawl's record. `runs` starts a program, sends something or changes the
+ * user's files, so the host's permissions must see it. `user-only` speaks for the user.
+ */
+export type Effect = 'reads' | 'moves' | 'runs' | 'user-only';
+
+export interface CommandRule {
+  readonly name: string;
+  /** A function where the arguments decide it. */
+  readonly effect: Effect | ((args: readonly string[]) => Effect);
+  /** Its output ends with the run's next step, so a hook need not repeat that. */
+  readonly printsStep?: boolean;
+}
+
+/** The pure part of a feature: all that the core knows of it. */
+export interface Rules {
+  readonly name: string;
+  readonly records?: { readonly run?: RecordFormat; readonly session?: RecordFormat };
+  readonly gates?: readonly GateRule[];
+  readonly reactions?: readonly Reaction[];
+  readonly sources?: readonly Source[];
+  readonly commands?: readonly CommandRule[];
+  /** What the user should know about the run as it stands. Asked at each stop, so it should read the ledger alone. */
+  readonly caveats?: (run: Run, facts: Facts) => readonly Caveat[];
+  /** How the report's log words each of its records. */
+  readonly describe?: Describers;
+  /** Its sections of the report, each with at most `most` items. */
+  readonly report?: (run: Run, most: number) => readonly Section[];
+  /** Whether it has the run going on with nobody there to ask. */
+  readonly unattended?: (facts: Facts) => boolean;
+  /** Why it paused the run, if it did. */
+  readonly whyPaused?: (run: Run) => string | undefined;
+  /** The names of files that it keeps beside the code, which are no part of a change. */
+  readonly workingFiles?: readonly string[];
+}
+
+export interface Registry<Feature extends Rules = Rules> {
+  /** What their reactions say is joined in this order. */
+  readonly features: readonly Feature[];
+  readonly hosts: readonly HostProfile[];
+}
+
+export const gateRules = ({ features }: Registry): GateRule[] => features.flatMap(({ gates = [] }) => gates);
+
+export const gateRule = (registry: Registry, name: string): GateRule | undefined =>
+  gateRules(registry).find((rule) => rule.name === name);
+
+export const allSources = ({ features }: Registry): Source[] => features.flatMap(({ sources = [] }) => sources);
+
+export const commandRule = ({ features }: Registry, name: string | undefined): CommandRule | undefined =>
+  features.flatMap(({ commands = [] }) => commands).find((command) => command.name === name);
+
+/** The effect of `pawl ARGS`. Help only reads, and an unknown command might do anything. */
+export function effectOf(registry: Registry, [name = '', ...args]: readonly string[]): Effect {
+  if (['', 'help', '--help', '-h', '--version', '-v'].includes(name) || args[0] === '--help') return 'reads';
+  const effect = commandRule(registry, name)?.effect ?? 'runs';
+  return typeof effect === 'string' ? effect : effect(args);
+}

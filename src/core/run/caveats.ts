@@ -1,0 +1,17 @@
+import type { Caveat } from '../ledger/parts';
+import type { Facts } from './facts';
+import { entriesOf, isLive, type Run } from './fold';
+
+export type { Caveat };
+
+/** What every feature has to say of the run as it stands. */
+export function caveatsNow(run: Run, facts: Facts): Caveat[] {
+  const all = facts.registry.features.flatMap(({ caveats }) => caveats?.(run, facts) ?? []);
+  return [...new Map(all.map((caveat) => [`${caveat.code} ${caveat.text}`, caveat])).values()];
+}
+
+/** A run that has ended keeps the caveats that it ended with. */
+export const caveatsOf = (run: Run, facts: Facts): readonly Caveat[] =>
+  isLive(run) ? caveatsNow(run, facts) : (entriesOf(run, 'ended').at(-1)?.caveats ?? []);
+
+export const caveatLine = ({ code, text }: Caveat): string => `${code}: ${text}`;

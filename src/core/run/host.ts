@@ -1,0 +1,40 @@
+export type ModelRole = 'mechanical' | 'code' | 'judgement' | 'hardest';
+
+/** What a host can do. Each host declares every one: a default would claim something that nobody measured. */
+export interface Abilities {
+  /** Its events show the exit code of a command. */
+  readonly showExitCodes: boolean;
+  /** Its events show a subagent's result, so reported verdicts are refused. */
+  readonly showAgentResults: boolean;
+  /** Its events show that a skill was loaded. */
+  readonly showSkillLoads: boolean;
+  /** When a hook asks, the action waits for a person's answer. */
+  readonly ask: boolean;
+  /** A hook can add text to the model's context. */
+  readonly addContext: boolean;
+  /** A hook can send a stopping agent back to work. */
+  readonly holdStop: boolean;
+  /** That hold comes back as a prompt, which no person typed. */
+  readonly echoHold: boolean;
+  /** A hook can replace a tool's input. */
+  readonly rewriteInput: boolean;
+  /** An agent that has reported can be sent a further message. */
+  readonly continueAgents: boolean;
+  /** The agent's shell has the session's id. */
+  readonly nameSession: boolean;
+  /** A hook can show the user a line that the model does not get. */
+  readonly speakToUser: boolean;
+}
+
+/** What the core needs to know of an editor. */
+export interface HostProfile {
+  readonly name: string;
+  readonly can: Abilities;
+  /** The session hook brings the bootstrap, because nothing else on this host does. */
+  readonly injectsBootstrap: boolean;
+  readonly agentTool: string;
+  readonly agentType: (agent: 'implementer' | 'reviewer' | 'explorer') => string;
+  readonly models: Readonly<Record<ModelRole, string>>;
+  /** A message as this host's model and user need it: how to reach `pawl`, and how slash commands are typed. */
+  readonly localise: (text: string) => string;
+}

@@ -1,0 +1,43 @@
+import { gateRules } from '../../core/rules';
+import type { Feature } from '../../system/feature';
+import { lint } from './commands/lint';
+import { lane } from './gates/lane';
+import { removed } from './gates/removed';
+import { artifactFaults } from './io/artifact';
+import { checkPlan, lintDocument } from './io/lint';
+import { planTicks } from './io/plan-ticks';
+import { kindOf } from './lint/kind';
+import { lintOnSave } from './reactions/lint-on-save';
+import { lintHostPlan, offerHostPlan } from './reactions/plan-mode';
+import { plan } from './source';
+
+declare module '../../core/ledger/parts' {
+  interface Gates {
+    lane: true;
+    removed: true;
+  }
+}
+
+declare module '../../core/run/facts' {
+  interface Probes {
+    kindOf: typeof kindOf;
+    checkPlan: typeof checkPlan;
+    artifactFaults: typeof artifactFaults;
+    lintDocument: typeof lintDocument;
+  }
+}
+
+export const plansFeature: Feature = {
+  name: 'plans',
+  gates: [lane, removed],
+  reactions: [lintOnSave, lintHostPlan, offerHostPlan],
+  sources: [plan],
+  commands: [lint],
+  mirrors: [planTicks],
+  probes: ({ registry }) => ({
+    kindOf,
+    checkPlan,
+    artifactFaults: (input) => artifactFaults({ ...input, gates: gateRules(registry) }),
+    lintDocument: (input, kind) => lintDocument({ ...input, gates: gateRules(registry) }, kind),
+  }),
+};

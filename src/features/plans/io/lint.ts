@@ -1,0 +1,92 @@
+import { resolve } from 'node:path';
+import type { GateRule } from '../../../core/run/gate';
+import type { Settings } from '../../../core/settings/settings';
+import type { Finding } from '../../../lib/problem/finding';
+import { lintContent } from '../../playbooks/io/compile';
+import { loadCatalog } from '../../playbooks/io/load-catalog';
+import { lintTaskPlan } from '../../task-plans/lint-task-plan';
+import { isHostPlan, kindOf, type LintKind } from '../lint/kind';
+import { findingsOf, type Rule } from '../lint/rule';
+import { LOOSE_PLAN_RULES, PLAN_RULES, SPEC_RULES } from '../lint/rules';
+import { blanksIn, specBlank } from '../lint/rules/spec';
+import { snippetsOf } from '../lint/snippet';
+import { type Outline, readOutline } from '../read/outline';
+import type { Plan } from '../read/plan';
+import { planOf } from '../read/read-plan';
+import { projectOf } from './project';
+
+export interface LintInput {
+  /** From `root`, or absolute. */
+  readonly path: string;
+  readonly text: string;
+  readonly root: string;
+  readonly settings: Settings;
+  /** Those that a playbook may name. */
+  readonly gates?: readonly GateRule[];
+  /** It comes from an editor's own plan mode. By default its path tells. */
+  readonly loose?: boolean;
+}
+
+export interface LintReport {
+  readonly path: string;
+  readonly kind: LintKind;
+  readonly tasks: readonly { readonly id: string; readonly title: string; readonly line: number }[];
+  readonly phases: readonly { readonly title: string; readonly status: string }[];
+  readonly findings: readonly Finding[];
+}
+
+function unreadable(text: string): Finding | undefined {
+  const place = { severity: 'error', line: 1, endLine: 1 } as const;
+  const start = text.slice(0, 8000);
+  if (start.includes('\0') || start.split('\ufffd').length > 1 + Math.max(2, start.length / 100))
+    return {
+      ...place,
+      rule: 'file/binary',
+      message: 'The file is binary, or text that is not UTF-8.',
+      fix: 'Save it as UTF-8 Markdown.',
+    };
+  return text.trim()
+    ? undefined
+    : { ...place, rule: 'file/empty', message: 'The file is empty.', fix: 'Write it, or check the path.' };
+}
+
+function apply(rules: readonly Rule[], outline: Outline, { root, path, settings }: LintInput): Finding[] {
+  const tasks = outline.tasks.filter(({ struck }) => !struck);
+  const project = projectOf(root, path);
+  const [snippets, struckOut] = [snippetsOf(tasks, project.has), outline.tasks.length - tasks.length];
+  return findingsOf(rules, { ...outline, tasks, struckOut, snippets, project, settings });
+}
+
+/** A loose plan decides things outside its tasks too. */
+const looseBlank: Rule = { ...specBlank, check: ({ document }) => blanksIn(document) };
+
+function lintPlan(input: LintInput): { outline: Outline; findings: Finding[] } {
+  const fault = unreadable(input.text);
+  if (fault) return { outline: readOutline(''), findings: [fault] };
+  const loose = input.loose ?? isHostPlan(resolve(input.root, input.path));
+  const outline = readOutline(input.text, loose);
+  return { outline, findings: apply(loose ? [...LOOSE_PLAN_RULES, looseBlank] : PLAN_RULES, outline, input) };
+}
+
+export function checkPlan(input: LintInput): { plan: Plan; findings: Finding[] } {
+  const { outline, findings } = lintPlan(input);
+  return { plan: planOf(outline), findings };
+}
+
+export function lintDocument(input: LintInput, kind: LintKind = kindOf(input.path, input.text)): LintReport {
+  const { gates = [] } = input;
+  const report = { path: input.path, kind, tasks: [], phases: [] };
+  if (kind === 'plan') {
+    const { outline, findings } = lintPlan(input);
+    return { ...report, tasks: outline.tasks.map(({ id, title, line }) => ({ id, title, line })), findings };
+  }
+  const fault = unreadable(input.text);
+  if (fault) return { ...report, findings: [fault] };
+  if (kind === 'task-plan') return { ...report, ...lintTaskPlan(input.text) };
+  if (kind === 'spec')
+    return { ...report, findings: apply(SPEC_RULES, { ...readOutline(input.text), tasks: [] }, input) };
+  return {
+    ...report,
+    findings: lintContent(kind, input, loadCatalog(input.root, gates).entries, gates),
+  };
+}

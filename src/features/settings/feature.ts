@@ -1,0 +1,9 @@
+import type { Feature } from '../../system/feature';
+import { config } from './commands/config';
+import { refusedSettings } from './refused-settings';
+
+export const settingsFeature: Feature = {
+  name: 'settings',
+  reactions: [refusedSettings],
+  commands: [config],
+};

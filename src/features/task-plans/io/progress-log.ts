@@ -1,0 +1,89 @@
+import { appendFileSync, closeSync, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { RunRecord } from '../../../core/ledger/schema';
+import type { Facts } from '../../../core/run/facts';
+import { entriesOf, type Run } from '../../../core/run/fold';
+import { oneLine } from '../../../lib/text/excerpt';
+import { isFile } from '../../../system/files';
+import { asCode, nextAction } from '../next-action';
+import { isPhaseStep } from '../phase-steps';
+import { isPhaseKey, PROGRESS_FILE } from '../task-plan';
+import { languageOf, WORDING, type Wording } from '../wording';
+
+const LISTED_FILES = 40;
+const TAIL_BYTES = 4096;
+
+function entry(record: RunRecord, run: Run, words: Wording): string[] {
+  switch (record.type) {
+    case 'files-changed': {
+      const more = record.paths.length - LISTED_FILES;
+      const paths = record.paths.slice(0, LISTED_FILES).map((path) => asCode(path, 200));
+      return [`- ${words.changed}: ${paths.join(', ')}${more > 0 ? ` (+${more})` : ''}`];
+    }
+    case 'check':
+      return [
+        `- ${words.command}: ${asCode(record.keys[0] ?? '', 200)}`,
+        `- ${words.result}: ${record.exit === 0 ? words.passed : words.failed} (exit ${record.exit})`,
+      ];
+    case 'command-failed': {
+      const attempt = `${words.attempt(record.attempt)}${record.unchanged ? `, ${words.unchanged}` : ''}`;
+      const error = record.error ? `: ${asCode(record.error, 200)}` : '';
+      return record.attempt > 0
+        ? [`- ${words.errors} (${attempt}): ${asCode(record.command, 200)} exit ${record.exit}${error}`]
+        : [];
+    }
+    case 'closed': {
+      const step = run.steps.find(({ key }) => key === record.step);
+      if (!step || !isPhaseStep(step)) return [];
+      const note = entriesOf(run, 'noted').findLast((noted) => noted.step === step.key)?.text;
+      const status = record.how === 'held' ? 'complete' : 'unverified';
+      return [`- ${words.did}: ${step.title} (${status})${note ? `. ${oneLine(note, 400)}` : ''}`];
+    }
+    default:
+      return [];
+  }
+}
+
+/** What comes next, once a phase has closed or the run has ended. */
+function outlook(added: readonly RunRecord[], facts: Facts, words: Wording): string[] {
+  const moved = added.some(
+    (record) => record.type === 'ended' || (record.type === 'closed' && isPhaseKey(record.step)),
+  );
+  const position =
+    moved && !added.some((record) => record.type === 'ended' && record.state === 'abandoned')
+      ? facts.position()
+      : undefined;
+  const proposal = position && nextAction(position, facts);
+  if (!proposal) return [];
+  const next = position.current?.step;
+  return [
+    `- ${words.next}: ${proposal.action}`,
+    `- ${words.nextEvidence}: ${proposal.evidence}`,
+    ...(next ? ['', `## ${new Date(facts.now).toISOString().slice(0, 10)}`, `- ${words.current}: ${next.title}`] : []),
+  ];
+}
+
+/** One appending write, so that a person's edit at the same time survives. It keeps the file's line ends. */
+function append(path: string, lines: readonly string[], heading: string): void {
+  const file = openSync(path, 'a+');
+  try {
+    const { size } = fstatSync(file);
+    const bytes = Buffer.alloc(Math.min(size, TAIL_BYTES));
+    readSync(file, bytes, 0, bytes.length, size - bytes.length);
+    const tail = bytes.toString('latin1');
+    const lead = size === 0 ? [`# ${heading}`, ''] : tail.endsWith('\n') ? [] : [''];
+    appendFileSync(file, [...lead, ...lines, ''].join(tail.includes('\r\n') ? '\r\n' : '\n'));
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function logProgress(run: Run, added: readonly RunRecord[], facts: Facts): void {
+  const words = WORDING[languageOf(run)];
+  const lines = [...added.flatMap((record) => entry(record, run, words)), ...outlook(added, facts, words)];
+  const plan = resolve(run.root, run.start.source.name);
+  const path = resolve(dirname(plan), PROGRESS_FILE);
+  // A link that came with the repository could point at any file of the user's.
+  const writable = isFile(plan) && (lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? true);
+  if (lines.length > 0 && writable) append(path, lines, words.progressTitle);
+}

@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import type { Facts } from '../../../core/run/facts';
+import type { Run } from '../../../core/run/fold';
+import { realPath } from '../../../system/git/repo';
+import { loadRun } from '../../../system/ledger/runs';
+import { type PhaseStep, planIn, withPhases } from '../phase-steps';
+import { respell } from '../status-words';
+import type { KnownStatus, Span, TaskPlan } from '../task-plan';
+import { rewriteFile } from './rewrite-file';
+
+type Edit = Span & { readonly to: string };
+
+/** The status that the evidence gives a phase, where it has a say. */
+function earned(run: Run, { step, phase }: PhaseStep, isNext: boolean): KnownStatus | undefined {
+  const how = run.closed.get(step.key)?.how;
+  if (how === 'inherited') return undefined;
+  if (how) return how === 'held' ? 'complete' : 'unverified';
+  if (phase.status === 'complete') return 'unverified';
+  return isNext && phase.status === 'pending' ? 'in_progress' : undefined;
+}
+
+function editsFor(run: Run, plan: TaskPlan): Edit[] {
+  const pairs = withPhases(run, plan);
+  const begun = pairs.some(({ step }) => (run.closed.get(step.key)?.how ?? 'inherited') !== 'inherited');
+  const next = pairs.find(({ step }) => !run.closed.has(step.key));
+  const all = plan.phases.flatMap(({ slots }) => slots);
+  const edits = pairs.flatMap((pair) => {
+    const status = earned(run, pair, begun && pair === next);
+    const stale = pair.phase.slots.filter((slot) => slot.status !== status);
+    return status ? stale.map((slot) => ({ ...slot, to: respell(slot, status, all) })) : [];
+  });
+  const [kept, shown] = [plan.current?.kept, next ?? pairs.at(-1)];
+  return kept && shown ? [...edits, { ...kept, to: `Phase ${shown.phase.id}` }] : edits;
+}
+
+/** The reader counts in composed text with no byte-order mark. This is the same place in the line as it was saved. */
+function savedIndex(line: string, index: number): number {
+  let counted = 0;
+  for (const cluster of line.matchAll(/(?!^\ufeff).[\p{M}\u1160-\u11ff]*/gsu)) {
+    if (counted >= index) return cluster.index;
+    counted += cluster[0].normalize('NFC').length;
+  }
+  return line.length;
+}
+
+/** Lines are held as bytes, so that line ends, and text that is not UTF-8, come back as they were. */
+function applied(bytes: Buffer, edits: readonly Edit[]): Buffer {
+  const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
+  for (const { line, from, text, to } of edits.toSorted((a, b) => b.from - a.from)) {
+    const saved = Buffer.from(lines[line - 1] ?? '', 'latin1');
+    const old = saved.toString();
+    if (to === text || !Buffer.from(old).equals(saved)) continue;
+    const edited = old.slice(0, savedIndex(old, from)) + to + old.slice(savedIndex(old, from + text.length));
+    lines[line - 1] = Buffer.from(edited).toString('latin1');
+  }
+  return Buffer.from(lines.join(''), 'latin1');
+}
+
+/** Makes the plan's statuses say what the ledger does, in the form that the file already uses. */
+export function writeStatuses(run: Run, facts: Facts): void {
+  const { repo } = facts;
+  if (!repo) return;
+  rewriteFile(realPath(resolve(run.root, run.start.source.name)), facts.runFolder(run), (bytes) =>
+    // Read again under the lock: another process may have closed a phase since.
+    applied(bytes, editsFor(loadRun(repo, run.id), planIn(new TextDecoder().decode(bytes)))),
+  );
+}
