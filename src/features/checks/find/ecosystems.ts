@@ -1,0 +1,158 @@
+import { type Ecosystem, found } from './ecosystem';
+import type { Folder } from './folder';
+import { deno, node } from './javascript';
+import { cmake, meson } from './native';
+import { python } from './python';
+import { task } from './tasks';
+
+const topmost = (name: RegExp) => (folder: Folder) => folder.upward().findLast((each) => each.find(name));
+const nearest = (name: RegExp) => (folder: Folder) => folder.upward().find((each) => each.find(name));
+const JVM = /\.(java|kts?|scala|groovy)$/;
+
+const isCargoWorkspace = (folder: Folder): boolean => /^\s*\[workspace[\].]/m.test(folder.text('Cargo.toml'));
+const cargoScope = (folder: Folder): string => (isCargoWorkspace(folder) ? ' --workspace' : '');
+
+const cargo: Ecosystem = {
+  name: 'cargo',
+  manifest: /^Cargo\.toml$/,
+  code: /\.rs$/,
+  runner: /^cargo (test|nextest run)\b/,
+  owner(folder) {
+    const root = folder.upward().find(isCargoWorkspace);
+    const excluded = /^\[workspace\](?:(?!\n\[)[\s\S])*?\nexclude\s*=\s*\[([^\]]*)/m.exec(
+      root?.text('Cargo.toml') ?? '',
+    );
+    const outside = excluded?.[1]
+      ?.match(/[^"',\s]+/g)
+      ?.some((path) => folder.upward().some((each) => each === root?.at(path)));
+    return outside ? undefined : root;
+  },
+  test: (folder, file) => found(folder, file, `cargo test${cargoScope(folder)}`),
+  lint(folder) {
+    const file = /lints\.clippy/.test(folder.text('Cargo.toml')) ? 'Cargo.toml' : folder.find(/^\.?clippy\.toml$/);
+    return found(folder, file && folder.onPath('cargo-clippy') && file, `cargo clippy${cargoScope(folder)}`);
+  },
+};
+
+const go: Ecosystem = {
+  name: 'go',
+  manifest: /^go\.mod$/,
+  code: /\.go$/,
+  // Without the pattern, only the package in the top folder is tested.
+  runner: /^go test(?=.* \.\/\.\.\.)/,
+  test: (folder, file) => found(folder, file, 'go test ./...'),
+  lint(folder) {
+    const file = folder.find(/^\.golangci\./);
+    return found(folder, file && folder.onPath('golangci-lint') && file, 'golangci-lint run');
+  },
+};
+
+const gradle: Ecosystem = {
+  name: 'gradle',
+  manifest: /^((build|settings)\.gradle(\.kts)?|gradlew)$/,
+  code: JVM,
+  runner: /^(\.\/gradlew|gradle) (clean )?(test|check|allTests|jvmTest)\b/,
+  owner: nearest(/^(settings\.gradle|gradlew$)/),
+  test(folder, file) {
+    const build = ['build.gradle.kts', 'build.gradle', 'gradle/libs.versions.toml'].map(folder.text).join('\n');
+    // A Kotlin Multiplatform module has no `test` task.
+    const several = /multiplatform/i.test(build) || folder.children().some((each) => each.has('src/commonMain'));
+    return found(folder, file, `${folder.has('gradlew') ? './gradlew' : 'gradle'} ${several ? 'check' : 'test'}`);
+  },
+};
+
+const maven: Ecosystem = {
+  name: 'maven',
+  manifest: /^pom\.xml$/,
+  code: JVM,
+  runner: /^(\.\/mvnw|mvn)( -[\w-]+| clean)* (test|verify)(?= |$)/,
+  owner: (folder) => folder.upward().findLast((each) => each.text('pom.xml').includes('<module>')),
+  test: (folder, file) => found(folder, file, `${folder.has('mvnw') ? './mvnw' : 'mvn'} test`),
+};
+
+const dotnet: Ecosystem = {
+  name: 'dotnet',
+  manifest: /\.(slnx?|[cf]sproj)$/,
+  code: /\.(cs|fs|vb|razor|cshtml)$/,
+  runner: /^dotnet test( [\w./-]+\.slnx?)?/,
+  owner: nearest(/\.slnx?$/),
+  test(folder, file) {
+    const all = folder.names().filter((name) => /\.(sln[xf]?|\w*proj)$/.test(name));
+    const solution = all.filter((name) => /\.slnx?$/.test(name)).sort((a, b) => a.length - b.length)[0];
+    if (!solution && !/test|[nx]unit/i.test(folder.text(file))) return undefined;
+    // With more than one to choose from, dotnet refuses to.
+    return found(folder, solution ?? file, all.length > 1 ? `dotnet test ${quoted(solution ?? file)}` : 'dotnet test');
+  },
+};
+
+const quoted = (name: string): string => (/^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`);
+
+const ruby: Ecosystem = {
+  name: 'ruby',
+  manifest: /^(Gemfile|Rakefile|.*\.gemspec)$/,
+  code: /\.(rb|erb|rake)$/,
+  runner: /^(bin\/)?(rspec|rails test|rake( test| spec|$))(?= |$)/,
+  test(folder, file) {
+    const bundled = folder.has('Gemfile') ? 'bundle exec ' : '';
+    const rake = /test|spec/i.test(folder.text('Rakefile')) || folder.has('test');
+    const rspec =
+      folder.has('.rspec', 'spec/spec_helper.rb') ?? (!folder.has('test') && /rspec/.test(folder.text(file)) && file);
+    return (
+      found(folder, rspec, `${bundled}rspec`) ??
+      found(folder, folder.has('config/application.rb') && folder.has('bin/rails'), 'bin/rails test') ??
+      found(folder, rake && folder.has('Rakefile'), `${bundled}rake${folder.has('test') ? ' test' : ''}`)
+    );
+  },
+  lint: (folder) =>
+    found(folder, /rubocop/.test(folder.text('Gemfile')) && folder.has('.rubocop.yml'), 'bundle exec rubocop'),
+};
+
+const php: Ecosystem = {
+  name: 'php',
+  manifest: /^composer\.json$/,
+  code: /\.php$/,
+  runner: /^((\.\/)?vendor\/bin\/)?(phpunit|pest|artisan test)\b/,
+  test: (folder, file) =>
+    task(folder, file, 'composer', 'test') ??
+    found(folder, folder.has('tests/Pest.php'), 'vendor/bin/pest') ??
+    found(folder, folder.find(/^phpunit.*\.xml/), 'vendor/bin/phpunit'),
+  lint: (folder) => task(folder, 'composer.json', 'composer', 'lint'),
+  types: (folder) =>
+    found(
+      folder,
+      folder.has('vendor/bin/phpstan') && folder.find(/^phpstan(\.dist)?\.neon/),
+      'vendor/bin/phpstan analyse',
+    ),
+};
+
+const dartTool = (folder: Folder): string => (/sdk: *flutter/.test(folder.text('pubspec.yaml')) ? 'flutter' : 'dart');
+
+const dart: Ecosystem = {
+  name: 'dart',
+  manifest: /^pubspec\.yaml$/,
+  code: /\.dart$/,
+  runner: /^(flutter|dart) test\b/,
+  test: (folder, file) => found(folder, folder.has('test') && file, `${dartTool(folder)} test`),
+  lint: (folder) => found(folder, folder.has('analysis_options.yaml'), `${dartTool(folder)} analyze`),
+};
+
+/** An ecosystem with one command. */
+const simple = (name: string, manifest: RegExp, code: RegExp, command: string): Ecosystem => ({
+  name,
+  manifest,
+  code,
+  runner: new RegExp(`^${command.replaceAll('.', '\\.')}(?= |$)`),
+  test: (folder, file) => found(folder, file, command),
+});
+
+const BAZEL = /^(MODULE\.bazel|WORKSPACE(\.bazel)?)$/;
+
+/** Of two that build the same code, the earlier one is used, unless only the later one is installed. */
+export const ECOSYSTEMS: readonly Ecosystem[] = [
+  ...[python, cargo, go, gradle, maven, dotnet, ruby, php, dart, node, deno, cmake, meson],
+  simple('sbt', /^build\.sbt$/, JVM, 'sbt test'),
+  simple('mix', /^mix\.exs$/, /\.(exs?|h?eex)$/, 'mix test'),
+  simple('swift', /^Package\.swift$/, /\.swift$/, 'swift test'),
+  simple('zig', /^build\.zig$/, /\.zig$/, 'zig build test'),
+  { ...simple('bazel', BAZEL, /\.bzl$|^BUILD(\.bazel)?$/, 'bazel test //...'), owner: topmost(BAZEL) },
+];

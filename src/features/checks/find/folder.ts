@@ -1,0 +1,74 @@
+import { posix } from 'node:path';
+import { parse } from 'jsonc-parser';
+
+/** A repository as finding reads it. Paths start at the git root, which is `.`, and use `/`. */
+export interface ProjectFiles {
+  read(path: string): string | undefined;
+  /** The names in a folder, those of folders with a `/` at the end. None if there is no such folder. */
+  list(path: string): readonly string[];
+  onPath(program: string): boolean;
+}
+
+/** What lies in these is another's code, output or a sample, never the project. */
+export const ASIDE =
+  /(^|\/)(\.[^/.][^/]*|node_modules|vendor|third[_-]?party|deps|venv|target|dist|_?build|docs?|website|examples?|samples?|templates?|bench(es|marks?)?|_*fixtures?_*|testdata)(\/|$)/i;
+
+const MOST_FOLDERS = 250;
+
+function once<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, Value>();
+  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value;
+}
+
+/** One folder of the repository. Nothing is read until it is asked for, or twice. */
+export interface Folder {
+  readonly dir: string;
+  at(path: string): Folder;
+  path(name: string): string;
+  names(): readonly string[];
+  /** The first of these that exists. */
+  has(...paths: string[]): string | undefined;
+  find(name: RegExp): string | undefined;
+  /** Empty for a file that is absent. */
+  text(path: string): string;
+  json(path: string): Readonly<Record<string, unknown>>;
+  /** This folder, then each one above it. */
+  upward(): Folder[];
+  children(): Folder[];
+  /** How many files below it have such a name, as far as a short walk shows. */
+  count(name: RegExp): number;
+  onPath(program: string): boolean;
+}
+
+export const fieldsOf = (value: unknown): Readonly<Record<string, unknown>> =>
+  typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
+
+export function rootFolder(files: ProjectFiles): Folder {
+  const text = once((path) => (files.read(path) ?? '').replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
+  const json = once((path) => fieldsOf(parse(text(path))));
+  const list = once((dir) => files.list(dir).toSorted());
+  const open = once((dir): Folder => {
+    const path = (name: string): string => posix.join(dir, name).replace(/\/$/, '');
+    const exists = (name: string): boolean =>
+      list(posix.dirname(path(name))).some((each) => each.replace(/\/$/, '') === posix.basename(name));
+    return {
+      dir,
+      path,
+      at: (name) => open(path(name)),
+      names: () => list(dir),
+      has: (...names) => names.find(exists),
+      find: (name) => list(dir).find((each) => name.test(each)),
+      text: (name) => (exists(name) ? text(path(name)) : ''),
+      json: (name) => (exists(name) ? json(path(name)) : {}),
+      upward: () => [open(dir), ...(posix.dirname(dir) === dir ? [] : open(posix.dirname(dir)).upward())],
+      children: () => list(dir).flatMap((name) => (name.endsWith('/') && !ASIDE.test(name) ? open(path(name)) : [])),
+      count(name) {
+        const seen = [open(dir)];
+        for (const each of seen) seen.push(...each.children().slice(0, MOST_FOLDERS - seen.length));
+        return seen.flatMap((each) => each.names()).filter((each) => name.test(each)).length;
+      },
+      onPath: once((program) => files.onPath(program)),
+    };
+  });
+  return open('.');
+}

@@ -1,0 +1,58 @@
+import { type Ecosystem, found } from './ecosystem';
+import type { Folder } from './folder';
+
+const CODE = /\.([ch](c|h|pp|xx)?|cu|mm?|f90|cmake)$/;
+const BUILD = '.pawl-build';
+const TEST_OPTION = /^([a-z\d]+_)?((build|enable|with)_?([a-z\d]+_)?)?(unit_?)?test(s|ing)?$/i;
+
+/** The options that are off by default and build tests, or a library of the project's own that has tests. */
+function testOptions(folder: Folder): string[] {
+  const text = folder.text('CMakeLists.txt');
+  const tests = folder.text('tests/CMakeLists.txt') + folder.text('test/CMakeLists.txt');
+  const off = [...text.matchAll(/^\s*\w*option\s*\(\s*(\w+)\s+"[^"]*"\s*(?:OFF|FALSE|NO|0)?\s*\)/gim)];
+  return off.flatMap(([, name = '']) => {
+    const guard = `if\\s*\\(\\s*${name}\\s*\\)`;
+    const library = new RegExp(`${guard}((?!endif|find_)[^]){0,600}add_library`, 'i');
+    const wanted = TEST_OPTION.test(name)
+      ? !/fuzz|perf|bench|cuda|gpu|long|slow|install|system/i.test(name)
+      : new RegExp(guard, 'i').test(tests) && library.test(text);
+    return wanted ? `-D${name}=ON` : [];
+  });
+}
+
+/** ctest alone would test the last build. The build folder ignores itself, so the tree stays clean. */
+export const ctest = (folder: Folder, options: readonly string[] = []): string =>
+  [
+    `mkdir -p ${BUILD}`,
+    `echo '*' > ${BUILD}/.gitignore`,
+    [`cmake -S . -B ${BUILD}`, ...new Set([...testOptions(folder), ...options])].join(' '),
+    `cmake --build ${BUILD} -j 4`,
+    `ctest --test-dir ${BUILD} --output-on-failure`,
+  ].join(' && ');
+
+export const cmake: Ecosystem = {
+  name: 'cmake',
+  manifest: /^CMakeLists\.txt$/,
+  code: CODE,
+  runner: /^ctest\b/,
+  owner: (folder) => folder.upward().findLast((each) => each.has('CMakeLists.txt')),
+  test(folder, file) {
+    const tested = /enable_testing|\bCTest\b|add_test|add_subdirectory\s*\(\s*"?\S*test/i.test(folder.text(file));
+    return found(folder, tested && file, ctest(folder));
+  },
+};
+
+export const meson: Ecosystem = {
+  name: 'meson',
+  manifest: /^meson\.build$/,
+  code: CODE,
+  runner: /^meson test\b/,
+  owner: (folder) => folder.upward().findLast((each) => each.has('meson.build')),
+  // Meson makes its own build folder ignore itself, and builds before it tests.
+  test: (folder, file) =>
+    found(
+      folder,
+      /test/.test(folder.text(file)) && file,
+      `meson setup .pawl-meson && meson test -C .pawl-meson --print-errorlogs`,
+    ),
+};
