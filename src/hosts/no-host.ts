@@ -20,5 +20,6 @@ export const noHost: HostProfile = {
   agentTool: 'Agent',
   agentType: (agent) => `pawl:${agent}`,
   models: { mechanical: 'haiku', code: 'sonnet', judgement: 'sonnet', hardest: 'opus' },
+  agentModel: (wanted) => wanted,
   localise: (text) => text,
 };

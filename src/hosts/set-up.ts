@@ -11,6 +11,16 @@ export interface PluginInfo {
   readonly keywords: readonly string[];
 }
 
+/** A change to the user's own settings, made only when they ask for it: `pawl install HOST --FLAG`. */
+export interface Offer {
+  readonly flag: 'allow-check' | 'status-line';
+  /** What it does and what it allows, in plain words. */
+  readonly about: string;
+  readonly isOpen: (env: Env) => boolean;
+  /** Returns one line for the user. */
+  readonly accept: (env: Env) => string;
+}
+
 /** How Pawl is packaged for a host, and put into it. */
 export interface HostSetUp {
   readonly name: string;
@@ -20,6 +30,11 @@ export interface HostSetUp {
   /** Each returns one line for the user. Doing either twice changes nothing. */
   readonly install: (env: Env) => string;
   readonly uninstall: (env: Env) => string;
-  /** Where Pawl is installed in this host, if it is. */
+  /** `install` and `doctor` refuse a host whose `PROGRAM --version` is lower than this. */
+  readonly oldest?: { readonly program: string; readonly version: string };
+  /** The user's or the project's settings that switch Pawl's hooks off, each as a sentence that says what to change. */
+  readonly obstacles?: (env: Env, project: string) => readonly string[];
+  readonly offers?: readonly Offer[];
+  /** Where Pawl is installed in this host, if it is. Throws if that installation is broken. */
   readonly installedAt: (env: Env) => string | undefined;
 }

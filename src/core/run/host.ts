@@ -35,6 +35,8 @@ export interface HostProfile {
   readonly agentTool: string;
   readonly agentType: (agent: 'implementer' | 'reviewer' | 'explorer') => string;
   readonly models: Readonly<Record<ModelRole, string>>;
+  /** The name that the agent tool accepts for a `models.*` setting. Undefined leaves the choice to the host. */
+  readonly agentModel: (wanted: string) => string | undefined;
   /** A message as this host's model and user need it: how to reach `pawl`, and how slash commands are typed. */
   readonly localise: (text: string) => string;
 }

@@ -58,6 +58,8 @@ export const claude: HostAdapter = {
     speakToUser: true,
   },
   injectsBootstrap: true,
+  // The Agent tool refuses anything but a family's name.
+  agentModel: (wanted) => wanted.toLowerCase().match(/opus|sonnet|haiku|fable/)?.[0],
   read(payload, env) {
     // Cursor can run Claude Code's hooks too, with its own payloads. Its own adapter answers those.
     const event = fieldOf(payload, 'cursor_version') === undefined ? claudeEvent(payload) : undefined;
