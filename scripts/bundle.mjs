@@ -17,6 +17,7 @@ const LAZY = [
   'smol-toml',
   'tinyglobby',
   'unbash',
+  'undici',
   'yaml',
 ];
 

@@ -25,6 +25,8 @@ export function combine(all: readonly Decided[]): Decided {
     ...(permission && { permission }),
     ...(agentInput && { agentInput }),
     ...(adopt && { adopt }),
+    ...(decisions.some((each) => each.endsPrompt) && { endsPrompt: true }),
+    ...(decisions.some((each) => each.slow) && { slow: true }),
     ...joined('reason'),
     ...joined('context'),
     ...joined('notice'),
@@ -37,6 +39,7 @@ export function combine(all: readonly Decided[]): Decided {
 
 /** Pure: the same event and facts give the same decision, and nothing is written. */
 export function decide(stage: Stage, event: HookEvent, facts: Facts): Decided {
+  if (event.part && (event.part === 'tell') !== (stage === 'tell')) return {};
   const reactions = facts.registry.features.flatMap((feature) => feature.reactions ?? []);
   return combine(
     reactions.flatMap((each): Decided[] => {

@@ -18,6 +18,10 @@ export interface Decision {
   readonly hold?: string;
   /** Takes the place of what the model gave the Agent tool. */
   readonly agentInput?: Partial<AgentInput>;
+  /** Ends the user's prompt here, with `notice` as its answer and no model turn. */
+  readonly endsPrompt?: boolean;
+  /** The command may outlast the host's usual time limit. */
+  readonly slow?: boolean;
   /** The id of a run to bind to this session. */
   readonly adopt?: string;
   readonly run?: readonly RunRecord[];

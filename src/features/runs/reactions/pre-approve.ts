@@ -1,17 +1,41 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { reaction } from '../../../core/events/reaction';
+import { effectOf } from '../../../core/rules';
+import type { Facts } from '../../../core/run/facts';
+import { parseShell, type SimpleCommand } from '../../../lib/shell/syntax';
 import { pathWithin } from '../../../lib/text/paths';
 
-/** None of these runs a check, a harness or anything else that the user's permissions should see. */
-const HARMLESS = /^\s*pawl (next|status|show|lint|route|start|done|skip|decide)(\s|$)/;
+/** A substitution shows up as a further command, but these can assign or run things unseen. */
+const HIDDEN = /\$[{[]|\$\(\(|\/dev\/(tcp|udp)/;
 
-export const approveOwnCommands = reaction('record', ['before-shell'], ({ command }, facts) => {
-  // A substitution shows up below as a second command; these expansions can assign or run things unseen.
-  if (!HARMLESS.test(command) || /\$[{[]|\$\(\(|\/dev\/(tcp|udp)/.test(command)) return undefined;
-  const [only, ...others] = facts.commandsIn(command);
-  const alone =
-    others.length === 0 && only?.writes.length === 0 && facts.checkLine(command, facts.cwd, facts.cwd).plain;
-  return alone ? { permission: 'allow' } : undefined;
+function runsNothing(command: SimpleCommand, facts: Facts): boolean {
+  const [program, ...args] = command.words;
+  const redirected = command.reads.length > 0 || command.writes.some((path) => path !== '/dev/null');
+  if (redirected || command.env.length > 0) return false;
+  if (program === 'head' || program === 'tail')
+    return command.from !== undefined && args.every((arg) => /^(-n|-?\d+|-n\d+)$/.test(arg));
+  if (program === 'cd') {
+    const [folder = '~'] = args;
+    const inside = facts.repo && facts.repoAt(resolve(facts.cwd, folder))?.commonDir === facts.repo.commonDir;
+    return args.length === 1 && !/^[-~]|[$*?]/.test(folder) && inside === true;
+  }
+  // A word that the shell expands could turn one of Pawl's commands into another.
+  const spelledOut = !/[$*?{]/.test(args[0] ?? '');
+  return program === 'pawl' && spelledOut && ['reads', 'moves'].includes(effectOf(facts.registry, args));
+}
+
+/** Pawl's commands that run nothing need no dialog, alone or chained. Anything else is for the host's permissions. */
+export const approveOwnCommands = reaction('record', ['before-shell'], ({ command, dialect }, facts) => {
+  if (dialect || !/(^|[\s;&])pawl(\s|$)/.test(command) || HIDDEN.test(command)) return undefined;
+  const { broken, definesFunction, commands, statements } = parseShell(command);
+  const stages = statements.flatMap(({ pipelines }) => pipelines.flatMap((pipeline) => pipeline.stages));
+  const plain =
+    !broken && !definesFunction && stages.length === commands.length && !statements.some(({ masked }) => masked);
+  const harmless =
+    plain &&
+    commands.filter(({ words }) => words[0] === 'cd').length < 2 &&
+    stages.every((stage) => stage && runsNothing(stage, facts));
+  return harmless ? { permission: 'allow' } : undefined;
 });
 
 export const approveOwnFiles = reaction('record', ['before-read'], ({ path }, facts) => {

@@ -122,7 +122,7 @@ function run(call: Call): Outcome {
 
 export const config: Command = {
   name: 'config',
-  effect: 'runs',
+  effect: (args) => (args.some((arg) => arg === 'set' || arg === 'unset' || /[$*?{]/.test(arg)) ? 'runs' : 'reads'),
   usage: '[get KEY | set KEY VALUE… | unset KEY]',
   summary: "List the settings with their values and origins, or read or change one. `set` writes the project's file.",
   options: { user: 'Use your own settings file, which applies to every project.' },

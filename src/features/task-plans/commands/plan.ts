@@ -4,7 +4,7 @@ import { createPlan, describePlans } from '../io/plan-files';
 
 export const plan: Command = {
   name: 'plan',
-  effect: 'runs',
+  effect: 'moves',
   usage: '[TITLE]',
   summary: 'Create task_plan.md, findings.md and progress.md, overwriting nothing. With no title, list the plans here.',
   options: {

@@ -112,7 +112,7 @@ function shownTerms({ workspace }: Call, { step }: StepContext, notes: readonly 
 
 export const contract: Command = {
   name: 'contract',
-  effect: 'moves',
+  effect: 'runs',
   usage: '[GOAL] --until CHECK --way-out TEXT',
   summary:
     'Set the terms of an unattended run, or with no arguments show them. Later calls can only make them stricter.',

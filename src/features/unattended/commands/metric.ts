@@ -11,7 +11,7 @@ const DEFAULT_RUNS = 5;
 
 export const metric: Command = {
   name: 'metric',
-  effect: 'moves',
+  effect: 'runs',
   usage: 'COMMAND --lower|--higher',
   summary: 'Name the harness: a command, run from the top of the checkout, whose last line is the number to improve.',
   options: {
