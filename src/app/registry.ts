@@ -45,7 +45,7 @@ export const registry: Registry<Feature> = {
     secondOpinionFeature,
     evalFeature,
     reportFeature,
-    ...adapters.flatMap(({ feature }) => feature ?? []),
+    ...new Set(adapters.flatMap(({ feature }) => feature ?? [])),
     // These need the list of hosts, which no feature may import.
     { name: 'set-up', commands: [compile, doctor, install, uninstall] },
   ],

@@ -22,6 +22,8 @@ export interface Decision {
   readonly endsPrompt?: boolean;
   /** The command may outlast the host's usual time limit. */
   readonly slow?: boolean;
+  /** Briefs to write for an agent that is about to start. */
+  readonly files?: readonly { readonly path: string; readonly text: string }[];
   /** The id of a run to bind to this session. */
   readonly adopt?: string;
   readonly run?: readonly RunRecord[];

@@ -52,6 +52,8 @@ export const coreRecords = {
   }),
   finished: Type.Object({ choice: oneOf('merge', 'pr', 'keep'), detail: text }),
 
+  /** What the user typed or answered while the run was open. */
+  said: Type.Object({ text }),
   noted: Type.Object({ step: text, text }),
   named: Type.Object({ step: text, path: text }),
   skipped: Type.Object({ step: text, gates: texts, reason: text }),
