@@ -1,5 +1,23 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import {
+  appendFileSync,
+  chmodSync,
+  chownSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
 import { UsageError } from '../lib/problem/errors';
 
 export const MAX_DOCUMENT_BYTES = 10 * 1024 * 1024;
@@ -25,14 +43,118 @@ export function readText(path: string): string | undefined {
   return bytes && new TextDecoder().decode(bytes);
 }
 
-/** Readers see the old file or the new one, never a part. `wanted` is asked at the last moment. */
-export function replaceFile(path: string, content: string | Uint8Array, wanted = () => true): void {
-  const temporary = `${path}.${process.pid}.tmp`;
-  mkdirSync(dirname(path), { recursive: true });
+/** Whether work that the system may refuse went through. */
+export function succeeds(work: () => unknown): boolean {
   try {
-    writeFileSync(temporary, content, { mode: statSync(path, { throwIfNoEntry: false })?.mode ?? 0o666 });
-    if (wanted()) renameSync(temporary, path);
+    work();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Nothing for a folder that is not there or may not be read. */
+export function namesIn(folder: string): string[] {
+  let names: string[] = [];
+  if (existsSync(folder)) succeeds(() => (names = readdirSync(folder).sort()));
+  return names;
+}
+
+/** Follows links as far as the path exists, so that two names of one place compare equal. */
+export function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+function overwrite(path: string, content: string | Uint8Array): void {
+  const { size } = statSync(path);
+  writeFileSync(path, content, { flag: 'r+' });
+  if (Buffer.byteLength(content) < size) truncateSync(path, Buffer.byteLength(content));
+}
+
+/**
+ * Writes a whole file, and keeps its links, mode and owner. Readers see the old file or the new one, unless only
+ * writing in place can keep those. `wanted` is asked at the last moment.
+ */
+export function replaceFile(given: string, content: string | Uint8Array, wanted = () => true): void {
+  const path = realPath(given);
+  const [old, temporary] = [statSync(path, { throwIfNoEntry: false }), `${path}.${process.pid}.tmp`];
+  const isPrivate = path.includes(`${sep}.pawl${sep}runs${sep}`);
+  mkdirSync(dirname(path), { recursive: true, mode: isPrivate ? 0o700 : 0o777 });
+  try {
+    writeFileSync(temporary, content, { mode: old || isPrivate ? 0o600 : 0o666 });
+    const canSwap = !old || (old.nlink === 1 && succeeds(() => chownSync(temporary, old.uid, old.gid)));
+    if (old) chmodSync(temporary, old.mode);
+    if (!wanted()) return;
+    if (canSwap) renameSync(temporary, path);
+    else overwrite(path, content);
   } finally {
     rmSync(temporary, { force: true });
+  }
+}
+
+const DEAD_AFTER_MS = 3000;
+const TRIES = 20;
+
+/** A dead holder's lock is stepped over and never removed, so two waiters cannot both take its place. */
+function lock(folder: string): string {
+  for (let n = 0; ; ) {
+    const path = join(folder, `plan-lock-${n}`);
+    try {
+      writeFileSync(path, '', { flag: 'wx' });
+      return path;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      const takenAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (Math.abs(Date.now() - takenAt) > DEAD_AFTER_MS) n++;
+      else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    }
+  }
+}
+
+function contentOf(file: number): Buffer {
+  const bytes = Buffer.alloc(fstatSync(file).size);
+  return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, 0));
+}
+
+/** Returns whether the change is in place. If someone else wrote meanwhile, their version is what stays. */
+function attempt(path: string, change: (bytes: Buffer) => Buffer): boolean {
+  const file = openSync(path, 'r');
+  try {
+    const read = contentOf(file);
+    const changed = change(read);
+    if (changed.equals(read)) return true;
+    // What was appended while `change` worked is carried over, so that a slow edit of a busy file still gets done.
+    const before = contentOf(file);
+    if (!before.subarray(0, read.length).equals(read)) return false;
+    const after = Buffer.concat([changed, before.subarray(read.length)]);
+    let untouched = false;
+    const inode = fstatSync(file).ino;
+    replaceFile(path, after, () => (untouched = readBytes(path)?.equals(before) ?? false));
+    if (!untouched || statSync(path).ino === inode) return untouched;
+    // A write between that comparison and the rename went to the old file, which is still open here.
+    const late = contentOf(file);
+    if (late.subarray(0, before.length).equals(before)) {
+      if (late.length > before.length) appendFileSync(path, late.subarray(before.length));
+      return true;
+    }
+    if (late.length > 0) replaceFile(path, late, () => readBytes(path)?.equals(after) ?? false);
+    return false;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/**
+ * The one way to edit a file that people may be writing too: `change` is applied again to whatever they saved meanwhile.
+ * Pawl's own writers take turns in `lockFolder`. A file that is gone stays gone.
+ */
+export function rewriteFile(path: string, lockFolder: string, change: (bytes: Buffer) => Buffer): void {
+  const held = lock(lockFolder);
+  try {
+    for (let n = 0; n < TRIES; n++) if (!isFile(path) || attempt(path, change)) return;
+    throw new UsageError(`${path} keeps changing, so Pawl did not update it. Run \`pawl next\` later.`);
+  } finally {
+    rmSync(held, { force: true });
   }
 }

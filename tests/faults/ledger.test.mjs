@@ -107,7 +107,7 @@ test('with a state folder that cannot be written, the editor works, the user is 
 });
 
 test.each([
-  ['a newer format', (ledger) => appendFileSync(ledger, '\n{"v":2,"type":"later"}'), /format 2.*Update Pawl/],
+  ['a newer format', (ledger) => appendFileSync(ledger, '\n{"v":3,"type":"later"}'), /format 3.*Update Pawl/],
   ['a damaged first record', (ledger) => writeFileSync(ledger, '\n{"v":1,"ty'), /first record.*damaged/],
   ['a 200 MB ledger', (ledger) => truncateSync(ledger, 200 * 1024 * 1024), /128 MB limit/],
 ])('%s is refused and left alone, and does not disarm the editor', async (_, spoil, told) => {

@@ -1,42 +1,12 @@
-import type { Mark, Repo, Snapshot } from '../../core/run/code';
-import { git, tryGit } from './git';
-import { type NotCode, withoutPaths } from './glance';
-import { trunkNames } from './repo';
-import { withScratchIndex } from './scratch-index';
-import { emptyTree, rawChanges } from './snapshot';
+import { join } from 'node:path';
+import type { Change, Mark, Repo, Snapshot } from '../../core/run/code';
+import { succeeds } from '../files';
+import { baseAfterRebase } from './history';
+import { type Entry, emptyTree, LINK, leaveOut, type RawChange, rawChanges, setEntries } from './snapshot';
+import { type NotCode, nestedAt, statOf, withoutPaths } from './status';
+import { type Nested, type StoreGit, withStore } from './store';
 
-/** The paths whose content differs between two moments, committed or not. */
-export function changedPaths(repo: Repo, from: Mark, to: Mark, notCode: NotCode): string[] {
-  if (from.tree === to.tree) return [];
-  const ends = (): string[] => [from.head || emptyTree(repo), to.head || emptyTree(repo)];
-  const committed = new Map(
-    from.head === to.head
-      ? []
-      : rawChanges(git(repo.root, ['diff-tree', '-r', '-z', ...ends(), ...withoutPaths(notCode.pathspecs)])).map(
-          (change) => [change.path, change],
-        ),
-  );
-  const [before, after] = [new Map(Object.entries(from.dirty)), new Map(Object.entries(to.dirty))];
-  return [...new Set([...committed.keys(), ...before.keys(), ...after.keys()])].filter(
-    (path) =>
-      (committed.has(path) || !notCode.byproducts.has(path)) &&
-      (before.get(path) ?? committed.get(path)?.before) !== (after.get(path) ?? committed.get(path)?.after),
-  );
-}
-
-/** `git diff` from a commit to the working tree, new files included. */
-export function diffSince(
-  repo: Repo,
-  base: string,
-  now: Snapshot,
-  notCode: NotCode,
-  format: readonly string[] = [],
-): string {
-  return withScratchIndex(repo, [], (scratchGit) => {
-    if (now.untracked.length > 0) scratchGit(['update-index', '--add', '--replace', '-z', '--stdin'], now.untracked);
-    return scratchGit([...PLAIN_DIFF, ...format, base || emptyTree(repo), ...withoutPaths(notCode.pathspecs)]);
-  });
-}
+export { baseAfterRebase, commitsSince, isAncestor } from './history';
 
 /** Users' diff settings would change what a reviewer is shown, or run programs. */
 export const PLAIN_DIFF = [
@@ -48,28 +18,175 @@ export const PLAIN_DIFF = [
   '--dst-prefix=b/',
 ];
 
-export const isAncestor = (repo: Repo, older: string, newer: string): boolean =>
-  tryGit(repo.root, ['merge-base', '--is-ancestor', older, newer]).ok;
+export const compare = (run: StoreGit, from: string, to: string, pathspecs: readonly string[] = []): RawChange[] =>
+  from === to
+    ? []
+    : rawChanges(run(['diff-tree', '-r', '-z', '--ignore-submodules=none', from, to, ...withoutPaths(pathspecs)]));
 
-export const commitsSince = (repo: Repo, base: string, tip = 'HEAD'): string[] =>
-  tryGit(repo.root, ['log', '--format=%h %s', '-50', base ? `${base}..${tip}` : tip])
-    .out.split('\n')
-    .filter(Boolean);
+const holds = (run: StoreGit, id: string): boolean => succeeds(() => run(['cat-file', '-e', id]));
 
-/** Where work that began at `base` begins now, after any rebase, so that a review shows that work alone. */
-export function baseAfterRebase(repo: Repo, base: string): string {
-  if (!base) return base;
-  const ask = (...args: string[]): string => tryGit(repo.root, args).out.trim();
-  if (!isAncestor(repo, base, 'HEAD')) {
-    // A rebase keeps each commit's author time and subject.
-    const identity = ask('log', '-1', '--format=%at %s', base);
-    const twin = ask('log', '-500', '--format=%H %at %s')
-      .split('\n')
-      .find((line) => line.slice(line.indexOf(' ') + 1) === identity);
-    return twin?.split(' ')[0] ?? ask('merge-base', base, 'HEAD');
+/** A tree that holds a mark's uncommitted work on top of `head`. */
+export function treeOf(repo: Repo, run: StoreGit, mark: Mark, notCode: NotCode, head = mark.head): string {
+  const isKept = holds(run, mark.tree);
+  if (isKept && head === mark.head) return mark.tree;
+  // The first release kept no content, but a file that is unchanged since then has been stored by a later mark.
+  const entries = isKept
+    ? compare(run, mark.head || emptyTree(repo), mark.tree, notCode.pathspecs).map(
+        ({ path, after }) => [path, after] as const,
+      )
+    : Object.entries(mark.dirty).flatMap(([path, id]) => {
+        const mode = (statOf(repo.root, path)?.mode ?? 0) & 0o100 ? '100755' : '100644';
+        return !id || holds(run, `${id}^{blob}`) ? [[path, { mode, id }] as const] : [];
+      });
+  return editTree(run, head || emptyTree(repo), entries);
+}
+
+function editTree(
+  run: StoreGit,
+  tree: string,
+  entries: readonly (readonly [string, Entry])[],
+  without: readonly string[] = [],
+): string {
+  run(['read-tree', tree]);
+  leaveOut(run, without);
+  setEntries(run, entries, tree.length);
+  return run(['write-tree', '--missing-ok']).trim();
+}
+
+/** The repository at a changed path, if both of its states can be read. */
+function comparable(repo: Nested, { path, before, after }: RawChange): Nested | undefined {
+  const child = before.mode === LINK && after.mode === LINK ? nestedAt(repo, path) : undefined;
+  return child && withStore(child, (run) => holds(run, before.id) && holds(run, after.id)) ? child : undefined;
+}
+
+/** The changes between two trees, with those inside nested repositories in their place. */
+export function allChanges(
+  repo: Nested,
+  run: StoreGit,
+  from: string,
+  to: string,
+  pathspecs: readonly string[] = [],
+): RawChange[] {
+  return compare(run, from, to, pathspecs).flatMap((change) => {
+    const child = comparable(repo, change);
+    if (!child) return [change];
+    const inside = withStore(child, (inner) => allChanges(child, inner, change.before.id, change.after.id));
+    return inside.map((each) => ({ ...each, path: `${change.path}/${each.path}` }));
+  });
+}
+
+/** Whether a path that differs at `to` is nobody's change: the user saved it, or a check wrote it and it is untracked. */
+function isForeign(path: string, isThere: boolean, to: Mark, { byproducts, usersFiles }: NotCode): boolean {
+  return (
+    (!isThere && byproducts.has(path)) || (usersFiles?.has(path) === true && usersFiles.get(path) === to.dirty[path])
+  );
+}
+
+/** The paths whose content differs between two moments, committed or not. */
+export function changedPaths(repo: Repo, from: Mark, to: Mark, notCode: NotCode): string[] {
+  if (from.tree === to.tree) return [];
+  if (from.head === to.head && !from.abridged && !to.abridged) {
+    const [before, after] = [new Map(Object.entries(from.dirty)), new Map(Object.entries(to.dirty))];
+    const paths = [...new Set([...before.keys(), ...after.keys()])].filter(
+      (path) => before.get(path) !== after.get(path),
+    );
+    if (!paths.some((path) => nestedAt(repo, path)))
+      return paths.filter((path) => !isForeign(path, after.has(path), to, notCode));
   }
-  const head = ask('rev-parse', 'HEAD');
-  const [fork = ''] = trunkNames(repo).flatMap((trunk) => ask('merge-base', trunk, 'HEAD') || []);
-  const onTrunk = trunkNames(repo).includes(ask('branch', '--show-current'));
-  return fork && fork !== head && !onTrunk && isAncestor(repo, base, fork) ? fork : base;
+  return withStore(repo, (run) =>
+    allChanges(repo, run, treeOf(repo, run, from, notCode), treeOf(repo, run, to, notCode), notCode.pathspecs),
+  ).flatMap(({ path, after }) => (isForeign(path, after.id !== '', to, notCode) ? [] : [path]));
+}
+
+function patch(
+  repo: Nested,
+  from: string,
+  to: string,
+  pathspecs: readonly string[],
+  skipped: ReadonlySet<string>,
+  prefix = '',
+): string {
+  return withStore(repo, (run, scratch) => {
+    const changes = compare(run, from, to, pathspecs);
+    const links = changes.filter(
+      ({ path, before, after }) => before.mode === LINK || after.mode === LINK || skipped.has(path),
+    );
+    const start =
+      links.length > 0
+        ? editTree(
+            run,
+            from,
+            links.map(({ path, after }) => [path, after]),
+          )
+        : from;
+    // With no files around it git finds no attributes, and so judges by content alone what is text.
+    const env = { GIT_DIR: repo.gitDir, GIT_WORK_TREE: scratch, GIT_INDEX_FILE: join(scratch, 'none') };
+    const config = [`core.attributesFile=${join(scratch, 'none')}`, 'core.bigFileThreshold=5m'];
+    const args = ['-C', scratch, 'diff-tree', '-p', '-M', `--src-prefix=a/${prefix}`, `--dst-prefix=b/${prefix}`];
+    const own = run([...args, start, to, ...withoutPaths(pathspecs)], [], { env, config });
+    const inside = links.map((change) => {
+      const child = comparable(repo, change);
+      return child ? patch(child, change.before.id, change.after.id, [], new Set(), `${prefix}${change.path}/`) : '';
+    });
+    return (prefix ? own.replace(/^rename (from|to) "?/gm, (lead) => lead + prefix) : own) + inside.join('');
+  });
+}
+
+/** Exactly what changed between two marks. What was uncommitted at `from` is no part of it, nor what a rebase brought. */
+export function changeBetween(repo: Repo, from: Mark, to: Mark, notCode: NotCode): Change {
+  const head = to.head ? baseAfterRebase(repo, from.head, to.head) : from.head;
+  const { start, end, changes } = withStore(repo, (run) => {
+    const [start, end] = [treeOf(repo, run, from, notCode, head), treeOf(repo, run, to, notCode)];
+    return { start, end, changes: allChanges(repo, run, start, end, notCode.pathspecs) };
+  });
+  const isLeftOver = ({ path, after }: RawChange): boolean => isForeign(path, after.id !== '', to, notCode);
+  const own = changes.filter((change) => !isLeftOver(change));
+  let diff: string | undefined;
+  return {
+    files: own.map(({ path, before, after }) => ({
+      path,
+      status: !before.id ? 'added' : after.id ? 'modified' : 'deleted',
+    })),
+    unread: own.flatMap(({ path, before, after }) => (before.mode === LINK || after.mode === LINK ? [path] : [])),
+    get diff() {
+      diff ??= patch(repo, start, end, notCode.pathspecs, new Set(changes.filter(isLeftOver).map(({ path }) => path)));
+      return diff;
+    },
+  };
+}
+
+/** The code as it would be `now`, had `paths` stayed as they were at `before`. `head` is the commit to describe it by. */
+export function withoutChanges(
+  repo: Repo,
+  now: Mark,
+  before: Mark,
+  paths: readonly string[],
+  head: string,
+  notCode: NotCode,
+): Mark {
+  const isNamed = (changed: string): boolean =>
+    paths.some((path) => path === changed || path.startsWith(`${changed}/`));
+  return withStore(repo, (run) => {
+    const undone = compare(run, now.tree, treeOf(repo, run, before, notCode)).filter(({ path }) => isNamed(path));
+    const tree = editTree(
+      run,
+      now.tree,
+      undone.map(({ path, after }) => [path, after]),
+    );
+    const dirty = compare(run, head || emptyTree(repo), tree, notCode.pathspecs);
+    return { head, tree, dirty: Object.fromEntries(dirty.map(({ path, after }) => [path, after.id])) };
+  });
+}
+
+/** `git diff` from a commit to now. It takes in the user's own uncommitted work, which `changeBetween` does not. */
+export function diffSince(
+  repo: Repo,
+  base: string,
+  now: Snapshot,
+  notCode: NotCode,
+  format: readonly string[] = [],
+): string {
+  const from = base || emptyTree(repo);
+  if (format.length === 0) return patch(repo, from, now.tree, notCode.pathspecs, new Set());
+  return withStore(repo, (run) => run([...PLAIN_DIFF, ...format, from, now.tree, ...withoutPaths(notCode.pathspecs)]));
 }

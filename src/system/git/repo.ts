@@ -1,18 +1,16 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Repo } from '../../core/run/code';
-import { isFile } from '../files';
+import { isFile, namesIn, readText, realPath } from '../files';
+import { askGit } from './git';
 
-/** Follows links as far as the path exists, so that two names of one place compare equal. */
-export function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-}
+export { realPath };
 
 /** Reads git's own pointer files (see gitrepository-layout): every hook needs this, and starting git costs too much. */
 export function findRepo(from: string): Repo | undefined {
   let root = realPath(resolve(from));
-  while (!existsSync(join(root, '.git'))) {
+  // Pawl's record passes for a repository only so that `git clean` leaves it alone.
+  while (!existsSync(join(root, '.git')) || root.endsWith(join('.pawl', 'runs'))) {
     if (dirname(root) === root) return undefined;
     root = dirname(root);
   }
@@ -26,9 +24,15 @@ export function findRepo(from: string): Repo | undefined {
   return { root, main: basename(commonDir) === '.git' ? dirname(commonDir) : commonDir, gitDir, commonDir };
 }
 
+/** Where a symbolic ref points. Git keeps these as plain files, unless it keeps all refs in a reftable. */
+function pointsAt(repo: Repo, folder: string, ref: string): string {
+  if (existsSync(join(repo.commonDir, 'reftable'))) return askGit(repo.root, 'symbolic-ref', '-q', ref);
+  return readText(join(folder, ref))?.match(/^ref: (.+)/)?.[1] ?? '';
+}
+
 /** Undefined on a detached head. */
 export const branchOf = (repo: Repo): string | undefined =>
-  readFileSync(join(repo.gitDir, 'HEAD'), 'utf8').match(/^ref: refs\/heads\/(.+)/)?.[1];
+  pointsAt(repo, repo.gitDir, 'HEAD').match(/^refs\/heads\/(.+)/)?.[1];
 
 const OPERATIONS = {
   'rebase-merge': 'rebase',
@@ -38,12 +42,19 @@ const OPERATIONS = {
   REVERT_HEAD: 'revert',
 };
 
-export const unfinishedOperation = (repo: Repo): string | undefined =>
-  Object.entries(OPERATIONS).find(([file]) => existsSync(join(repo.gitDir, file)))?.[1];
+export function unfinishedOperation(repo: Repo): string | undefined {
+  const inTable = existsSync(join(repo.commonDir, 'reftable'));
+  const isThere = (name: string): boolean =>
+    existsSync(join(repo.gitDir, name)) ||
+    (inTable && /^(CHERRY|REVERT)/.test(name) && askGit(repo.root, 'rev-parse', '-q', '--verify', name) !== '');
+  return Object.entries(OPERATIONS).find(([name]) => isThere(name))?.[1];
+}
 
-/** The names that the main branch goes by here, the remote's default first. */
+/** The names that a shared branch goes by here, the remotes' defaults first. */
 export function trunkNames(repo: Repo): string[] {
-  const file = join(repo.commonDir, 'refs/remotes/origin/HEAD');
-  const remote = isFile(file) ? readFileSync(file, 'utf8').match(/origin\/(.+)/)?.[1] : undefined;
-  return [...(remote ? [remote] : []), 'main', 'master', 'trunk'];
+  const remotes = new Set(['origin', ...namesIn(join(repo.commonDir, 'refs/remotes'))]);
+  const defaults = [...remotes].flatMap(
+    (remote) => pointsAt(repo, repo.commonDir, `refs/remotes/${remote}/HEAD`).split(`refs/remotes/${remote}/`)[1] ?? [],
+  );
+  return [...new Set([...defaults, 'main', 'master', 'trunk', 'develop', 'development'])];
 }

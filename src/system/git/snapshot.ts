@@ -1,61 +1,166 @@
-import { join } from 'node:path';
-import { MOVING, type Repo, type Snapshot } from '../../core/run/code';
-import { digest } from '../../lib/text/digest';
-import { fields, git } from './git';
-import { type Glance, type NotCode, stampOf, takeGlance, withoutPaths } from './glance';
-import { findRepo } from './repo';
-import { withScratchIndex } from './scratch-index';
+import { createHash } from 'node:crypto';
+import { accessSync, constants } from 'node:fs';
+import { MOVING, type Repo, type Snapshot, UNREAD } from '../../core/run/code';
+import { succeeds } from '../files';
+import { fields, git, onDisk } from './git';
+import {
+  ALL_IS_CODE,
+  isHomeFolder,
+  type NotCode,
+  nestedAt,
+  readStatus,
+  type Status,
+  stampOf,
+  statOf,
+  stopOverlooking,
+  withoutPaths,
+} from './status';
+import { copyIndex, memo, type Nested, type StoreGit, withStore } from './store';
 
-// The resident hook process sees the same tree many times over.
-let last: { key: string; snapshot: Snapshot } | undefined;
+const MB = 1024 * 1024;
+const MAX_TRACKED_BYTES = 50 * MB;
+/** The largest untracked file that is read: the first of these under which they come to `UNTRACKED_BUDGET` in all. */
+const UNTRACKED_LIMITS = [5 * MB, MB / 2];
+const SMALL_FILE = MB / 16;
+const UNTRACKED_BUDGET = 32 * MB;
+/** File times are coarse, so a file written just now may be written again and keep its stamp. */
+const CLOCK_TICK_MS = 15;
 
-function readTree(repo: Repo, { pathspecs }: NotCode, { head, deleted, stamps }: Glance) {
-  return withScratchIndex(repo, pathspecs, (scratchGit) => {
-    // Git will not look for a deleted file beyond the link that has replaced its folder.
-    if (deleted.size > 0) scratchGit(['update-index', '--force-remove', '-z', '--stdin'], [...deleted]);
-    const present = [...stamps.keys()].filter((path) => !deleted.has(path));
-    if (present.length > 0)
-      scratchGit(['update-index', '--add', '--remove', '--replace', '--info-only', '-z', '--stdin'], present);
-    const raw = ['diff-index', '--cached', '--raw', '-z', head || emptyTree(repo), ...withoutPaths(pathspecs)];
-    const dirty = stamps.size > 0 ? rawChanges(scratchGit(raw)).map(({ path, after }) => [path, after] as const) : [];
-    return { tree: scratchGit(['write-tree', '--missing-ok']).trim(), dirty };
-  });
+/** Git's mode for a submodule. Its id need name no object, so it also stands in for a file that was not read. */
+export const LINK = '160000';
+
+/** One side of a path's change. The id is empty where there is no file. */
+export interface Entry {
+  readonly mode: string;
+  readonly id: string;
 }
 
-/** The code as it was at `glance`. A file that has been written since gets an id that equals no other. */
-export function takeSnapshot(repo: Repo, notCode: NotCode, glance = takeGlance(repo, notCode)): Snapshot {
-  const { head, untracked, nested, stamps, settled } = glance;
-  // Git records only a nested repository's commit, which would hide edits inside it.
-  const inner = nested.flatMap((path) => {
-    const child = findRepo(join(repo.root, path));
-    return child ? [[path, takeSnapshot(child, { pathspecs: [], byproducts: new Set() }).tree] as const] : [];
+export interface RawChange {
+  readonly path: string;
+  readonly before: Entry;
+  readonly after: Entry;
+}
+
+/** Reads `--raw -z` output. */
+export function rawChanges(out: string): RawChange[] {
+  const parts = fields(out);
+  const entry = (mode = '', id = ''): Entry => ({ mode, id: id.replace(/^0+$/, '') });
+  return parts.flatMap((meta, n) => {
+    if (n % 2 === 1) return [];
+    const [oldMode, newMode, before, after] = meta.slice(1).split(' ');
+    return [{ path: parts[n + 1] ?? '', before: entry(oldMode, before), after: entry(newMode, after) }];
   });
-  const key = JSON.stringify([repo.root, head, notCode.pathspecs, inner, untracked.length, [...stamps]]);
-  // A submodule's folder keeps its stamp when its commit changes.
-  if (last?.key === key && !glance.hasSubmodule) return last.snapshot;
-  const { tree, dirty } = readTree(repo, notCode, glance);
-  const moving = [...stamps].flatMap(([path, stamp]) =>
-    stampOf(repo, path) === stamp ? [] : [[path, MOVING + stamp] as const],
-  );
-  const unread = [...inner, ...moving];
-  const snapshot = {
-    head,
-    tree: unread.length > 0 ? digest(tree + JSON.stringify(unread)) : tree,
-    dirty: Object.fromEntries([...dirty, ...unread]),
-    untracked,
-  };
-  if (settled && moving.length === 0) last = { key, snapshot };
-  return snapshot;
 }
 
 export const emptyTree = (repo: Repo): string => git(repo.root, ['hash-object', '-t', 'tree', '--stdin']).trim();
 
-/** Reads `--raw -z` output. An absent side is the empty string. */
-export function rawChanges(out: string): { path: string; before: string; after: string }[] {
-  const parts = fields(out);
-  return parts.flatMap((meta, n) => {
-    if (n % 2 === 1) return [];
-    const [before = '', after = ''] = meta.split(' ').slice(2, 4);
-    return [{ path: parts[n + 1] ?? '', before: before.replace(/^0+$/, ''), after: after.replace(/^0+$/, '') }];
+export function setEntries(run: StoreGit, entries: readonly (readonly [string, Entry])[], idLength: number): void {
+  const lines = entries.map(([path, { mode, id }]) => `${id ? `${mode} ${id}` : `0 ${'0'.repeat(idLength)}`}\t${path}`);
+  if (lines.length > 0) run(['update-index', '--add', '--replace', '-z', '--index-info'], lines);
+}
+
+export function leaveOut(run: StoreGit, pathspecs: readonly string[]): void {
+  const paths = pathspecs.length > 0 ? fields(run(['ls-files', '-z', '--', ...pathspecs])) : [];
+  if (paths.length > 0) run(['update-index', '--force-remove', '-z', '--stdin'], paths);
+}
+
+function unreadPaths(repo: Repo, { stamps, untracked }: Status): Set<string> {
+  const sizeOf = (path: string): number => Number(stamps.get(path)?.split(' ')[1] ?? 0);
+  const totalUnder = (limit: number): number =>
+    untracked.reduce((sum, path) => sum + (sizeOf(path) <= limit ? sizeOf(path) : 0), 0);
+  const limit = UNTRACKED_LIMITS.find((each) => totalUnder(each) <= UNTRACKED_BUDGET) ?? SMALL_FILE;
+  const loose = new Set(untracked);
+  const isClosed = (path: string): boolean =>
+    !succeeds(() => accessSync(onDisk(repo.root, path), constants.R_OK)) && statOf(repo.root, path)?.isFile() === true;
+  return new Set(
+    [...stamps.keys()].filter((path) => sizeOf(path) > (loose.has(path) ? limit : MAX_TRACKED_BYTES) || isClosed(path)),
+  );
+}
+
+/** A nested repository is its commit while it is clean, and its kept tree otherwise. */
+function nestedEntry(repo: Nested, path: string): [string, Entry][] {
+  const child = nestedAt(repo, path);
+  if (!child) return [];
+  const status = readStatus(child, ALL_IS_CODE);
+  const isClean = status.head && status.stamps.size + status.nested.length === 0;
+  return [[path, { mode: LINK, id: isClean ? status.head : takeSnapshot(child, ALL_IS_CODE, status).tree }]];
+}
+
+interface Last {
+  readonly key: string;
+  readonly snapshot: Snapshot;
+  /** What each file held when it had that stamp, so that an untouched one is read once. */
+  readonly files: [string, Entry & { stamp: string }][];
+}
+
+/** The code as it was at `status`, with its content kept. A file that has been written since gets an id that equals no other. */
+export function takeSnapshot(repo: Nested, notCode: NotCode, status = readStatus(repo, notCode)): Snapshot {
+  const { head, deleted, stamps, crowds } = status;
+  const nested = status.nested.flatMap((path) => nestedEntry(repo, path));
+  const key = JSON.stringify([head, notCode.pathspecs, nested, status.untracked.length, crowds, [...stamps]]);
+  const kept = memo<Last>(repo, 'snapshot');
+  const last = kept.read();
+  if (last?.key === key) return last.snapshot;
+
+  const [began, base, known, unread] = [
+    Date.now(),
+    head || emptyTree(repo),
+    new Map(last?.files),
+    unreadPaths(repo, status),
+  ];
+  const standIn = (prefix: string, path: string): [string, Entry] => {
+    const hash = createHash('sha256')
+      .update(`${stamps.get(path)}`)
+      .digest('hex');
+    return [path, { mode: LINK, id: (prefix + hash).slice(0, base.length) }];
+  };
+  const entries = [...nested];
+  const toRead: string[] = [];
+  for (const [path, stamp] of stamps) {
+    const entry = known.get(path);
+    if (deleted.has(path)) entries.unshift([path, { mode: '', id: '' }]);
+    else if (unread.has(path)) entries.push(standIn(UNREAD, path));
+    else if (entry?.stamp === stamp && entry.mode !== LINK) entries.push([path, entry]);
+    else toRead.push(path);
+  }
+  return withStore(repo, (run, scratch) => {
+    copyIndex(repo, scratch);
+    stopOverlooking(run, status.overlooked);
+    leaveOut(run, notCode.pathspecs);
+    setEntries(run, entries, base.length);
+    if (toRead.length > 0) run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], toRead);
+    const moving = [...stamps].filter(
+      ([path, stamp]) => !unread.has(path) && stampOf(statOf(repo.root, path)) !== stamp,
+    );
+    setEntries(
+      run,
+      moving.map(([path]) => standIn(MOVING, path)),
+      base.length,
+    );
+    const raw = [
+      'diff-index',
+      '--cached',
+      '--raw',
+      '-z',
+      '--ignore-submodules=none',
+      base,
+      ...withoutPaths(notCode.pathspecs),
+    ];
+    const changes = stamps.size + nested.length > 0 ? rawChanges(run(raw)) : [];
+    const snapshot = {
+      head,
+      tree: run(['write-tree', '--missing-ok']).trim(),
+      dirty: Object.fromEntries(changes.map(({ path, after }) => [path, after.id])),
+      untracked: [...status.untracked, ...status.overlooked.filter((path) => stamps.has(path))],
+      crowds,
+      trackedOnly: isHomeFolder(repo),
+    };
+    const isSettled = (stamp: string): boolean => !(Number.parseFloat(stamp) > began - CLOCK_TICK_MS);
+    const files = changes.flatMap(({ path, after }): Last['files'] => {
+      const stamp = stamps.get(path);
+      return stamp && isSettled(stamp) ? [[path, { ...after, stamp }]] : [];
+    });
+    kept.write({ key: moving.length === 0 && [...stamps.values()].every(isSettled) ? key : '', snapshot, files });
+    return snapshot;
   });
 }

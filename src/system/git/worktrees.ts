@@ -1,14 +1,16 @@
 import { join } from 'node:path';
 import type { Repo, Written } from '../../core/run/code';
 import { readText, replaceFile } from '../files';
-import { fields, git, tryGit } from './git';
-import { realPath, trunkNames } from './repo';
+import { askGit, fields, git, isWronglyBare, tryGit } from './git';
+import { branchOf, realPath, trunkNames } from './repo';
 
 export interface Worktree {
   readonly root: string;
   readonly head: string;
   /** Absent on a detached head. */
   readonly branch: string | undefined;
+  /** A bare clone's own folder, which holds no files. */
+  readonly bare: boolean;
   readonly locked: boolean;
   /** Its folder is gone. */
   readonly prunable: boolean;
@@ -25,10 +27,15 @@ export function listWorktrees(repo: Repo): Worktree[] {
           .split('\0')
           .find((line) => line === key || line.startsWith(`${key} `))
           ?.slice(key.length + 1);
+      const root = realPath(value('worktree') ?? '');
+      const hidden = value('bare') !== undefined && isWronglyBare(root);
       return {
-        root: realPath(value('worktree') ?? ''),
-        head: value('HEAD') ?? '',
-        branch: value('branch')?.replace('refs/heads/', ''),
+        root,
+        head: hidden ? askGit(root, 'rev-parse', 'HEAD') : (value('HEAD') ?? ''),
+        branch: hidden
+          ? branchOf({ ...repo, root, gitDir: repo.commonDir })
+          : value('branch')?.replace('refs/heads/', ''),
+        bare: value('bare') !== undefined && !hidden,
         locked: value('locked') !== undefined,
         prunable: value('prunable') !== undefined,
       };
@@ -64,3 +71,33 @@ export const noteOrigin = (repo: Repo, origin: Origin): void => replaceFile(orig
 /** Undefined for a worktree that Pawl did not make. */
 export const originOf = (repo: Repo): Origin | undefined =>
   JSON.parse(readText(originFile(repo)) ?? 'null') ?? undefined;
+
+/** The branch that `branch` was made from, as git's logs remember it. */
+function madeFrom(repo: Repo, branch: string): string | undefined {
+  const log = (ref: string): string[] => askGit(repo.root, 'log', '-g', '--format=%H %gs', ref, '--').split('\n');
+  const [, commit, source] =
+    log(`refs/heads/${branch}`)
+      .at(-1)
+      ?.match(/^(\w+) branch: Created from (.+)/) ?? [];
+  if (source !== 'HEAD') {
+    const name = source?.replace(/^refs\/(heads|remotes)\//, '') ?? '';
+    return hasBranch(repo, name) ? name : name.slice(name.indexOf('/') + 1);
+  }
+  const move = log('HEAD').findLast(
+    (line) => line.startsWith(`${commit} checkout: `) && line.endsWith(` to ${branch}`),
+  );
+  return move?.match(/ from (\S+) to /)?.[1];
+}
+
+/** The branch that the work here began on, and so the one to merge it into. On a trunk, that trunk. */
+export function baseBranchOf(repo: Repo): string | undefined {
+  const [branch, trunks] = [branchOf(repo), trunkNames(repo)];
+  if (branch && trunks.includes(branch)) return branch;
+  const known = originOf(repo)?.base ?? (branch && madeFrom(repo, branch));
+  if (known && known !== branch && hasBranch(repo, known)) return known;
+  const distances = trunks.flatMap((name) => {
+    const count = askGit(repo.root, 'rev-list', '--count', `refs/heads/${name}..HEAD`);
+    return count ? [{ name, count: Number(count) }] : [];
+  });
+  return distances.toSorted((a, b) => a.count - b.count)[0]?.name;
+}

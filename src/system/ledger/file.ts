@@ -8,8 +8,20 @@ import { redact } from '../../lib/text/redact';
 const MAX_LEDGER_BYTES = 128 * 1024 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 
-/** Identifiers and paths are compared later, so they must be stored as they are. */
-const VERBATIM = new Set(['root', 'cwd', 'branch', 'path', 'session', 'step', 'call', 'agent', 'run', 'parent']);
+/** What Pawl later compares, runs or builds from is stored whole, with all that it holds. The rest is only shown. */
+const WHOLE = new Set([
+  ...'root cwd dir branch baseBranch path paths files wrote byproducts session step call agent run parent'.split(' '),
+  ...'mark base before source command commands key keys typed checks test steps preamble'.split(' '),
+]);
+
+function redacted(value: unknown): unknown {
+  if (typeof value === 'string') return redact(value);
+  if (Array.isArray(value)) return value.map(redacted);
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, inner]) => [key, WHOLE.has(key) ? inner : redacted(inner)]),
+  );
+}
 
 /** One write, so that concurrent writers never interleave. The leading newline confines a torn write to its own line. */
 export function appendRecords(
@@ -18,13 +30,11 @@ export function appendRecords(
   format: Required<RecordFormat>,
 ): void {
   const at = new Date().toISOString();
-  const clean = (key: string, value: unknown): unknown =>
-    typeof value === 'string' && !VERBATIM.has(key) ? redact(value) : value;
   try {
-    mkdirSync(dirname(file), { recursive: true });
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     const lines = records.map((record) => {
       const optional = format.optional.includes(record.type) || undefined;
-      return `\n${JSON.stringify({ v: FORMAT, at, ...record, optional }, clean)}`;
+      return `\n${JSON.stringify(redacted({ v: FORMAT, at, ...record, optional }))}`;
     });
     appendFileSync(file, lines.join(''), { mode: 0o600 });
   } catch (error) {

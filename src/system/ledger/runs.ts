@@ -1,35 +1,45 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { RunRecord } from '../../core/ledger/schema';
 import type { Repo } from '../../core/run/code';
 import { fold, type Run } from '../../core/run/fold';
 import { UsageError } from '../../lib/problem/errors';
-import { readText } from '../files';
+import { namesIn, readText, succeeds } from '../files';
 import { appendRecords, readLedger } from './file';
 import { formats } from './formats';
+import { canWrite, homesOf, mainHome, writableHome } from './homes';
 import { safeName } from './sessions';
 
-// Beside the ledgers, `open/` and `sessions/` are indexes: they spare a hook from reading every old run.
-const runsFolder = (repo: Repo): string => join(repo.main, '.pawl', 'runs');
-const openMarker = (repo: Repo, id: string): string => join(runsFolder(repo), 'open', id);
-const sessionIndex = (repo: Repo, session: string): string => join(runsFolder(repo), 'sessions', safeName(session));
+const PRIVATE = { mode: 0o600 };
 
-export const runFolder = (repo: Repo, id: string): string => join(runsFolder(repo), id);
+// Beside the ledgers, `open/` and `sessions/` are indexes: they spare a hook from reading every old run.
+const inEveryHome = (repo: Repo, ...path: string[]): string[] => homesOf(repo).map((home) => join(home, ...path));
+const namesOf = (repo: Repo, folder: string): string[] =>
+  [...new Set(inEveryHome(repo, folder).flatMap(namesIn))].sort();
+const isMarked = (repo: Repo, id: string, name: string): boolean =>
+  inEveryHome(repo, id, name).some((path) => existsSync(path));
+
+/** In the last home that has the run, since a sandboxed command can write only there. */
+export const runFolder = (repo: Repo, id: string): string =>
+  inEveryHome(repo, id).findLast((folder) => existsSync(join(folder, 'ledger.jsonl'))) ?? join(mainHome(repo), id);
+
 const ledgerFile = (repo: Repo, id: string): string => join(runFolder(repo, id), 'ledger.jsonl');
 
-const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : []);
-
 /** Oldest first: an id begins with its start time. */
-export const allRunIds = (repo: Repo): string[] => namesIn(runsFolder(repo)).filter((name) => /^\d/.test(name));
+export const allRunIds = (repo: Repo): string[] => namesOf(repo, '.').filter((name) => /^\d/.test(name));
 
 export const hasRun = (repo: Repo, id: string): boolean => /^\d[^/\\]*$/.test(id) && existsSync(ledgerFile(repo, id));
 
+export const isSetAside = (repo: Repo, id: string): boolean => isMarked(repo, id, 'set-aside');
+
 export const openRunIds = (repo: Repo): string[] =>
-  namesIn(join(runsFolder(repo), 'open')).filter((id) => hasRun(repo, id));
+  namesOf(repo, 'open').filter((id) => hasRun(repo, id) && !isMarked(repo, id, 'ended'));
 
 /** Every run that the session has held, the latest last. */
 export const runIdsOfSession = (repo: Repo, session: string): string[] =>
-  (readText(sessionIndex(repo, session)) ?? '').split('\n').filter((id) => hasRun(repo, id));
+  inEveryHome(repo, 'sessions', safeName(session))
+    .flatMap((index) => (readText(index) ?? '').split('\n'))
+    .filter((id) => hasRun(repo, id));
 
 // A ledger's entries grow in place, so each is folded once however often the run is asked for.
 const folded = new WeakMap<object, Run>();
@@ -42,34 +52,59 @@ export function loadRun(repo: Repo, id: string): Run {
   throw new UsageError(`The first record of ${ledgerFile(repo, id)} is damaged. Run \`pawl abandon --run ${id}\`.`);
 }
 
-export function appendToRun(repo: Repo, id: string, records: readonly RunRecord[]): void {
-  appendRecords(ledgerFile(repo, id), records, formats.run);
+function requireHome(repo: Repo): string {
+  const home = writableHome(repo);
+  if (home) return home;
+  throw new UsageError(
+    `Nothing was recorded: Pawl cannot write in ${mainHome(repo)}. Make it writable, or work in a copy of the checkout.`,
+  );
+}
+
+/** A second home is the first choice of a sandboxed command, and may be closed to a command in another sandbox. */
+function writableFolder(repo: Repo, id: string): string {
+  const home = requireHome(repo);
+  const folder = [runFolder(repo, id), join(home, id)].find((each) => existsSync(each) && canWrite(dirname(each)));
+  if (folder) return folder;
+  throw new UsageError(
+    `Nothing was recorded: this shell may not write in ${mainHome(repo)}. Run the command again, and Pawl's hook will first link the run into ${home}.`,
+  );
+}
+
+function leaveOpenRuns(repo: Repo, id: string, folder: string): void {
+  const stuck = inEveryHome(repo, 'open', id).filter((marker) => !succeeds(() => rmSync(marker, { force: true })));
+  if (stuck.length > 0) writeFileSync(join(folder, 'ended'), '', PRIVATE);
+}
+
+function appendIn(repo: Repo, folder: string, records: readonly RunRecord[]): void {
+  const [home, id] = [dirname(folder), basename(folder)];
+  appendRecords(join(folder, 'ledger.jsonl'), records, formats.run);
   for (const record of records) {
-    if (record.type === 'ended') rmSync(openMarker(repo, id), { force: true });
+    if (record.type === 'ended') leaveOpenRuns(repo, id, folder);
     // A lane is found through its parent.
     if ((record.type !== 'started' || record.parent) && record.type !== 'bound') continue;
-    for (const index of ['open', 'sessions']) mkdirSync(join(runsFolder(repo), index), { recursive: true });
-    writeFileSync(openMarker(repo, id), '');
-    if (record.session) appendFileSync(sessionIndex(repo, record.session), `\n${id}`);
+    for (const index of ['open', 'sessions']) mkdirSync(join(home, index), { recursive: true, mode: 0o700 });
+    writeFileSync(join(home, 'open', id), '', PRIVATE);
+    if (record.session) appendFileSync(join(home, 'sessions', safeName(record.session)), `\n${id}`, PRIVATE);
   }
 }
 
+export const appendToRun = (repo: Repo, id: string, records: readonly RunRecord[]): void =>
+  appendIn(repo, writableFolder(repo, id), records);
+
 export function createRun(repo: Repo, name: string, records: readonly RunRecord[]): string {
-  mkdirSync(runsFolder(repo), { recursive: true });
-  writeFileSync(join(runsFolder(repo), '.gitignore'), '*\n');
   const time = new Date().toISOString().replace(/\D/g, '');
   const label = name.replace(/^.*\/(\d{4}-\d\d-\d\d-)?|\.\w+$/g, '').replace(/[^\p{L}\p{N}]+/gu, '-');
   const id = `${time.slice(2, 8)}-${time.slice(8)}-${label.slice(0, 20)}`;
+  const folder = join(requireHome(repo), id);
   // Fails if the id is taken, so that two starts never share a ledger.
-  mkdirSync(runFolder(repo, id));
-  appendToRun(repo, id, records);
+  mkdirSync(folder, { mode: 0o700 });
+  appendIn(repo, folder, records);
   return id;
 }
 
 /** Sets aside a run whose ledger cannot be read, leaving the file as it is. */
 export function setAside(repo: Repo, id: string): void {
-  rmSync(openMarker(repo, id), { force: true });
-  writeFileSync(join(runFolder(repo, id), 'set-aside'), '');
+  const folder = writableFolder(repo, id);
+  leaveOpenRuns(repo, id, folder);
+  writeFileSync(join(folder, 'set-aside'), '', PRIVATE);
 }
-
-export const isSetAside = (repo: Repo, id: string): boolean => existsSync(join(runFolder(repo, id), 'set-aside'));

@@ -5,7 +5,8 @@ import { type Env, userFolder } from '../plugin/folders';
 import { appendRecords, readLedger } from './file';
 import { formats } from './formats';
 
-const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
+export const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
+const MAX_DIRTY_CHARS = 1000;
 
 export const sessionsFolder = (env: Env): string => join(userFolder('state', env), 'sessions');
 
@@ -18,8 +19,16 @@ const fileOf = (env: Env, session: string): string => join(sessionsFolder(env), 
 export const readSession = (env: Env, session: string): readonly SessionEntry[] =>
   readLedger<SessionRecord>(fileOf(env, session), formats.session).entries;
 
+/** A session makes marks in every turn, and their kept trees already say which files were uncommitted. */
+function abridged(record: SessionRecord): SessionRecord {
+  const long = Object.entries(record).filter(
+    ([, value]) => JSON.stringify(value?.dirty ?? '').length > MAX_DIRTY_CHARS,
+  );
+  return { ...record, ...Object.fromEntries(long.map(([key, mark]) => [key, { ...mark, dirty: {}, abridged: true }])) };
+}
+
 export const appendToSession = (env: Env, session: string, records: readonly SessionRecord[]): void =>
-  appendRecords(fileOf(env, session), records, formats.session);
+  appendRecords(fileOf(env, session), records.map(abridged), formats.session);
 
 /** Looks at a few sessions each time, which keeps pace with new ones and never slows a start. */
 export function forgetOldSessions(env: Env): void {

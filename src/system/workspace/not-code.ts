@@ -1,10 +1,10 @@
 import { basename, isAbsolute } from 'node:path';
 import type { Step } from '../../core/ledger/parts';
 import type { Registry } from '../../core/rules';
-import type { Run } from '../../core/run/fold';
+import { entriesOf, type Run } from '../../core/run/fold';
 import type { Settings } from '../../core/settings/settings';
 import { matchesAny } from '../../lib/text/glob';
-import type { NotCode } from '../git/glance';
+import type { NotCode } from '../git/status';
 
 /** A run that is being opened: its file, if it has one, and its steps once they are known. */
 export interface Starting {
@@ -43,5 +43,6 @@ export function notCode(
       ...(file && !isAbsolute(file) ? [`:(literal)${file}`] : []),
     ],
     byproducts: new Set(byproducts),
+    usersFiles: new Map((run ? entriesOf(run, 'user-saved') : []).flatMap(({ files }) => Object.entries(files))),
   };
 }

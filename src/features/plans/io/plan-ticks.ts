@@ -1,20 +1,22 @@
 import { resolve } from 'node:path';
 import type { Mirror } from '../../../system/feature';
-import { readBytes, replaceFile } from '../../../system/files';
+import { rewriteFile } from '../../../system/files';
 import { readPlan } from '../read/read-plan';
 
 /** Ticks a finished task's boxes, and leaves every other byte of the plan alone. */
-export const planTicks: Mirror = (run, added, _facts) => {
+export const planTicks: Mirror = (run, added, facts) => {
   const finished = new Set(
     added.flatMap((record) => (record.type === 'closed' && record.how !== 'waived' ? [record.step] : [])),
   );
   const ids = new Set(run.steps.flatMap(({ key, tasks = [] }) => (finished.has(key) ? tasks : [])));
-  const path = resolve(run.root, run.start.source.name);
-  const bytes = run.start.source.kind === 'plan' && !run.start.parent && ids.size > 0 ? readBytes(path) : undefined;
-  if (!bytes) return;
-  const { tasks } = readPlan(new TextDecoder().decode(bytes));
-  const boxes = new Set(tasks.flatMap(({ id, boxes }) => (ids.has(id) ? boxes : [])));
-  const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
-  const ticked = lines.map((line, n) => (boxes.has(n + 1) ? line.replace('[ ]', '[x]') : line));
-  if (boxes.size > 0) replaceFile(path, Buffer.from(ticked.join(''), 'latin1'));
+  if (run.start.source.kind !== 'plan' || run.start.parent || ids.size === 0) return;
+  rewriteFile(resolve(run.root, run.start.source.name), facts.runFolder(run), (bytes) => {
+    const { tasks } = readPlan(new TextDecoder().decode(bytes));
+    const boxes = new Set(tasks.flatMap(({ id, boxes }) => (ids.has(id) ? boxes : [])));
+    const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
+    return Buffer.from(
+      lines.map((line, n) => (boxes.has(n + 1) ? line.replace('[ ]', '[x]') : line)).join(''),
+      'latin1',
+    );
+  });
 };

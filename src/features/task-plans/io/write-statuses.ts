@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import type { Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
+import { rewriteFile } from '../../../system/files';
 import { realPath } from '../../../system/git/repo';
 import { loadRun } from '../../../system/ledger/runs';
 import { type PhaseStep, planIn, withPhases } from '../phase-steps';
 import { respell } from '../status-words';
 import type { KnownStatus, Span, TaskPlan } from '../task-plan';
-import { rewriteFile } from './rewrite-file';
 
 type Edit = Span & { readonly to: string };
 

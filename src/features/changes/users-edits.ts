@@ -1,0 +1,28 @@
+import { markOf } from '../../core/checks/check-record';
+import { reaction } from '../../core/events/reaction';
+import { activeRun } from '../../core/run/facts';
+import { entriesOf } from '../../core/run/fold';
+
+export const markAtRest = reaction('later', ['stop'], ({ agent, background }, facts) => {
+  const repo = !agent && !background && facts.session && activeRun(facts) ? facts.workRepo() : undefined;
+  return repo && { session: [{ type: 'rested', root: repo.root, mark: markOf(facts.snapshot(repo)) }] };
+});
+
+/** What changed between the agent's stop and the next prompt is the user's own work. */
+export const noteUsersEdits = reaction('record', ['prompt'], ({ human }, facts) => {
+  const [run, rested] = [human ? activeRun(facts) : undefined, facts.sessionLog('rested').at(-1)];
+  if (!run || rested?.root !== run.root || rested.at < run.start.at || !facts.workRepo()) return undefined;
+  const workedSince = [
+    facts.sessionLog('edited'),
+    facts.sessionLog('ran'),
+    facts.sessionLog('prompted').slice(0, -1),
+  ].some((log) => (log.at(-1)?.seq ?? -1) > rested.seq);
+  const saved = workedSince ? [] : facts.changedSince(rested.mark);
+  if (saved.length === 0) return undefined;
+  const earlier = new Set(entriesOf(run, 'user-saved').flatMap(({ files }) => Object.keys(files)));
+  const edited = new Set(facts.sessionLog('edited').map(({ path }) => path));
+  const runs = new Set(facts.probe.change(run.start.base, rested.mark).files.map(({ path }) => path));
+  const isUsers = (path: string): boolean => !runs.has(path) || (earlier.has(path) && !edited.has(path));
+  const files = Object.entries(facts.snapshot().dirty).filter(([path]) => saved.includes(path) && isUsers(path));
+  return files.length > 0 ? { run: [{ type: 'user-saved', files: Object.fromEntries(files) }] } : undefined;
+});
