@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   report: ['checks', 'proof', 'pull-requests', 'unattended', 'units'],
   reviews: ['changes', 'checks', 'plans', 'proof'],
   routing: ['playbooks'],
-  runs: ['changes', 'checks', 'worktrees'],
+  runs: ['changes', 'checks', 'consent', 'worktrees'],
   'second-opinion': ['changes', 'reviews'],
   'stop-check': ['changes', 'checks', 'reviews'],
   'task-plans': ['checks'],

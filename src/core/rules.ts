@@ -4,7 +4,7 @@ import type { Describers, Section } from './report/group';
 import type { Caveat } from './run/caveats';
 import type { Facts } from './run/facts';
 import type { Run } from './run/fold';
-import type { GateRule } from './run/gate';
+import type { GateRule, Need } from './run/gate';
 import type { HostProfile } from './run/host';
 import type { Source } from './run/source';
 
@@ -38,6 +38,8 @@ export interface Rules {
   readonly report?: (run: Run, most: number) => readonly Section[];
   /** Whether it has the run going on with nobody there to ask. */
   readonly unattended?: (facts: Facts) => boolean;
+  /** What it needs before any step can go on. */
+  readonly blocker?: (run: Run, facts: Facts) => Need | undefined;
   /** Why it paused the run, if it did. */
   readonly whyPaused?: (run: Run) => string | undefined;
   /** The names of files that it keeps beside the code, which are no part of a change. */

@@ -3,10 +3,17 @@ import { caveat, flag, mark, maybe, oneOf, step, testCommand, text, texts } from
 
 const steps = Type.Array(step);
 
+const ending = { reason: text, tree: text, caveats: maybe(Type.Array(caveat)) };
+
+/** The last step, whose gates all held on the tree that the run ended with. With no change to code, none had to. */
+const evidence = Type.Object({ step: text, changedCode: flag });
+
+const source = Type.Object({ kind: oneOf('plan', 'playbook', 'task-plan'), name: text, digest: text });
+
 export const coreRecords = {
   started: Type.Object({
     /** `name` is a playbook's name, or a file's path from the top of the checkout. */
-    source: Type.Object({ kind: oneOf('plan', 'playbook', 'task-plan'), name: text, digest: text }),
+    source,
     goal: text,
     /** The user's own words, for the final reviewer. */
     request: maybe(text),
@@ -29,6 +36,8 @@ export const coreRecords = {
     parent: maybe(text),
   }),
   amended: Type.Object({ digest: text, preamble: text, steps }),
+  /** The work turned out larger, and goes on under other steps. What it has changed so far stays part of it. */
+  grown: Type.Object({ source, goal: text, preamble: text, steps, modes: texts, nests: maybe(flag) }),
   bound: Type.Object({ session: maybe(text), host: text, request: maybe(text) }),
   /** `base` is there when no work had been done yet, and the run begins afresh in the new place. */
   moved: Type.Object({ root: text, branch: maybe(text), base: maybe(mark) }),
@@ -44,12 +53,10 @@ export const coreRecords = {
     approved: maybe(Type.Object({ path: text, digest: text })),
   }),
   reopened: Type.Object({ step: text }),
-  ended: Type.Object({
-    state: oneOf('complete', 'unverified', 'abandoned'),
-    reason: text,
-    tree: text,
-    caveats: maybe(Type.Array(caveat)),
-  }),
+  ended: Type.Union([
+    Type.Object({ state: oneOf('complete'), ...ending, evidence }),
+    Type.Object({ state: oneOf('unverified', 'abandoned'), ...ending }),
+  ]),
   finished: Type.Object({ choice: oneOf('merge', 'pr', 'keep'), detail: text }),
 
   /** What the user typed or answered while the run was open. */

@@ -84,6 +84,12 @@ function apply(state: State, entry: RunEntry): void {
     case 'amended':
       Object.assign(state, { digest: entry.digest, preamble: entry.preamble, steps: entry.steps });
       break;
+    case 'grown': {
+      const { source, goal, preamble, steps, modes, nests = false } = entry;
+      state.start = { ...state.start, source, goal, preamble, steps, modes, nests };
+      Object.assign(state, { digest: source.digest, preamble, steps });
+      break;
+    }
     case 'bound':
       Object.assign(state, { session: entry.session, host: entry.host, phase: 'open' });
       if (entry.request) state.start = { ...state.start, request: entry.request };

@@ -4,15 +4,15 @@ import { isCode } from '../checks/code-paths';
 import type { Gate, Step } from '../ledger/parts';
 import type { RunRecord } from '../ledger/schema';
 import { gateRule } from '../rules';
-import { caveatsNow } from './caveats';
+import { ending } from './ending';
 import type { Facts } from './facts';
-import { entriesOf, isOpen, type Run, withRecords } from './fold';
+import { isOpen, type Run, withRecords } from './fold';
 import { gateId, inStep, isSkipped, isWaived, type Need, type NeedKind, type StepContext } from './gate';
 import { joinOf } from './lanes';
 import { obstacle } from './obstacle';
 import { sourceOf } from './source';
 import { digestAt } from './step-document';
-import { firstOpenStep, hasGate } from './steps';
+import { firstOpenStep } from './steps';
 
 export interface Position {
   /** The run with `pending` applied. */
@@ -81,29 +81,6 @@ function closing(context: StepContext): RunRecord[] {
   return [...results.flatMap(({ records = [] }) => records), closed];
 }
 
-function ending(run: Run, facts: Facts): RunRecord {
-  const closed = run.steps.flatMap((step) => {
-    const how = run.closed.get(step.key)?.how;
-    return how === 'unneeded' ? [] : [{ step, how }];
-  });
-  const waived = entriesOf(run, 'waived').length > 0 || closed.some(({ how }) => how === 'waived');
-  const lastChecked = closed.findLast(({ step }) => hasGate(step, 'green'));
-  // A task plan's phases are checked one by one, and no later check stands in for one that had none.
-  const judged = run.start.source.kind === 'task-plan' ? closed : [lastChecked];
-  const reason = waived
-    ? 'The user waived a gate.'
-    : judged.some((each) => each?.how === 'unchecked')
-      ? 'There was no check to run.'
-      : '';
-  return {
-    type: 'ended',
-    state: reason ? 'unverified' : 'complete',
-    reason,
-    tree: facts.snapshot().tree,
-    caveats: caveatsNow(run, facts),
-  };
-}
-
 /** An edit to an approved document voids the yes. */
 const voidedApprovals = (run: Run, facts: Facts): RunRecord[] =>
   [...run.closed.values()].flatMap(({ step, approved }) =>
@@ -122,9 +99,9 @@ export function locate(recorded: Run, facts: Facts): Position {
     pending.push(...records);
   };
   const firstOpen = (): Step | undefined => firstOpenStep(run);
-  const blocked = (missing: readonly string[]): Position => {
+  const blocked = (missing: readonly string[], more?: Need): Position => {
     const step = firstOpen() ?? run.steps.at(-1);
-    return { run, pending, ...(step && { current: { step, need: { kind: step.kind, missing }, unmet: [] } }) };
+    return { run, pending, ...(step && { current: { step, need: { kind: step.kind, missing, ...more }, unmet: [] } }) };
   };
   if (run.phase === 'paused')
     return blocked([`${whyPaused(run, facts) ?? 'The run is paused.'} \`pawl resume\` goes on with it.`]);
@@ -134,6 +111,9 @@ export function locate(recorded: Run, facts: Facts): Position {
   const change = sourceOf(run, facts).amend?.(run, facts);
   if (change?.faults?.length) return blocked(change.faults);
   add([...(change?.records ?? []), ...voidedApprovals(run, facts)]);
+
+  const [first] = facts.registry.features.flatMap(({ blocker }) => blocker?.(run, facts) ?? []);
+  if (first) return blocked(first.missing, first);
 
   for (let step = firstOpen(); step; step = firstOpen()) {
     const context = { run, step, facts };
@@ -152,12 +132,13 @@ export function locate(recorded: Run, facts: Facts): Position {
     add(closing(context));
   }
   // The last step is judged in the same breath as the end, so that its evidence is of the final tree.
-  const last = run.steps.at(-1);
-  if (last && !pending.some((record) => record.type === 'closed' && record.step === last.key)) {
-    add([{ type: 'reopened', step: last.key }]);
+  const last = run.steps.at(-1)?.key ?? '';
+  const lastClosing = pending.findLast((record) => record.type === 'closed' && record.step === last);
+  if (lastClosing?.type !== 'closed') {
+    add([{ type: 'reopened', step: last }]);
     const again = locate(run, facts);
     return { ...again, pending: [...pending, ...again.pending] };
   }
-  add([ending(run, facts)]);
+  add([ending(run, lastClosing, facts)]);
   return { run, pending };
 }

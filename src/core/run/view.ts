@@ -1,7 +1,7 @@
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { type AgentInput, assignmentAt } from '../agents/dispatch';
 import { type Caveat, caveatLine, caveatsOf } from './caveats';
-import { CLOSING_KEY } from './closing-step';
+import { endedWithNoCode } from './ending';
 import type { Facts } from './facts';
 import { entriesOf, type Run } from './fold';
 import { type Move, moveOf } from './gate';
@@ -45,7 +45,7 @@ function warningsOf(run: Run, facts: Facts): string[] {
   ];
 }
 
-function endedView(run: Run, facts: Facts): Pick<View, 'state' | 'missing'> {
+export function endedView(run: Run, facts: Facts): Pick<View, 'state' | 'missing'> {
   const { state = 'abandoned', reason = '', tree } = entriesOf(run, 'ended').at(-1) ?? {};
   if (run.start.parent) return { state: 'active', missing: ['This lane has ended. When all have, run `pawl lanes`.'] };
   const verified =
@@ -113,9 +113,7 @@ function endedText({ state, missing, caveats }: View, run: Run | undefined): str
   const finish = run?.start.source.kind === 'plan' && state !== 'abandoned' && entriesOf(run, 'finished').length === 0;
   return [
     `Pawl: ${state}.`,
-    ...(run && run.verdicts.length === 0 && run.closed.get(CLOSING_KEY)?.how === 'unneeded'
-      ? ['No code changed.']
-      : []),
+    ...(run && endedWithNoCode(run) ? ['No code changed.'] : []),
     ...missing,
     ...caveats.map((caveat) => `Caveat ${caveatLine(caveat)}`),
     ...(rulings > 0 ? ['Tell the user the rulings and skips that `pawl report` lists.'] : []),
@@ -156,8 +154,8 @@ export function stepList(run: Run): { id: string; title: string; status: string;
   });
 }
 
-/** The line that the user sees at each stop. */
-export function statusLine(view: View, run: Run): string {
+/** The line that the user sees at each stop, and in the editor's status bar. */
+export function statusLine(view: Pick<View, 'state' | 'step' | 'missing' | 'caveats' | 'warnings'>, run: Run): string {
   const steps = run.steps.filter(({ whenChanged }) => !whenChanged);
   const done = steps.filter(({ key }) => run.closed.has(key)).length;
   const where = view.step
@@ -166,8 +164,10 @@ export function statusLine(view: View, run: Run): string {
   const reported = run.verdicts.some(({ source }) => source === 'reported')
     ? 'verdicts are reported, not observed'
     : '';
+  // To a person, `complete` means that code was checked and reviewed.
+  const state = endedWithNoCode(run) ? `${oneLine(run.start.source.name, 60)} ended, with no code changed` : view.state;
   return [
-    `Pawl: ${view.state}`,
+    `Pawl: ${state}`,
     `${done}/${steps.length} steps`,
     where,
     ...view.caveats.map(caveatLine),

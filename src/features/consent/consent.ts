@@ -26,7 +26,7 @@ export function awaitsApproval(facts: Facts): boolean {
   return need?.kind === 'approval' || (onlyNote && step?.gates.some(({ name }) => name === 'approval') === true);
 }
 
-function approve(facts: Facts, _words: readonly string[], via: string): RunRecord[] {
+function approve(facts: Facts, words: readonly string[], via: string): RunRecord[] {
   const { step, need, context } = currentOf(facts);
   if (need.approves) return [...need.approves];
   if (!awaitsApproval(facts)) {
@@ -34,7 +34,8 @@ function approve(facts: Facts, _words: readonly string[], via: string): RunRecor
       throw new Refusal(`Nothing waits for approval. ${need.missing[0]}`);
     return [{ type: 'approved', step: contractKey(context.run), digest: '', via }];
   }
-  const note: RunRecord[] = need.kind === 'approval' ? [] : [{ type: 'noted', step: step.key, text: AS_PRESENTED }];
+  const note: RunRecord[] =
+    need.kind === 'approval' ? [] : [{ type: 'noted', step: step.key, text: words.join(' ').trim() || AS_PRESENTED }];
   const digest = approvalDigest({ ...context, run: withRecords(context.run, note) });
   return [...note, { type: 'approved', step: step.key, digest, via }];
 }

@@ -1,7 +1,10 @@
+import validators from 'validators:./records@consentRecords';
 import type { Feature } from '../../system/feature';
+import { editedSinceAgreed } from './agreed';
 import { approve, grant, waive } from './commands/consent';
 import { approval } from './gates/approval';
 import { branch } from './gates/branch';
+import { holdCode } from './hold-code';
 import { describe } from './report';
 import { answeredWord, askTheUser, typedWord } from './user-word';
 
@@ -14,8 +17,10 @@ declare module '../../core/ledger/parts' {
 
 export const consentFeature: Feature = {
   name: 'consent',
+  records: { run: { validators } },
+  blocker: editedSinceAgreed,
   gates: [approval, branch],
-  reactions: [typedWord, answeredWord, askTheUser],
+  reactions: [holdCode, typedWord, answeredWord, askTheUser],
   commands: [approve, waive, grant],
   describe,
 };

@@ -5,6 +5,7 @@ import { activeRun, type Facts } from '../../core/run/facts';
 import { entriesOf } from '../../core/run/fold';
 import { messageOf } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
+import { whatIsApproved } from './asking';
 import { awaitsApproval, USER_COMMANDS, type UserCommand, userRecords } from './consent';
 
 const userCommand = (name: string | undefined): UserCommand | undefined =>
@@ -67,7 +68,8 @@ export const askTheUser = reaction('record', ['before-shell', 'prompt', 'stop'],
   const cost = asking.some(([name]) => name === 'waive') ? ' After a waiver the run ends unverified.' : '';
   return {
     permission: 'ask',
-    reason: `Only the user can allow ${what}${where}${cost}${facts.attended() ? '' : ' Nobody is there to ask: `pawl next` says how to go on.'}`,
+    reason: `Only the user can allow ${what}${where}${cost}${facts.attended() ? '' : ' Nobody is there to ask: `pawl next` says how to go on.'}${asking.some(([name]) => name === 'approve') ? whatIsApproved(facts) : ''}`,
+    ifNotAsked: `This editor cannot be relied on to ask. Have the user type ${asking.map((args) => `\`/pawl:${oneLine(args.join(' '), 200)}\``).join(' and ')}.`,
     run: [{ type: 'asked', commands: asking.map(([name]) => name ?? '') }],
   };
 });

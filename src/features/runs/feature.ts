@@ -1,3 +1,4 @@
+import { upgradeEnding } from '../../core/run/ending';
 import type { Feature } from '../../system/feature';
 import { decide } from './commands/decide';
 import { done, skip } from './commands/done';
@@ -9,7 +10,7 @@ import { committed } from './gates/committed';
 import { handover, saved } from './gates/handover';
 import { note } from './gates/note';
 import { adoptRun } from './reactions/adopt-run';
-import { announceStep, restoreStep, statusAtStop } from './reactions/announce-step';
+import { announceStep, restoreStep, statusAtStop, typedStatus } from './reactions/announce-step';
 import { confine } from './reactions/confine';
 import { nameArtifact } from './reactions/name-artifact';
 import { approveOwnCommands, approveOwnFiles } from './reactions/pre-approve';
@@ -28,12 +29,14 @@ declare module '../../core/ledger/parts' {
 
 export const runsFeature: Feature = {
   name: 'runs',
+  records: { run: { upgrade: upgradeEnding, optional: ['said'] } },
   gates: [artifact, committed, handover, saved, note],
   reactions: [
     adoptRun,
     announceStep,
     restoreStep,
     statusAtStop,
+    typedStatus,
     confine,
     nameArtifact,
     approveOwnCommands,

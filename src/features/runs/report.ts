@@ -3,6 +3,7 @@ import { at, type Describers, short } from '../../core/report/group';
 export const describe: Describers = {
   started: ({ source, goal, base }) => [`Started ${source.name}`, goal, at(base), 'open'],
   amended: ({ steps }) => ['Amended the steps', 'Their file changed', '', `${steps.length} steps`],
+  grown: ({ source, goal }) => [`Grew into ${source.name}`, goal, '', 'open'],
   bound: ({ host }) => ['Resumed', '', host, 'open'],
   moved: ({ root, branch }) => ['Moved the run', '', branch ?? root, ''],
   paused: ({ note }) => ['Paused', note, '', 'paused'],

@@ -17,7 +17,7 @@ function forTheUser(name: UserCommand, usage: string, summary: string): Command 
       const atTerminal = runtime.interactive && facts.host.name === 'none';
       if (!atTerminal && !asked.includes(name)) {
         throw new Refusal(
-          `Only the user can ${name}. Ask them to type \`/pawl:${`${name} ${usage}`.trim()}\`, or go on with \`pawl next\`.`,
+          `Only the user can ${name}. Ask them to type \`/pawl:${`${name} ${usage.replace(/\[.*/, '')}`.trim()}\`, or go on with \`pawl next\`.`,
         );
       }
       const records = userRecords(name, facts, args, atTerminal ? 'terminal' : 'host');
@@ -30,7 +30,11 @@ function forTheUser(name: UserCommand, usage: string, summary: string): Command 
   };
 }
 
-export const approve = forTheUser('approve', '', 'Approve what the current step waits for.');
+export const approve = forTheUser(
+  'approve',
+  '[DESIGN]',
+  'Approve what the current step waits for. DESIGN is its note, if it has none yet.',
+);
 export const waive = forTheUser(
   'waive',
   'REASON',

@@ -1,30 +1,34 @@
 import type { Gate } from '../../../core/ledger/parts';
+import type { Facts } from '../../../core/run/facts';
 import { type GateRule, inStep, type StepContext } from '../../../core/run/gate';
 import { nobodyThere } from '../../../core/run/presence';
 import { approvalDigest, stepDocument } from '../../../core/run/step-document';
 import { oneLine } from '../../../lib/text/excerpt';
+import { howToAsk } from '../asking';
 
 function approved(context: StepContext): boolean {
   const digest = approvalDigest(context);
   return inStep(context, 'approved').some((approval) => approval.digest === digest);
 }
 
-const mayBeRuled = ({ facts }: StepContext, { args }: Gate): boolean =>
+export const mayBeRuled = (facts: Facts, { args }: Gate): boolean =>
   args[0] === 'design' && (nobodyThere(facts) || facts.settings().autonomy);
 
 export const approval: GateRule = {
   name: 'approval',
   holds:
-    "The user said yes after the step's document or note last changed. `approval design` becomes a logged ruling " +
+    "The user said yes after the step's document or note last changed. Until then, edits to code are refused, unless an earlier step builds. `approval design` becomes a logged ruling " +
     'when nobody is there to ask, or `autonomy` is on.',
   last: true,
   need(context, gate) {
-    if (approved(context) || mayBeRuled(context, gate)) return undefined;
+    if (approved(context) || mayBeRuled(context.facts, gate)) return undefined;
     const what = oneLine(stepDocument(context) ?? 'this');
     const voided = inStep(context, 'approved').length > 0 ? 'It changed after the yes. ' : '';
-    const ask =
-      'Show it, then run `pawl approve`, which asks them. An answer "Approve" to your question, or a typed `/pawl:approve`, also counts.';
-    return { kind: 'approval', user: true, missing: [`${voided}The user must approve ${what}. ${ask}`] };
+    return {
+      kind: 'approval',
+      user: true,
+      missing: [`${voided}The user must approve ${what}. ${howToAsk(context.facts)}`],
+    };
   },
   onClose(context) {
     const { step } = context;

@@ -32,6 +32,14 @@ function repeatsNamed({ run, step, facts }: StepContext, text: string): boolean 
   return [facts.cwd, run.root].some((from) => resolve(from, text) === resolve(run.root, named.path));
 }
 
+/** A hook closed the step before this one, nothing has happened since, and this one asks for no note or file. */
+function justClosed({ run, step }: StepContext): string | undefined {
+  const closed = entriesOf(run, 'closed').at(-1);
+  const wantsWord = step.gates.some(({ name }) => ['note', 'artifact', 'handover', 'phase', 'work'].includes(name));
+  const byNote = entriesOf(run, 'noted').some((note) => note.step === closed?.step);
+  return closed?.seq === run.length - 1 && !wantsWord && !byNote ? closed.step : undefined;
+}
+
 export const done: Command = {
   name: 'done',
   effect: 'moves',
@@ -53,6 +61,11 @@ export const done: Command = {
     const named = namedFile(context, args);
     if (named.length === 0 && repeatsNamed(context, text)) return stepOutcome(workspace);
     const { step, need } = context;
+    const closed = justClosed(context);
+    if (closed) {
+      if (text) workspace.record([{ type: 'noted', step: closed, text }]);
+      return stepOutcome(workspace);
+    }
     workspace.record([...(text ? [{ type: 'noted', step: step.key, text } as const] : []), ...named]);
     const now = workspace.facts().position()?.current;
     const moved =

@@ -1,7 +1,7 @@
 import { stepList } from '../../../core/run/view';
-import { oneLine } from '../../../lib/text/excerpt';
 import type { Command } from '../../../system/cli/command';
 import { stepOutcome } from '../../../system/cli/run-access';
+import { statusBarLine, statusText } from '../status';
 
 export const next: Command = {
   name: 'next',
@@ -18,18 +18,15 @@ export const status: Command = {
   printsStep: true,
   usage: '',
   summary: "Print the run's state, every step, and what the current one needs.",
-  run({ workspace }) {
+  options: { line: "Print one line for the editor's status bar, or nothing where there is no run." },
+  run({ workspace, flag }) {
+    if (flag('line')) {
+      const line = statusBarLine(workspace.facts());
+      return { json: { line }, text: line };
+    }
     const outcome = stepOutcome(workspace);
     const run = workspace.facts().run();
     if (!run) return outcome;
-    const steps = stepList(run);
-    const current = workspace.facts().position()?.current?.step.id;
-    const lines = steps
-      .filter(({ id }, n) => !run.steps[n]?.whenChanged || id === current)
-      .map(
-        ({ id, title, status, reason }) =>
-          `${status.padEnd(9)} ${id}: ${title}${reason ? ` (${status === 'waived' || status === 'skipped' ? status : 'a gate was skipped'}: ${oneLine(reason)})` : ''}`,
-      );
     const ids = new Map(run.steps.map(({ key, id }) => [key, id]));
     const verdicts = run.verdicts.map(({ step, review, pass, source }) => ({
       step: ids.get(step),
@@ -37,8 +34,6 @@ export const status: Command = {
       pass,
       source,
     }));
-    const reported = verdicts.filter(({ source }) => source === 'reported').length;
-    const heading = `${run.start.source.name} (run ${run.id})${reported > 0 ? `; verdicts reported, not observed: ${reported}` : ''}`;
-    return { json: { ...outcome.json, steps, verdicts }, text: [heading, ...lines, '', outcome.text].join('\n') };
+    return { json: { ...outcome.json, steps: stepList(run), verdicts }, text: statusText(workspace.facts()) };
   },
 };

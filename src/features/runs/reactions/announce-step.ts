@@ -10,6 +10,7 @@ import { entriesOf } from '../../../core/run/fold';
 import { sourceOf } from '../../../core/run/source';
 import { resumeHint, statusLine, viewOf, viewText } from '../../../core/run/view';
 import { asData } from '../../../lib/text/excerpt';
+import { statusText } from '../status';
 
 const MOVES_HEAD = /\bgit\b.*\b(commit|merge|rebase|switch|checkout|restore|reset|revert|cherry-pick|stash|pull)\b/s;
 
@@ -26,7 +27,7 @@ function mayHaveMoved(event: HookEvent, facts: Facts): boolean {
     case 'after-agent':
       return event.ended;
     case 'prompt':
-      return event.finished !== undefined || typedCommand(event) !== undefined;
+      return event.finished !== undefined || (typedCommand(event)?.name ?? 'status') !== 'status';
     default:
       return true;
   }
@@ -101,12 +102,21 @@ export const restoreStep = reaction('tell', ['session-start'], ({ agent }, facts
   return { context, session: announcement(facts, true)?.session ?? [] };
 });
 
-/** The user sees the ledger's truth at each stop in a run, and the run's end once. */
+/** The user sees where an open run stands at each stop, its end once, and any later edit that makes that end untrue. */
 export const statusAtStop = reaction('tell', ['stop'], (_, facts) => {
   const run = facts.run();
-  const ended = run && run.phase !== 'open' ? ifNew(facts, 'stop', `${run.id} ${run.phase}`) : undefined;
-  const position = run?.phase === 'open' || ended ? facts.position() : undefined;
+  const isNews = (state: string): boolean => ifNew(facts, 'stop', `${run?.id} ${state}`) !== undefined;
+  const settled = run && run.phase !== 'open' && !isNews(run.phase === 'complete' ? 'unverified' : run.phase);
+  const position = settled ? undefined : facts.position();
   if (!position) return undefined;
-  const told = ifNew(facts, 'stop', `${position.run.id} ${position.run.phase}`);
-  return { notice: statusLine(viewOf(position, facts), position.run), session: told ? [told] : [] };
+  const view = viewOf(position, facts);
+  const told = ifNew(facts, 'stop', `${position.run.id} ${view.state}`);
+  return told || position.run.phase === 'open'
+    ? { notice: statusLine(view, position.run), session: told ? [told] : [] }
+    : undefined;
 });
+
+/** Where the host lets a hook answer a prompt, the status costs no model turn. */
+export const typedStatus = reaction('tell', ['prompt'], (event, facts) =>
+  typedCommand(event)?.name === 'status' ? { endsPrompt: true, notice: statusText(facts) } : undefined,
+);

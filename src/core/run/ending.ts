@@ -1,0 +1,42 @@
+import type { Unchecked } from '../ledger/format';
+import type { RunRecord } from '../ledger/schema';
+import { caveatsNow } from './caveats';
+import type { Facts } from './facts';
+import { entriesOf, type Run } from './fold';
+import { hasGate } from './steps';
+
+type RecordOf<Type> = Extract<RunRecord, { type: Type }>;
+
+function whyUnverified(run: Run): string | undefined {
+  const closed = run.steps.flatMap((step) => {
+    const how = run.closed.get(step.key)?.how;
+    return how === 'unneeded' ? [] : [{ step, how }];
+  });
+  if (entriesOf(run, 'waived').length > 0 || closed.some(({ how }) => how === 'waived'))
+    return 'The user waived a gate.';
+  // A task plan's phases are checked one by one, and no later check stands in for one that had none.
+  const judged =
+    run.start.source.kind === 'task-plan' ? closed : [closed.findLast(({ step }) => hasGate(step, 'green'))];
+  return judged.some((each) => each?.how === 'unchecked') ? 'There was no check to run.' : undefined;
+}
+
+/** The only maker of `complete`. It takes the closing of the last step, so the run ends on the tree that was judged. */
+export function ending(run: Run, { step, how, mark }: RecordOf<'closed'>, facts: Facts): RecordOf<'ended'> {
+  const reason = whyUnverified(run);
+  const shared = { type: 'ended', tree: mark.tree, caveats: caveatsNow(run, facts) } as const;
+  return reason
+    ? { ...shared, state: 'unverified', reason }
+    : { ...shared, state: 'complete', reason: '', evidence: { step, changedCode: how !== 'unneeded' } };
+}
+
+/** Format 1 left the evidence to the closing before the end. */
+export function upgradeEnding(record: Unchecked, earlier: readonly Unchecked[]): Unchecked[] | undefined {
+  if (record.type !== 'ended' || record.state !== 'complete') return undefined;
+  const last = earlier.findLast(({ type }) => type === 'closed');
+  return [{ ...record, evidence: { step: last?.step ?? '', changedCode: last?.how !== 'unneeded' } }];
+}
+
+export function endedWithNoCode(run: Run): boolean {
+  const ended = entriesOf(run, 'ended').at(-1);
+  return run.phase === 'complete' && ended?.state === 'complete' && !ended.evidence.changedCode;
+}
