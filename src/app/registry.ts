@@ -1,4 +1,5 @@
 import type { Registry } from '../core/rules';
+import { changesFeature } from '../features/changes/feature';
 import { checksFeature } from '../features/checks/feature';
 import { consentFeature } from '../features/consent/feature';
 import { evalFeature } from '../features/eval/feature';
@@ -33,6 +34,7 @@ export const registry: Registry<Feature> = {
     unitsFeature,
     guardFeature,
     stopCheckFeature,
+    changesFeature,
     plansFeature,
     reviewsFeature,
     checksFeature,

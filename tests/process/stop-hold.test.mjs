@@ -196,13 +196,12 @@ describe('no hold', () => {
 });
 
 describe('in a run', () => {
-  test('that changed nothing, an earlier change is still owed', async () => {
+  test('that only answers, an edit made for the same request must still be checked', async () => {
     const ask = '---\nname: ask\ndescription: Ours.\n---\n## Answer\nGates: note\n\nAnswer.\n';
     const { editor } = await prompted('hello', { files: { ...SHOP, '.pawl/playbooks/ask.md': ask } });
     await editor.write(...EDIT);
     await editor.shell('pawl start ask why && pawl done "Because."');
-    expect(editor.next().state).toBe('complete');
-    expect((await editor.stop()).hold).toBe(UNCHECKED);
+    expect(editor.next()).toMatchObject({ state: 'active', step: { kind: 'check' } });
   });
 
   test('that was just paused, the work stops where it is', async () => {

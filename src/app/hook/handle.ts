@@ -7,6 +7,7 @@ import type { Later } from '../../hosts/host';
 import { messageOf } from '../../lib/problem/errors';
 import { clip } from '../../lib/text/excerpt';
 import { forgetOldSessions } from '../../system/ledger/sessions';
+import { expireOld, joinHomes } from '../../system/ledger/upkeep';
 import type { Place } from '../../system/workspace/gather-facts';
 import { openWorkspace, type Workspace } from '../../system/workspace/workspace';
 
@@ -49,6 +50,8 @@ export function handle(event: HookEvent, place: Place, later: Later): Decision {
   let off = false;
   const decisions = [attempt(() => (off = isSwitchedOff(event, workspace)))];
   if (off) return {};
+  const { repo, cwd } = workspace.facts();
+  if (repo && !place.runId) attempt(() => joinHomes(repo, cwd));
   let lanes: string[] = [];
   if (!place.runId) attempt(() => (lanes = lanesOfEvent(event, workspace.facts())));
   // An agent that may belong to any of several lanes cannot be told what its lane still needs.
@@ -72,6 +75,7 @@ export function handle(event: HookEvent, place: Place, later: Later): Decision {
   // A failure here shows again in the next event that needs the same facts.
   later(() => attempt(() => workspace.recordInSession(decide('later', event, workspace.facts()).session ?? [])));
   if (event.kind === 'session-start' && place.session) attempt(() => forgetOldSessions(place.env));
+  if (event.kind === 'session-start' && repo) later(() => attempt(() => expireOld(repo)));
   const { failures = [], ...decided } = combine(decisions);
   const { notice } = combine([{ notice: decided.notice ?? '' }, failureNotice(failures, workspace)]);
   const texts = Object.entries({ reason: decided.reason, context: decided.context, hold: decided.hold, notice });

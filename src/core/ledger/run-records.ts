@@ -22,6 +22,8 @@ export const coreRecords = {
     steps,
     root: text,
     branch: maybe(text),
+    /** The branch that the work began on, and that it is merged into. */
+    baseBranch: maybe(text),
     base: mark,
     test: maybe(testCommand),
     session: maybe(text),

@@ -1,29 +1,12 @@
 import { commandFor, isCheckKey } from '../../core/checks/required';
 import { projectTest } from '../../core/checks/test-command';
-import type { Mark } from '../../core/run/code';
 import { activeRun, type Facts } from '../../core/run/facts';
 import { entriesOf } from '../../core/run/fold';
-import type { OwnChange } from './own-changes';
+import { differing, type OwnChange } from '../changes/own-changes';
 import { sensitiveAmong } from './tier';
 
 /** Each older record would cost a git call to compare, and could hardly be of the present code. */
 const RECENT = 5;
-
-/** The paths of a change that differ from a mark. */
-function differing(paths: readonly string[], mark: Mark, { repo }: OwnChange, facts: Facts): string[] {
-  const changed = new Set(facts.changedSince(mark, repo));
-  return paths.filter((path) => changed.has(path));
-}
-
-/** The change without what a run's gates have already passed, or its user waived. */
-export function beyondEndedRun(change: OwnChange, facts: Facts): OwnChange {
-  const run = facts.run();
-  const ended = run?.root === change.repo.root && (run.phase === 'complete' || run.phase === 'unverified');
-  const last = ended ? entriesOf(run, 'closed').at(-1) : undefined;
-  // A run that changed no code has judged none, not even what was changed before it began.
-  const judged = last && last.how !== 'unneeded';
-  return judged ? { ...change, paths: differing(change.paths, last.mark, change, facts) } : change;
-}
 
 /** The project's test command, if no check has passed on the change as it stands. */
 export function checkOwed(change: OwnChange, facts: Facts): { command: string; failed: boolean } | undefined {

@@ -2,14 +2,6 @@ import { Type } from '@sinclair/typebox';
 import { flag, mark, maybe, oneOf, text, texts } from '../../core/ledger/parts';
 
 export const processSessionRecords = {
-  /** The code at a moment when none of the session's work was under way. Without `mark`, it is as last marked. */
-  marked: Type.Object({ root: text, mark: maybe(mark) }),
-  /** A file that a tool or a command was about to write. `lines` fingerprints it, while the edit hold is watching. */
-  edited: Type.Object({ root: text, path: text, lines: maybe(Type.Array(Type.Integer())) }),
-  /** A command that may have written any file, or that made a commit. */
-  ran: Type.Object({ root: text, did: oneOf('write', 'commit') }),
-  /** What such commands turned out to have changed. */
-  changed: Type.Object({ root: text, paths: texts }),
   /** How much process the session's change called for at a stop. Lines are counted only where they decide that. */
   tiered: Type.Object({
     root: text,

@@ -4,8 +4,8 @@ import type { Facts } from '../../core/run/facts';
 import { joinFiles } from '../../lib/diff';
 import { bullets, fenced } from '../../lib/text/brief-text';
 import { clip } from '../../lib/text/excerpt';
+import type { OwnChange } from '../changes/own-changes';
 import { reviewerBrief } from '../reviews/reviewer-brief';
-import type { OwnChange } from './own-changes';
 import { diffOf } from './tier';
 
 /** The brief travels as the reviewer's prompt, so that nothing is written into the project. */
@@ -31,7 +31,7 @@ export function sensitiveBrief(change: OwnChange, sensitive: readonly string[], 
   return reviewerBrief({
     review: 'final',
     root: repo.root,
-    range: `${base || 'the start'}..${head} and uncommitted changes`,
+    range: `${base.head || 'the start'}..${head} and uncommitted changes`,
     diff: clip(diff, MAX_DIFF_CHARS),
     asked: [
       ["The user's request", fenced(request.map(({ text }) => text).join('\n---\n'))],

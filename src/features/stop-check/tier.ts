@@ -2,7 +2,7 @@ import type { SessionRecord } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import { diffFiles, type FileDiff } from '../../lib/diff';
 import { matchesAny } from '../../lib/text/glob';
-import type { OwnChange } from './own-changes';
+import type { OwnChange } from '../changes/own-changes';
 
 // Compiling the globs costs more than a git call, and the resident hook process meets the same ones at every stop.
 let compiled: { key: string; matches: (path: string) => boolean } | undefined;
@@ -18,7 +18,9 @@ export function sensitiveAmong(paths: readonly string[], facts: Facts): string[]
 /** The diff of the change's own files, without the user's other uncommitted work. */
 export function diffOf({ repo, paths, base }: OwnChange, facts: Facts): FileDiff[] {
   const own = new Set(paths);
-  return diffFiles(facts.diffSince(base, repo)).filter(({ path, from }) => own.has(path) || own.has(from));
+  return diffFiles(facts.probe.change(base, undefined, repo).diff).filter(
+    ({ path, from }) => own.has(path) || own.has(from),
+  );
 }
 
 function linesIn({ text }: FileDiff): number {

@@ -16,9 +16,9 @@ import type { Feature } from '../feature';
 import { readText } from '../files';
 import { untouched } from '../git/byproducts';
 import { changedPaths, diffSince } from '../git/changes';
-import { type NotCode, takeGlance } from '../git/glance';
 import { branchOf, findRepo, realPath, trunkNames, unfinishedOperation } from '../git/repo';
 import { takeSnapshot } from '../git/snapshot';
+import { type NotCode, readStatus } from '../git/status';
 import { loadRun, openRunIds, runFolder } from '../ledger/runs';
 import { readSession } from '../ledger/sessions';
 import { type Env, homeFolder, pluginRoot } from '../plugin/folders';
@@ -106,8 +106,8 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
   const moment = (where: Repo, byproducts?: readonly string[]) => {
     const exclusions = ignored(where, byproducts);
     const key = `${where.root} ${exclusions.pathspecs} ${[...exclusions.byproducts].sort()}`;
-    const glance = keep(`glance ${key}`, () => takeGlance(where, exclusions));
-    return (): Snapshot => keep(`snapshot ${key}`, () => takeSnapshot(where, exclusions, glance));
+    const status = keep(`status ${key}`, () => readStatus(where, exclusions));
+    return (): Snapshot => keep(`snapshot ${key}`, () => takeSnapshot(where, exclusions, status));
   };
   const snapshot = (given?: Repo, byproducts?: readonly string[]): Snapshot => moment(required(given), byproducts)();
   const probe = {} as Probes;

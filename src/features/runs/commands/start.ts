@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { markOf } from '../../../core/checks/check-record';
 import { projectTest } from '../../../core/checks/test-command';
 import { findPlaybook } from '../../../core/content/catalog';
 import type { RunRecord } from '../../../core/ledger/schema';
@@ -18,8 +17,10 @@ import type { Command } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
 import { isFile } from '../../../system/files';
 import { realPath } from '../../../system/git/repo';
+import { baseBranchOf } from '../../../system/git/worktrees';
 import { createRun } from '../../../system/ledger/runs';
 import { openWorkspace, type Workspace } from '../../../system/workspace/workspace';
+import { runBase } from '../../changes/io/run-base';
 import { carryDocuments } from '../../worktrees/io/create';
 
 const MODES = {
@@ -116,20 +117,21 @@ export const start: Command = {
     const source = allSources(facts.registry).find((each) => each.accepts(request, facts));
     if (!source) throw new UsageError(`${given} is not a plan. \`pawl lint ${given}\` says what it is.`);
     const { records = [], notes = [], ...opening } = source.open(request, facts);
-    const base = openWorkspace({ ...place, starting: { ...place.starting, steps: opening.steps } })
-      .facts()
-      .snapshot(repo);
+    const withSteps = openWorkspace({ ...place, starting: { ...place.starting, steps: opening.steps } });
+    const base = runBase(withSteps.facts(), before.facts(), repo);
+    const baseBranch = baseBranchOf(repo);
     const { branch } = facts.checkout(repo);
     const userWords = requestOf(before.facts());
     const started: RunRecord = {
       type: 'started',
       ...opening,
       root: repo.root,
-      base: markOf(base),
+      base,
       host: facts.host.name,
       modes,
       byproducts: [...facts.notCode(repo).byproducts],
       ...(branch && { branch }),
+      ...(baseBranch && { baseBranch }),
       ...(test && { test }),
       ...(facts.session && { session: facts.session }),
       ...(userWords && { request: userWords }),

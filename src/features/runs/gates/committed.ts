@@ -1,3 +1,4 @@
+import { entriesOf } from '../../../core/run/fold';
 import type { GateRule } from '../../../core/run/gate';
 import { fewOf } from '../../../lib/text/excerpt';
 
@@ -5,9 +6,10 @@ import { fewOf } from '../../../lib/text/excerpt';
 export const committed: GateRule = {
   name: 'committed',
   need({ run, facts }) {
-    const before = new Map(Object.entries(run.start.base.dirty));
-    const loose = Object.entries(facts.snapshot().dirty).flatMap(([path, id]) =>
-      before.get(path) === id ? [] : [path],
+    const [before, { dirty }] = [new Map(Object.entries(run.start.base.dirty)), facts.snapshot()];
+    const saved = new Map(entriesOf(run, 'user-saved').flatMap(({ files }) => Object.entries(files)));
+    const loose = Object.entries(dirty).flatMap(([path, id]) =>
+      before.get(path) === id || saved.get(path) === id ? [] : [path],
     );
     return loose.length === 0
       ? undefined

@@ -2,10 +2,10 @@ import { isCode } from '../../../core/checks/code-paths';
 import { lookUp } from '../../../core/content/catalog';
 import { deny, reaction } from '../../../core/events/reaction';
 import { count } from '../../../lib/text/excerpt';
+import { placeOfFile } from '../../changes/own-changes';
+import { shellEffects } from '../../changes/shell-effects';
 import { loadCommand } from '../../routing/hint';
 import { growth, watchedRoute } from '../growth';
-import { placeOfFile } from '../own-changes';
-import { shellEffects } from '../shell-effects';
 
 /** A routed job that has outgrown a small change with no skill loaded is stopped once, and may then go on. */
 export const holdEdit = reaction('record', ['before-edit', 'before-shell'], (event, facts) => {

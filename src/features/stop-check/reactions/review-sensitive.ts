@@ -3,8 +3,8 @@ import { markOf } from '../../../core/checks/check-record';
 import { reaction } from '../../../core/events/reaction';
 import type { SessionEntry, SessionRecord } from '../../../core/ledger/schema';
 import { activeRun, type Facts } from '../../../core/run/facts';
-import { beyondEndedRun, reviewOwed } from '../owed';
-import { ownChanges } from '../own-changes';
+import { beyondEndedRun, ownChanges } from '../../changes/own-changes';
+import { reviewOwed } from '../owed';
 import { reviewerInput, sensitiveBrief } from '../sensitive-review';
 
 type Briefed = SessionEntry<'briefed'>;

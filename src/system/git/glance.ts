@@ -1,1 +1,0 @@
-export { type NotCode, readStatus as takeGlance } from './status';
