@@ -18,6 +18,8 @@ export interface HostAdapter extends HostProfile {
   readonly feature?: Feature;
   /** Undefined for a payload that is none of Pawl's business. */
   readonly read: (payload: unknown, env: Env) => HookCall | undefined;
+  /** Ways to be called other than once for each event, by the launcher's flag. */
+  readonly transports?: Readonly<Record<string, Transport>>;
   /** The answer that lets the action through and tells the user that the hook failed. */
   readonly failure: (message: string) => object;
   /** What the environment of the agent's shell says, if this host started it. */
@@ -26,3 +28,8 @@ export interface HostAdapter extends HostProfile {
 
 /** Does work on which the answer does not depend: at once, or before the next event. */
 export type Later = (work: () => void) => void;
+
+/** Takes payloads from the host and gives it the answers. `input` reads one payload from standard input. */
+export type Transport = (env: Env, answer: (read: () => unknown, later?: Later) => object, input: () => unknown) => void;
+
+export const isSilenced = (env: Env): boolean => /^(off|0|false)$/i.test(env.PAWL ?? '');

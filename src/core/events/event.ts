@@ -32,6 +32,8 @@ interface Kinds {
   'after-agent': { call: string; started: string; ended: boolean; usage?: Usage };
   /** `continued`: a hook has already sent it back to work once. */
   'agent-stop': { report: string; continued: boolean };
+  /** An agent has ended whose prompt the host never showed, so its report counts for nothing. */
+  'unseen-agent-stop': object;
   'before-question': object;
   answers: { answers: readonly { question: string; answer: string }[] };
   'before-plan-exit': { plan: string; path: string };

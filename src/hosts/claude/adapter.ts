@@ -1,30 +1,42 @@
 import type { Decision } from '../../core/events/reaction';
 import type { Env } from '../../system/plugin/folders';
-import type { HostAdapter } from '../host';
+import { writeOut } from '../../system/stdout';
+import { type HostAdapter, isSilenced } from '../host';
 import { noHost } from '../no-host';
 import { fieldOf, textOf } from '../payload';
-import { claudeEvent } from './events';
+import { claudeEvents } from './events';
+import { claudeFeature } from './feature';
+import { serveHooks } from './resident';
+import { followSchedules } from './schedules';
+import { forgetResident, standbyTakes } from './standby';
 
-function updatedInput(payload: unknown, { agentInput }: Decision): object | undefined {
-  const given = Object.assign({}, fieldOf(payload, 'tool_input'));
+/** The most that the host gives a command in the foreground, unless the user has set another limit. */
+const LONGEST_COMMAND_MS = 600_000;
+
+function updatedInput(payload: unknown, { agentInput, slow }: Decision, env: Env): object | undefined {
+  const given: Record<string, unknown> = Object.assign({}, fieldOf(payload, 'tool_input'));
+  const tool = textOf(payload, 'tool_name');
+  if (slow && tool !== 'Monitor' && !given.run_in_background)
+    return { ...given, timeout: Number(env.BASH_MAX_TIMEOUT_MS) || LONGEST_COMMAND_MS };
   if (!agentInput) return undefined;
-  if (textOf(payload, 'tool_name') === 'SendMessage') return { ...given, message: agentInput.prompt };
-  if (!agentInput.model) return { ...given, ...agentInput };
-  // In a worktree of its own, the agent would not be looking at the run's code.
-  const { isolation, ...kept } = given as { isolation?: unknown };
+  if (tool === 'SendMessage') return { ...given, message: agentInput.prompt };
+  // With agent teams a name makes it a teammate, which hides its type and whose end no hook tells the controller.
+  // In a worktree of its own, it would not be looking at the run's code.
+  const { name, team_name, isolation, ...kept } = given;
   return { ...kept, ...agentInput };
 }
 
-function answer(payload: unknown, decision: Decision): object {
+function answer(payload: unknown, decision: Decision, env: Env): object {
   const { permission, reason, context, notice, hold } = decision;
   const hookEventName = textOf(payload, 'hook_event_name');
   if (hookEventName === 'PermissionRequest') {
     return permission === 'allow' ? { hookSpecificOutput: { hookEventName, decision: { behavior: 'allow' } } } : {};
   }
+  if (decision.endsPrompt) return { decision: 'block', reason: notice };
   const specific = {
     permissionDecision: permission,
     permissionDecisionReason: reason,
-    updatedInput: updatedInput(payload, decision),
+    updatedInput: updatedInput(payload, decision, env),
     // On Stop, context makes the model carry on without the terminal reporting a hook problem.
     additionalContext: hookEventName === 'Stop' ? hold : hookEventName === 'SubagentStop' ? undefined : context,
   };
@@ -60,14 +72,24 @@ export const claude: HostAdapter = {
   injectsBootstrap: true,
   // The Agent tool refuses anything but a family's name.
   agentModel: (wanted) => wanted.toLowerCase().match(/opus|sonnet|haiku|fable/)?.[0],
+  feature: claudeFeature,
+  transports: {
+    '--serve': serveHooks,
+    '--standby'(env, answerHook, input) {
+      const ifOurs = (payload: unknown): unknown => standbyTakes(env, payload) && payload;
+      writeOut(JSON.stringify(answerHook(() => ifOurs(input()))));
+    },
+  },
   read(payload, env) {
-    // Cursor can run Claude Code's hooks too, with its own payloads. Its own adapter answers those.
-    const event = fieldOf(payload, 'cursor_version') === undefined ? claudeEvent(payload) : undefined;
     const project = env.CLAUDE_PROJECT_DIR;
     const cwd = textOf(payload, 'cwd') || project;
-    if (!event || !cwd) return undefined;
+    // Cursor can run Claude Code's hooks too, with its own payloads. Its own adapter answers those.
+    if (!payload || !cwd || fieldOf(payload, 'cursor_version') !== undefined || isSilenced(env)) return undefined;
+    // A resumed session may find the file of a process that is long gone, and whose id is in use again.
+    if (textOf(payload, 'source') === 'resume') forgetResident(env, payload);
+    const events = claudeEvents(payload, followSchedules(payload, env));
     const place = { cwd, project, session: textOf(payload, 'session_id') || undefined, attended: attended(env) };
-    return { events: [event], place, answer: (decision) => answer(payload, decision) };
+    return { events, place, answer: (decision) => answer(payload, decision, env) };
   },
   failure: (message) => ({ systemMessage: message }),
   shell: (env) =>

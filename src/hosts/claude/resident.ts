@@ -1,33 +1,20 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { orElse } from '../../lib/problem/errors';
 import { commandsIn } from '../../lib/shell/unwrap';
 import { digest } from '../../lib/text/digest';
 import { matchesAny } from '../../lib/text/glob';
-import { sessionsFolder } from '../../system/ledger/sessions';
-import type { Env } from '../../system/plugin/folders';
-import type { Later } from '../host';
+import type { Transport } from '../host';
 import { fieldOf, textOf } from '../payload';
-import { JSON_FIELDS } from './resident-fields';
+import { residentTakes } from './standby';
+
+/** The revisions of the protocol whose stdio transport and tool calls this server follows, newest first. */
+const PROTOCOLS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];
+
+/** The host turns each field into a string, with JSON for these. */
+const JSON_FIELD = /^(tool_input|tool_response|stop_hook_active|background_tasks|session_crons|is_interrupt)$/;
 
 const RESTARTED =
   "Pawl's hook process died and was restarted. An event may have gone unchecked; `pawl status` shows what is on record.";
-
-/** The host restarts this process when it dies. A marker that the last one never removed shows that it did. */
-function predecessorDied(env: Env): boolean {
-  const marker = join(sessionsFolder(env), `resident-${process.ppid}`);
-  const session = env.CLAUDE_CODE_SESSION_ID ?? '';
-  try {
-    const died = existsSync(marker) && readFileSync(marker, 'utf8') === session;
-    mkdirSync(dirname(marker), { recursive: true });
-    writeFileSync(marker, session);
-    process.on('exit', (code) => code === 0 && rmSync(marker, { force: true }));
-    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
-    return died;
-  } catch {
-    // The hooks themselves report a state folder that cannot be written.
-    return false;
-  }
-}
 
 /** The host is still starting, so what the first events would wait for is loaded now. */
 function warmUp(): void {
@@ -40,22 +27,33 @@ const payloadFrom = (args: unknown): object =>
   Object.fromEntries(
     Object.entries(Object.assign({}, args)).map(([key, value]) => [
       key,
-      JSON_FIELDS.includes(key) && typeof value === 'string' && /^([[{]|true$|false$)/.test(value)
-        ? JSON.parse(value)
-        : value,
+      JSON_FIELD.test(key) && typeof value === 'string' ? orElse(() => JSON.parse(value), value) : value,
     ]),
   );
 
+/** Keeps the documents that parallel calls have edited, and adds them to the event that ends those calls. */
+function batches(): (payload: object) => object {
+  const edited = new Map<string, Set<string>>();
+  return (payload) => {
+    const who = `${textOf(payload, 'session_id')} ${textOf(payload, 'agent_id')}`;
+    const paths = edited.get(who) ?? new Set();
+    if (fieldOf(payload, 'pawl_part')) edited.set(who, paths.add(textOf(fieldOf(payload, 'tool_input'), 'file_path')));
+    if (textOf(payload, 'hook_event_name') !== 'PostToolBatch') return payload;
+    edited.delete(who);
+    return { ...payload, pawl_edited: [...paths] };
+  };
+}
+
 /**
  * Serves the frequent hooks from one process, as an MCP server over stdio that lists no tool to the model.
- * The three methods that this takes are fewer lines than loading the SDK would cost in milliseconds.
+ * The few methods that this takes are fewer lines than loading the SDK would cost in milliseconds.
  */
-export function serveHooks(env: Env, answerHook: (read: () => unknown, later: Later) => object): void {
-  let untold = predecessorDied(env);
+export const serveHooks: Transport = (env, answerHook) => {
   const deferred: (() => void)[] = [];
+  const withBatch = batches();
   const methods: Record<string, (params: unknown) => object> = {
     initialize: (params) => ({
-      protocolVersion: textOf(params, 'protocolVersion'),
+      protocolVersion: PROTOCOLS.find((known) => known === textOf(params, 'protocolVersion')) ?? PROTOCOLS[0],
       capabilities: { tools: {} },
       serverInfo: { name: 'pawl', version: '1' },
     }),
@@ -65,26 +63,30 @@ export function serveHooks(env: Env, answerHook: (read: () => unknown, later: La
       return { tools: [] };
     },
     'tools/call'(params) {
-      const answer = answerHook(
-        () => payloadFrom(fieldOf(params, 'arguments')),
-        (work) => deferred.push(work),
-      );
-      const told = untold
-        ? { ...answer, systemMessage: `${RESTARTED}\n${textOf(answer, 'systemMessage')}`.trim() }
-        : answer;
-      untold = false;
-      return { content: [{ type: 'text', text: JSON.stringify(told) }] };
+      const payload = payloadFrom(fieldOf(params, 'arguments'));
+      const { takes, died } = residentTakes(env, payload);
+      const later = (work: () => void): void => void deferred.push(work);
+      const answer = takes ? answerHook(() => withBatch(payload), later) : {};
+      const notice = died && { systemMessage: `${RESTARTED}\n${textOf(answer, 'systemMessage')}`.trim() };
+      return { content: [{ type: 'text', text: JSON.stringify({ ...answer, ...notice }) }] };
     },
   };
-  const { createInterface }: typeof import('node:readline') = require('node:readline');
+
+  function reply(line: string): object | undefined {
+    const message: unknown = orElse(() => JSON.parse(line), undefined);
+    const [id, name] = [fieldOf(message, 'id'), textOf(message, 'method')];
+    const error = (code: number, why: string) => ({ id: id ?? null, error: { code, message: why } });
+    if (message === undefined) return error(-32700, 'Parse error');
+    if (!name) return fieldOf(message, 'result') || fieldOf(message, 'error') ? undefined : error(-32600, 'Invalid request');
+    if (id === undefined) return undefined;
+    if (!Object.hasOwn(methods, name)) return error(-32601, 'Method not found');
+    return { id, result: methods[name]?.(fieldOf(message, 'params')) };
+  }
+
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
   createInterface({ input: process.stdin }).on('line', (line) => {
-    const message: unknown = line.trim() ? JSON.parse(line) : undefined;
-    const [id, method] = [fieldOf(message, 'id'), methods[textOf(message, 'method')]];
-    if (id === undefined) return;
-    const body = method
-      ? { result: method(fieldOf(message, 'params')) }
-      : { error: { code: -32601, message: 'Method not found' } };
-    process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', id, ...body })}\n`);
+    const body = line.trim() && reply(line);
+    if (body) process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...body })}\n`);
     for (const work of deferred.splice(0)) work();
   });
-}
+};
