@@ -38,9 +38,12 @@ function load(bundle, use) {
 
 /** Loads a bundle, building first when the plugin was installed straight from git. Never installs packages. */
 exports.launch = (bundle, use) => {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19))
+    throw new Error(`Pawl needs Node 20.19 or later, and ${process.execPath} is ${process.version}.`);
   if (!fs.existsSync(bundleFile(bundle))) {
     if (!fs.existsSync(join(root, 'node_modules/esbuild')))
-      throw new Error(`Pawl is not built. Run \`npm ci\` in ${root}`);
+      throw new Error(`Pawl is not built. Install its \`release\` branch instead, or run \`npm ci\` in ${root}`);
     const build = [join(root, 'scripts/build.cjs'), '--if-missing'];
     const { status } = require('node:child_process').spawnSync(process.execPath, build, { stdio: ['ignore', 2, 2] });
     if (status !== 0) throw new Error(`Pawl's build failed. Run \`npm run build\` in ${root}`);

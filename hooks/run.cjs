@@ -1,9 +1,12 @@
 // `run.cjs HOST EVENT` answers one hook event; `run.cjs HOST --serve` answers many. A failure lets the action through.
 const [host, event = 'any'] = process.argv.slice(2);
-const serve = event === '--serve';
 try {
-  require('./launch.cjs').launch('hook', event).main(host, serve);
+  require('./launch.cjs').launch('hook', event).main(host, event);
 } catch (error) {
-  process.stderr.write(`${error.message}\n`);
-  if (!serve) process.stdout.write(JSON.stringify({ systemMessage: error.message }));
+  const message = `Pawl enforces nothing in this session. ${error.message}`;
+  process.stderr.write(`${message}\n`);
+  // Said once, as the session starts. Where a hook cannot speak to the user, the agent has to.
+  const said =
+    event === 'sessionStart' ? { additional_context: `Tell the user: ${message}` } : { systemMessage: message };
+  if (event !== '--serve') process.stdout.write(JSON.stringify(/^(any|sessionStart)$/i.test(event) ? said : {}));
 }

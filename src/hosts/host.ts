@@ -30,6 +30,10 @@ export interface HostAdapter extends HostProfile {
 export type Later = (work: () => void) => void;
 
 /** Takes payloads from the host and gives it the answers. `input` reads one payload from standard input. */
-export type Transport = (env: Env, answer: (read: () => unknown, later?: Later) => object, input: () => unknown) => void;
+export type Transport = (
+  env: Env,
+  answer: (read: () => unknown, later?: Later) => object,
+  input: () => unknown,
+) => void;
 
 export const isSilenced = (env: Env): boolean => /^(off|0|false)$/i.test(env.PAWL ?? '');

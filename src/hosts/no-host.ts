@@ -21,5 +21,6 @@ export const noHost: HostProfile = {
   agentType: (agent) => `pawl:${agent}`,
   models: { mechanical: 'haiku', code: 'sonnet', judgement: 'sonnet', hardest: 'opus' },
   agentModel: (wanted) => wanted,
+  agentArguments: (input) => input,
   localise: (text) => text,
 };

@@ -10,6 +10,7 @@ import type { Runtime } from '../../system/plugin/runtime';
 import type { Place } from '../../system/workspace/gather-facts';
 import { openWorkspace } from '../../system/workspace/workspace';
 import { adapters } from '../adapters';
+import { hooksOffNotice } from '../commands/hooks-heard';
 import { registry } from '../registry';
 import { commandHelp, overview, SHARED_OPTIONS } from './help';
 
@@ -70,6 +71,8 @@ function execute([name, ...rest]: readonly string[], runtime: Runtime, place: Pl
   const options = (key: string): string[] => [values[key] ?? []].flat().map(String);
   const option = (key: string): string | undefined => options(key).at(-1);
   const workspace = openWorkspace({ ...place, runId: option('run') });
+  const hooksOff = ['start', 'resume'].includes(name) && hooksOffNotice(workspace);
+  if (hooksOff) runtime.err(`${hooksOff}\n`);
   return command.run({ args: positionals, flag: (key) => key in values, option, options, runtime, workspace });
 }
 

@@ -3,9 +3,10 @@ import type { HookEvent } from '../../core/events/event';
 import { lanesOfEvent } from '../../core/events/lanes-of-event';
 import { type Decision, ifNew, STAGES } from '../../core/events/reaction';
 import { typedCommand } from '../../core/events/typed-command';
-import type { Later } from '../../hosts/host';
+import { isSilenced, type Later } from '../../hosts/host';
 import { messageOf } from '../../lib/problem/errors';
 import { clip } from '../../lib/text/excerpt';
+import { replaceFile } from '../../system/files';
 import { forgetOldSessions } from '../../system/ledger/sessions';
 import { expireOld, joinHomes } from '../../system/ledger/upkeep';
 import type { Place } from '../../system/workspace/gather-facts';
@@ -45,7 +46,7 @@ function failureNotice(failures: readonly string[], workspace: Workspace): Decis
 
 /** Decides one event and writes what follows from it. */
 export function handle(event: HookEvent, place: Place, later: Later): Decision {
-  if (/^(off|0|false)$/i.test(place.env.PAWL ?? '')) return {};
+  if (isSilenced(place.env)) return {};
   const workspace = openWorkspace(place);
   let off = false;
   const decisions = [attempt(() => (off = isSwitchedOff(event, workspace)))];
@@ -62,6 +63,7 @@ export function handle(event: HookEvent, place: Place, later: Later): Decision {
     const { adopt } = decision;
     if (adopt) decisions.push(attempt(() => workspace.bind(adopt)));
     const written = [
+      ...(decision.files ?? []).map(({ path, text }) => attempt(() => replaceFile(path, text))),
       attempt(() => workspace.record(decision.run ?? [])),
       attempt(() => workspace.recordInSession(decision.session ?? [])),
     ];

@@ -31,6 +31,7 @@ export function combine(all: readonly Decided[]): Decided {
     ...joined('context'),
     ...joined('notice'),
     ...joined('hold'),
+    files: decisions.flatMap((each) => each.files ?? []),
     run: decisions.flatMap((each) => each.run ?? []),
     session: decisions.flatMap((each) => each.session ?? []),
     failures: all.flatMap((each) => each.failures ?? []),
@@ -44,7 +45,7 @@ export function decide(stage: Stage, event: HookEvent, facts: Facts): Decided {
   return combine(
     reactions.flatMap((each): Decided[] => {
       try {
-        return each.stage === stage ? [fit(each.react(event, facts) ?? {}, facts.host)] : [];
+        return each.stage === stage ? [fit(each.react(event, facts) ?? {}, facts.host, event)] : [];
       } catch (error) {
         return [{ failures: [messageOf(error)] }];
       }

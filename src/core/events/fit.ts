@@ -1,4 +1,5 @@
 import type { HostProfile } from '../run/host';
+import type { HookEvent } from './event';
 import { type Decision, deny } from './reaction';
 
 const CANNOT_ASK = 'This editor cannot stop to ask the user. Leave the command for them to run.';
@@ -7,7 +8,9 @@ const CANNOT_ASK = 'This editor cannot stop to ask the user. Leave the command f
  * One reaction's decision as this host can carry it out. It runs before anything is recorded, so the ledger never says
  * that the user was asked, or a stop was held, when neither happened.
  */
-export function fit(wanted: Decision, { can }: HostProfile): Decision {
+export function fit(wanted: Decision, { can }: HostProfile, event?: HookEvent): Decision {
+  // What was read is a respelling, and not the line that will run.
+  if (wanted.permission === 'allow' && event?.kind === 'before-shell' && event.dialect) return {};
   if (wanted.permission === 'ask' && !can.ask)
     return deny(`${wanted.reason ?? ''}\n${wanted.ifNotAsked ?? CANNOT_ASK}`.trim());
   if (wanted.hold && !can.holdStop) return { notice: wanted.notice ?? wanted.hold };

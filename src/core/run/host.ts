@@ -1,3 +1,5 @@
+import type { AgentInput } from '../agents/dispatch';
+
 export type ModelRole = 'mechanical' | 'code' | 'judgement' | 'hardest';
 
 /** What a host can do. Each host declares every one: a default would claim something that nobody measured. */
@@ -37,6 +39,8 @@ export interface HostProfile {
   readonly models: Readonly<Record<ModelRole, string>>;
   /** The name that the agent tool accepts for a `models.*` setting. Undefined leaves the choice to the host. */
   readonly agentModel: (wanted: string) => string | undefined;
+  /** Pawl's agent call in the fields of this host's tool. */
+  readonly agentArguments: (input: AgentInput) => object;
   /** A message as this host's model and user need it: how to reach `pawl`, and how slash commands are typed. */
   readonly localise: (text: string) => string;
 }

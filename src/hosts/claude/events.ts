@@ -7,7 +7,8 @@ const EDIT_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);
 const SOURCES = ['startup', 'resume', 'clear', 'compact'] as const;
 
 /** How the host opens a prompt that a task, another session or a channel sent. */
-const NOT_TYPED = /^\s*(<(task-notification|teammate-message|cross-session-message|channel)\b|Another Claude session sent)/;
+const NOT_TYPED =
+  /^\s*(<(task-notification|teammate-message|cross-session-message|channel)\b|Another Claude session sent)/;
 
 const usageOf = (tokens: unknown, ms: unknown): { usage?: Usage } =>
   Number(tokens) >= 0 && Number(ms) >= 0 ? { usage: { tokens: Number(tokens), ms: Number(ms) } } : {};
@@ -42,12 +43,17 @@ function toolEvent(payload: unknown, before: boolean): HookEvent | undefined {
   const path = resolve(textOf(payload, 'cwd'), textOf(input, 'file_path') || textOf(input, 'notebook_path'));
   if (['Bash', 'PowerShell', 'Monitor'].includes(tool)) {
     const command = textOf(input, 'command');
-    const line = tool === 'PowerShell' ? ({ command: powerShellAsPosix(command), dialect: 'powershell' } as const) : { command };
+    const line =
+      tool === 'PowerShell' ? ({ command: powerShellAsPosix(command), dialect: 'powershell' } as const) : { command };
     return before ? { kind: 'before-shell', ...line } : { kind: 'after-shell', ...line, ...shellResult(payload) };
   }
   if (textOf(payload, 'hook_event_name') === 'PostToolUseFailure') return undefined;
   if (EDIT_TOOLS.has(tool))
-    return { kind: before ? 'before-edit' : 'after-edit', path, ...(textOf(payload, 'pawl_part') && { part: 'record' }) };
+    return {
+      kind: before ? 'before-edit' : 'after-edit',
+      path,
+      ...(textOf(payload, 'pawl_part') && { part: 'record' }),
+    };
   if (before && /^(mcp__|Workflow$)/.test(tool)) return { kind: 'before-tool', name: tool, input };
   switch (tool) {
     case 'Read':
@@ -72,7 +78,7 @@ function toolEvent(payload: unknown, before: boolean): HookEvent | undefined {
             call,
             started: textOf(response, 'agentId'),
             ended: !/_(launched|spawned)$/.test(textOf(response, 'status')),
-...usageOf(fieldOf(response, 'totalTokens'), fieldOf(response, 'totalDurationMs')),
+            ...usageOf(fieldOf(response, 'totalTokens'), fieldOf(response, 'totalDurationMs')),
           };
     case 'SendMessage':
       return before

@@ -32,7 +32,8 @@ const reportWorkflowAgent = reaction('tell', ['unseen-agent-stop'], ({ agent }, 
 const explainScheduled = reaction('tell', ['prompt'], ({ text, human }) =>
   !human && /^\s*\/(pawl:)?(approve|waive|grant|off)\b/.test(text)
     ? {
-        notice: 'Pawl recorded nothing: those very words were scheduled. If you typed them, add a word and send them again.',
+        notice:
+          'Pawl recorded nothing: those very words were scheduled. If you typed them, add a word and send them again.',
         context: 'That prompt was scheduled, so it is not the word of the user. Pawl recorded nothing.',
       }
     : undefined,

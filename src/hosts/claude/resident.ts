@@ -77,7 +77,8 @@ export const serveHooks: Transport = (env, answerHook) => {
     const [id, name] = [fieldOf(message, 'id'), textOf(message, 'method')];
     const error = (code: number, why: string) => ({ id: id ?? null, error: { code, message: why } });
     if (message === undefined) return error(-32700, 'Parse error');
-    if (!name) return fieldOf(message, 'result') || fieldOf(message, 'error') ? undefined : error(-32600, 'Invalid request');
+    if (!name)
+      return fieldOf(message, 'result') || fieldOf(message, 'error') ? undefined : error(-32600, 'Invalid request');
     if (id === undefined) return undefined;
     if (!Object.hasOwn(methods, name)) return error(-32601, 'Method not found');
     return { id, result: methods[name]?.(fieldOf(message, 'params')) };
