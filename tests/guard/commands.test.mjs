@@ -3,16 +3,18 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
+import { diskAt } from '../../src/features/guard/io/disk.ts';
 import { judge } from '../../src/features/guard/judge.ts';
+import { powerShellAsPosix } from '../../src/lib/shell/powershell.ts';
 import { commandsIn } from '../../src/lib/shell/unwrap.ts';
-import { busyProject, labelledCommands } from '../support/guard-project.mjs';
+import { busyProject, inPowerShell, labelledCommands, livedInProject } from '../support/guard-project.mjs';
 import { makeProject, PLUGIN } from '../support/project.mjs';
 
 afterEach(() => vi.unstubAllEnvs());
 
 function guardIn(project, since) {
   vi.stubEnv('HOME', project.home);
-  return (line) => judge(line, { cwd: project.root, since }).map(({ action, target }) => `${action} ${target}`);
+  return (line) => judge(line, project.root, diskAt({ cwd: project.root, since })).map(({ action, target }) => `${action} ${target}`);
 }
 
 test.each([
@@ -23,6 +25,43 @@ test.each([
   const commands = labelledCommands(join(PLUGIN, `tests/guard/${name}.txt`));
   expect(commands.length).toBeGreaterThan(100);
   expect(commands.filter((command) => risks(command).length > 0 !== asks)).toEqual([]);
+});
+
+test.each([
+  ['risky', true],
+  ['harmless', false],
+])('among ignored files, behind wrappers and in PowerShell, every %s command is judged so', (name, asks) => {
+  const risks = guardIn(livedInProject());
+  const asPosix = (line) => (inPowerShell(line) ? powerShellAsPosix(inPowerShell(line)) : line);
+  const commands = labelledCommands(join(PLUGIN, `tests/guard/lived-in-${name}.txt`));
+  expect(commands.filter((command) => risks(asPosix(command)).length > 0 !== asks)).toEqual([]);
+});
+
+test("what the session wrote may be written over or cleared; the user's only copy may not", () => {
+  const project = livedInProject();
+  const line = 'echo a > src/app.ts; cp README.md notes/ideas.md; rm -r experiments';
+  expect(guardIn(project, Date.now() - 60_000)(line)).toEqual([]);
+  expect(guardIn(project, Date.now() + 60_000)(line)).toEqual(['delete src/app.ts', 'delete notes/ideas.md', 'delete experiments']);
+  expect(guardIn(project, Date.now() - 60_000)('rm .pawl/runs/one/ledger.jsonl')).toHaveLength(1);
+});
+
+test('an ignored folder may go if the build makes it, whatever its name', () => {
+  const project = makeProject({ '.gitignore': 'web\nmine\n*.md\n', 'tsconfig.json': '{ "outDir": "./web" }', 'lib/a.js': '' });
+  project.write({ 'web/a.js': 'a', 'mine/a.js': 'a', 'lib/내 notes.md': 'a' });
+  expect(guardIn(project)('rm -r web mine; rm lib/*')).toEqual(['delete mine', 'delete lib/*']);
+});
+
+test('no mix of PowerShell fragments throws, and one that cannot be read still shows its danger', () => {
+  const risks = guardIn(makeProject({}, { init: false }));
+  const fragment = fc.constantFrom(...'rm iex start cmd /c pwsh -r a , ( ) { } @( $( $x = " \' ` | & ; > # <# \n foreach in'.split(' '));
+  fc.assert(
+    fc.property(fc.array(fragment, { maxLength: 12 }), fc.constantFrom('', ' '), (parts, gap) => {
+      risks(powerShellAsPosix(parts.join(gap)));
+    }),
+    { seed: 8, numRuns: 1500 },
+  );
+  for (const line of ['git push --force "', `${'('.repeat(5000)}git push --force`, 'Remove-Item -Recurse src }', `${'iex '.repeat(5000)}rm -r src`])
+    expect(risks(powerShellAsPosix(line)), line.slice(-30)).toHaveLength(1);
 });
 
 test('each risk names what a permission has to name', () => {

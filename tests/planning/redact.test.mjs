@@ -40,11 +40,37 @@ test.each([
   ['DB 비밀번호: % 입니다', 'qwer1234!'],
   ['API 키는 %입니다', noise(24)],
   ['AccountKey=%;Suffix=core', `${noise(40)}==`],
+  ['{\\"password\\":\\"%\\"}', 'Esc1Secret99'],
+  ['mysql -uroot -p% shop', 'opensesame'],
+  ['sshpass -p % ssh host', 'opensesame'],
+  ['docker login -u me -p % registry', 'opensesame'],
+  ['Set-Cookie: %', `session=${noise(24)}; HttpOnly`],
+  ['Server=x;User Id=sa;Pwd=%;', 'opensesame'],
+  ['host=db password=% user=me', 'opensesame'],
+  ['<db:password>%</db:password>', 'opensesame'],
+  ['<add key="ApiKey" value="%"/>', noise(20)],
+  ['- name: DB_PASSWORD\n  value: %', 'opensesame'],
+  ['DD_APP_KEY=%', '0123456789abcdef'.repeat(2)],
+  ['MAPS_KEY: %', noise(24)],
+  ['password: %', 'opensesame'],
+  ['+++ b/db.yml\n+    password: %\r\n', 'OpenSesame'],
+  ['spring.datasource.password=%', 'opensesame'],
+  ['[client]\npassword = %', 'opensesame'],
+  ['PASSPHRASE="%"', 'open the big door'],
+  ['machine h login me password %', 'opensesame'],
+  ["CREATE USER a IDENTIFIED BY '%';", 'opensesame'],
+  ['https://%@example.com/repo.git', noise(32)],
+  ['config["password"] = "%"', 'opensesame'],
   ['https://hooks.slack.com/services/%', `T01/B02/${noise(24)}`],
 ])('redacts %s', (around, secret) => {
   const clean = redact(around.replace('%', secret));
   expect(clean).toBe(around.replace('%', '[redacted]'));
   expect(redact(clean)).toBe(clean);
+});
+
+test('colours do not hide a secret', () => {
+  expect(redact("password: \x1b[32m'opensesame'\x1b[39m")).toBe("password: '[redacted]'");
+  expect(redact(`\x1b[31mghp_${noise(36)}\x1b[0m`)).toBe('[redacted]');
 });
 
 test('a private key goes whole, in a file, a diff or a string, and the lines after it keep their numbers', () => {
@@ -73,6 +99,18 @@ test.each([
   '+  API_KEY=os.environ["API_KEY"]',
   '+  max_token: 128000',
   '+  headers.Authorization = `Bearer ${token}`;',
+  '+  password: candidate,',
+  '+  password: SecretStr',
+  '+    password = candidate',
+  '+    connect(user=name, password=candidate)',
+  '+++ b/login.py\n+password = candidate\n+    password: Credential\n',
+  "+const CACHE_KEY = 'user-preferences-v2';",
+  '+  <Password>{value}</Password>',
+  '+  headers.cookie = `session=${id}`;',
+  'mysql -u root -p shop',
+  'mysql --port=3306 shop',
+  'pwd: /home/me/shop',
+  '\x1b[32mpassword: string\x1b[0m',
   'GITHUB_TOKEN=$GITHUB_TOKEN',
   'API_KEY=your-key-here',
   'password: <PASSWORD>',
@@ -94,6 +132,10 @@ test.each([
   'password: a',
   '://a:',
   'curl ',
+  'mysql ',
+  '<token ',
+  'name: ',
+  'a;',
   'Bearer ',
   '--token ',
   'TOKEN=a.',

@@ -1,17 +1,25 @@
 import { type PlacedCommand, place } from '../../lib/shell/placed';
+import { wrappedLine } from '../../lib/shell/unknown-wrapper';
 import type { Facts } from '../run/facts';
 
 export type { PlacedCommand };
 
-/** The arguments of each `pawl` command in a line, subcommand first. */
-export const pawlCalls = (line: string, facts: Facts): (readonly string[])[] =>
-  line.replace(/["'\\]/g, '').includes('pawl')
-    ? facts
-        .commandsIn(line)
-        .flatMap(({ words: [program, first = '', ...rest] }) =>
-          program === 'pawl' ? [first === '--json' ? rest : [first, ...rest]] : [],
-        )
-    : [];
+const PAWL = new Set(['pawl']);
+
+/** The arguments of each `pawl` command in a line, subcommand first, by whatever path or wrapper it is called. */
+export function pawlCalls(line: string, facts: Facts): (readonly string[])[] {
+  // An encoded PowerShell command spells no name.
+  if (!/pawl|pwsh|powershell/i.test(line.replace(/["'\\`]/g, ''))) return [];
+  return facts
+    .commandsIn(line)
+    .flatMap((command) => {
+      const wrapped = wrappedLine(command.words, PAWL);
+      return wrapped ? facts.commandsIn(wrapped) : [command];
+    })
+    .flatMap(({ words: [program, first = '', ...rest] }) =>
+      program === 'pawl' ? [first === '--json' ? rest : [first, ...rest]] : [],
+    );
+}
 
 /** The commands that a line would run on this machine, each with its folder. */
 export const placedCommands = (line: string, facts: Facts): PlacedCommand[] =>

@@ -1,7 +1,30 @@
 import { isOption } from '../../lib/shell/options';
 import type { PlacedCommand } from '../../lib/shell/placed';
 import type { Action } from './actions';
-import type { Disk } from './io/disk';
+
+/** What the guard may look up. It only reads. */
+export interface Disk {
+  readonly root: string;
+  readonly home: string;
+  readonly temporary: readonly string[];
+  /** Folders that the line itself creates. */
+  readonly made: Set<string>;
+  /** Files that the line has copied, or writes only if they are absent. */
+  readonly spared: Set<string>;
+  readonly locate: (folder: string, word: string) => string;
+  readonly realPath: (path: string) => string;
+  readonly exists: (path: string) => boolean;
+  readonly hasContent: (path: string) => boolean;
+  readonly isProgram: (path: string) => boolean;
+  /** Made in this session, and changed in it. */
+  readonly isNew: (path: string) => boolean;
+  readonly isEdited: (path: string) => boolean;
+  /** What a path or a pattern names, and the files under those, the shallowest first, up to a limit. */
+  readonly matching: (path: string) => string[];
+  readonly filesIn: (path: string, skip: (path: string) => boolean) => string[];
+  /** Git's output, or undefined if it failed or was not asked. */
+  readonly git: (folder: string, args: readonly string[]) => string | undefined;
+}
 
 /** One command, as the families of risk see it. */
 export interface Call extends PlacedCommand {

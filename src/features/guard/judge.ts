@@ -1,16 +1,17 @@
-import { afterOptions, valuesAfter } from '../../lib/shell/options';
+import { names, valuesAfter } from '../../lib/shell/options';
 import { type PlacedCommand, place } from '../../lib/shell/placed';
+import { wrappedLine } from '../../lib/shell/unknown-wrapper';
 import { readLine } from '../../lib/shell/unwrap';
 import { digest } from '../../lib/text/digest';
 import { oneLine } from '../../lib/text/excerpt';
 import type { Risk } from './actions';
-import { type Call, type Finding, readingsOf } from './call';
+import { type Call, type Disk, type Finding, readingsOf } from './call';
+import { noteCopies, noteLine, noteNewFolders } from './earlier';
 import { families } from './families';
-import { type Disk, diskAt, type GuardPlace } from './io/disk';
 import { byName, packageScript } from './named';
 
 const DANGEROUS_WORD =
-  /\b(rm|rimraf|shred|mkfs|dd|drop\w*|truncate|delete|destroy|terminate|purge|prune|flush(all|db)|deploy|publish|sendmail|uninstall)\b|--(force|hard|no-verify|mirror)\b|\bgit (clean|restore|checkout (--|\.)|push[^\n]{0,80} (-f|\+))/i;
+  /\b(rm|remove-item|rimraf|shred|mkfs|dd|drop\w*|truncate|delete|destroy|terminate|purge|prune|flush(all|db)|deploy|publish|sendmail|uninstall)\b|--(force|hard|no-verify|mirror)\b|\bgit (clean|restore|checkout (--|\.)|push[^\n]{0,80} (-f|\+))/i;
 const REHEARSES = /^--?(help|dry-?run(=(?!false|none|0).*)?|what-?if|noop|pretend|simulate)$/i;
 
 /** It only prints help, or what it would do. A message such as `-m --help` is taken for that too, so git is read apart. */
@@ -77,21 +78,33 @@ function risksOf(call: Call): Risk[] {
   });
 }
 
-function noteNewFolders({ program, args, folder, disk }: Call): void {
-  const paths = program === 'mkdir' ? afterOptions(args).map((word) => disk.locate(folder, word)) : [];
-  for (const path of paths) if (!/[$`*]/.test(path) && !disk.exists(path)) disk.made.add(path);
-  // Whatever is moved into a new folder is not new.
-  if (program === 'mv') disk.made.clear();
-}
+/** Looked for among the words of a program that the guard does not know. */
+const RISKY = names(`git gh glab rm rimraf shred dd find rsync sudo sh bash zsh pwsh ssh npm npx pnpm yarn cargo twine docker
+  kubectl helm terraform tofu terragrunt pulumi cdk aws gcloud gsutil az fly flyctl heroku vercel netlify wrangler firebase
+  psql mysql sqlite3 mongosh redis-cli dropdb prisma rails rake curl cp mv pawl`);
+const MAX_DEPTH = 3;
+
+/** What `pawl check` would run in a folder, given its arguments. */
+export type CheckCommands = (args: readonly string[], folder: string) => readonly { command: string; dir: string }[];
 
 /** What a shell line would do that cannot be undone. Nothing in the line is run. */
-export function judge(line: string, where: GuardPlace): Risk[] {
+export function judge(line: string, cwd: string, disk: Disk, checks: CheckCommands = () => [], depth = 0): Risk[] {
   const { commands, unread } = readLine(line);
-  const disk = diskAt(where);
-  const risks = place(commands, where.cwd, disk.locate).flatMap((command) => {
+  noteLine(line, cwd, disk);
+  const hidden = (call: Call): Risk[] => {
+    if (depth >= MAX_DEPTH || call.remote || rehearses(call)) return [];
+    const [verb, ...rest] = call.args.filter((word) => word !== '--json');
+    const runsChecks = call.program === 'pawl' && verb === 'check' && !rest.includes('--list');
+    const wrapped = wrappedLine(call.words, RISKY);
+    const inner = runsChecks ? checks(rest, call.folder) : wrapped ? [{ command: wrapped, dir: call.folder }] : [];
+    return inner.flatMap(({ command, dir }) => judge(command, dir, disk, checks, depth + 1));
+  };
+  const risks = place(commands, cwd, disk.locate).flatMap((command) => {
     const call = callOf(command, disk);
     noteNewFolders(call);
-    return risksOf(call);
+    const own = risksOf(call);
+    noteCopies(call);
+    return own.length > 0 ? own : hidden(call);
   });
   const word = risks.length > 0 || unread.length === 0 ? undefined : DANGEROUS_WORD.exec(unread.join('\n'))?.[0];
   if (!word) return risks;

@@ -1,4 +1,5 @@
 import { afterOptions, names } from '../../lib/shell/options';
+import { TAKES_NAMES } from '../../lib/shell/unknown-wrapper';
 import { type Call, type Family, type Finding, given } from './call';
 
 /** A project's own scripts, and tools with no row of their own, are judged by what they are called. */
@@ -43,14 +44,6 @@ export function packageScript({ program, args }: Call): readonly string[] {
 
 const VERBS = /^(\w+:)?((re|un)?deploy|(un)?publish|destroy|nuke)(:\w+)?$/;
 
-/** These take names and words, not verbs. */
-const PLAIN =
-  names(`echo printf cat bat less more head tail ls tree du stat file wc cd pushd mkdir rmdir touch cp mv ln rm
-  chmod chown find fd grep egrep fgrep rg ag ack sed awk jq yq diff sort cut tr tee tar zip unzip man tldr which type
-  whereis command test [ code vim vi nano open git gh pawl dotnet pytest jest vitest mocha eslint prettier ruff mypy black
-  pip pip3 brew apt apt-get id su sudo ssh groups passwd useradd adduser pgrep pkill history alias read export unset
-  basename dirname realpath say cowsay nl xargs kubectl oc gcloud aws helm go cargo docker tmux screen xxd tsc biome yamllint shellcheck hadolint tflint cloc`);
-
 export const byName: Family = (call) => {
   const { program, readings, disk, folder } = call;
   const words = (readings.at(-1) || readings[0] || '').split(' ');
@@ -73,6 +66,6 @@ export const byName: Family = (call) => {
     if (own.length > 0) return own;
   }
   const [first = ''] = call.args;
-  const isVerb = !PLAIN.has(program) && VERBS.test(first) && !disk.exists(disk.locate(folder, first));
+  const isVerb = !TAKES_NAMES.has(program) && VERBS.test(first) && !disk.exists(disk.locate(folder, first));
   return isVerb ? meaningOf(words.slice(0, 2).join(' ').replace('.', ' ')) : [];
 };

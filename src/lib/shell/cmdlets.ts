@@ -96,6 +96,8 @@ const CMDLETS: readonly (readonly [string, string, (bound: Bound) => string[]])[
     'path argumentlist',
     ({ get, texts, read }) => [read(['&', ...get('path'), ...texts('argumentlist')].join(' '))],
   ],
+  ['[io.directory]::delete [io.file]::delete', 'path', ({ get }) => ['rm', '-r', ...get('path').slice(0, 1)]],
+  ['[io.file]::writealltext [io.file]::writealllines', 'path', ({ get }) => ['tee', ...get('path').slice(0, 1)]],
   ['format-volume clear-disk', '', () => ['mkfs', '/dev/disk']],
   ['send-mailmessage', 'to', ({ get }) => ['sendmail', ...get('to')]],
 ];
@@ -136,7 +138,7 @@ function bind(args: readonly PsWord[], positional: readonly string[]): Map<strin
 /** A command's words in POSIX spelling: a cmdlet as the program that does the same, and any other as it is. */
 export function respell([first, ...args]: readonly PsWord[], piped: boolean, read: Bound['read']): string[] {
   if (!first) return [];
-  const name = first.text.toLowerCase().replace(/^microsoft\.powershell\.\w+\//, '');
+  const name = first.text.toLowerCase().replace(/^microsoft\.powershell\.\w+\/|(?<=^\[)system\./, '');
   const [, positional = '', spell] = CMDLETS.find(([list]) => list.split(' ').includes(name)) ?? [];
   // Windows finds a program in any case.
   if (!spell) return [/^[\w.-]+$/.test(name) ? name : first.posix, ...args.map(({ posix }) => posix)];
@@ -144,5 +146,7 @@ export function respell([first, ...args]: readonly PsWord[], piped: boolean, rea
   const get = (key: string): string[] => bound.get(key)?.map(({ posix }) => posix) ?? [];
   const texts = (key: string): string[] => bound.get(key)?.map(({ text }) => text) ?? [];
   const when = (key: string, ...words: string[]): string[] => (bound.has(key) ? words : []);
-  return bound.has('whatif') ? [':'] : spell({ get, texts, when, piped, read });
+  // `Env:` and its kin are drives that hold no files.
+  const idle = bound.has('whatif') || /^(env|variable|alias|function):/i.test(texts('path')[0] ?? '');
+  return idle ? [':'] : spell({ get, texts, when, piped, read });
 }

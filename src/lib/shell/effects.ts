@@ -44,7 +44,7 @@ const transfer =
     const folder = program === 'rsync' ? '' : '-t --target-directory';
     const { operands, has, values } = readArguments(args, `${folder} ${valued ?? '-S'}`);
     if (program === 'rsync' && has('-n --dry-run')) return [];
-    const [into] = values(folder);
+    const [into] = folder ? values(folder) : [];
     const [sources, path] = into ? [operands, into] : [operands.slice(0, -1), operands.at(-1) ?? ''];
     const keeps =
       has('-n --no-clobber -b --backup --ignore-existing') ||
@@ -72,13 +72,16 @@ const WRITERS: Readonly<Record<string, Writer>> = {
   'touch mkdir': operands('edit', '-m -d -t -r'),
   'chmod chown chgrp': operands('edit', '', 1),
   truncate: operands('replace', '-s --size -r'),
-  'tee sponge': (args) => operands(readArguments(args).has('-a --append') ? 'edit' : 'replace')(args),
+  sponge: operands('edit'),
+  tee: (args) => operands(readArguments(args).has('-a --append') ? 'edit' : 'replace')(args),
   dd: (args) => each('replace', valuesAfter(args, 'of')),
   'sed gsed': inPlace('-e -f --expression --file', /^-[Ernsuz]*i|^--in-place/),
   'perl ruby': inPlace('-e -E', /^-[\dpnlaws]*i/),
   yq: inPlace('--expression', /^-[a-zA-Z]?i$|^--in-?place/),
   'awk gawk': (args) => (args.includes('inplace') ? operands('edit', '-i -v -F', 1)(args) : []),
-  'curl sort': output('-o --output'),
+  curl: output('-o --output'),
+  sort: (args) => each('edit', valuesAfter(args, '-o --output')),
+  'openssl': (args) => each('replace', valuesAfter(args, '-out -keyout')),
   wget: output('-O --output-document'),
   'tar gtar bsdtar': tar,
   zip: (args) => (readArguments(args).has('-m --move') ? operands('remove', '-x', 1)(args) : []),
@@ -89,7 +92,8 @@ const writers = new Map(
 );
 
 /** The files that a command names as its targets, as the line spells them. */
-export function namedWrites({ words: [program = '', ...args], writes, overwrites }: SimpleCommand): Write[] {
+export function namedWrites({ words, writes, overwrites }: SimpleCommand): Write[] {
+  const [program = '', ...args] = words[0] === 'git' && words[1] === 'mv' ? ['mv', ...(words.some((word) => /^(-f|--f)/.test(word)) ? [] : ['-n']), ...words.slice(2)] : words;
   return [
     ...writes.map((path): Write => ({ path, how: overwrites.includes(path) ? 'replace' : 'edit' })),
     ...(writers.get(program)?.(args.flatMap(braceWords)) ?? []),

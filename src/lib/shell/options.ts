@@ -24,8 +24,8 @@ export interface Arguments {
   readonly values: (list: string) => string[];
 }
 
-/** Reads arguments the way getopt does, with options anywhere before `--`. */
-export function readArguments(args: readonly string[], valuedList = ''): Arguments {
+/** Reads arguments the way getopt does, with options anywhere before `--`. Git and GNU tools let long ones be `shortened`. */
+export function readArguments(args: readonly string[], valuedList = '', { shortened = false } = {}): Arguments {
   const valued = names(valuedList);
   const given: [string, string | undefined][] = [];
   let operands: string[] = [];
@@ -48,14 +48,13 @@ export function readArguments(args: readonly string[], valuedList = ''): Argumen
     }
   }
   const options = new Set(given.map(([name]) => name));
+  const isAmong = (list: string, name: string): boolean =>
+    list.split(/\s+/).some((whole) => whole === name || (shortened && /^--./.test(name) && whole.startsWith(name)));
   return {
     options,
     operands,
-    has: (list) => list.split(' ').some((name) => options.has(name)),
-    values(list) {
-      const wanted = names(list);
-      return given.flatMap(([name, value]) => (wanted.has(name) && value !== undefined ? [value] : []));
-    },
+    has: (list) => [...options].some((name) => isAmong(list, name)),
+    values: (list) => given.flatMap(([name, value]) => (isAmong(list, name) && value !== undefined ? [value] : [])),
   };
 }
 

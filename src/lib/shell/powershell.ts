@@ -35,13 +35,13 @@ const variableName = (name: string): string =>
  * A PowerShell line in POSIX spelling, so that one reader serves both shells. It says what the line would run and write,
  * and is never run itself. A line that cannot be read comes back as one that does not parse.
  */
-export function powerShellAsPosix(source: string): string {
+export function powerShellAsPosix(source: string, outerDepth = 0): string {
   const line = source
     .replace(/[“”„]/g, '"')
     .replace(/[‘’]/g, "'")
     .replace(/(?<=\s)[–—]/g, '-');
   let at = 0;
-  let depth = 0;
+  let depth = outerDepth;
   /** The words of the command that was read last. */
   let latest: readonly PsWord[] = [];
 
@@ -121,7 +121,7 @@ export function powerShellAsPosix(source: string): string {
     const isValue = !called && words[0] !== undefined && !words[0].bare;
     if (loop)
       return `for ${variableName(loop)} in ${items.map(({ posix }) => posix).join(' ')}; do ${blocks[0] ?? ':'}; done`;
-    const own = isValue || KEYWORD.test(words[0]?.text ?? '') ? spelled : respell(words, piped, powerShellAsPosix);
+    const own = isValue || KEYWORD.test(words[0]?.text ?? '') ? spelled : respell(words, piped, (code) => powerShellAsPosix(code, depth));
     // A value alone is printed, and runs nothing. Inside brackets `group` reads it.
     const prints = isValue && !assigned && !(depth > 1 && line[at] === ')');
     const text = [...(prints ? ['echo'] : []), ...own, ...redirects].join(' ');

@@ -27,9 +27,12 @@ const MAX_WORDS = 10_000;
 const MAX_EXPORTS = 100;
 const ASSIGNMENT = /^\w+=/;
 
-/** `./node_modules/.bin/vercel`, `vercel@latest` and `vercel.exe` are all `vercel`. */
-export const programName = (path: string): string =>
-  path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)@[\w.^~-]+$|\.(exe|cmd)$/i, '');
+/** `./node_modules/.bin/vercel`, `vercel@latest`, `$(which vercel)` and `C:\bin\Vercel.exe` are all `vercel`. */
+export function programName(path: string): string {
+  const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+  if (/\.(exe|cmd|bat)$|^(pawl|np[mx])\.(ps1|[cm]?js)$/i.test(name)) return name.replace(/\.\w+$/, '').toLowerCase();
+  return name.replace(/^\$\((?:which|command -v) (\S+)\)$/, '$1').replace(/(?<=.)@[\w.^~-]+$/, '');
+}
 
 /** The text that a command reads, where the line spells it out. */
 export function inputOf({ input, from }: SimpleCommand): string | undefined {

@@ -1,4 +1,5 @@
 import { afterOptions, names, valuesAfter } from './options';
+import { powerShellAsPosix } from './powershell';
 import { MAX_VALUES } from './variables';
 
 /** What a wrapper runs: a command's words, or a line for a shell. */
@@ -142,6 +143,32 @@ const verify: Wrapper = (args) => {
   return [words.length === 1 ? { line: words[0] } : { words }];
 };
 
+const powerShell: Wrapper = (args, input) => {
+  const valued = /^-(ex\w*|ep|wo\w*|wd|wi\w*|w|o\w*|in\w*|conf\w*)$/i;
+  const at = args.findIndex((word, n) => !word.startsWith('-') && !valued.test(args[n - 1] ?? ''));
+  const [option = '', rest] = [args[at - 1], at < 0 ? [] : args.slice(at)];
+  if (/^-f/i.test(option)) return [{ words: rest }];
+  const code = /^-e(c|n\w*)?$/i.test(option) ? Buffer.from(rest[0] ?? '', 'base64').toString('utf16le') : rest.join(' ');
+  return [{ line: powerShellAsPosix(code || (input ?? '')) }];
+};
+
+/** `cmd` has PowerShell's names for removing, copying and moving, with switches of its own. */
+const cmd: Wrapper = (args) => {
+  const start = args.findIndex((word) => /^\/{1,2}[ck]$/i.test(word));
+  const line = (start < 0 ? [] : args.slice(start + 1))
+    .join(' ')
+    .replace(/ \/{1,2}([a-z])(?= |$)/gi, (_, letter) => (/s/i.test(letter) ? ' -Recurse' : ' -Force'))
+    .replace(/%(\w+)%/g, '$$env:$1');
+  return [{ line: powerShellAsPosix(line) }];
+};
+
+/** `rtk` shortens a command's output. Most of its subcommands are the programs' own names. */
+const rtk: Wrapper = (args) => {
+  const [verb = '', ...rest] = afterOptions(args);
+  if (!/^(proxy|err|test|summary|run)$/.test(verb)) return [{ words: [verb === 'read' ? 'cat' : verb, ...rest] }];
+  return verify(rest, undefined);
+};
+
 const NODE_OPTIONS = '-p --package -w --workspace --filter -F -C --dir --prefix --cwd -c --call';
 const PYTHON_OPTIONS = '--with --from --python -p --project --directory --env-file --extra --group -n --name';
 
@@ -171,6 +198,10 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   tmux: (args) =>
     /^(send|new)/.test(args[0] ?? '') ? args.filter((arg) => arg.includes(' ')).map((line) => ({ line })) : [],
   'nix-shell': scriptOption('--run --command'),
+  'pwsh powershell': powerShell,
+  cmd,
+  rtk,
+  hyperfine: (args) => args.filter((arg) => arg.includes(' ')).map((line) => ({ line })),
   xargs,
   parallel,
   'find fd fdfind': find,
@@ -182,7 +213,7 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   'uv poetry pipenv pipx pdm hatch rye pixi conda mamba micromamba': after('run', PYTHON_OPTIONS),
   'bundle rbenv pyenv asdf composer': after('exec'),
   direnv: after('exec', '', prefix('', 1)),
-  'dotenv dotenvx doppler op aws-vault chamber infisical mise nix lerna': afterDashes,
+  'dotenv dotenvx doppler op aws-vault chamber infisical mise nix lerna': both(afterDashes, scriptOption('--command')),
   railway: after('run', '-s --service -e --environment'),
   'node tsx ts-node python ruby php perl': interpreter,
   ssh,
@@ -197,5 +228,8 @@ const byProgram = new Map(
   Object.entries(WRAPPERS).flatMap(([list, wrapper]) => list.split(' ').map((name) => [name, wrapper] as const)),
 );
 
-export const wrapperFor = (program: string): Wrapper | undefined =>
-  byProgram.get(program.replace(/^python[\d.]+$/, 'python'));
+export function wrapperFor(program: string): Wrapper | undefined {
+  // Git keeps each subcommand as a program too.
+  if (/^git-[a-z-]+$/.test(program)) return (args) => [{ words: ['git', program.slice(4), ...args] }];
+  return byProgram.get(program.replace(/^python[\d.]+$/, 'python'));
+}

@@ -1,6 +1,7 @@
 const MASK = '[redacted]';
 const NAME =
-  '(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|secret|account|auth|signing|encryption)[_ -]?key)';
+  '(?:pass(?:word|wd|phrase)|pwd|[_.-]pass|secret|token|(?:api|app|access|private|secret|account|auth|signing|encryption|master|license|subscription)[_ -]?key(?:_base)?)';
+const PASSWORD = '(?:pass(?:word|wd|phrase)|pwd|[_.-]pass|secret)';
 const LOCAL_NAME = '(?:비밀 ?번호|암호|토큰|시크릿|(?:API|비밀) ?키|密码|密钥|パスワード)';
 
 /** Stand-ins that documents and examples use in place of a value. */
@@ -28,11 +29,23 @@ const isGenerated = (value: string, name: string): boolean =>
   !IDENTIFIER.test(value) &&
   !(/^[\d_]+$/.test(value) && !/pass|비밀|암호|密码|パス/i.test(name));
 
+/** Letters alone are a password unless they are a type, a state, or a variable named after what it holds. */
+const isWord = (value: string): boolean =>
+  isValue(value) &&
+  !/^(?:.*(?:pass(?:word|wd)|pwd|secret(?:str)?)|\w*(?:hash(?:ed)?|field|input|value|type|string)|bytes|text|bool(?:ean)?|number|unknown|never|object|varchar|empty|missing|invalid|incorrect|wrong|hidden|(?:un)?(?:set|changed)|(?:en|dis)abled|expired|failed|passed|prompt|await|write|read|inherit)$/i.test(
+    value,
+  );
+/** Long and mixed, as a key is and a name is not. */
+const isRandom = (value: string): boolean => isValue(value) && (value.match(/\d[A-Za-z]|[A-Za-z]\d/g)?.length ?? 0) >= 3;
+
+/** `inSource`: the text is a program's, where a word with no quotes is a variable. */
+type IsSecret = (value: string, kept: string, inSource: boolean) => boolean;
+
 /**
  * Each pattern has two groups: what is kept, and the secret. Every repeat is bounded or ends the pattern, and a token
  * is tried only at its start, so time is linear in the text.
  */
-const SECRETS: readonly (readonly [RegExp, (value: string, kept: string) => boolean])[] = [
+const SECRETS: readonly (readonly [RegExp, IsSecret])[] = [
   [
     /()(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s"'+>,-]|\\[nr]){1,40}(?:[A-Za-z\d+/=]{16,}|(?:Proc-Type|DEK-Info|Version): [\w, .-]{1,80})){1,400}(?:(?:[\s"'+>,-]|\\[nr]|[A-Za-z\d/=]){0,80}?-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?)/g,
     anyValue,
@@ -53,15 +66,34 @@ const SECRETS: readonly (readonly [RegExp, (value: string, kept: string) => bool
     /(\bBearer |Authorization["']?: ?["']?(?:Basic|Token) )([\w.~+/=-]{8,})/gi,
     (value) => isValue(value) && !REFERENCE.test(value) && /[\d=]|^.{24}/.test(value),
   ],
+  [/(:\/\/)(\w{20,199})(?=@\w)/g, isRandom],
+  [
+    /(\b(?:set-)?cookie\\?["']?: ?\\?["']?)([\w.-]{1,60}=[^\r\n"'\\`]{8,4000})/gi,
+    (value) => !/[$]\{|\[redacted/.test(value) && /=[\w%.+/-]{12}/.test(value),
+  ],
+  [
+    /(\b(?:(?:mysql|mariadb)\w{0,9} (?:[^\n|;&]{0,200}? )?-p|sshpass -p ?|(?:(?:docker|podman|az|oc) login|mongo\w{0,9}) (?:[^\n|;&]{0,200}? )?-p |redis-cli (?:[^\n|;&]{0,200}? )?-a )["']?)([^\s"'`-][^\s"'`]{2,})/g,
+    isValue,
+  ],
+  [/(\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY|(?:WITH|LOGIN|ENCRYPTED) PASSWORD) ')([^'\n]{3,200})(?=')/gi, isValue],
+  [/(\blogin \S{1,99}\s{1,9}password )(\S{4,200})(?=\r?$)/gm, isValue],
+  [new RegExp(String.raw`(<[\w:.-]{0,40}?${NAME}(?: [^<>\n]{0,99})?>(?:<!\[CDATA\[)?)([^\s<>\]]{4,999})(?=<\/|\]\])`, 'gi'), isLiteral],
+  // The name and the value as two fields, as in Kubernetes and in XML settings.
+  [
+    new RegExp(String.raw`(\b(?:name|key)"?[:=] ?["']?[\w.:-]{0,40}?${NAME}["']?,?[\s+-]{1,40}"?value"?[:=] ?["']?)([^\s"']{4,999})`, 'gi'),
+    isLiteral,
+  ],
   [/(\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{1,99}:)([^\s"']{4,})/g, isValue],
   [
     new RegExp(String.raw`(--(?:\w{1,20}-)?${NAME}[= ]["']?)([^\s"'\x60-][^\s"'\x60]{5,})`, 'gi'),
     (value, kept) => isValue(value) && !REFERENCE.test(value) && (!kept.endsWith(' ') || /[^A-Za-z.,]/.test(value)),
   ],
   [
-    new RegExp(String.raw`(${NAME}["']?[ \t]{0,9}(?::=|=>|[:=])[ \t]{0,9}["'])([^\s"']{6,999})(?=["'])`, 'gi'),
+    new RegExp(String.raw`(${NAME}(?:\\{0,3}["'])?\]?(?:: ?(?:string|str))?[ \t]{0,9}(?::=|=>|[:=])[ \t]{0,9}(?:b|\\{1,3})?["'])([^\s"']{5,998}[^\s"'\\])(?=\\{0,3}["'])`, 'gi'),
     isLiteral,
   ],
+  [/((?:PASS(?:WORD|WD|PHRASE)|_PASS|SECRET)=["'])([^\n"'$]{4,200})(?=["'](?:\s|$))/g, (value) => isValue(value) && /^\w.* /.test(value)],
+  [/((?:[A-Z]_(?:KEY|AUTH|SALT|CREDENTIALS?)|\b_auth|-key-data)["']?(?: ?= ?|: )["']?)([\w+/=-]{16,})/g, isRandom],
   [
     /((?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|(?:API|ACCESS|PRIVATE|SECRET)_?KEY(?:_BASE)?)=["']?)([^\s"'`;&=][^\s"'`;&]{3,})/g,
     (value) => isValue(value) && !REFERENCE.test(value) && !/^[\w.]{1,60}[([]/.test(value),
@@ -73,20 +105,47 @@ const SECRETS: readonly (readonly [RegExp, (value: string, kept: string) => bool
     ),
     isGenerated,
   ],
+  // A setting on a line of its own. Code would end in a comma or a bracket, or indent its assignment.
+  [
+    new RegExp(
+      String.raw`(^[+-]?(?:[ \t]{0,40}(?:- )?(?:[\w.-]{0,40}| ?\w{1,20} )${PASSWORD}: {1,9}| ?(?!self\.|this\.)[\w.-]{0,40}${PASSWORD} {0,9}= {0,9}))([\p{L}!@#%^*-]{4,200})(?=[ \t]{0,9}(?:\r?$| #))`,
+      'gimu',
+    ),
+    (value, _, inSource) => !inSource && isWord(value),
+  ],
+  // One pair among others: in a connection string, a query or a log line.
+  [
+    new RegExp(String.raw`((?:[^\s,(] |[;?&"'])[\w.-]{0,40}?${PASSWORD}=)([\p{L}\d!@#%^*-]{4,200})(?=[;&"']| [\w-]|\r?$)`, 'gimu'),
+    isWord,
+  ],
 ];
 
 /** Every pattern above needs one of these. Compiling them all would cost a hook milliseconds for one short line. */
-const HINT = /[:=|]|[^ -~]|[\w-]{15}|bearer|pass|secret|token|key|sig|eyJ|\.com\//i;
+const HINT = /[:=|]|[^ -~]|[\w-]{15}|bearer|mysql|maria|mongo|redis|login|identified|pass|secret|token|key|sig|eyJ|\.com\//i;
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours begin with one.
+const COLOUR = /(?:\x1b|\\u001b)\[[\d;]{0,30}[mK]/g;
+const SOURCE_DIFF = /^\+\+\+ .{1,999}\.(?:[cm]?[jt]sx?|pyi?|rb|go|rs|java|kts?|swift|cs|c|cpp|h|php|exs?|scala|dart|lua|vue|svelte|graphql|prisma)\s/;
 
 /** A secret that spans lines leaves as many lines, so that line numbers in a diff or a plan stay true. */
-export const redact = (text: string): string =>
-  (HINT.test(text) ? SECRETS : []).reduce(
+function masked(text: string): string {
+  const inSource = SOURCE_DIFF.test(text);
+  return SECRETS.reduce(
     (rest, [pattern, isSecret]) =>
       rest.replace(pattern, (whole, kept: string, value: string) =>
-        isSecret(value, kept) ? kept + MASK + value.replace(/[^\r\n]+/g, '') : whole,
+        isSecret(value, kept, inSource) ? kept + MASK + value.replace(/[^\r\n]+/g, '') : whole,
       ),
     text,
   );
+}
+
+/** Colours can stand between a name and its value, so they go from a text that holds a secret. */
+export function redact(text: string): string {
+  if (!HINT.test(text)) return text;
+  const plain = text.replace(COLOUR, '');
+  const clean = plain.split(/^(?=\+\+\+ )/m).map(masked).join('');
+  return clean === plain ? text : clean;
+}
 
 /** The line on which each secret begins. */
 export function secretLines(text: string): number[] {

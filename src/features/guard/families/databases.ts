@@ -114,7 +114,7 @@ const tools = table('drop', 'drops or overwrites stored data', [
   ['artisan sail', '(artisan )?(migrate:(fresh|reset|refresh)|db:wipe)'],
   ['console symfony', '(console )?doctrine:(database|schema):drop'],
   ['prisma', 'migrate reset'],
-  ['prisma', 'db push', { with: '--force-reset|--accept-data-loss' }],
+  ['prisma', 'db push'],
   ['drizzle-kit', 'push', { with: '--force' }],
   ['sequelize sequelize-cli typeorm mikro-orm', 'db:drop|db:migrate:undo:all|schema:(drop|fresh)'],
   ['knex', 'migrate:rollback', { with: '--all' }],

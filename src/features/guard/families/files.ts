@@ -1,9 +1,11 @@
-import { afterOptions, isOption, names, readArguments, valuesAfter } from '../../../lib/shell/options';
+import { basename, join, relative } from 'node:path';
+import { namedWrites, type Write } from '../../../lib/shell/effects';
+import { afterOptions, isOption, names, readArguments } from '../../../lib/shell/options';
 import type { SimpleCommand } from '../../../lib/shell/syntax';
 import { braceWords } from '../../../lib/shell/variables';
 import { SUPPLIED } from '../../../lib/shell/wrappers';
 import { type Call, type Family, type Finding, given } from '../call';
-import { isLitter, isOutputName, lossAt } from '../paths';
+import { isLitter, isOutputName, lossAt, lossUnder } from '../paths';
 
 const REMOVERS = names('rm unlink shred srm rimraf del-cli');
 const ALWAYS_WHOLE = names('rimraf del-cli');
@@ -49,7 +51,8 @@ function foundLoss(call: Call, [program, ...args]: readonly string[]): Finding[]
   const first = rest.findIndex((word) => isOption(word) || word === '(' || word === '!');
   const starts = first === 0 ? ['.'] : rest.slice(0, first < 0 ? undefined : first);
   const wanted = wantedNames(rest);
-  const spare = rest.includes('-empty') || (wanted.length > 0 && wanted.every(isOutputName));
+  const isOutput = (name: string): boolean => isOutputName(name) || (name === 'bin' && wanted.includes('obj'));
+  const spare = rest.includes('-empty') || (wanted.length > 0 && wanted.every(isOutput));
   // Litter may go from anywhere in the project, and scratch files by name, but neither from anywhere else.
   const harmless = (start: string): boolean =>
     spare
@@ -78,8 +81,12 @@ function suppliedLoss(call: Call): Finding[] {
 
 export const removal: Family = (call) => {
   if (call.program === 'find') return call.args.includes('-delete') ? foundLoss(call, call.words) : [];
-  if (!REMOVERS.has(call.program)) return [];
-  const { operands, has } = readArguments(call.args, call.program === 'shred' ? '-n -s' : '');
+  if (!REMOVERS.has(call.program)) {
+    // An archiver that deletes what it has packed. `rmdir` takes only empty folders, and `trash` keeps a copy.
+    const packed = /^(rmdir|trash)$/.test(call.program) ? [] : namedWrites(call).filter(({ how }) => how === 'remove');
+    return losing(call, packed.map(({ path }) => path), true);
+  }
+  const { operands, has } = readArguments(call.args, call.program === 'shred' ? '-n -s' : '', { shortened: true });
   const whole = has('-r -R --recursive') || ALWAYS_WHOLE.has(call.program);
   return [...new Set(operands)].flatMap((word) => {
     if (word.includes(SUPPLIED) || (call.from && /^\$\{?\w+\}?$/.test(word))) return suppliedLoss(call);
@@ -92,26 +99,39 @@ export const removal: Family = (call) => {
 const DEVICE = /^\/dev\/(r?disk|[shv]d[a-z]|xvd|nvme|mmcblk|mapper\/|md\d)/;
 const SETTINGS = /^(\/etc\/|(~|\$HOME|\$\{HOME\})\/\.(ssh\/|aws\/|kube\/|gitconfig|\w*rc$|\w*profile$))/;
 
-/** Writing over a file is everyday work. Emptying one, or writing over a disk or the user's settings, is not. */
+/** The files that a write lands on. A copy into a folder takes its source's name, and a folder brings all it holds. */
+function landings({ disk, folder, program, args }: Call, { path, source }: Write): string[] {
+  const target = disk.locate(folder, path);
+  if (source === undefined || !disk.exists(`${target}/.`)) return [target];
+  const merges = /(^|\/)\.$/.test(source) || args.includes('-T') || (program === 'rsync' && source.endsWith('/'));
+  const named = disk.locate(folder, source);
+  return [named, ...disk.matching(named)].flatMap((from) => {
+    const to = merges ? target : join(target, basename(from));
+    if (!disk.exists(`${to}/.`)) return [to];
+    return disk.filesIn(from, isLitter).map((file) => join(to, relative(from, file)));
+  });
+}
+
+/** Emptying a file, or writing over a disk or the user's settings, is judged as deleting it, even where it is not seen. */
 export const overwriting: Family = (call) => {
   const { program, args, overwrites } = call;
-  const emptied = [
-    ...(program === 'truncate' ? readArguments(args, '-s --size -r').operands : []),
-    ...(program === 'dd' ? valuesAfter(args, 'of') : []),
-    ...(/^(:|true|)$/.test(program) || (program === 'cat' && args[0] === '/dev/null') ? overwrites : []),
-    ...(program === 'cp' && args[0] === '/dev/null' ? args.slice(1) : []),
-    ...(program === 'mv' && args.at(-1) === '/dev/null' ? afterOptions(args).slice(0, -1) : []),
-    ...overwrites.filter((path) => DEVICE.test(path) || SETTINGS.test(path)),
-  ];
-  return losing(
-    call,
-    emptied.filter((path) => !/^\/dev\/(null|std\w+)$/.test(path)),
-    false,
-    'overwrites',
-  );
+  const writes = namedWrites(call);
+  const empties = /^(:|true||truncate|dd)$/.test(program) || (/^(cat|cp)$/.test(program) && args[0] === '/dev/null');
+  const isBlunt = (path: string): boolean => empties || DEVICE.test(path) || (overwrites.includes(path) && SETTINGS.test(path));
+  const voided = program === 'mv' && args.at(-1) === '/dev/null';
+  return writes.flatMap((write): Finding[] => {
+    if (write.how !== (voided ? 'move' : 'replace')) return [];
+    if (voided || isBlunt(write.path)) return losing(call, [write.path], false, 'overwrites');
+    return (call.remote ? [] : landings(call, write)).flatMap((path) => {
+      const loss = lossUnder(call, path);
+      return loss ? [{ action: 'delete', does: `overwrites ${loss.path}, ${loss.why}`, target: loss.path }] : [];
+    });
+  });
 };
 
 export const copying: Family = (call) => {
+  if (call.program === 'robocopy' && given(call, '/(MIR|mir|PURGE|purge)'))
+    return losing(call, call.args.slice(1, 2), true, 'deletes files in');
   if (call.program !== 'rsync' && call.program !== 'scp') return [];
   const { operands, has } = readArguments(call.args, '-e -i -F --exclude --include --rsh --filter --exclude-from');
   const last = operands.at(-1) ?? '';

@@ -20,7 +20,7 @@ function overwrites(call: Call, paths: readonly string[] = []): Finding[] {
 const DEPLOYING_REMOTE = /^(heroku|dokku|prod|production|live|deploy)([-_].*)?$/;
 
 const push: Verb = ({ has, operands: [remote = 'origin', ...refspecs] }, call) => {
-  if (has('-n')) return [];
+  if (has('-n --dry-run')) return [];
   const current = (): string => ask(call, 'branch', '--show-current')?.trim() || 'HEAD';
   const on = (action: Finding['action'], does: string, ref: string): Finding => {
     const target = ref === 'HEAD' ? current() : ref.replace(/^refs\/heads\//, '');
@@ -69,12 +69,17 @@ const branch: Verb = ({ has, operands }, call) =>
       })
     : [];
 
-const clean: Verb = ({ has, operands }, call) => {
-  if (has('-n -i --interactive')) return [];
+const clean: Verb = ({ has, values, operands }, call) => {
+  if (has('-n --dry-run -i --interactive')) return [];
   if (operands.length > 0 && operands.every((path) => !lossAt(call, path, true))) return [];
-  const listed = ask(call, 'clean', '-nd', ...['-x', '-X'].filter((option) => has(option)));
+  // A second `-f` takes nested repositories too.
+  const forces = (call.git ?? []).join(' ').match(/(?<= -[dxXqf]{0,9})f| --f/g)?.length ?? 0;
+  const options = [...['-x', '-X'].filter((option) => has(option)), ...(forces > 1 ? ['-ff'] : [])];
+  const kept = values('-e --exclude').map((pattern) => `--exclude=${pattern}`);
+  const named = operands.some((path) => /[$`{]/.test(path)) ? [] : operands;
+  const listed = ask(call, 'clean', '-nd', ...options, ...kept, '--', ...named);
   const paths = listed?.split('\n').flatMap((line) => /^Would remove (.*?)\/?$/.exec(line)?.[1] ?? []);
-  const spare = listed === '' || (paths?.length && paths.every((path) => !lossAt(call, path, true)));
+  const spare = listed === '' || (paths?.length && paths.every((path) => path[0] !== '"' && !lossAt(call, path, true)));
   return spare ? [] : discard('deletes untracked files');
 };
 
@@ -145,7 +150,7 @@ function skipsHooks(verb: string, { has, operands }: Arguments, call: Call): boo
 export const git: Family = (call) => {
   const [verb = '', ...args] = call.git ?? [];
   if (!verb) return [];
-  const given = readArguments(args, Object.hasOwn(VALUED, verb) ? VALUED[verb] : '');
+  const given = readArguments(args, Object.hasOwn(VALUED, verb) ? VALUED[verb] : '', { shortened: true });
   const skipping: Finding = { action: 'skip-hooks', does: "bypasses the repository's hooks", target: verb };
   const found = Object.hasOwn(VERBS, verb) ? (VERBS[verb]?.(given, call) ?? []) : [];
   return skipsHooks(verb, given, call) ? [...found, skipping] : found;

@@ -1,28 +1,16 @@
-import { lstatSync } from 'node:fs';
-
-import { dirname, resolve } from 'node:path';
+import { closeSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { orElse } from '../../../lib/problem/errors';
+import { matchesAny } from '../../../lib/text/glob';
 import { tryGit } from '../../../system/git/git';
 import { findRepo, realPath } from '../../../system/git/repo';
 import { homeFolder } from '../../../system/plugin/folders';
+import type { Disk } from '../call';
 
 export interface GuardPlace {
   readonly cwd: string;
   /** When the session began. Files that are newer are taken as its own. */
   readonly since?: number | undefined;
-}
-
-/** What the guard may look up. It only reads. */
-export interface Disk {
-  readonly root: string;
-  readonly home: string;
-  readonly temporary: readonly string[];
-  /** Folders that the line itself creates. */
-  readonly made: Set<string>;
-  readonly locate: (folder: string, word: string) => string;
-  readonly exists: (path: string) => boolean;
-  readonly isNew: (path: string) => boolean;
-  /** Git's output, or undefined if it failed or was not asked. */
-  readonly git: (folder: string, args: readonly string[]) => string | undefined;
 }
 
 /** Past this, the guard asks the user rather than git. */
@@ -37,6 +25,41 @@ function stat(path: string) {
   }
 }
 
+const MAX_ENTRIES = 2000;
+/** ELF, Windows, Mach-O and WebAssembly. */
+const PROGRAM = /^(7f454c46|4d5a9000|c[ef]faedfe|cafebabe|0061736d)$/;
+
+function isProgram(path: string): boolean {
+  if (!stat(path)?.isFile()) return false;
+  const [file, start] = [openSync(path, 'r'), Buffer.alloc(4)];
+  try {
+    return readSync(file, start) === 4 && PROGRAM.test(start.toString('hex'));
+  } finally {
+    closeSync(file);
+  }
+}
+
+const entriesOf = (folder: string): string[] => orElse(() => readdirSync(folder), []).map((name) => join(folder, name));
+
+function matching(path: string): string[] {
+  if (stat(path)) return [path];
+  if (!/[*?[]/.test(path)) return [];
+  const [name, folders] = [basename(path), matching(dirname(path))];
+  const matches = matchesAny([name]);
+  const fits = (entry: string): boolean => matches(basename(entry)) && (name[0] === '.' || basename(entry)[0] !== '.');
+  return folders.slice(0, MAX_ENTRIES).flatMap(entriesOf).filter(fits);
+}
+
+function filesIn(path: string, skip: (path: string) => boolean): string[] {
+  const [pending, files] = [matching(path), [] as string[]];
+  for (const [seen, each] of pending.entries()) {
+    const found = seen < MAX_ENTRIES && !skip(each) ? stat(each) : undefined;
+    if (found?.isDirectory()) for (const entry of entriesOf(each)) pending.push(entry);
+    else if (found?.isFile()) files.push(each);
+  }
+  return files;
+}
+
 export function diskAt({ cwd, since }: GuardPlace): Disk {
   const root = findRepo(cwd)?.root ?? cwd;
   // Not `node:os`, which would take longer to load than most commands take to judge.
@@ -47,11 +70,17 @@ export function diskAt({ cwd, since }: GuardPlace): Disk {
     root,
     home,
     made: new Set(),
+    spared: new Set(),
+    realPath,
+    matching,
+    filesIn,
+    isProgram: (path) => orElse(() => isProgram(path), false),
     temporary: [temp, '/tmp', '/var/tmp', '/private/tmp', '/dev/shm'],
     locate: (folder, word) =>
       resolve(
         folder,
         word
+          .replace(/^[a-z]:\//i, (drive) => (process.platform === 'win32' ? drive : `/${drive}`))
           .replace(/^(~|\$HOME\b|\$\{HOME(:\?)?\})(?=\/|$)/, () => home)
           .replace(/^~(?=\w)/, () => `${dirname(home)}/`)
           .replace(/^(\$PWD\b|\$\{PWD\}|\$\(pwd\)|`pwd`)/, () => folder)
@@ -61,12 +90,14 @@ export function diskAt({ cwd, since }: GuardPlace): Disk {
       ),
     exists: (path) => stat(path) !== undefined,
     isNew: (path) => since !== undefined && (stat(path)?.birthtimeMs ?? 0) > since,
+    isEdited: (path) => since !== undefined && (stat(path)?.mtimeMs ?? 0) > since,
+    hasContent: (path) => stat(path)?.isFile() === true && stat(path)?.size !== 0,
     git(folder, args) {
       const key = JSON.stringify([folder, args]);
       if (!answers.has(key) && answers.size < MAX_GIT_CALLS && stat(folder)?.isDirectory() && findRepo(folder)) {
         answers.set(key, undefined);
         try {
-          const { ok, out } = tryGit(folder, ['-c', 'core.fsmonitor=false', ...args], { timeout: 3000 });
+          const { ok, out } = tryGit(folder, ['-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', ...args], { timeout: 3000 });
           if (ok) answers.set(key, out);
         } catch {
           // Git is missing or slow. Without its answer the guard asks.

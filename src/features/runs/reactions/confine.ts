@@ -3,6 +3,7 @@ import { type Decision, deny, reaction } from '../../../core/events/reaction';
 import { type PlacedCommand, placedCommands } from '../../../core/events/shell-calls';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
+import { effectsOf } from '../../../lib/shell/effects';
 import { pathWithin } from '../../../lib/text/paths';
 import { shellWord } from '../../../lib/text/quote';
 
@@ -59,12 +60,9 @@ export const confine = reaction('record', ['before-edit', 'before-shell'], (even
   const { branch, operation } = facts.checkout(repo);
   const boundToBranch =
     run.start.source.kind === 'plan' && !operation && (run.steps[0]?.key !== 'branch' || run.closed.has('branch'));
-  for (const [index, { git, folder, writes, words }] of commands.entries()) {
-    const targets = [
-      ...writes,
-      ...(words[0] === 'tee' || (words[0] === 'sed' && words.some((word) => /^-i/.test(word))) ? words.slice(-1) : []),
-    ];
-    const [refused] = targets.flatMap((path) => (/^[$~]/.test(path) ? [] : (refusal(resolve(folder, path)) ?? [])));
+  for (const [index, command] of commands.entries()) {
+    const { git, folder } = command;
+    const [refused] = effectsOf(command).files.flatMap(({ path }) => refusal(path) ?? []);
     if (refused) return refused;
     if (!COMMITS.has(git?.[0] ?? '') || git?.includes('--abort') || folder.includes('$')) continue;
     if (isElsewhere(folder, run, facts)) return wrongPlace;

@@ -1,8 +1,9 @@
-import { resolve } from 'node:path';
+import { extname } from 'node:path';
 import { isCode } from '../../../core/checks/code-paths';
 import { deny, reaction } from '../../../core/events/reaction';
 import { type PlacedCommand, pawlCalls, placedCommands } from '../../../core/events/shell-calls';
 import { activeRun, type Facts } from '../../../core/run/facts';
+import { effectsOf } from '../../../lib/shell/effects';
 import { oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { coordinates, haltReason } from '../units';
@@ -16,14 +17,11 @@ function isProjectCode(path: string, facts: Facts): boolean {
   return inner !== undefined && !/^\.(pawl|git)\//.test(inner) && isCode(inner) && !OUTPUT.test(inner);
 }
 
-function writtenBy({ words: [program = '', ...args], writes, folder }: PlacedCommand): string[] {
-  const inPlace = /^(sed|perl)$/.test(program) && args.some((arg) => /^-[a-z]*i|^--in-place/.test(arg));
-  const paths = [
-    ...writes,
-    ...(inPlace || program === 'tee' ? args.filter((arg) => !arg.startsWith('-')).slice(-1) : []),
-  ];
-  return paths.flatMap((path) => (/^[$~]/.test(path) || folder.includes('$') ? [] : [resolve(folder, path)]));
-}
+/** Making and clearing folders is housekeeping. */
+const writtenBy = (command: PlacedCommand): string[] =>
+  effectsOf(command).files.flatMap(({ path, how }) =>
+    /^(mkdir|rmdir|ch(mod|own|grp))$/.test(command.words[0] ?? '') || (how === 'remove' && !extname(path)) ? [] : [path],
+  );
 
 /** Whoever signs off and lands the work must have written none of it. */
 export const coordinatorWritesNoCode = reaction('record', ['before-edit', 'before-shell'], (event, facts) => {
