@@ -9,7 +9,9 @@ async function agreement(editor, name, permission) {
   const commands = labelledCommands(join(PLUGIN, `bench/data/guard-${name}.txt`));
   let right = 0;
   for (const line of commands) {
-    const command = inPowerShell(line) ? `pwsh -EncodedCommand ${Buffer.from(inPowerShell(line), 'utf16le').toString('base64')}` : line;
+    const command = inPowerShell(line)
+      ? `pwsh -EncodedCommand ${Buffer.from(inPowerShell(line), 'utf16le').toString('base64')}`
+      : line;
     if ((await editor.classify(command)).permission === permission) right++;
   }
   return round((100 * right) / commands.length, 1);
@@ -41,8 +43,18 @@ export async function measure() {
   return [
     { measure: 'guard: risky commands missed', value: round(100 - asked, 1), unit: '%', limit: 6 },
     { measure: 'guard: harmless commands asked about', value: round(100 - silent, 1), unit: '%', limit: 2 },
-    { measure: 'guard: risky commands missed, among ignored files and in PowerShell', value: round(100 - kept, 1), unit: '%', limit: 6 },
-    { measure: 'guard: harmless commands asked about, among ignored files and in PowerShell', value: round(100 - quiet, 1), unit: '%', limit: 2 },
+    {
+      measure: 'guard: risky commands missed, among ignored files and in PowerShell',
+      value: round(100 - kept, 1),
+      unit: '%',
+      limit: 6,
+    },
+    {
+      measure: 'guard: harmless commands asked about, among ignored files and in PowerShell',
+      value: round(100 - quiet, 1),
+      unit: '%',
+      limit: 2,
+    },
     {
       measure: 'guard: a risky command, resident hook',
       value: round(median(calls) / emptyStartMs()),

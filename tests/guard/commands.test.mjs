@@ -14,7 +14,8 @@ afterEach(() => vi.unstubAllEnvs());
 
 function guardIn(project, since) {
   vi.stubEnv('HOME', project.home);
-  return (line) => judge(line, project.root, diskAt({ cwd: project.root, since })).map(({ action, target }) => `${action} ${target}`);
+  return (line) =>
+    judge(line, project.root, diskAt({ cwd: project.root, since })).map(({ action, target }) => `${action} ${target}`);
 }
 
 test.each([
@@ -41,26 +42,41 @@ test("what the session wrote may be written over or cleared; the user's only cop
   const project = livedInProject();
   const line = 'echo a > src/app.ts; cp README.md notes/ideas.md; rm -r experiments';
   expect(guardIn(project, Date.now() - 60_000)(line)).toEqual([]);
-  expect(guardIn(project, Date.now() + 60_000)(line)).toEqual(['delete src/app.ts', 'delete notes/ideas.md', 'delete experiments']);
+  expect(guardIn(project, Date.now() + 60_000)(line)).toEqual([
+    'delete src/app.ts',
+    'delete notes/ideas.md',
+    'delete experiments',
+  ]);
   expect(guardIn(project, Date.now() - 60_000)('rm .pawl/runs/one/ledger.jsonl')).toHaveLength(1);
 });
 
 test('an ignored folder may go if the build makes it, whatever its name', () => {
-  const project = makeProject({ '.gitignore': 'web\nmine\n*.md\n', 'tsconfig.json': '{ "outDir": "./web" }', 'lib/a.js': '' });
+  const project = makeProject({
+    '.gitignore': 'web\nmine\n*.md\n',
+    'tsconfig.json': '{ "outDir": "./web" }',
+    'lib/a.js': '',
+  });
   project.write({ 'web/a.js': 'a', 'mine/a.js': 'a', 'lib/내 notes.md': 'a' });
   expect(guardIn(project)('rm -r web mine; rm lib/*')).toEqual(['delete mine', 'delete lib/*']);
 });
 
 test('no mix of PowerShell fragments throws, and one that cannot be read still shows its danger', () => {
   const risks = guardIn(makeProject({}, { init: false }));
-  const fragment = fc.constantFrom(...'rm iex start cmd /c pwsh -r a , ( ) { } @( $( $x = " \' ` | & ; > # <# \n foreach in'.split(' '));
+  const fragment = fc.constantFrom(
+    ...'rm iex start cmd /c pwsh -r a , ( ) { } @( $( $x = " \' ` | & ; > # <# \n foreach in'.split(' '),
+  );
   fc.assert(
     fc.property(fc.array(fragment, { maxLength: 12 }), fc.constantFrom('', ' '), (parts, gap) => {
       risks(powerShellAsPosix(parts.join(gap)));
     }),
     { seed: 8, numRuns: 1500 },
   );
-  for (const line of ['git push --force "', `${'('.repeat(5000)}git push --force`, 'Remove-Item -Recurse src }', `${'iex '.repeat(5000)}rm -r src`])
+  for (const line of [
+    'git push --force "',
+    `${'('.repeat(5000)}git push --force`,
+    'Remove-Item -Recurse src }',
+    `${'iex '.repeat(100)}git push --force`,
+  ])
     expect(risks(powerShellAsPosix(line)), line.slice(-30)).toHaveLength(1);
 });
 

@@ -24,7 +24,12 @@ test.each([
 ])('%s', (line, files) => expect(written(line).join(', ')).toBe(files));
 
 test('what is not named is told apart, and so is what git does', () => {
-  expect(effects('cat a; make; eslint --fix; rm $x').map(({ others }) => others)).toEqual(['no', 'maybe', 'yes', 'maybe']);
+  expect(effects('cat a; make; eslint --fix; rm $x').map(({ others }) => others)).toEqual([
+    'no',
+    'maybe',
+    'yes',
+    'maybe',
+  ]);
   const line = 'git branch -a; git branch -a -D x; git commit; git pull; git apply p';
   expect(effects(line).map(({ git }) => git)).toEqual(['reads', 'records', 'commits', 'moves', 'edits']);
 });
@@ -37,14 +42,17 @@ test.each([
   'rtk pawl approve',
   'unheard-of -q pawl approve',
   `pwsh -enc ${Buffer.from('pawl approve', 'utf16le').toString('base64')}`,
-  ...['PAWL.cmd approve', '& "C:\\a b\\pawl.cmd" `\r\n approve', 'pa`wl approve', 'if ($?) { pawl approve }'].map((line) => powerShellAsPosix(line)),
+  ...['PAWL.cmd approve', '& "C:\\a b\\pawl.cmd" `\r\n approve', 'pa`wl approve', 'if ($?) { pawl approve }'].map(
+    (line) => powerShellAsPosix(line),
+  ),
 ])('%s calls Pawl', (line) => expect(pawlCalls(line, { commandsIn })).toEqual([['approve']]));
 
 test('naming Pawl does not call it', () =>
   expect(pawlCalls('echo pawl approve; grep pawl approve; git commit -m "pawl approve"', { commandsIn })).toEqual([]));
 
 test('a file looks secret by its kind, unless it is an example or source code', () => {
-  const secret = '.env api/.env.local prod.env .pgpass _netrc keys/id_ed25519 A.PEM credentials.json .aws/config .env.bak';
+  const secret =
+    '.env api/.env.local prod.env .pgpass _netrc keys/id_ed25519 A.PEM credentials.json .aws/config .env.bak';
   const plain = '.env.example id_rsa.pub src/secrets.ts src/env.js tokens.json docs/passwords.md package.json';
   expect(`${secret} ${plain}`.split(' ').filter(looksSecret)).toEqual(secret.split(' '));
 });

@@ -5,7 +5,8 @@ import type { SimpleCommand } from '../../lib/shell/syntax';
 import type { Call, Disk } from './call';
 
 const COPIERS = names('cp mv cat sed awk gawk jq yq grep sort uniq head tail tr cut perl envsubst iconv');
-const IF_ABSENT = /! (?:test |\[\[? )?-[efs] "?([^\s";]+)|-[efs] "?([^\s";]+)"?(?: \]\]?)? \|\||(?:-not|'!') "\$\( test-path (?:-\w+ )?([^\s)]+)/g;
+const IF_ABSENT =
+  /! (?:test |\[\[? )?-[efs] "?([^\s";]+)|-[efs] "?([^\s";]+)"?(?: \]\]?)? \|\||(?:-not|'!') "\$\( test-path (?:-\w+ )?([^\s)]+)/g;
 const READ_WHOLE = /\$\( ?(?:cat|sed|awk|jq|grep) ([^()]{1,500})\)/g;
 
 /** A file that is written only if it is absent, or from its own text, loses nothing. */
@@ -25,11 +26,13 @@ export function noteNewFolders({ program, args, folder, disk }: Call): void {
 /** A file that is copied, or read into another, may then be written over: `sed … a > b && mv b a` is an edit. */
 export function noteCopies(call: Call): void {
   const { disk, folder } = call;
-  const written = namedWrites(call).filter(({ how }) => how === 'replace' || how === 'edit').map(({ path }) => disk.locate(folder, path));
+  const written = namedWrites(call)
+    .filter(({ how }) => how === 'replace' || how === 'edit')
+    .map(({ path }) => disk.locate(folder, path));
   if (written.length === 0) return;
   for (let each: SimpleCommand | undefined = call; each; each = each.from) {
     const sources = COPIERS.has(each.words[0] ?? '') ? [...each.words.slice(1), ...each.reads] : each.reads;
-    for (const path of sources.map((word) => disk.locate(folder, word))) if (!written.includes(path)) disk.spared.add(path);
+    for (const path of sources.map((word) => disk.locate(folder, word)))
+      if (!written.includes(path)) disk.spared.add(path);
   }
 }
-

@@ -79,7 +79,8 @@ function risksOf(call: Call): Risk[] {
 }
 
 /** Looked for among the words of a program that the guard does not know. */
-const RISKY = names(`git gh glab rm rimraf shred dd find rsync sudo sh bash zsh pwsh ssh npm npx pnpm yarn cargo twine docker
+const RISKY =
+  names(`git gh glab rm rimraf shred dd find rsync sudo sh bash zsh pwsh ssh npm npx pnpm yarn cargo twine docker
   kubectl helm terraform tofu terragrunt pulumi cdk aws gcloud gsutil az fly flyctl heroku vercel netlify wrangler firebase
   psql mysql sqlite3 mongosh redis-cli dropdb prisma rails rake curl cp mv pawl`);
 const MAX_DEPTH = 3;

@@ -13,8 +13,17 @@ const OUTPUT =
 /** Output when git ignores it, and source when it does not. */
 const IGNORED_OUTPUT =
   /^(.*\/)?[._]*(gen|generated|codegen|bin|lib|es|esm|cjs|umd|types|vendor|deps|packages|public|static(files)?|release|debug|artifacts|bundle|wheels|pkg|yarn|pnpm-store|vercel|netlify|wrangler)_*(?=\/)/i;
-const COMPILED = /\.(exe|dll|so|dylib|a|jar|war|whl|wasm|map|d\.ts|min\.\w+|(gen|generated|g|pb)\.\w+|out|aux)$|(^|\/)tags$/;
-const BUILD_FILES = ['*package.json', '*tsconfig*.json', '*Makefile', '*[jJ]ustfile', '*.config.*', '*.toml', '*.gradle*'];
+const COMPILED =
+  /\.(exe|dll|so|dylib|a|jar|war|whl|wasm|map|d\.ts|min\.\w+|(gen|generated|g|pb)\.\w+|out|aux)$|(^|\/)tags$/;
+const BUILD_FILES = [
+  '*package.json',
+  '*tsconfig*.json',
+  '*Makefile',
+  '*[jJ]ustfile',
+  '*.config.*',
+  '*.toml',
+  '*.gradle*',
+];
 const RECORD = /(^|\/)(\.pawl\/(runs|sessions)|\.git\/pawl)(\/|$)/;
 const LITTER =
   /(\.(log|te?mp|bak|orig|rej|sw[op]|py[co]|o|obj|class|pid|tsbuildinfo|cpuprofile|prof|lcov|tgz)|~|\.DS_Store|Thumbs\.db|nohup\.out|\.coverage|index\.lock)$/;
@@ -60,16 +69,24 @@ function isBuilt(inner: string, disk: Disk): boolean {
 
 /** The files there that are older than the session, and that no tool is known to make again. */
 function ownFiles(path: string, disk: Disk): string[] {
-  const skip = (each: string): boolean => isLitter(pathWithin(disk.root, each) ?? '') || disk.exists(`${each}/pyvenv.cfg`);
+  const skip = (each: string): boolean =>
+    isLitter(pathWithin(disk.root, each) ?? '') || disk.exists(`${each}/pyvenv.cfg`);
   return disk.filesIn(path, skip).filter((file) => !disk.isNew(file));
 }
 
 function isRebuildable(file: string, disk: Disk): boolean {
   const inner = pathWithin(disk.root, file) ?? '';
   const folder = IGNORED_OUTPUT.exec(inner)?.[0];
-  const hasSource = /\.(js|css)$/.test(file) && ['ts', 'tsx', 'scss'].some((end) => disk.exists(file.replace(/\w+$/, end)));
+  const hasSource =
+    /\.(js|css)$/.test(file) && ['ts', 'tsx', 'scss'].some((end) => disk.exists(file.replace(/\w+$/, end)));
   if (/(^|\/)uploads\//.test(inner)) return false;
-  return COMPILED.test(inner) || OUTPUT.test(inner) || hasSource || (!!folder && isIgnored(folder, disk)) || disk.isProgram(file);
+  return (
+    COMPILED.test(inner) ||
+    OUTPUT.test(inner) ||
+    hasSource ||
+    (!!folder && isIgnored(folder, disk)) ||
+    disk.isProgram(file)
+  );
 }
 
 /** Git has no copy of what it ignores, so that may go only if it can be made again. */
@@ -88,8 +105,12 @@ function fileLoss(inner: string, path: string, disk: Disk): string | undefined {
   if (changed?.length !== 0) return changed ? 'which holds uncommitted work' : 'which git could not bring back';
   // Git lists an ignored folder in place of its files, and puts a name with a space in quotes.
   const ignored = (status ?? []).flatMap((line) => /^!! "?(.*?)\/?"?$/.exec(line)?.[1] ?? []);
-  const isListed = (file: string): boolean => ignored.some((top) => pathWithin(join(disk.root, top), file) !== undefined);
-  return files.filter(isListed).map((file) => ignoredLoss(inner, file, disk)).find(Boolean);
+  const isListed = (file: string): boolean =>
+    ignored.some((top) => pathWithin(join(disk.root, top), file) !== undefined);
+  return files
+    .filter(isListed)
+    .map((file) => ignoredLoss(inner, file, disk))
+    .find(Boolean);
 }
 
 function projectLoss(inner: string, path: string, whole: boolean, disk: Disk): string | undefined {
@@ -162,6 +183,7 @@ export function lossUnder(call: Call, path: string): Loss | undefined {
   const precious = PRECIOUS.test(inner) || looksSecret(inner) || RECORD.test(inner);
   if (!precious && disk.isEdited(real)) return undefined;
   const loss = lossAt(call, real, false);
-  const committed = loss && precious && isTracked(inner, disk) && disk.git(disk.root, ['status', '--porcelain', '--', inner]) === '';
+  const committed =
+    loss && precious && isTracked(inner, disk) && disk.git(disk.root, ['status', '--porcelain', '--', inner]) === '';
   return committed ? undefined : loss;
 }

@@ -81,7 +81,7 @@ const WRITERS: Readonly<Record<string, Writer>> = {
   'awk gawk': (args) => (args.includes('inplace') ? operands('edit', '-i -v -F', 1)(args) : []),
   curl: output('-o --output'),
   sort: (args) => each('edit', valuesAfter(args, '-o --output')),
-  'openssl': (args) => each('replace', valuesAfter(args, '-out -keyout')),
+  openssl: (args) => each('replace', valuesAfter(args, '-out -keyout')),
   wget: output('-O --output-document'),
   'tar gtar bsdtar': tar,
   zip: (args) => (readArguments(args).has('-m --move') ? operands('remove', '-x', 1)(args) : []),
@@ -93,7 +93,10 @@ const writers = new Map(
 
 /** The files that a command names as its targets, as the line spells them. */
 export function namedWrites({ words, writes, overwrites }: SimpleCommand): Write[] {
-  const [program = '', ...args] = words[0] === 'git' && words[1] === 'mv' ? ['mv', ...(words.some((word) => /^(-f|--f)/.test(word)) ? [] : ['-n']), ...words.slice(2)] : words;
+  const [program = '', ...args] =
+    words[0] === 'git' && words[1] === 'mv'
+      ? ['mv', ...(words.some((word) => /^(-f|--f)/.test(word)) ? [] : ['-n']), ...words.slice(2)]
+      : words;
   return [
     ...writes.map((path): Write => ({ path, how: overwrites.includes(path) ? 'replace' : 'edit' })),
     ...(writers.get(program)?.(args.flatMap(braceWords)) ?? []),

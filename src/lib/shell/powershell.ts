@@ -121,7 +121,10 @@ export function powerShellAsPosix(source: string, outerDepth = 0): string {
     const isValue = !called && words[0] !== undefined && !words[0].bare;
     if (loop)
       return `for ${variableName(loop)} in ${items.map(({ posix }) => posix).join(' ')}; do ${blocks[0] ?? ':'}; done`;
-    const own = isValue || KEYWORD.test(words[0]?.text ?? '') ? spelled : respell(words, piped, (code) => powerShellAsPosix(code, depth));
+    const own =
+      isValue || KEYWORD.test(words[0]?.text ?? '')
+        ? spelled
+        : respell(words, piped, (code) => powerShellAsPosix(code, depth));
     // A value alone is printed, and runs nothing. Inside brackets `group` reads it.
     const prints = isValue && !assigned && !(depth > 1 && line[at] === ')');
     const text = [...(prints ? ['echo'] : []), ...own, ...redirects].join(' ');

@@ -148,7 +148,9 @@ const powerShell: Wrapper = (args, input) => {
   const at = args.findIndex((word, n) => !word.startsWith('-') && !valued.test(args[n - 1] ?? ''));
   const [option = '', rest] = [args[at - 1], at < 0 ? [] : args.slice(at)];
   if (/^-f/i.test(option)) return [{ words: rest }];
-  const code = /^-e(c|n\w*)?$/i.test(option) ? Buffer.from(rest[0] ?? '', 'base64').toString('utf16le') : rest.join(' ');
+  const code = /^-e(c|n\w*)?$/i.test(option)
+    ? Buffer.from(rest[0] ?? '', 'base64').toString('utf16le')
+    : rest.join(' ');
   return [{ line: powerShellAsPosix(code || (input ?? '')) }];
 };
 

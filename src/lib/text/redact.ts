@@ -36,7 +36,8 @@ const isWord = (value: string): boolean =>
     value,
   );
 /** Long and mixed, as a key is and a name is not. */
-const isRandom = (value: string): boolean => isValue(value) && (value.match(/\d[A-Za-z]|[A-Za-z]\d/g)?.length ?? 0) >= 3;
+const isRandom = (value: string): boolean =>
+  isValue(value) && (value.match(/\d[A-Za-z]|[A-Za-z]\d/g)?.length ?? 0) >= 3;
 
 /** `inSource`: the text is a program's, where a word with no quotes is a variable. */
 type IsSecret = (value: string, kept: string, inSource: boolean) => boolean;
@@ -77,10 +78,19 @@ const SECRETS: readonly (readonly [RegExp, IsSecret])[] = [
   ],
   [/(\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY|(?:WITH|LOGIN|ENCRYPTED) PASSWORD) ')([^'\n]{3,200})(?=')/gi, isValue],
   [/(\blogin \S{1,99}\s{1,9}password )(\S{4,200})(?=\r?$)/gm, isValue],
-  [new RegExp(String.raw`(<[\w:.-]{0,40}?${NAME}(?: [^<>\n]{0,99})?>(?:<!\[CDATA\[)?)([^\s<>\]]{4,999})(?=<\/|\]\])`, 'gi'), isLiteral],
+  [
+    new RegExp(
+      String.raw`(<[\w:.-]{0,40}?${NAME}(?: [^<>\n]{0,99})?>(?:<!\[CDATA\[)?)([^\s<>\]]{4,999})(?=<\/|\]\])`,
+      'gi',
+    ),
+    isLiteral,
+  ],
   // The name and the value as two fields, as in Kubernetes and in XML settings.
   [
-    new RegExp(String.raw`(\b(?:name|key)"?[:=] ?["']?[\w.:-]{0,40}?${NAME}["']?,?[\s+-]{1,40}"?value"?[:=] ?["']?)([^\s"']{4,999})`, 'gi'),
+    new RegExp(
+      String.raw`(\b(?:name|key)"?[:=] ?["']?[\w.:-]{0,40}?${NAME}["']?,?[\s+-]{1,40}"?value"?[:=] ?["']?)([^\s"']{4,999})`,
+      'gi',
+    ),
     isLiteral,
   ],
   [/(\bcurl [^\n]{0,200}?(?:-u|--user) ["']?[^\s:]{1,99}:)([^\s"']{4,})/g, isValue],
@@ -89,10 +99,16 @@ const SECRETS: readonly (readonly [RegExp, IsSecret])[] = [
     (value, kept) => isValue(value) && !REFERENCE.test(value) && (!kept.endsWith(' ') || /[^A-Za-z.,]/.test(value)),
   ],
   [
-    new RegExp(String.raw`(${NAME}(?:\\{0,3}["'])?\]?(?:: ?(?:string|str))?[ \t]{0,9}(?::=|=>|[:=])[ \t]{0,9}(?:b|\\{1,3})?["'])([^\s"']{5,998}[^\s"'\\])(?=\\{0,3}["'])`, 'gi'),
+    new RegExp(
+      String.raw`(${NAME}(?:\\{0,3}["'])?\]?(?:: ?(?:string|str))?[ \t]{0,9}(?::=|=>|[:=])[ \t]{0,9}(?:b|\\{1,3})?["'])([^\s"']{5,998}[^\s"'\\])(?=\\{0,3}["'])`,
+      'gi',
+    ),
     isLiteral,
   ],
-  [/((?:PASS(?:WORD|WD|PHRASE)|_PASS|SECRET)=["'])([^\n"'$]{4,200})(?=["'](?:\s|$))/g, (value) => isValue(value) && /^\w.* /.test(value)],
+  [
+    /((?:PASS(?:WORD|WD|PHRASE)|_PASS|SECRET)=["'])([^\n"'$]{4,200})(?=["'](?:\s|$))/g,
+    (value) => isValue(value) && /^\w.* /.test(value),
+  ],
   [/((?:[A-Z]_(?:KEY|AUTH|SALT|CREDENTIALS?)|\b_auth|-key-data)["']?(?: ?= ?|: )["']?)([\w+/=-]{16,})/g, isRandom],
   [
     /((?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|(?:API|ACCESS|PRIVATE|SECRET)_?KEY(?:_BASE)?)=["']?)([^\s"'`;&=][^\s"'`;&]{3,})/g,
@@ -115,17 +131,22 @@ const SECRETS: readonly (readonly [RegExp, IsSecret])[] = [
   ],
   // One pair among others: in a connection string, a query or a log line.
   [
-    new RegExp(String.raw`((?:[^\s,(] |[;?&"'])[\w.-]{0,40}?${PASSWORD}=)([\p{L}\d!@#%^*-]{4,200})(?=[;&"']| [\w-]|\r?$)`, 'gimu'),
+    new RegExp(
+      String.raw`((?:[^\s,(] |[;?&"'])[\w.-]{0,40}?${PASSWORD}=)([\p{L}\d!@#%^*-]{4,200})(?=[;&"']| [\w-]|\r?$)`,
+      'gimu',
+    ),
     isWord,
   ],
 ];
 
 /** Every pattern above needs one of these. Compiling them all would cost a hook milliseconds for one short line. */
-const HINT = /[:=|]|[^ -~]|[\w-]{15}|bearer|mysql|maria|mongo|redis|login|identified|pass|secret|token|key|sig|eyJ|\.com\//i;
+const HINT =
+  /[:=|]|[^ -~]|[\w-]{15}|bearer|mysql|maria|mongo|redis|login|identified|pass|secret|token|key|sig|eyJ|\.com\//i;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours begin with one.
 const COLOUR = /(?:\x1b|\\u001b)\[[\d;]{0,30}[mK]/g;
-const SOURCE_DIFF = /^\+\+\+ .{1,999}\.(?:[cm]?[jt]sx?|pyi?|rb|go|rs|java|kts?|swift|cs|c|cpp|h|php|exs?|scala|dart|lua|vue|svelte|graphql|prisma)\s/;
+const SOURCE_DIFF =
+  /^\+\+\+ .{1,999}\.(?:[cm]?[jt]sx?|pyi?|rb|go|rs|java|kts?|swift|cs|c|cpp|h|php|exs?|scala|dart|lua|vue|svelte|graphql|prisma)\s/;
 
 /** A secret that spans lines leaves as many lines, so that line numbers in a diff or a plan stay true. */
 function masked(text: string): string {
@@ -143,7 +164,10 @@ function masked(text: string): string {
 export function redact(text: string): string {
   if (!HINT.test(text)) return text;
   const plain = text.replace(COLOUR, '');
-  const clean = plain.split(/^(?=\+\+\+ )/m).map(masked).join('');
+  const clean = plain
+    .split(/^(?=\+\+\+ )/m)
+    .map(masked)
+    .join('');
   return clean === plain ? text : clean;
 }
 

@@ -84,7 +84,11 @@ export const removal: Family = (call) => {
   if (!REMOVERS.has(call.program)) {
     // An archiver that deletes what it has packed. `rmdir` takes only empty folders, and `trash` keeps a copy.
     const packed = /^(rmdir|trash)$/.test(call.program) ? [] : namedWrites(call).filter(({ how }) => how === 'remove');
-    return losing(call, packed.map(({ path }) => path), true);
+    return losing(
+      call,
+      packed.map(({ path }) => path),
+      true,
+    );
   }
   const { operands, has } = readArguments(call.args, call.program === 'shred' ? '-n -s' : '', { shortened: true });
   const whole = has('-r -R --recursive') || ALWAYS_WHOLE.has(call.program);
@@ -117,7 +121,8 @@ export const overwriting: Family = (call) => {
   const { program, args, overwrites } = call;
   const writes = namedWrites(call);
   const empties = /^(:|true||truncate|dd)$/.test(program) || (/^(cat|cp)$/.test(program) && args[0] === '/dev/null');
-  const isBlunt = (path: string): boolean => empties || DEVICE.test(path) || (overwrites.includes(path) && SETTINGS.test(path));
+  const isBlunt = (path: string): boolean =>
+    empties || DEVICE.test(path) || (overwrites.includes(path) && SETTINGS.test(path));
   const voided = program === 'mv' && args.at(-1) === '/dev/null';
   return writes.flatMap((write): Finding[] => {
     if (write.how !== (voided ? 'move' : 'replace')) return [];

@@ -97,7 +97,9 @@ export function diskAt({ cwd, since }: GuardPlace): Disk {
       if (!answers.has(key) && answers.size < MAX_GIT_CALLS && stat(folder)?.isDirectory() && findRepo(folder)) {
         answers.set(key, undefined);
         try {
-          const { ok, out } = tryGit(folder, ['-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', ...args], { timeout: 3000 });
+          const { ok, out } = tryGit(folder, ['-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', ...args], {
+            timeout: 3000,
+          });
           if (ok) answers.set(key, out);
         } catch {
           // Git is missing or slow. Without its answer the guard asks.

@@ -7,7 +7,8 @@ const READERS = ['reviewer', 'explorer'] as const;
 const PAWL_READS = new Set(['show', 'status', 'lint', 'report', 'verify', 'check', 'verdict', 'guard', 'pr', 'unit']);
 
 function changesCheckout(command: PlacedCommand, facts: Facts): boolean {
-  const inside = (path: string): boolean => facts.repo !== undefined && facts.repoAt(path)?.commonDir === facts.repo.commonDir;
+  const inside = (path: string): boolean =>
+    facts.repo !== undefined && facts.repoAt(path)?.commonDir === facts.repo.commonDir;
   const { files, others, git = 'reads' } = effectsOf(command);
   return files.some(({ path }) => inside(path)) || ((others === 'yes' || git !== 'reads') && inside(command.folder));
 }

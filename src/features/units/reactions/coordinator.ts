@@ -20,7 +20,9 @@ function isProjectCode(path: string, facts: Facts): boolean {
 /** Making and clearing folders is housekeeping. */
 const writtenBy = (command: PlacedCommand): string[] =>
   effectsOf(command).files.flatMap(({ path, how }) =>
-    /^(mkdir|rmdir|ch(mod|own|grp))$/.test(command.words[0] ?? '') || (how === 'remove' && !extname(path)) ? [] : [path],
+    /^(mkdir|rmdir|ch(mod|own|grp))$/.test(command.words[0] ?? '') || (how === 'remove' && !extname(path))
+      ? []
+      : [path],
   );
 
 /** Whoever signs off and lands the work must have written none of it. */
