@@ -9,6 +9,8 @@ export interface Stated extends Found {
   readonly job: Job;
   /** Undefined when it does not show whose code it checks. */
   readonly ecosystem: Ecosystem | undefined;
+  /** It is a build tool, which does nothing in a folder without its manifest. */
+  readonly needsManifest?: boolean;
   /** Lower is plainer: a runner or a `test` script, then another usual name, then anything that runs tests. */
   readonly rank: number;
 }
@@ -49,27 +51,38 @@ function isWhole(rest: string, job: Job): boolean {
 const runnerOf = (command: string): Ecosystem | undefined =>
   [...ECOSYSTEMS, tasks].find(({ runner }) => runner.test(command.replace(LAUNCHER, '')));
 
-function classify(folder: Folder, command: string): Pick<Stated, 'job' | 'ecosystem' | 'rank'> | undefined {
+function classify(folder: Folder, command: string): Omit<Stated, keyof Found> | undefined {
   const bare = command.replace(LAUNCHER, '');
   const named = (name: string | undefined): Ecosystem | undefined => ECOSYSTEMS.find((each) => each.name === name);
   const ecosystem = runnerOf(bare);
-  if (ecosystem)
-    return isWhole(bare.replace(ecosystem.runner, ''), 'test') ? { job: 'test', ecosystem, rank: 0 } : undefined;
+  // In prose these are names. As commands they are not on the PATH.
+  if (/^(vitest|jest|mocha|ava|unittest|phpunit|pest|eslint|oxlint|tsc)( |$)|^(mypy|pylint)$/.test(command))
+    return undefined;
+  if (ecosystem) {
+    const needsManifest = !/^(python|node|deno|tasks)$/.test(ecosystem.name);
+    const test = {
+      job: 'test',
+      ecosystem: ecosystem === tasks ? undefined : ecosystem,
+      needsManifest,
+      rank: 0,
+    } as const;
+    return isWhole(bare.replace(ecosystem.runner, ''), 'test') ? test : undefined;
+  }
   const quick = QUICK.find(([, start]) => start.test(bare));
   if (quick) return isWhole(bare, quick[0]) ? { job: quick[0], ecosystem: named(quick[2]), rank: 0 } : undefined;
 
   const [call, name, file] = TASK.exec(bare) ?? [];
   if (!call || !taskText(folder, bare)) return undefined;
-  const inner = expand(folder, bare).map(runnerOf).filter(Boolean);
   const usual = (['test', 'lint', 'types'] as const).find((job) => TASK_NAMES[job].includes(name ?? ''));
-  const broad = /(^|\/)(check|verify|validate|ci)(\.sh)?$/.test(name ?? file ?? '') && inner.length > 0;
+  const broad =
+    /(^|\/)(check|verify|validate|ci)(\.sh)?$/.test(name ?? file ?? '') && expand(folder, bare).some(runnerOf);
   const job = usual ?? (broad || /(^|\/)(run[-_]?)?(all[-_])?tests?(\.\w+)?$/.test(file ?? '') ? 'test' : undefined);
   if (!job || !isWhole(bare.slice(call.length), job)) return undefined;
   const own = named(
     { npm: 'node', pnpm: 'node', yarn: 'node', bun: 'node', composer: 'php', deno: 'deno' }[bare.split(' ')[0] ?? ''],
   );
   const rank = broad ? 3 : /unit/.test(name ?? '') ? 2 : own && TASK_NAMES[job][0] === name ? 0 : 1;
-  return { job, ecosystem: new Set(inner).size === 1 ? inner[0] : own, rank };
+  return { job, ecosystem: own, rank };
 }
 
 /** The checks that one line of shell plainly is. A leading `cd` gives their folder. */

@@ -1,6 +1,6 @@
-import { type Found, provesNothing } from './ecosystem';
+import { type Job, provesNothing } from './ecosystem';
 import { type ProjectFiles, rootFolder } from './folder';
-import { Projects } from './projects';
+import { around, type Project, projectsIn, quickCheck, touchedBy } from './projects';
 
 export interface NamedCheck {
   readonly name: string;
@@ -25,35 +25,30 @@ export interface Search {
 
 const QUICK_NAME = /lint|type|format|fmt|style|\b(vet|clippy|mypy|pyright|ruff|tsc)\b/i;
 
-function discover(files: ProjectFiles, { from, changed }: Search, withTests: boolean): NamedCheck[] {
-  const [root, all] = [rootFolder(files), new Projects()];
+/** The main project's checks have the plain names. No name depends on what changed, so a run can keep it. */
+function nameOf(job: Job, { folder, ecosystem }: Project, main: Project | undefined): string {
+  if (folder === main?.folder && ecosystem === main.ecosystem) return job;
+  const first = folder.dir !== '.' && projectsIn(folder)[0]?.ecosystem === ecosystem;
+  return [job, folder.dir !== '.' && folder.dir, !first && ecosystem.name].filter(Boolean).join(':');
+}
+
+function discover(files: ProjectFiles, { from, changed }: Search, jobs: readonly Job[]): NamedCheck[] {
+  const root = rootFolder(files);
   const here = root.at(from || '.');
-  const touched = new Set(changed.flatMap((path) => all.touchedBy(root, path)));
-  const tested = touched.size > 0 ? [...touched] : all.around(here);
-  const projects =
-    tested.length > 0
-      ? tested
-      : (here
-          .upward()
-          .map((each) => all.in(each))
-          .find((some) => some.length) ?? []);
-  const checks: NamedCheck[] = [];
-  for (const job of withTests ? (['test', 'lint', 'types'] as const) : (['lint', 'types'] as const)) {
-    for (const project of projects) {
-      const check: Found | undefined = job === 'test' ? project.test : all.quick(project, job);
-      if (!check) continue;
-      const {
-        command,
-        source,
-        folder: { dir },
-      } = check;
-      if (checks.some((each) => each.command === command && each.dir === dir)) continue;
-      const names = [job, ...(dir === '.' ? [] : [`${job}:${dir}`]), `${job}:${project.ecosystem.name}`];
-      const name = names.find((one) => !checks.some((each) => each.name === one)) ?? `${names.at(-1)}:${dir}`;
-      checks.push({ name, kind: job === 'test' ? 'test' : 'quick', command, dir, source });
-    }
-  }
-  return checks;
+  const tested = around(here);
+  const near = tested.length > 0 ? tested : here.upward().flatMap(projectsIn).slice(0, 1);
+  const touched = new Set(changed.flatMap((path) => touchedBy(root, path)));
+  const inOrder = new Set([...near.filter((each) => touched.has(each)), ...touched]);
+  const checks = jobs.flatMap((job) =>
+    (touched.size > 0 ? [...inOrder] : near).flatMap((project): NamedCheck[] => {
+      const check = job === 'test' ? project.test : quickCheck(project, job);
+      if (!check) return [];
+      const { command, source, folder } = check;
+      const name = nameOf(job, { ...project, folder }, near[0]);
+      return [{ name, kind: job === 'test' ? 'test' : 'quick', command, dir: folder.dir, source }];
+    }),
+  );
+  return checks.filter((one) => one === checks.find(({ command, dir }) => command === one.command && dir === one.dir));
 }
 
 /** The project's checks, tests first. Runs nothing. */
@@ -70,7 +65,9 @@ export function findChecks(files: ProjectFiles, search: Search): NamedCheck[] {
   );
   const tests = set.filter(({ kind }) => kind === 'test');
   // A `checks` setting that has tests is the whole list.
-  const rest = tests.some(({ name }) => name in checks) ? [] : discover(files, search, tests.length === 0);
+  const rest = tests.some(({ name }) => name in checks)
+    ? []
+    : discover(files, search, tests.length > 0 ? ['lint', 'types'] : ['test', 'lint', 'types']);
   const all = [...set, ...rest.filter(({ name }) => !set.some((each) => each.name === name))];
   return all
     .filter(({ command }) => command !== 'off' && !provesNothing(command))

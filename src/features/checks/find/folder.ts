@@ -10,14 +10,19 @@ export interface ProjectFiles {
 }
 
 /** What lies in these is another's code, output or a sample, never the project. */
-export const ASIDE =
-  /(^|\/)(\.[^/.][^/]*|node_modules|vendor|third[_-]?party|deps|venv|target|dist|_?build|docs?|website|examples?|samples?|templates?|bench(es|marks?)?|_*fixtures?_*|testdata)(\/|$)/i;
+const ASIDE =
+  /(^|\/)(\.[^/.][^/]*|node_modules|vendor|third[_-]?party|deps|venv|target|dist|_?build|docs?|website|(example|sample|demo)s?([_-][^/]*)?|extern(al)?|subprojects|templates?|bench(es|marks?)?|_*fixtures?_*|testdata)(\/|$)/i;
 
 const MOST_FOLDERS = 250;
 
-function once<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, Value>();
-  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value;
+/** Remembers each answer. An answer about an object lasts as long as the object, which is one search. */
+export function once<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const [byName, byObject] = [new Map<Key, Value>(), new WeakMap<object, Value>()];
+  return (key) => {
+    const known = (typeof key === 'object' ? byObject : byName) as Map<Key, Value>;
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
 }
 
 /** One folder of the repository. Nothing is read until it is asked for, or twice. */
@@ -34,6 +39,7 @@ export interface Folder {
   json(path: string): Readonly<Record<string, unknown>>;
   /** This folder, then each one above it. */
   upward(): Folder[];
+  /** Its folders, but for those set aside and other repositories. */
   children(): Folder[];
   /** How many files below it have such a name, as far as a short walk shows. */
   count(name: RegExp): number;
@@ -44,10 +50,10 @@ export const fieldsOf = (value: unknown): Readonly<Record<string, unknown>> =>
   typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
 
 export function rootFolder(files: ProjectFiles): Folder {
-  const text = once((path) => (files.read(path) ?? '').replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
-  const json = once((path) => fieldsOf(parse(text(path))));
-  const list = once((dir) => files.list(dir).toSorted());
-  const open = once((dir): Folder => {
+  const text = once((path: string) => (files.read(path) ?? '').replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
+  const json = once((path: string) => fieldsOf(parse(text(path))));
+  const list = once((dir: string) => (/^(\.\.|\/)/.test(dir) ? [] : files.list(dir).toSorted()));
+  const open = once((dir: string): Folder => {
     const path = (name: string): string => posix.join(dir, name).replace(/\/$/, '');
     const exists = (name: string): boolean =>
       list(posix.dirname(path(name))).some((each) => each.replace(/\/$/, '') === posix.basename(name));
@@ -61,13 +67,16 @@ export function rootFolder(files: ProjectFiles): Folder {
       text: (name) => (exists(name) ? text(path(name)) : ''),
       json: (name) => (exists(name) ? json(path(name)) : {}),
       upward: () => [open(dir), ...(posix.dirname(dir) === dir ? [] : open(posix.dirname(dir)).upward())],
-      children: () => list(dir).flatMap((name) => (name.endsWith('/') && !ASIDE.test(name) ? open(path(name)) : [])),
+      children: () =>
+        list(dir)
+          .flatMap((name) => (name.endsWith('/') && !ASIDE.test(name) ? open(path(name)) : []))
+          .filter((each) => !each.has('.git')),
       count(name) {
         const seen = [open(dir)];
-        for (const each of seen) seen.push(...each.children().slice(0, MOST_FOLDERS - seen.length));
+        for (const each of seen) if (seen.length < MOST_FOLDERS) seen.push(...each.children());
         return seen.flatMap((each) => each.names()).filter((each) => name.test(each)).length;
       },
-      onPath: once((program) => files.onPath(program)),
+      onPath: once((program: string) => files.onPath(program)),
     };
   });
   return open('.');

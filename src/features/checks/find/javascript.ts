@@ -70,11 +70,15 @@ export const node: Ecosystem = {
   manifest: /^package\.json$/,
   code: CODE,
   runner: /^(vitest( run)?|jest|mocha|ava|bun test|(node|tsx) --test)(?= |$)/,
-  owner: (folder) =>
-    folder.upward().find((each) => {
-      const whole = each !== folder && isWorkspace(each) && node.test(each, 'package.json');
-      return whole && expand(each, whole.command).some((part) => EVERY_MEMBER.test(part));
-    }),
+  owner(folder) {
+    // A package with a lockfile of its own is no member.
+    if (Object.values(LOCKFILES).some(folder.find)) return undefined;
+    const root = folder.upward().find(isWorkspace);
+    const whole = root && node.test(root, 'package.json');
+    const covers =
+      whole && (!script(folder, 'test') || expand(root, whole.command).some((part) => EVERY_MEMBER.test(part)));
+    return covers ? root : undefined;
+  },
   test: (folder) => script(folder, 'test') ?? membersTest(folder) ?? bareRunner(folder),
   lint: (folder) => script(folder, 'lint'),
   types: (folder) => script(folder, 'types'),

@@ -1,14 +1,15 @@
 import { type Ecosystem, found } from './ecosystem';
 import type { Folder } from './folder';
 
-const CODE = /\.([ch](c|h|pp|xx)?|cu|mm?|f90|cmake)$/;
+const CODE = /\.([ch](c|h|pp|xx)?|cu|mm?|f90)$/;
 const BUILD = '.pawl-build';
+const MESON = 'meson setup .pawl-meson && meson test -C .pawl-meson --print-errorlogs';
 const TEST_OPTION = /^([a-z\d]+_)?((build|enable|with)_?([a-z\d]+_)?)?(unit_?)?test(s|ing)?$/i;
 
 /** The options that are off by default and build tests, or a library of the project's own that has tests. */
 function testOptions(folder: Folder): string[] {
-  const text = folder.text('CMakeLists.txt');
   const tests = folder.text('tests/CMakeLists.txt') + folder.text('test/CMakeLists.txt');
+  const text = [folder, ...(tests ? [] : folder.children())].map((each) => each.text('CMakeLists.txt')).join('\n');
   const off = [...text.matchAll(/^\s*\w*option\s*\(\s*(\w+)\s+"[^"]*"\s*(?:OFF|FALSE|NO|0)?\s*\)/gim)];
   return off.flatMap(([, name = '']) => {
     const guard = `if\\s*\\(\\s*${name}\\s*\\)`;
@@ -38,7 +39,7 @@ export const cmake: Ecosystem = {
   owner: (folder) => folder.upward().findLast((each) => each.has('CMakeLists.txt')),
   test(folder, file) {
     const tested = /enable_testing|\bCTest\b|add_test|add_subdirectory\s*\(\s*"?\S*test/i.test(folder.text(file));
-    return found(folder, tested && file, ctest(folder));
+    return found(folder, tested && /\bproject\s*\(/i.test(folder.text(file)) && file, ctest(folder));
   },
 };
 
@@ -49,10 +50,5 @@ export const meson: Ecosystem = {
   runner: /^meson test\b/,
   owner: (folder) => folder.upward().findLast((each) => each.has('meson.build')),
   // Meson makes its own build folder ignore itself, and builds before it tests.
-  test: (folder, file) =>
-    found(
-      folder,
-      /test/.test(folder.text(file)) && file,
-      `meson setup .pawl-meson && meson test -C .pawl-meson --print-errorlogs`,
-    ),
+  test: (folder, file) => found(folder, /test/.test(folder.text(file)) && file, MESON),
 };

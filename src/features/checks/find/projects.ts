@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import type { Stated } from './commands';
 import type { Ecosystem, Found, Job } from './ecosystem';
 import { ECOSYSTEMS } from './ecosystems';
-import { ASIDE, type Folder } from './folder';
-import { cmake, ctest, meson } from './native';
+import { type Folder, once } from './folder';
+import { cmake, ctest } from './native';
 import { python } from './python';
 import { inCi, instructed } from './stated';
-import { recipeFor, tasks } from './tasks';
+import { expand, recipeFor, tasks } from './tasks';
 
 export interface Project {
   readonly folder: Folder;
@@ -16,135 +16,142 @@ export interface Project {
 
 /** What a manifest in here describes is test data or a dependency. */
 const NOT_OURS = /(^|\/)(node_modules|vendor|_*fixtures?_*|testdata|templates?)(\/|$)/;
-const MOST_BELOW = 8;
-const LEVELS_BELOW = 3;
+const HELPERS = /^(tests?|e2e|scripts?|tools?|android|ios)$/i;
+const MOST_PROJECTS = 8;
 
-const programOf = (command: string): string => /(ctest|meson) /.exec(command)?.[1] ?? command.split(' ')[0] ?? '';
-const isInstalled = ({ command, folder }: Found): boolean => {
-  const program = programOf(command.replace(/^(\w+=\S* +)+/, ''));
+function isInstalled({ command, folder }: Found): boolean {
+  const program = /\bctest\b/.exec(command)?.[0] ?? command.replace(/^(\w+=\S* +)+/, '').split(' ')[0] ?? '';
   return program.includes('/') ? Boolean(folder.has(program)) : folder.onPath(program);
-};
-
-/** The projects of one repository, each read when it is first asked for. */
-export class Projects {
-  readonly #known = new Map<Folder, readonly Project[]>();
-  readonly #instructions = new Map<Folder, readonly Stated[]>();
-  #ci: readonly Stated[] | undefined;
-
-  #instructed(folder: Folder): Stated[] {
-    return folder.upward().flatMap((each) => {
-      if (!this.#instructions.has(each)) this.#instructions.set(each, instructed(each));
-      return this.#instructions.get(each) ?? [];
-    });
-  }
-
-  /** The plainest stated command for this project's job. One that shows no ecosystem is the main project's. */
-  #pick(all: readonly Stated[], { folder, ecosystem }: Project, job: Job, main: boolean): Stated | undefined {
-    const fits = (each: Stated): boolean =>
-      each.ecosystem === ecosystem || ecosystem === tasks || (main && (each.ecosystem ?? tasks) === tasks);
-    return all
-      .filter((each) => each.job === job && each.folder === folder && fits(each))
-      .sort((a, b) => a.rank - b.rank || Number(isInstalled(b)) - Number(isInstalled(a)))[0];
-  }
-
-  #test(project: Project, main: boolean): Found | undefined {
-    const { folder, ecosystem, test } = project;
-    const said = this.#pick(this.#instructed(folder), project, 'test', main);
-    if (said && test && (said.ecosystem === cmake || said.ecosystem === meson)) {
-      const options = folder
-        .upward()
-        .at(-1)
-        ?.text(said.source)
-        .match(/\bcmake .*/g)
-        ?.find((line) => line.includes(' -D'));
-      return {
-        ...said,
-        command: ecosystem === cmake ? ctest(folder, options?.match(/(?<= )-D\w+=[\w.-]+/g) ?? []) : test.command,
-      };
-    }
-    if (said) return said;
-    if (test && !test.guess) return test;
-    const recipe = main ? tasks.test(folder, '') : undefined;
-    if (recipe && (!test || isInstalled(recipe))) return recipe;
-    this.#ci ??= inCi(folder.upward().at(-1) ?? folder);
-    const ci = this.#pick(this.#ci, project, 'test', main);
-    return ci && ci.ecosystem !== cmake && (!test || isInstalled(ci)) ? ci : test;
-  }
-
-  quick(project: Project, job: 'lint' | 'types'): Found | undefined {
-    const { folder, ecosystem } = project;
-    const main = this.in(folder)[0] === project;
-    const said = this.#pick(this.#instructed(folder), project, job, main);
-    return said ?? ecosystem[job]?.(folder) ?? (main && ecosystem === tasks ? recipeFor(folder, job) : undefined);
-  }
-
-  /** The projects whose manifests are in this folder, the main one first. */
-  in(folder: Folder): readonly Project[] {
-    const known = this.#known.get(folder);
-    if (known) return known;
-    const all = ECOSYSTEMS.flatMap((ecosystem): Project[] => {
-      const manifest = NOT_OURS.test(folder.dir) ? undefined : folder.find(ecosystem.manifest);
-      return manifest ? [{ folder, ecosystem, test: ecosystem.test(folder, manifest) }] : [];
-    });
-    // Beside another manifest, a package.json mostly serves assets, so it needs far more code to be the main one.
-    const size = ({ ecosystem: { code, name } }: Project): number => folder.count(code) / (name === 'node' ? 3 : 1);
-    const usable = ({ test }: Project): number => (test ? 1 + Number(isInstalled(test)) : 0);
-    all.sort((a, b) => size(b) - size(a) || usable(b) - usable(a));
-    const distinct = all.filter((one) => one === all.find(({ ecosystem }) => ecosystem.code === one.ecosystem.code));
-    const [top, described] = [folder.dir === '.', folder.find(tasks.manifest) && !NOT_OURS.test(folder.dir)];
-    if (distinct.length === 0 && (top || described)) distinct.push({ folder, ecosystem: tasks, test: undefined });
-    const projects = distinct.map((each, at) => ({ ...each, test: this.#test(each, at === 0) }));
-    this.#known.set(folder, projects);
-    return projects;
-  }
-
-  /** The project whose suite covers this one: itself, or its workspace. */
-  #whole(project: Project): Project {
-    const owner = project.ecosystem.owner?.(project.folder);
-    return (owner && this.in(owner).find((each) => each.ecosystem === project.ecosystem && each.test)) ?? project;
-  }
-
-  #tested(folder: Folder): Project[] {
-    return this.in(folder)
-      .map((each) => this.#whole(each))
-      .filter(({ test }) => test);
-  }
-
-  /** The nearest projects with tests: at or above a folder, or else below it, the largest first. */
-  around(from: Folder): Project[] {
-    for (const folder of from.upward()) if (this.#tested(folder).length > 0) return this.#tested(folder);
-    let level = [from];
-    const below = new Set<Project>();
-    for (let depth = 0; depth < LEVELS_BELOW; depth++) {
-      level = level.flatMap((each) => each.children()).slice(0, 200);
-      for (const project of level.flatMap((each) => this.#tested(each))) below.add(project);
-      level = level.filter((each) => this.#tested(each).length === 0);
-    }
-    const sizes = new Map([...below].map((each) => [each, each.folder.count(each.ecosystem.code)]));
-    const largest = [...below].sort((a, b) => (sizes.get(b) ?? 0) - (sizes.get(a) ?? 0)).slice(0, MOST_BELOW);
-    return largest.length > 0 ? largest : loosePython(from);
-  }
-
-  /** The projects whose tests a change to this file calls for. */
-  touchedBy(root: Folder, path: string): Project[] {
-    const name = posix.basename(path);
-    const above = root
-      .at(posix.dirname(path))
-      .upward()
-      .flatMap((each) => this.#tested(each));
-    const own = above.find(
-      ({ ecosystem }) => ecosystem.code.test(name) || (ecosystem !== tasks && ecosystem.manifest.test(name)),
-    );
-    const nearest = own ?? above.find(({ folder }) => !ASIDE.test(folder.dir)) ?? above[0];
-    if (!nearest) return [];
-    // Native code in a Python, Ruby or Node project is mostly tested through that language.
-    const host = /^(cargo|cmake|meson)$/.test(nearest.ecosystem.name) ? this.#tested(nearest.folder)[0] : undefined;
-    return host ? [host, nearest] : [nearest];
-  }
 }
 
-/** Python needs no manifest. */
-function loosePython(folder: Folder): Project[] {
-  const test = python.test(folder, folder.has('tests', 'test') ?? folder.find(/test.*\.py$/) ?? '');
-  return test ? [{ folder, ecosystem: python, test }] : [];
+/** Beside another manifest, a package.json mostly serves assets, so it needs far more code to be the main one. */
+const size = once(
+  ({ folder, ecosystem }: Project) => folder.count(ecosystem.code) / (ecosystem.name === 'node' ? 3 : 1),
+);
+const usable = ({ test }: Project): number => (test ? 1 + Number(isInstalled(test)) : 0);
+
+/** The plainest stated command for a project's job. One that shows no ecosystem is the main project's. */
+function pick(all: readonly Stated[], { folder, ecosystem }: Project, job: Job, main: boolean): Stated | undefined {
+  const fits = (each: Stated): boolean =>
+    each.ecosystem ? each.ecosystem === ecosystem || (ecosystem === tasks && !each.needsManifest) : main;
+  return all
+    .filter((each) => each.job === job && each.folder === folder && fits(each))
+    .sort((a, b) => a.rank - b.rank || Number(isInstalled(b)) - Number(isInstalled(a)))[0];
+}
+
+const told = (project: Project, job: Job, main: boolean): Stated | undefined =>
+  pick(project.folder.upward().flatMap(instructed), project, job, main);
+
+/** Prose often gives only a runner's name, and leaves out the build, the environment or the rest of a workspace. */
+function completed(said: Stated, { folder, ecosystem, test }: Project): Found {
+  if (!test) return said;
+  if (ecosystem === cmake && said.needsManifest) {
+    const line = /\bcmake (?!--build).*/.exec(folder.upward().at(-1)?.text(said.source) ?? '')?.[0];
+    return { ...said, command: ctest(folder, line?.match(/(?<= )-D\w+=[\w.-]+/g) ?? []) };
+  }
+  const runsIt = expand(folder, test.command).some((part) => part.split(/[ /]/).includes(said.command));
+  const named = runsIt || (said.needsManifest && /^(meson|cargo test$)/.test(said.command));
+  return named ? { ...said, command: test.command } : said;
+}
+
+function testOf(project: Project, main: boolean): Found | undefined {
+  const { folder, test } = project;
+  const said = told(project, 'test', main);
+  if (said) return completed(said, project);
+  if (test && !test.guess) return test;
+  const recipe = main ? tasks.test(folder, '') : undefined;
+  const deploys =
+    recipe && project.ecosystem !== tasks && expand(folder, recipe.command).some((part) => part.startsWith('docker'));
+  if (recipe && !deploys && (!test || isInstalled(recipe))) return recipe;
+  const ci = pick(inCi(folder.upward().at(-1) ?? folder), project, 'test', main);
+  return ci && (!test || isInstalled(ci)) ? completed(ci, project) : test;
+}
+
+/** The projects whose manifests are in this folder, the main one first. */
+export const projectsIn = once((folder: Folder): readonly Project[] => {
+  if (NOT_OURS.test(folder.dir)) return [];
+  const all = ECOSYSTEMS.flatMap((ecosystem): Project[] => {
+    const manifest = folder.find(ecosystem.manifest);
+    return manifest ? [{ folder, ecosystem, test: ecosystem.test(folder, manifest) }] : [];
+  }).sort((a, b) => size(b) - size(a) || usable(b) - usable(a));
+  // A second way to build the same code is no second suite.
+  const distinct = all.filter(
+    (one, at) =>
+      at === 0 ||
+      (all.find(({ ecosystem }) => ecosystem.code === one.ecosystem.code) === one &&
+        !(all[0]?.test && (one.ecosystem.name === 'bazel' || (one.ecosystem === cmake && size(one) === 0)))),
+  );
+  const alone = !folder.upward().some((each) => ECOSYSTEMS.some(({ manifest }) => each.find(manifest)));
+  if (alone && (folder.dir === '.' || folder.find(tasks.manifest))) {
+    const loose = folder.dir === '.' && folder.has('tests', 'test');
+    const test = python.test(folder, loose || (folder.find(/test.*\.py$/) ?? ''));
+    distinct.push({ folder, ecosystem: test ? python : tasks, test: test && { ...test, guess: true } });
+  }
+  return distinct.map((each, at) => ({ ...each, test: testOf(each, at === 0) }));
+});
+
+/** The projects whose suites cover this folder's: its own, or those of its workspace. */
+const testedIn = once((folder: Folder): Project[] =>
+  projectsIn(folder)
+    .map((project) => {
+      const owner = project.ecosystem.owner?.(folder);
+      const whole = owner && projectsIn(owner).find((each) => each.ecosystem === project.ecosystem && each.test);
+      const above = folder.upward().slice(1).flatMap(projectsIn);
+      // Instructions in a folder with no code of its own speak for everything below it.
+      return above.find((each) => each.ecosystem === tasks && told(each, 'test', true)) ?? whole ?? project;
+    })
+    .filter(({ test }) => test),
+);
+
+const below = (folder: Folder, levels: number): Project[] =>
+  (levels > 0 ? folder.children().slice(0, 60) : []).flatMap((each) =>
+    testedIn(each).length > 0 ? testedIn(each) : below(each, levels - 1),
+  );
+
+/** Whether a project in a folder of the main one is a part of the product with tests of its own. */
+const isPart = ({ folder, ecosystem }: Project): boolean =>
+  !HELPERS.test(posix.basename(folder.dir)) && (ecosystem.name === 'cargo' || folder.count(/test|spec/i) > 0);
+
+/** The nearest projects with tests, the main one first: at or above a folder, or else below it. */
+export function around(from: Folder): Project[] {
+  const own =
+    from
+      .upward()
+      .map(testedIn)
+      .find((some) => some.length > 0) ?? [];
+  const [main] = own;
+  const others = below(main?.folder ?? from, main ? 1 : 3)
+    .filter((each) => !own.some(({ ecosystem }) => ecosystem === each.ecosystem))
+    .filter((each) => !main || isPart(each))
+    .sort((a, b) => size(b) - size(a));
+  // A package.json at the top may be there only for the front end of a project in a folder below it.
+  const outgrown = main?.ecosystem.name === 'node' && main.folder === from && others[0] && size(others[0]) > size(main);
+  return [...new Set(outgrown ? [...others, ...own] : [...own, ...others])].slice(0, MOST_PROJECTS);
+}
+
+/** The projects whose tests a change to this file calls for. */
+export function touchedBy(root: Folder, path: string): Project[] {
+  const name = posix.basename(path);
+  const above = root.at(posix.dirname(path)).upward().flatMap(testedIn);
+  const own = above.find(
+    ({ ecosystem }) => ecosystem.code.test(name) || (ecosystem !== tasks && ecosystem.manifest.test(name)),
+  );
+  const nearest = own ?? above[0];
+  if (!nearest) return [];
+  // Native code in a Python, Ruby or Node project is mostly tested through that language.
+  const host = /^(cargo|cmake|meson)$/.test(nearest.ecosystem.name) ? testedIn(nearest.folder)[0] : undefined;
+  return host ? [host, nearest] : [nearest];
+}
+
+/** A lint or type check. A workspace member with none of its own has the workspace's. */
+export function quickCheck(project: Project, job: 'lint' | 'types'): Found | undefined {
+  const { folder, ecosystem } = project;
+  const main = projectsIn(folder)[0] === project;
+  const own = told(project, job, main) ?? (ecosystem === tasks ? recipeFor(folder, job) : ecosystem[job]?.(folder));
+  const above = folder
+    .upward()
+    .slice(1)
+    .flatMap(projectsIn)
+    .find((each) => each.ecosystem === ecosystem);
+  return own ?? (above && quickCheck(above, job));
 }

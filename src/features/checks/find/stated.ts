@@ -1,7 +1,7 @@
 import { readMarkdown } from '../../../lib/text/markdown';
 import { readYamlValue } from '../../../lib/text/yaml';
 import { readCommand, type Stated } from './commands';
-import { type Folder, fieldsOf } from './folder';
+import { type Folder, fieldsOf, once } from './folder';
 
 const INSTRUCTIONS = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'];
 const MAY_NAME_A_CHECK = /test|spec|lint|check|verify|tox|mypy|tsc|clippy|vet|rake|jest|mocha/i;
@@ -14,7 +14,7 @@ const WARNS_AFTER =
 const CLAUSE_END = /[.;,!](?:\s|$)|`/;
 
 /** The commands in the code spans and fences of a folder's instructions, but for those that it warns against. */
-export function instructed(folder: Folder): Stated[] {
+export const instructed = once((folder: Folder): Stated[] => {
   return INSTRUCTIONS.flatMap((file) => {
     const text = folder.text(file).slice(0, MOST_CHARS);
     if (!text.includes('`') || !MAY_NAME_A_CHECK.test(text)) return [];
@@ -35,10 +35,10 @@ export function instructed(folder: Folder): Stated[] {
       });
     });
   });
-}
+});
 
 /** The commands that GitHub's workflows or GitLab's pipeline run. */
-export function inCi(root: Folder): Stated[] {
+export const inCi = once((root: Folder): Stated[] => {
   const workflows = root
     .at('.github/workflows')
     .names()
@@ -68,4 +68,4 @@ export function inCi(root: Folder): Stated[] {
           }),
       );
   });
-}
+});

@@ -24,7 +24,7 @@ function recipe(folder: Folder, program: string, target: string): string | undef
 
 /** The text of the script or target that a command names. Null if the project has none of that name. */
 export function taskText(folder: Folder, command: string): string | null | undefined {
-  const [, program, target] = /^(make|just)(?: -[\w-]+)* ([\w-]+)/.exec(command) ?? [];
+  const [, program, target] = /^(make|just)(?: -[\w-]+)* ([\w:-]+)/.exec(command) ?? [];
   if (program && target) return recipe(folder, program, target) ?? null;
   const file = /^(?:(?:ba)?sh |\.\/|(?=(?:bin|scripts?)\/))([\w./-]+)/.exec(command)?.[1];
   if (file) return /\b(gradlew|mvnw)$/.test(file) ? undefined : folder.text(file).replace(/^\s*#.*/gm, '') || null;
@@ -77,7 +77,7 @@ export const tasks: Ecosystem = {
   name: 'tasks',
   manifest: /^((GNU)?makefile(\.am)?|\.?justfile|Taskfile\.ya?ml|(CLAUDE|AGENTS)\.md|\.github\/|\.gitlab-ci\.yml)$/i,
   code: /$^/,
-  runner: /^(bats|prove|busted|ctest|tox|nox)\b/,
+  runner: /^(bats|prove|busted)\b/,
   test(folder) {
     const script = folder.has('script/test', 'scripts/test', 'scripts/test.sh', 'run-tests.sh', 'run_tests.sh');
     const taskfile = folder.find(/^Taskfile\.ya?ml$/i);
@@ -86,7 +86,11 @@ export const tasks: Ecosystem = {
       found(folder, taskfile && /^ {2}test:/m.test(folder.text(taskfile)) && taskfile, 'task test') ??
       found(folder, script && folder.text(script) && script, `./${script}`) ??
       found(folder, recipe(folder, 'make', 'check') && folder.find(MAKEFILE), 'make check') ??
-      found(folder, folder.has('Makefile.am'), 'make check')
+      found(
+        folder,
+        folder.has('Makefile.am'),
+        `${folder.has('Makefile') ? '' : 'autoreconf -i && ./configure && '}make check`,
+      )
     );
   },
 };
