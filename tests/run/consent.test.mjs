@@ -82,9 +82,19 @@ test('with nobody there, a design approval becomes a logged ruling', async () =>
   expect(editor.pawl('done over').out).toMatch(/complete.*rulings/);
 });
 
-test("only Pawl's harmless commands, standing alone, are pre-approved", async () => {
+test("only Pawl's commands that run nothing are pre-approved, alone or chained", async () => {
   const editor = claudeEditor(makeProject());
-  for (const line of ['pawl next', 'pawl done "it is `x`; fine"'.replaceAll('"', "'"), 'pawl lint docs/a.md --json']) {
+  for (const line of [
+    'pawl next',
+    'pawl done "it is `x`; fine"'.replaceAll('"', "'"),
+    'pawl lint docs/a.md --json',
+    'pawl help',
+    'pawl report 2>&1 | head -40',
+    'pawl lint a.md; pawl status',
+    'cd test && pawl start feature',
+    'pawl config get guard',
+    'pawl finish --help',
+  ]) {
     expect((await editor.classify(line)).permission, line).toBe('allow');
   }
   for (const line of [
@@ -96,6 +106,12 @@ test("only Pawl's harmless commands, standing alone, are pre-approved", async ()
     'A=1 pawl next',
     'pawl worktree',
     'pawl next &',
+    'pawl next && pawl check',
+    'pawl config set testCommand ls',
+    'cd /tmp && pawl next',
+    'pawl next | head /etc/passwd',
+    'pawl $X',
+    'pawl drive',
   ]) {
     expect((await editor.classify(line)).permission, line).toBeUndefined();
   }
@@ -109,4 +125,58 @@ test('PAWL=off and /pawl:off silence the hooks', async () => {
   expect((await editor.start('compact')).context).toBe('');
   await editor.prompt('/pawl:on');
   expect((await editor.start('compact')).context).toContain('poteto-mode');
+});
+
+test('code is held until the yes, and one dialog shows the design', async () => {
+  const editor = claudeEditor(makeProject());
+  await editor.shell('pawl start brainstorming-small');
+  expect(await editor.write('src/cart.js', '1')).toMatchObject({
+    ran: false,
+    reason: expect.stringContaining('approves the design'),
+  });
+  expect((await editor.shell('echo 1 > src/cart.js')).ran).toBe(false);
+  expect((await editor.write('docs/notes.md', 'Notes.')).ran).toBe(true);
+  await editor.shell('pawl done "Totals are kept in cents."');
+  expect((await editor.shell('pawl approve', { yes: true })).reason).toContain('Totals are kept in cents.');
+  expect((await editor.write('src/cart.js', '1')).ran).toBe(true);
+});
+
+test('with nobody there, code is not held', async () => {
+  const editor = claudeEditor(makeProject(), { attended: false });
+  await editor.shell('pawl start brainstorming-small');
+  expect((await editor.write('src/cart.js', '1')).ran).toBe(true);
+});
+
+test('the yes to a spec follows it into the run that builds it, where an edit voids it', async () => {
+  const { editor } = await awaitingApproval();
+  expect((await editor.shell('pawl approve', { yes: true })).reason).toContain('The cart adds up its lines.');
+  await editor.shell('pawl done over');
+  expect((await editor.stop()).notice).toBe('Pawl: design ended, with no code changed · 2/2 steps');
+  await editor.shell('pawl start feature');
+  expect(editor.next().state).toBe('active');
+  await editor.write(SPEC, '# Cart\n\nThe cart subtracts.\n');
+  expect(editor.next()).toMatchObject({ state: 'waiting', need: { code: 'approval', move: 'user' } });
+  await editor.prompt('/pawl:approve');
+  expect(editor.next().state).toBe('active');
+});
+
+test('a run grows into a larger one and keeps its change', async () => {
+  const editor = claudeEditor(makeProject());
+  const { run } = editor.json('start bug-fix cart');
+  await editor.write('src/cart.js', '1');
+  expect(editor.pawl('start feature')).toMatchObject({ code: 1, err: expect.stringContaining('--grow') });
+  expect(editor.json('start feature --grow')).toMatchObject({ run, state: 'active', step: { id: 'shape-it' } });
+  expect(editor.json('start brainstorming-small')).toMatchObject({ run, step: { id: 'design' } });
+  expect(editor.json('report')).toMatchObject({ run, source: 'brainstorming-small', goal: 'cart' });
+  expect(editor.json('report --list').runs).toHaveLength(1);
+});
+
+test('the status comes as one line for a status bar, and from the hook when it is typed', async () => {
+  const project = makeProject();
+  const editor = claudeEditor(project);
+  expect(project.pawl('status --line').out).toBe('');
+  await editor.shell('pawl start feature');
+  expect(project.pawl('status --line').out).toMatch(/^Pawl: active · 0\/\d steps · shape-it\n$/);
+  const { notice, hold } = await editor.prompt('/pawl:status');
+  expect(notice + hold).toMatch(/open +shape-it/);
 });

@@ -8,13 +8,13 @@ import { digestAt } from '../../core/run/step-document';
 import { oneLine } from '../../lib/text/excerpt';
 import { howToAsk } from './asking';
 
-/** A design's approved documents go on to the run that builds it, so that an edit voids the yes there too. */
-export const agreedIn = (design: Run | undefined): RunRecord[] =>
-  design && endedWithNoCode(design)
-    ? [...design.closed.values()].flatMap(({ approved }) =>
-        approved ? [{ type: 'agreed' as const, ...approved }] : [],
-      )
-    : [];
+/** Approved documents go on with the work, so that an edit voids the yes under later steps too. */
+export const approvedIn = (run: Run): RunRecord[] =>
+  [...run.closed.values()].flatMap(({ approved }) => (approved ? [{ type: 'agreed' as const, ...approved }] : []));
+
+/** The same, from a run that only designed what the next one builds. */
+export const agreedIn = (earlier: Run | undefined): RunRecord[] =>
+  earlier && endedWithNoCode(earlier) ? approvedIn(earlier) : [];
 
 export function editedSinceAgreed(run: Run, facts: Facts): Need | undefined {
   const latest = new Map(entriesOf(run, 'agreed').map(({ path, digest }) => [path, digest]));

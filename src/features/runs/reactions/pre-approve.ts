@@ -34,7 +34,8 @@ export const approveOwnCommands = reaction('record', ['before-shell'], ({ comman
   const harmless =
     plain &&
     commands.filter(({ words }) => words[0] === 'cd').length < 2 &&
-    stages.every((stage) => stage && runsNothing(stage, facts));
+    stages.every(Boolean) &&
+    commands.every((each) => runsNothing(each, facts));
   return harmless ? { permission: 'allow' } : undefined;
 });
 
