@@ -1,4 +1,5 @@
 import type { Entry } from '../core/content/catalog';
+import type { AgentProgram } from '../system/agents/program';
 import type { Env } from '../system/plugin/folders';
 
 /** The root `plugin.json`. */
@@ -26,6 +27,7 @@ export interface HostSetUp {
   readonly name: string;
   /** The generated files by path: text as it is, anything else as JSON. */
   readonly manifests: (plugin: PluginInfo, entries: readonly Entry[]) => Readonly<Record<string, string | object>>;
+  readonly program: AgentProgram;
   readonly isPresent: (env: Env) => boolean;
   /** Each returns one line for the user. Doing either twice changes nothing. */
   readonly install: (env: Env) => string;

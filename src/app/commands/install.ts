@@ -1,30 +1,59 @@
+import { supportedVersion } from '../../hosts/programs';
 import type { HostSetUp } from '../../hosts/set-up';
-import { UsageError } from '../../lib/problem/errors';
-import type { Command } from '../../system/cli/command';
-import type { Env } from '../../system/plugin/folders';
+import { messageOf, UsageError } from '../../lib/problem/errors';
+import type { Call, Command, Outcome } from '../../system/cli/command';
 import { setUps } from '../set-ups';
 
-function hostsFor(name: string | undefined, env: Env): readonly HostSetUp[] {
-  const hosts = setUps.filter((host) => (name ? host.name === name : host.isPresent(env)));
-  if (hosts.length > 0) return hosts;
-  const cause = name
-    ? `There is no host ${name}.`
-    : 'No editor was found: `claude` is not on the PATH, and Cursor has no folder.';
-  throw new UsageError(
-    `${cause} The hosts are ${setUps.map((host) => host.name).join(' and ')}: \`pawl install claude\`.`,
-  );
+const NAMES = setUps.map(({ name }) => name).join(', ');
+
+/** One host's failure does not keep the others from their turn. */
+function forEachHost({ args: [name], runtime: { env } }: Call, act: (host: HostSetUp) => string): Outcome {
+  const chosen = setUps.filter((host) => (name ? host.name === name : host.isPresent(env)));
+  if (chosen.length === 0)
+    throw new UsageError(`${name ? `There is no host ${name}` : 'No editor was found'}. The hosts are ${NAMES}.`);
+  const hosts = chosen.map((host) => {
+    try {
+      return { host: host.name, ok: true, result: act(host) };
+    } catch (error) {
+      if (chosen.length === 1) throw error;
+      return { host: host.name, ok: false, result: `${host.name}: ${messageOf(error)}` };
+    }
+  });
+  const text = hosts.map(({ result }) => result).join('\n');
+  return { code: hosts.every(({ ok }) => ok) ? 0 : 2, json: { hosts }, text, verbatim: true };
 }
 
-const setUpCommand = (name: 'install' | 'uninstall', summary: string): Command => ({
-  name,
+function installIn(host: HostSetUp, { flag, runtime: { env, cwd } }: Call): string {
+  supportedVersion(host, env);
+  const { offers = [] } = host;
+  const accepted = offers.filter((offer) => flag(offer.flag));
+  // Accepting an offer does not replace an installation that came from a marketplace.
+  const lines = accepted.length > 0 && host.installedAt(env) ? [] : [host.install(env)];
+  lines.push(...accepted.map(({ accept }) => accept(env)), ...(host.obstacles?.(env, cwd) ?? []));
+  const open = offers.filter(({ isOpen }) => isOpen(env));
+  return [
+    ...lines,
+    ...open.map((offer) => `Optional: \`pawl install ${host.name} --${offer.flag}\` ${offer.about}`),
+  ].join('\n');
+}
+
+const HOST = `HOST is one of ${NAMES}; without it, each one that is found.`;
+
+export const install: Command = {
+  name: 'install',
   effect: 'runs',
   usage: '[HOST]',
-  summary: `${summary} HOST is claude or cursor; without it, each one that is found.`,
-  run({ args: [host], runtime: { env } }) {
-    const hosts = hostsFor(host, env).map((each) => ({ host: each.name, result: each[name](env) }));
-    return { json: { hosts }, text: hosts.map(({ result }) => result).join('\n') };
-  },
-});
+  summary: `Register a stable copy of Pawl with an editor. ${HOST}`,
+  options: Object.fromEntries(
+    setUps.flatMap(({ name, offers = [] }) => offers.map(({ flag, about }) => [flag, `For ${name}: ${about}`])),
+  ),
+  run: (call) => forEachHost(call, (host) => installIn(host, call)),
+};
 
-export const install = setUpCommand('install', 'Register a stable copy of Pawl with an editor.');
-export const uninstall = setUpCommand('uninstall', 'Remove Pawl from an editor.');
+export const uninstall: Command = {
+  name: 'uninstall',
+  effect: 'runs',
+  usage: '[HOST]',
+  summary: `Remove Pawl from an editor. ${HOST}`,
+  run: (call) => forEachHost(call, (host) => host.uninstall(call.runtime.env)),
+};

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { UsageError } from '../../lib/problem/errors';
 import { type Env, homeFolder } from '../../system/plugin/folders';
-import { copyPlugin } from '../copy-plugin';
+import { copyPlugin, removePlugin } from '../copy-plugin';
 import type { HostSetUp } from '../set-up';
 import { cursorManifests } from './manifests';
+import { cursorProgram } from './program';
 
 const cursorFolder = (env: Env): string => join(homeFolder(env), '.cursor');
 const localCopy = (env: Env): string => join(cursorFolder(env), 'plugins', 'local', 'pawl');
@@ -15,7 +16,8 @@ function found(env: Env): 'nothing' | 'link' | 'clone' | 'copy' {
   const stat = fs.lstatSync(localCopy(env), { throwIfNoEntry: false });
   if (!stat) return 'nothing';
   if (stat.isSymbolicLink()) return 'link';
-  return fs.existsSync(join(localCopy(env), '.git')) ? 'clone' : 'copy';
+  const has = (path: string): boolean => fs.existsSync(join(localCopy(env), path));
+  return has('.git') ? 'clone' : has('hooks') || has('.cursor-plugin') ? 'copy' : 'nothing';
 }
 
 function refuseClone(env: Env): void {
@@ -31,18 +33,21 @@ function fault(env: Env): string | undefined {
     (path) => !fs.existsSync(join(folder, path)),
   );
   if (missing) return `lacks ${missing}`;
-  const { stdout } = spawnSync(process.execPath, [join(folder, 'hooks/run.cjs'), 'cursor'], {
+  const { stdout, stderr } = spawnSync(process.execPath, [join(folder, 'hooks/run.cjs'), 'cursor'], {
     env: { ...env, PAWL: 'on' },
     input: JSON.stringify({ hook_event_name: 'sessionStart' }),
     encoding: 'utf8',
     timeout: 30_000,
   });
-  return stdout?.includes('additional_context') ? undefined : 'has a hook that does not answer';
+  return stdout?.includes('additional_context') && !stderr
+    ? undefined
+    : `has a hook that does not answer (${stderr.trim()})`;
 }
 
 export const cursorSetUp: HostSetUp = {
   name: 'cursor',
   manifests: cursorManifests,
+  program: cursorProgram,
   isPresent: (env) => fs.existsSync(cursorFolder(env)),
 
   installedAt(env) {
@@ -55,15 +60,16 @@ export const cursorSetUp: HostSetUp = {
   install(env) {
     refuseClone(env);
     if (found(env) === 'link') fs.unlinkSync(localCopy(env));
-    return copyPlugin(localCopy(env))
-      ? `Installed Pawl in Cursor, at ${localCopy(env)}. Reload the window to start it.`
+    const lines = [`Installed Pawl in Cursor, at ${localCopy(env)}. Reload the window to start it.`];
+    return copyPlugin(localCopy(env), (note) => lines.push(note))
+      ? lines.join('\n')
       : 'Pawl is already installed in Cursor.';
   },
 
   uninstall(env) {
     refuseClone(env);
     if (found(env) === 'nothing') return 'Pawl is not installed in Cursor.';
-    fs.removeSync(localCopy(env));
-    return 'Removed Pawl from Cursor. Run ledgers and settings are kept.';
+    if (found(env) === 'link') fs.unlinkSync(localCopy(env));
+    return `Removed Pawl from Cursor. Run ledgers and settings are kept.${removePlugin(localCopy(env))}`;
   },
 };
