@@ -50,6 +50,14 @@ test("what the session wrote may be written over or cleared; the user's only cop
   expect(guardIn(project, Date.now() - 60_000)('rm .pawl/runs/one/ledger.jsonl')).toHaveLength(1);
 });
 
+test("`git clean` reaches Pawl's record only with a second `-f`", () => {
+  const project = makeProject({ '.gitignore': '.pawl/runs/\n', '.pawl/config.yaml': '' });
+  project.write({ '.pawl/runs/one/ledger.jsonl': '{}' });
+  project.git('init', '-q', '.pawl/runs');
+  const lines = ['git clean -fdx', 'git clean -ffdx', 'git clean -xdf --force'];
+  expect(lines.map((line) => guardIn(project)(line).length)).toEqual([0, 1, 1]);
+});
+
 test('an ignored folder may go if the build makes it, whatever its name', () => {
   const project = makeProject({
     '.gitignore': 'web\nmine\n*.md\n',

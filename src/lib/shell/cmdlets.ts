@@ -87,7 +87,7 @@ const CMDLETS: readonly (readonly [string, string, (bound: Bound) => string[]])[
     'invoke-expression iex',
     'command',
     ({ get, texts, read }) => {
-      const [code] = texts('command');
+      const code = texts('command').join(' ');
       return !code ? ['sh'] : code.startsWith('$') ? ['eval', ...get('command')] : [read(code)];
     },
   ],

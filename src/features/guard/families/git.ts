@@ -78,8 +78,10 @@ const clean: Verb = ({ has, values, operands }, call) => {
   const kept = values('-e --exclude').map((pattern) => `--exclude=${pattern}`);
   const named = operands.some((path) => /[$`{]/.test(path)) ? [] : operands;
   const listed = ask(call, 'clean', '-nd', ...options, ...kept, '--', ...named);
-  const paths = listed?.split('\n').flatMap((line) => /^Would remove (.*?)\/?$/.exec(line)?.[1] ?? []);
-  const spare = listed === '' || (paths?.length && paths.every((path) => path[0] !== '"' && !lossAt(call, path, true)));
+  const spare = listed?.split('\n').every((line) => {
+    const path = /^Would remove ([^"].*?)\/?$/.exec(line)?.[1];
+    return path ? !lossAt(call, path, true) : line === '' || line.startsWith('Would skip');
+  });
   return spare ? [] : discard('deletes untracked files');
 };
 
