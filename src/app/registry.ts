@@ -21,9 +21,7 @@ import { worktreesFeature } from '../features/worktrees/feature';
 import type { Feature } from '../system/feature';
 import { registerRecords } from '../system/ledger/formats';
 import { adapters } from './adapters';
-import { compile } from './commands/compile';
-import { doctor } from './commands/doctor';
-import { install, uninstall } from './commands/install';
+import { setUpFeature } from './commands/feature';
 
 export const registry: Registry<Feature> = {
   hosts: adapters,
@@ -48,8 +46,7 @@ export const registry: Registry<Feature> = {
     evalFeature,
     reportFeature,
     ...new Set(adapters.flatMap(({ feature }) => feature ?? [])),
-    // These need the list of hosts, which no feature may import.
-    { name: 'set-up', commands: [compile, doctor, install, uninstall] },
+    setUpFeature,
   ],
 };
 

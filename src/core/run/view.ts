@@ -137,7 +137,7 @@ export function viewText(view: View, facts: Facts, withGuidance = true): string 
     `Pawl ${step.id}${step.kind === 'step' ? '' : ` (${step.kind})`}: ${step.title}`,
     ...(withGuidance && guidance ? [guidance] : []),
     ...missing,
-    ...(dispatch ? [`${facts.host.agentTool} input: ${JSON.stringify(dispatch)}`] : []),
+    ...(dispatch ? [`${facts.host.agentTool} input: ${JSON.stringify(facts.host.agentArguments(dispatch))}`] : []),
     ...(resume ? [`Better: send that prompt to agent ${resume}, which knows the task.`] : []),
     ...warnings,
   ].join('\n');
