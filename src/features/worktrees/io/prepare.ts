@@ -5,7 +5,7 @@ import type { Repo } from '../../../core/run/code';
 import { readText } from '../../../system/files';
 import { noteOrigin, originOf, uncommittedPaths } from '../../../system/git/worktrees';
 import type { Env } from '../../../system/plugin/folders';
-import { runCheck } from '../../../system/run-check';
+import { runProgram } from '../../../system/process/run';
 
 /** The first file of each ecosystem that is present decides how its dependencies are installed. */
 const INSTALLERS: readonly Readonly<Record<string, string>>[] = [
@@ -44,7 +44,7 @@ export interface Ran {
 }
 
 export async function runIn(root: string, command: string, env: Env): Promise<Ran> {
-  const { exit, output } = await runCheck(command, { cwd: root, root, env });
+  const { exit, output } = await runProgram(command, { cwd: root, root, env });
   return { command, exit, tail: outputTail(output) };
 }
 
