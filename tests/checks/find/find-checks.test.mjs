@@ -83,7 +83,9 @@ test.each([
 });
 
 test('CMake configures and builds in a folder that ignores itself, with the tests switched on', () => {
-  const options = ['A_BUILD_TESTS', 'A_FUZZ_TESTS', 'A_UTILS', 'A_VALGRIND'].map((name) => `option(${name} "x" OFF)\n`);
+  const options = ['A_BUILD_TESTS', 'A_FUZZ_TESTS', 'DISABLE_TESTS', 'ENABLE_SSL_TESTS', 'A_UTILS', 'A_VALGRIND'].map(
+    (name) => `option(${name} "x" OFF)\n`,
+  );
   const tree = {
     'CMakeLists.txt': `${CMAKE}${options.join('')}if(A_UTILS)\nadd_library(u u.c)\nendif()`,
     'tests/CMakeLists.txt': 'if (A_UTILS)\nendif()\nif(A_VALGRIND)\nendif()',
@@ -96,6 +98,13 @@ test('CMake configures and builds in a folder that ignores itself, with the test
     'cmake --build .pawl-build -j 4',
     'ctest --test-dir .pawl-build --output-on-failure',
   ]);
+});
+
+test.each([
+  ['A_DEV', 'option(A_DEV "Build tests, and warn more" OFF)'],
+  ['A_CPP_BUILD_TESTS', 'cmake_dependent_option(A_CPP_BUILD_TESTS\n  "x" OFF\n  "TOP" OFF)'],
+])('CMake is given %s', (name, option) => {
+  expect(main({ 'CMakeLists.txt': CMAKE + option })).toContain(` -D${name}=ON `);
 });
 
 describe('instructions', () => {

@@ -8,8 +8,9 @@ import { task } from './tasks';
 const topmost = (name: RegExp) => (folder: Folder) => folder.upward().findLast((each) => each.find(name));
 const nearest = (name: RegExp) => (folder: Folder) => folder.upward().find((each) => each.find(name));
 const JVM = /\.(java|kts?|scala|groovy)$/;
+const ERLANG = /\.[eh]rl$/;
 
-const isCargoWorkspace = (folder: Folder): boolean => /^\s*\[workspace[\].]/m.test(folder.text('Cargo.toml'));
+const isCargoWorkspace = (folder: Folder): boolean => /^[ \t]*\[workspace[\].]/m.test(folder.text('Cargo.toml'));
 const cargoScope = (folder: Folder): string => (isCargoWorkspace(folder) ? ' --workspace' : '');
 
 const cargo: Ecosystem = {
@@ -152,6 +153,11 @@ export const ECOSYSTEMS: readonly Ecosystem[] = [
   ...[python, cargo, go, gradle, maven, dotnet, ruby, php, dart, node, deno, cmake, meson],
   simple('sbt', /^build\.sbt$/, JVM, 'sbt test'),
   simple('mix', /^mix\.exs$/, /\.(exs?|h?eex)$/, 'mix test'),
+  simple('erlang', /^erlang\.mk$/, ERLANG, 'make tests'),
+  simple('rebar', /^rebar\.config$/, ERLANG, 'rebar3 do eunit,ct'),
+  simple('cabal', /\.cabal$|^cabal\.project$/, /\.hs$/, 'cabal test all'),
+  simple('lein', /^project\.clj$/, /\.clj[cs]?$/, 'lein test'),
+  simple('dune', /^dune-project$/, /\.mli?$/, 'dune test'),
   simple('swift', /^Package\.swift$/, /\.swift$/, 'swift test'),
   simple('zig', /^build\.zig$/, /\.zig$/, 'zig build test'),
   { ...simple('bazel', BAZEL, /\.bzl$|^BUILD(\.bazel)?$/, 'bazel test //...'), owner: topmost(BAZEL) },

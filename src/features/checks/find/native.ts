@@ -4,19 +4,20 @@ import type { Folder } from './folder';
 const CODE = /\.([ch](c|h|pp|xx)?|cu|mm?|f90)$/;
 const BUILD = '.pawl-build';
 const MESON = 'meson setup .pawl-meson && meson test -C .pawl-meson --print-errorlogs';
-const TEST_OPTION = /^([a-z\d]+_)?((build|enable|with)_?([a-z\d]+_)?)?(unit_?)?test(s|ing)?$/i;
+const TEST_OPTION = /^([a-z\d]+_){0,2}(build|enable|with)_?(unit_?)?test(s|ing)?$|^([a-z\d]+_)?(unit_?)?test(s|ing)?$/i;
 
 /** The options that are off by default and build tests, or a library of the project's own that has tests. */
 function testOptions(folder: Folder): string[] {
   const tests = folder.text('tests/CMakeLists.txt') + folder.text('test/CMakeLists.txt');
   const text = [folder, ...(tests ? [] : folder.children())].map((each) => each.text('CMakeLists.txt')).join('\n');
-  const off = [...text.matchAll(/^\s*\w*option\s*\(\s*(\w+)\s+"[^"]*"\s*(?:OFF|FALSE|NO|0)?\s*\)/gim)];
-  return off.flatMap(([, name = '']) => {
+  const off = [...text.matchAll(/^[ \t]*\w*option\s*\(\s*(\w+)\s+"([^"]*)"\s*(?:(?:OFF|FALSE|NO|0)\b|\))/gim)];
+  return off.flatMap(([, name = '', help = '']) => {
     const guard = `if\\s*\\(\\s*${name}\\s*\\)`;
     const library = new RegExp(`${guard}((?!endif|find_)[^]){0,600}add_library`, 'i');
-    const wanted = TEST_OPTION.test(name)
-      ? !/fuzz|perf|bench|cuda|gpu|long|slow|install|system/i.test(name)
-      : new RegExp(guard, 'i').test(tests) && library.test(text);
+    const wanted =
+      TEST_OPTION.test(name) || /^(build|enable) (the )?(unit )?tests(\W*$|,)/i.test(help)
+        ? !/disable|skip|(^|_)no_|fuzz|perf|bench|cuda|gpu|long|slow|install|system/i.test(name)
+        : new RegExp(guard, 'i').test(tests) && library.test(text);
     return wanted ? `-D${name}=ON` : [];
   });
 }

@@ -9,8 +9,8 @@ const MOST_CALLS = 40;
 
 export const TASK_NAMES: Readonly<Record<Job, readonly string[]>> = {
   test: 'test tests test:run test:ci test-ci test:once test:all test-all test:unit test-unit unit spec'.split(' '),
-  lint: 'lint lint:check lint:ci check:lint test:lint eslint'.split(' '),
-  types: 'typecheck type-check check-types check:types types:check test:types lint:types mypy'.split(' '),
+  lint: 'lint lint:check lint:ci lint:all check:lint test:lint eslint'.split(' '),
+  types: 'typecheck type-check typecheck:all check-types check:types types:check test:types lint:types mypy'.split(' '),
 };
 
 /** A target's recipe, after a call for each target that it depends on. */
@@ -19,7 +19,7 @@ function recipe(folder: Folder, program: string, target: string): string | undef
   const head = `^@?(?:[\\w-]+ )*${target}(?: +[^:\\n]*)?::?(?!=)(.*)((?:\\n(?:[\\t #].*|if.*|else|endif|$))*)`;
   const [, needs, lines] = new RegExp(head, 'm').exec(text) ?? [];
   const calls = needs?.replace(/#.*/, '').match(/[\w-]+/g) ?? [];
-  return lines?.replace(/^\s*(#.*|[@-]+)/gm, '').concat(...calls.map((each) => `\n${program} ${each}`));
+  return lines?.replace(/^[ \t]*(#.*|[@-]+)/gm, '').concat(...calls.map((each) => `\n${program} ${each}`));
 }
 
 /** The text of the script or target that a command names. Null if the project has none of that name. */
@@ -27,7 +27,7 @@ export function taskText(folder: Folder, command: string): string | null | undef
   const [, program, target] = /^(make|just)(?: -[\w-]+)* ([\w:-]+)/.exec(command) ?? [];
   if (program && target) return recipe(folder, program, target) ?? null;
   const file = /^(?:(?:ba)?sh |\.\/|(?=(?:bin|scripts?)\/))([\w./-]+)/.exec(command)?.[1];
-  if (file) return /\b(gradlew|mvnw)$/.test(file) ? undefined : folder.text(file).replace(/^\s*#.*/gm, '') || null;
+  if (file) return /\b(gradlew|mvnw)$/.test(file) ? undefined : folder.text(file).replace(/^[ \t]*#.*/gm, '') || null;
   const name = SCRIPT_RUNNER.exec(command)?.[1];
   if (!name) return undefined;
   const scripts = command.startsWith('deno')
