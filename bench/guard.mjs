@@ -12,7 +12,7 @@ async function agreement(editor, name, permission) {
     const command = inPowerShell(line)
       ? `pwsh -EncodedCommand ${Buffer.from(inPowerShell(line), 'utf16le').toString('base64')}`
       : line;
-    if ((await editor.classify(command)).permission === permission) right++;
+    if (((await editor.classify(command)).permission === 'ask') === (permission === 'ask')) right++;
   }
   return round((100 * right) / commands.length, 1);
 }

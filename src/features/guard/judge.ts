@@ -91,7 +91,7 @@ export type CheckCommands = (args: readonly string[], folder: string) => readonl
 /** What a shell line would do that cannot be undone. Nothing in the line is run. */
 export function judge(line: string, cwd: string, disk: Disk, checks: CheckCommands = () => [], depth = 0): Risk[] {
   const { commands, unread } = readLine(line);
-  noteLine(line, cwd, disk);
+  noteLine([line, ...commands.map(({ words }) => words.join(' '))].join('\n'), cwd, disk);
   const hidden = (call: Call): Risk[] => {
     if (depth >= MAX_DEPTH || call.remote || rehearses(call)) return [];
     const [verb, ...rest] = call.args.filter((word) => word !== '--json');

@@ -141,7 +141,7 @@ const SECRETS: readonly (readonly [RegExp, IsSecret])[] = [
 
 /** Every pattern above needs one of these. Compiling them all would cost a hook milliseconds for one short line. */
 const HINT =
-  /[:=|]|[^ -~]|[\w-]{15}|bearer|mysql|maria|mongo|redis|login|identified|pass|secret|token|key|sig|eyJ|\.com\//i;
+  /:\/\/|[^\s -~]|[\w-]{15}|auth|cookie|curl|pwd|salt|credential|bearer|mysql|maria|mongo|redis|login|identified|pass|secret|token|key|sig|eyJ|\.com\//i;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours begin with one.
 const COLOUR = /(?:\x1b|\\u001b)\[[\d;]{0,30}[mK]/g;
