@@ -49,9 +49,18 @@ export interface Folder {
 export const fieldsOf = (value: unknown): Readonly<Record<string, unknown>> =>
   typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
 
+/** The parser that takes comments and half-written files is loaded only when it is needed. */
+function readJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return parse(text);
+  }
+}
+
 export function rootFolder(files: ProjectFiles): Folder {
   const text = once((path: string) => (files.read(path) ?? '').replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
-  const json = once((path: string) => fieldsOf(parse(text(path))));
+  const json = once((path: string) => fieldsOf(readJson(text(path))));
   const list = once((dir: string) => (/^(\.\.|\/)/.test(dir) ? [] : files.list(dir).toSorted()));
   const open = once((dir: string): Folder => {
     const path = (name: string): string => posix.join(dir, name).replace(/\/$/, '');
