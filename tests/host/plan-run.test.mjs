@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { bash, newText } from '../support/drive.mjs';
-import { BACKGROUND, dispatched, driveHost, implementerTurns, notices, obedient, readBrief } from '../support/host.mjs';
+import { BACKGROUND, dispatched, driveHost, implementerTurns, notices, obedient } from '../support/host.mjs';
 import { PLAN_PATH, planText } from '../support/plans.mjs';
 import { makeProject, NODE_PROJECT } from '../support/project.mjs';
 
@@ -13,17 +13,18 @@ test.each([
     env: background ? BACKGROUND : {},
     script: [bash(`pawl start ${PLAN_PATH}`), ...obedient({ background })],
     agents: {
-      'task-1-implement': [readBrief, ...implementerTurns(project.root, 1)],
-      'task-2-implement': [readBrief, ...implementerTurns(project.root, 2)],
-      '-review.md': [readBrief, 'VERDICT: pass'],
+      'task-1-implement': implementerTurns(project.root, 1),
+      'task-2-implement': implementerTurns(project.root, 2),
+      '-review.md': ['VERDICT: pass', 'VERDICT: pass'],
     },
   });
   expect(dispatched(result)).toEqual([
-    ...['task-1 implement', 'task-1 spec-review', 'task-1 quality-review'],
-    ...['task-2 implement', 'task-2 spec-review', 'task-2 quality-review'],
+    ...['task-1 implement', 'task-1 spec-review', 'task-2 implement', 'task-2 spec-review'],
     'final-review',
   ]);
-  expect(project.json('status').state).toBe('complete');
+  const { state, caveats, verdicts } = project.json('status');
+  expect([state, caveats]).toEqual(['complete', []]);
+  expect(verdicts.map(({ review }) => review)).toEqual(['spec', 'quality', 'spec', 'quality', 'final']);
   expect(notices(result).at(-1)).toContain('Pawl: complete');
   expect(project.read(PLAN_PATH)).not.toContain('[ ]');
 

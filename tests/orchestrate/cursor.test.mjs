@@ -24,5 +24,5 @@ test.each(Object.keys(BUILDS))('a unit is built, verified and closed on a Cursor
     expect((await verifier.shell(`${command} "CHECKED: tests" "VERDICT: pass"`)).output).toContain('Recorded');
     return 'CHECKED: tests\nVERDICT: pass';
   });
-  expect(editor.pawl('unit done tax').out).toContain('tax is done.');
+  expect(editor.pawl('unit done tax').all).toContain('tax is done.');
 });

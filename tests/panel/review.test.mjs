@@ -8,6 +8,7 @@ const CODE = 'const a = 1;\nconst b = 2;\nconst c = a / 0;\nconst d = 4;\n';
 function changed(review = { panel: ['claude-a'] }, files = { 'src/a.js': CODE }) {
   const project = makeProject({ 'README.md': 'Shop\n', '.gitignore': '*.secret\n' });
   project.write(files);
+  project.git('add', '-N', '.');
   if (review) setReview(project, review);
   return project;
 }
@@ -172,6 +173,7 @@ describe('what is sent', () => {
       'moved.txt': 'moved-words\n'.repeat(10),
       'a.js': `use('${token}');\n`,
     });
+    project.git('add', '-N', 'a.js');
     const { json, requests } = await pawlWith(PASS, project, 'review --json');
     expect(promptOf(requests[0])).toContain("+use('[redacted]');");
     expect(JSON.stringify(requests)).not.toMatch(/-words|ghp_/);
@@ -222,10 +224,19 @@ describe('what is sent', () => {
     expect(first).toEqual({ ...second, cache_control: { type: 'ephemeral' } });
   });
 
-  test('one file that is too large is refused by name', async () => {
-    const { code, err, requests } = await pawlWith(PASS, changed(undefined, { 'lock.json': big(1, 20_000) }), 'review');
+  test('a change that needs too many requests is refused by name', async () => {
+    const project = changed({ panel: ['a'], maxRequestBytes: 30_000 }, { 'table.js': big(1, 20_000) });
+    const { code, err, requests } = await pawlWith(PASS, project, 'review');
     expect([code, requests.length]).toEqual([2, 0]);
-    expect(err).toContain('The diff of lock.json');
+    expect(err).toContain('without table.js');
+  });
+
+  test("the user's untracked files are named, and never sent", async () => {
+    const project = changed();
+    project.write({ 'payroll.csv': 'Kim,91000\n' });
+    const { err, requests } = await pawlWith(PASS, project, 'review');
+    expect(JSON.stringify(requests)).not.toMatch(/payroll|91000/);
+    expect(err).toContain('Untracked files are not sent: payroll.csv');
   });
 
   test('documents and a question are judged in place of a diff', async () => {

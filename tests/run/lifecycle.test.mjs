@@ -185,7 +185,6 @@ describe('git in mid-run', () => {
       '+++ b/test/f2.test.js',
     ]);
     await dispatch(editor, pass);
-    await dispatch(editor, pass);
     await editor.shell('npm test');
     expect(briefOf(project, editor.next().dispatch)).not.toContain('upstream.js');
   });

@@ -14,7 +14,7 @@ import {
 import { startedPlan } from '../support/started.mjs';
 
 test('a run says how many dispatches it takes, and --inline keeps the checks and the final review', async () => {
-  expect((await startedPlan()).started.output).toContain('7 dispatches (1 with --inline)');
+  expect((await startedPlan()).started.output).toContain('5 dispatches (1 with --inline)');
   const { editor } = await startedPlan({ flags: '--inline' });
   for (const n of [1, 2]) {
     expect(editor.next()).toMatchObject({ step: { id: `task-${n}`, kind: 'implement' } });
@@ -34,7 +34,6 @@ test('--batch gives tiny tasks one dispatch, and an edit to one keeps the others
     await self.shell([1, 2].map(checkCommand).join(' && '));
     return report;
   });
-  await dispatch(editor, pass);
   await dispatch(editor, pass);
   expect(editor.next().step.kind).toBe('check');
   project.write({ [PLAN_PATH]: project.read(PLAN_PATH).replace('x * 2', '2 * x') });
@@ -62,7 +61,7 @@ async function runLanes(editor, project, extra = () => ({})) {
   for (const [n, lane] of lanes.entries()) {
     await editor.agent(lane.dispatch, inLane(project, lane.dispatch, n + 1, extra(n)), { background: n === 0 });
   }
-  for (const kind of ['spec-review', 'quality-review', 'spec-review', 'quality-review']) {
+  for (const kind of ['spec-review', 'spec-review']) {
     expect(editor.next().step.kind).toBe(kind);
     await dispatch(editor, pass);
   }

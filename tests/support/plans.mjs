@@ -68,8 +68,16 @@ export const fail = () => '- [important] src/f1.js:1 The argument is not checked
 /** Dispatches whatever Pawl asks for next. */
 export const dispatch = (editor, work, options) => editor.agent(editor.next().dispatch, work, options);
 
-export async function buildTask(editor, n, options) {
-  for (const work of [implement(n), pass, pass]) await dispatch(editor, work, options);
+/** Passes both of a task's reviews. Where an agent can be continued, one reviewer gives the two verdicts. */
+export async function passReviews(editor, options) {
+  await dispatch(editor, pass, options);
+  const { step, dispatch: second } = editor.next();
+  if (step?.kind === 'quality-review') await editor.agent(second, pass, options);
 }
 
-export const briefOf = (project, { prompt }) => project.read(prompt.split('\n').at(-1));
+export async function buildTask(editor, n, options) {
+  await dispatch(editor, implement(n), options);
+  await passReviews(editor, options);
+}
+
+export const briefOf = (project, { prompt }) => project.read(prompt.split('\n')[1]);

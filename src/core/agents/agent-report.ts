@@ -1,15 +1,16 @@
 import { clip } from '../../lib/text/excerpt';
-import type { ReviewFinding } from '../ledger/parts';
 import type { RunEntry } from '../ledger/schema';
+import { readFindings } from './findings';
 
-export type AgentReport = Pick<RunEntry<'reported'>, 'text' | 'status' | 'noRed' | 'pass' | 'findings'>;
+export type AgentReport = Omit<RunEntry<'reported'>, 'type' | 'seq' | 'at' | 'agent' | 'tree' | 'head'>;
 
 const MAX_REPORT_CHARS = 1_000_000;
 const KEPT_CHARS = 4000;
 const MAX_FINDINGS = 100;
+const NOTHING = /^\W{0,3}(none|no|nothing|n\/a|not (needed|applicable))?\W{0,3}$|^(none|n\/a)\b/i;
 
 /** The agent's own lines, without emphasis. Fenced, quoted and indented text may be the code under review. */
-export function ownLines(message: string): string[] {
+function ownLines(message: string): string[] {
   let fence = '';
   return message.split(/\r\n?|\n/).flatMap((line) => {
     const marker = line.match(/^\s{0,9}(`{3,}|~{3,})/)?.[1];
@@ -18,7 +19,7 @@ export function ownLines(message: string): string[] {
   });
 }
 
-export function labelled(lines: readonly string[], label: string): string[] {
+function labelled(lines: readonly string[], label: string): string[] {
   const pattern = new RegExp(`^ {0,3}(?:#+ |- )?${label} ?[:：] *(.*)`, 'i');
   return lines.flatMap(
     (line) =>
@@ -47,20 +48,28 @@ export function readReport(message: string): AgentReport {
     message.length > KEPT_CHARS ? `${message.slice(0, KEPT_CHARS / 2)}\n…\n${message.slice(-KEPT_CHARS / 2)}` : message;
   // Half a report could hide a failure, so one past the limit has no verdict.
   const lines = message.length > MAX_REPORT_CHARS ? [] : ownLines(message);
-  const all = lines.flatMap((line): ReviewFinding[] => {
-    const [, severity, rest] =
-      line.match(/^\s{0,9}(?:[-*+]|\d{1,3}[.)]) {1,3}\*{0,2}\[(critical|important|minor)\]\*{0,2}:? *(.+)/i) ?? [];
-    if (!severity || !rest || /^(none|n\/a)\.?$/i.test(rest.trim())) return [];
-    return [{ severity: severity.toLowerCase() as ReviewFinding['severity'], text: clip(rest.trim(), 600) }];
-  });
+  const all = readFindings(lines);
   const verdict = single(labelled(lines, 'VERDICT'), ['pass', 'fail']);
   const status = single(labelled(lines, 'STATUS'), ['DONE_WITH_CONCERNS', 'DONE', 'NEEDS_CONTEXT', 'BLOCKED']);
   const [noRed] = labelled(lines, 'NO[-_ ]RED');
+  const said = (label: string): string[] =>
+    labelled(lines, label).flatMap((value) => (NOTHING.test(value) ? [] : [clip(value, 600)]));
+  const discoveries = said('DISCOVERY').slice(0, 20);
+  const [checked] =
+    said('CHECKED')
+      .at(-1)
+      ?.toLowerCase()
+      .match(/^(live|tests|types)\b/) ?? [];
+  const [loosens, proof] = [said('LOOSENS').at(-1), said('PROOF').at(-1)];
   return {
     text,
     findings: all.slice(0, MAX_FINDINGS),
     ...(verdict && { pass: verdict === 'pass' && all.every(({ severity }) => severity === 'minor') }),
     ...(status && { status }),
     ...(noRed && { noRed }),
+    ...(discoveries.length > 0 && { discoveries }),
+    ...(checked && { checked }),
+    ...(loosens && { loosens }),
+    ...(proof && { proof }),
   };
 }

@@ -3,26 +3,49 @@ import type { Facts } from '../run/facts';
 import type { Need, NeedKind, StepContext } from '../run/gate';
 import type { ModelRole } from '../run/host';
 import type { Position } from '../run/position';
-import { boundAt, FRESH_FROM_ROUND, implementersOf, roundsUsed } from './rounds';
+import { boundAt, FRESH_FROM_ROUND, implementersOf, partsLeft, reviewersOf, roundsUsed } from './rounds';
+
+export type Role = 'implementer' | 'reviewer';
 
 /** The host's Agent tool input, ready to pass on. */
 export interface AgentInput {
   readonly subagent_type: string;
-  readonly model: string;
+  /** Absent where the agent is to run on the caller's model. */
+  readonly model?: string | undefined;
   readonly description: string;
   readonly prompt: string;
 }
 
+/** The call that the current step is waiting for. */
 export interface Assignment {
   readonly context: StepContext;
   readonly need: Need & { readonly kind: NeedKind };
+  readonly role: Role;
+  readonly tier: ModelRole;
+  /** Which share of a large change it is for, from 1. */
+  readonly part: number;
   readonly briefPath: string;
   readonly input: AgentInput;
   /** An earlier implementer that knows the task. */
   readonly resume?: string;
 }
 
-function roleFor(context: StepContext, need: Need): ModelRole {
+export function agentInput(role: Role, tier: ModelRole, description: string, prompt: string, facts: Facts): AgentInput {
+  const model = facts.host.agentModel(facts.settings().models[tier] ?? facts.host.models[tier]);
+  return { subagent_type: facts.host.agentType(role), ...(model && { model }), description, prompt };
+}
+
+/** What the caller passes on. It is short, because the caller pays for each word twice. */
+export const pointerTo = (briefPath: string): string => `Read your brief and follow it:\n${briefPath}`;
+
+/** What the hook puts in the pointer's place. */
+export const wholeBrief = (briefPath: string, brief: string): string =>
+  `Follow this brief. It is whole, so you need not open its copy:\n${briefPath}\n\n${brief}`;
+
+export const dispatchLine = (input: AgentInput, facts: Facts): string =>
+  `${facts.host.agentTool} input: ${JSON.stringify(facts.host.agentArguments(input))}`;
+
+function tierFor(context: StepContext, need: Need): ModelRole {
   const { run, step } = context;
   if (need.review) return need.review === 'final' && run.start.source.kind === 'plan' ? 'hardest' : 'judgement';
   if (roundsUsed(context) + 1 >= FRESH_FROM_ROUND) return 'hardest';
@@ -31,26 +54,51 @@ function roleFor(context: StepContext, need: Need): ModelRole {
   return ladder[ladder.indexOf(step.implementer ?? 'code') + stuck] ?? 'hardest';
 }
 
-/** The subagent that the current step needs, if it needs one. */
-export function assignmentAt({ run, current }: Position, facts: Facts): Assignment | undefined {
+/** The first share that no reviewer has yet, else the first that has no pass. */
+function partDue(context: StepContext, { review }: Need): number {
+  if (!review) return 1;
+  const { tree } = context.facts.snapshot();
+  const left = partsLeft(context, review, tree);
+  const out = reviewersOf(context, review, tree).flatMap(({ part, report }) => (report ? [] : [part?.n]));
+  return left.find((n) => !out.includes(n)) ?? left[0] ?? 1;
+}
+
+/** The agent that the current step needs, if it needs one. */
+export function assignmentAt({ run, current }: Position, facts: Facts, wantedPart?: number): Assignment | undefined {
   if (!current || !(current.need.review || (current.need.work && current.step.implementer))) return undefined;
   const { step, need } = current;
   const context = { run, step, facts };
-  const role = roleFor(context, need);
-  const model = facts.settings().models[role] ?? facts.host.models[role];
-  const briefPath = join(facts.runFolder(run), `${step.id}-${need.kind}.md`);
+  const [role, tier] = [need.review ? 'reviewer' : 'implementer', tierFor(context, need)] as const;
+  const part = wantedPart ?? partDue(context, need);
+  const share = part > 1 ? `part-${part}-` : '';
+  const briefPath = join(facts.runFolder(run), `${step.id}-${share}${need.kind}.md`);
+  const name = need.kind.startsWith(step.id) ? need.kind : `${step.id} ${need.kind}`;
+  const input = agentInput(role, tier, part > 1 ? `${name}, part ${part}` : name, pointerTo(briefPath), facts);
   const earlier = need.review ? undefined : implementersOf(context).findLast(({ report }) => report);
-  // Only a host that reports on its agents gives an id by which one can be reached again.
   const canResume =
-    facts.host.can.showAgentResults &&
-    earlier?.model === model &&
+    facts.host.can.continueAgents &&
+    earlier?.model === (input.model ?? '') &&
     roundsUsed(context) + 1 < FRESH_FROM_ROUND &&
     earlier.seq > boundAt(run);
-  const input = {
-    subagent_type: facts.host.agentType(need.review ? 'reviewer' : 'implementer'),
-    model,
-    description: need.kind.startsWith(step.id) ? need.kind : `${step.id} ${need.kind}`,
-    prompt: `Read your brief and follow it:\n${briefPath}`,
+  return {
+    context,
+    need,
+    role,
+    tier,
+    part,
+    briefPath,
+    input,
+    ...(canResume && earlier.agent && { resume: earlier.agent }),
   };
-  return { context, need, briefPath, input, ...(canResume && earlier.agent && { resume: earlier.agent }) };
+}
+
+/** Whether one of the current step's agents is still out, so that there is nothing to announce yet. */
+export function agentsStillOut({ run, current }: Position, facts: Facts): boolean {
+  const calls = run.dispatches.filter(
+    ({ step, subject, seq }) => step === current?.step.key && !subject && seq > boundAt(run),
+  );
+  const latest = calls.at(-1);
+  if (!latest?.part) return latest?.agent !== undefined && !latest.report;
+  const ofPart = new Map(calls.flatMap((call) => (call.tree === facts.snapshot().tree ? [[call.part?.n, call]] : [])));
+  return [...ofPart.values()].some(({ report }) => !report);
 }

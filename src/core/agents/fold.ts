@@ -1,20 +1,21 @@
 import type { RunEntry } from '../ledger/schema';
 
-/** One request to a subagent, with its answer once the host has shown it. */
-export interface Dispatch extends Omit<RunEntry<'dispatched'>, 'type'> {
-  readonly agent?: string;
-  readonly report?: RunEntry<'reported'>;
+type Report = RunEntry<'reported'>;
+
+/** One request to an implementer, a reviewer, a verifier or a unit's owner, with its answer once there is one. */
+export interface AgentCall extends Omit<RunEntry<'dispatched'>, 'type'> {
+  readonly report?: Report;
+  readonly tokens?: number;
+  readonly ms?: number;
 }
 
 export type Verdict = Omit<RunEntry<'verdict'>, 'type'>;
 
-/** The part of a run that its agent calls make. */
 export interface Calls {
-  dispatches: Dispatch[];
+  dispatches: AgentCall[];
+  /** On the steps' own work. A verifier's verdict is read from its call. */
   verdicts: Verdict[];
 }
-
-type State = Calls & { readonly log: ReadonlyMap<string, readonly RunEntry[]> };
 
 export const noCalls = (): Calls => ({ dispatches: [], verdicts: [] });
 
@@ -23,50 +24,58 @@ export const copyOfCalls = ({ dispatches, verdicts }: Calls): Calls => ({
   verdicts: [...verdicts],
 });
 
-export function applyToCalls(state: State, entry: RunEntry): void {
-  switch (entry.type) {
-    case 'verdict':
-      state.verdicts.push(entry);
-      break;
-    case 'dispatched':
-      if (!state.dispatches.slice(-20).some(({ call }) => call === entry.call)) state.dispatches.push(entry);
-      break;
-    case 'linked':
-      link(state, entry);
-      break;
-    case 'reported':
-      answer(state, entry);
-      break;
-  }
+/** Whether the call asks for a verdict. */
+export const judges = ({ review, kind }: Pick<AgentCall, 'review' | 'kind'>): boolean =>
+  review !== undefined || kind === 'verify';
+
+export function applyToCalls(calls: Calls & { log: ReadonlyMap<string, readonly RunEntry[]> }, entry: RunEntry): void {
+  if (entry.type === 'verdict' && !entry.subject) calls.verdicts.push(entry);
+  // A host may send one event twice.
+  if (entry.type === 'dispatched' && !calls.dispatches.slice(-20).some(({ call }) => call === entry.call))
+    calls.dispatches.push(entry);
+  if (entry.type === 'linked') link(calls, entry, (calls.log.get('reported') ?? []) as Report[]);
+  if (entry.type === 'reported') answer(calls, entry);
 }
 
-function link(state: State, { call, agent }: RunEntry<'linked'>): void {
-  const index = state.dispatches.findLastIndex((dispatch) => dispatch.call === call);
-  const dispatch = state.dispatches[index];
-  if (!dispatch || dispatch.agent) return;
-  state.dispatches[index] = { ...dispatch, agent };
+function link(calls: Calls, { call, agent, tokens, ms }: RunEntry<'linked'>, reports: readonly Report[]): void {
+  const index = calls.dispatches.findLastIndex((each) => each.call === call);
+  const known = calls.dispatches[index];
+  if (!known) return;
+  calls.dispatches[index] = { agent, ...known, ...(tokens && { tokens }), ...(ms && { ms }) };
+  if (known.agent) return;
   // A foreground agent reports before the host says which call started it.
-  const reports = (state.log.get('reported') ?? []) as RunEntry<'reported'>[];
-  for (const report of reports.slice(reports.findLastIndex(({ seq }) => seq < dispatch.seq) + 1)) {
-    if (report.agent === agent) answer(state, report);
-  }
+  for (const report of reports.slice(reports.findLastIndex(({ seq }) => seq < known.seq) + 1))
+    if (report.agent === agent) answer(calls, report);
 }
 
-function answer(state: State, report: RunEntry<'reported'>): void {
-  const index = state.dispatches.findLastIndex(({ agent }) => agent === report.agent);
-  const dispatch = state.dispatches[index];
-  if (!dispatch) return;
-  const { step, review, report: earlier } = dispatch;
-  // A reviewer's first verdict stands, and an implementer's status is not erased by a later message without one.
-  if (review ? earlier?.pass !== undefined : earlier?.status && !report.status) return;
-  state.dispatches[index] = { ...dispatch, report };
-  const { pass, findings, text, tree, head, seq, at, agent } = report;
-  if (review && pass !== undefined && tree === dispatch.tree) {
-    // The reviewer may have reported this very verdict, not knowing that the host would show it.
-    state.verdicts = state.verdicts.filter(
-      (each) =>
-        !(each.source === 'reported' && each.seq > dispatch.seq && each.review === review && each.pass === pass),
-    );
-    state.verdicts.push({ step, review, pass, findings, text, tree, head, seq, at, source: 'observed', by: agent });
+function answer(calls: Calls, report: Report): void {
+  const index = calls.dispatches.findLastIndex(({ agent }) => agent === report.agent);
+  const call = calls.dispatches[index];
+  if (!call || (call.tree && !report.tree)) return;
+  const { step, review, covers, part, unshown, report: earlier } = call;
+  // A first verdict stands, so nobody can talk an agent into another. Nor does a later message erase a status.
+  if (judges(call) ? earlier?.pass !== undefined : earlier?.status && !report.status) return;
+  const { pass, findings, text, tree, head, seq, at, agent: by, next } = report;
+  calls.dispatches[index] =
+    next && review === 'spec' ? { ...call, review: next, kind: `${next}-review` } : { ...call, report };
+  if (!review || pass === undefined || tree !== call.tree) return;
+  // The reviewer may have reported this very verdict, not knowing that the host would show it.
+  calls.verdicts = calls.verdicts.filter(
+    (each) =>
+      !(each.source === 'reported' && each.seq > call.seq && each.review === review && each.pass === pass) ||
+      each.part?.n !== part?.n,
+  );
+  const shown = { ...(covers && { covers }), ...(part && { part }), ...(unshown && { unshown }) };
+  calls.verdicts.push({ step, review, pass, findings, text, tree, head, seq, at, source: 'observed', by, ...shown });
+}
+
+/** The calls among records that are in no run. */
+export function foldCalls(entries: readonly RunEntry<'dispatched' | 'linked' | 'reported'>[]): AgentCall[] {
+  const reports: Report[] = [];
+  const calls = { ...noCalls(), log: new Map([['reported', reports]]) };
+  for (const entry of entries.toSorted((a, b) => a.seq - b.seq)) {
+    if (entry.type === 'reported') reports.push(entry);
+    applyToCalls(calls, entry);
   }
+  return calls.dispatches;
 }

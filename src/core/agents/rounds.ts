@@ -1,7 +1,7 @@
 import type { Review } from '../ledger/parts';
 import { entriesOf, type Run } from '../run/fold';
 import { answeredSince, isWaived, type StepContext } from '../run/gate';
-import type { Dispatch, Verdict } from './fold';
+import type { AgentCall, Verdict } from './fold';
 
 export const MAX_FIX_ROUNDS = 5;
 /** From this round on, a fresh implementer on the strongest model takes over. */
@@ -16,16 +16,16 @@ export function verdictsOf(context: StepContext): Verdict[] {
   return context.run.verdicts.filter(({ step, review }) => (final ? review === 'final' : step === context.step.key));
 }
 
-export const implementersOf = ({ run, step }: StepContext): Dispatch[] =>
-  run.dispatches.filter((dispatch) => dispatch.step === step.key && !dispatch.review);
+export const implementersOf = ({ run, step }: StepContext): AgentCall[] =>
+  run.dispatches.filter((dispatch) => dispatch.step === step.key && !dispatch.review && !dispatch.subject);
 
-export const isDone = ({ report }: Dispatch): boolean => report?.status?.startsWith('DONE') ?? false;
+export const isDone = ({ report }: AgentCall): boolean => report?.status?.startsWith('DONE') ?? false;
 
 /** The record at which the present session took the run. Agents from before it are gone. */
 export const boundAt = (run: Run): number => entriesOf(run, 'bound').at(-1)?.seq ?? 0;
 
 /** Started and not heard from. */
-export const inFlight = ({ run }: StepContext, { agent, report, seq }: Dispatch): boolean =>
+export const inFlight = ({ run }: StepContext, { agent, report, seq }: AgentCall): boolean =>
   agent !== undefined && !report && seq > boundAt(run);
 
 /** Whether a failed verdict was disputed without a change, which earns one new look at the same code. */
@@ -79,12 +79,21 @@ export function unruled(context: StepContext, failures: readonly Verdict[]): num
   return Math.max(1, openFindings(failures).length) - rulings.length;
 }
 
-/** Only a quality review can be ruled away, and only when its rounds are used up. */
+/** Once the fix rounds are used up, a ruling on each open finding lets the run go on, with a caveat. */
 export const ruledAway = (context: StepContext, failures: readonly Verdict[]): boolean =>
-  failures.length > 0 &&
-  failures.every(({ review }) => review === 'quality') &&
-  roundsUsed(context) >= MAX_FIX_ROUNDS &&
-  unruled(context, failures) <= 0;
+  failures.length > 0 && roundsUsed(context) >= MAX_FIX_ROUNDS && unruled(context, failures) <= 0;
 
-export const concernsOpen = (context: StepContext, { report }: Dispatch): boolean =>
+export const concernsOpen = (context: StepContext, { report }: AgentCall): boolean =>
   report?.status === 'DONE_WITH_CONCERNS' && !answeredSince(context, report.seq);
+
+/** The calls for one review of this code. */
+export const reviewersOf = ({ run, step }: StepContext, review: Review, tree: string): AgentCall[] =>
+  run.dispatches.filter((call) => call.step === step.key && call.review === review && call.tree === tree);
+
+/** The shares of a change that nobody has passed on `tree`. A change that was not split is the one share, 1. */
+export function partsLeft(context: StepContext, review: Review, tree: string): number[] {
+  const passes = verdictsOf(context).filter((each) => each.review === review && each.pass && each.tree === tree);
+  if (passes.some(({ part }) => !part)) return [];
+  const length = [...passes, ...reviewersOf(context, review, tree)].at(-1)?.part?.of ?? 1;
+  return Array.from({ length }, (_, n) => n + 1).filter((n) => !passes.some(({ part }) => part?.n === n));
+}

@@ -1,7 +1,14 @@
+import { assignmentAt } from '../agents/dispatch';
 import type { Facts } from '../run/facts';
 import { openLanes } from '../run/lanes';
 import type { HookEvent } from './event';
 import { placedCommands } from './shell-calls';
+
+function awaits(lane: Facts, agentType: string): boolean {
+  const position = lane.position();
+  const taken = position?.run.dispatches.slice(-1).some(({ report }) => !report);
+  return position !== undefined && !taken && assignmentAt(position, lane)?.input.subagent_type === agentType;
+}
 
 /**
  * The lanes of a parallel run that an event belongs to; none for any other event. There are several only when an agent
@@ -17,7 +24,11 @@ export function lanesOfEvent(event: HookEvent, facts: Facts): string[] {
   const found = (): typeof lanes => {
     switch (event.kind) {
       case 'before-agent':
-        return event.resumes ? having(event.resumes) : lanes.filter(({ id }) => event.prompt.includes(id));
+        if (event.resumes) return having(event.resumes);
+        // A host that hides the prompt shows only the role.
+        return event.prompt
+          ? lanes.filter(({ id }) => event.prompt.includes(id))
+          : lanes.filter(({ id }) => awaits(facts.ofRun(id), event.type)).slice(0, 1);
       case 'after-agent':
         return lanes.filter(({ dispatches }) => dispatches.some(({ call }) => call === event.call));
       case 'agent-stop':

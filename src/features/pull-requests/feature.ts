@@ -2,8 +2,10 @@ import runValidators from 'validators:./records@shippingRecords';
 import type { Feature } from '../../system/feature';
 import { pr as prCommand } from './commands/pr';
 import { pr } from './gate';
-import { noPushToTrunk, verifiedMerge } from './reactions';
+import { noMergeByTool, noPushToTrunk, verifiedMerge } from './reactions';
 import { describe } from './report';
+import { upgradeSight } from './upgrade';
+import { reportedPasses } from './verdicts';
 
 declare module '../../core/ledger/parts' {
   interface Gates {
@@ -13,9 +15,10 @@ declare module '../../core/ledger/parts' {
 
 export const pullRequestsFeature: Feature = {
   name: 'pull-requests',
-  records: { run: { validators: runValidators } },
+  records: { run: { validators: runValidators, upgrade: upgradeSight } },
   gates: [pr],
-  reactions: [verifiedMerge, noPushToTrunk],
+  reactions: [verifiedMerge, noMergeByTool, noPushToTrunk],
   commands: [prCommand],
   describe,
+  caveats: reportedPasses,
 };

@@ -41,10 +41,7 @@ export const pr: GateRule = {
       return { missing: [`Read the state: \`pawl pr [NUMBER] --stack\`. With no pull request, ${SKIP}.`] };
     // One that waits for the pull request below it cannot be ready before that lands.
     const open = seen.filter(
-      ({ state, blockers }) =>
-        state !== 'merged' &&
-        state !== 'closed' &&
-        !(stage === 'ready' && blockers.some((line) => line.startsWith('stacked on'))),
+      ({ state, stackedOn }) => state !== 'merged' && state !== 'closed' && !(stage === 'ready' && stackedOn),
     );
     const lines = open.map(lacking(stage, context)).flatMap((line) => line || []);
     const allStacked = open.length === 0 && seen.some(({ state }) => state === 'blocked');

@@ -51,11 +51,16 @@ const thread = Type.Object({
   comments: Type.Object({ totalCount: Type.Integer(), nodes: Type.Array(comment) }),
 });
 
+const nodes = <Schema extends TSchema>(schema: Schema) => Type.Object({ nodes: Type.Array(schema) });
+const rollup = Type.Object({ contexts: nodes(Type.Object({ name: text, isRequired: flag })) });
+
 const page = Type.Object({
   viewerDefaultMergeMethod: text,
   defaultBranchRef: orNull(Type.Object({ name: text })),
   pullRequest: Type.Object({
     baseRef: orNull(Type.Object({ target: Type.Object({ oid: text }) })),
+    isInMergeQueue: maybe(flag),
+    commits: maybe(nodes(Type.Object({ commit: Type.Object({ statusCheckRollup: orNull(rollup) }) }))),
     reviewThreads: Type.Object({ nodes: Type.Array(thread), pageInfo: Type.Object({ hasNextPage: flag }) }),
   }),
 });

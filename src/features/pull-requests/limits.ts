@@ -1,3 +1,4 @@
+import { changedLines, diffFiles } from '../../lib/diff';
 import { oneLine } from '../../lib/text/excerpt';
 
 /** Where a project pins the bars that its checks hold it to. A number in the product's own code is behaviour. */
@@ -55,12 +56,10 @@ function isBar(path: string, line: string): boolean {
 
 /** The pinned limits that a diff raises, lowers the wrong way or takes out. */
 export function loosenedLimits(diff: string): string[] {
-  const found = diff.split(/^diff --git /m).flatMap((file) => {
-    const header = file.slice(0, file.indexOf('\n'));
-    const path = header.slice(header.lastIndexOf(' b/') + 3);
-    const rows = file.slice(file.indexOf('\n@@')).split('\n');
+  const found = diffFiles(diff).flatMap((file) => {
+    const [{ path }, lines] = [file, changedLines(file)];
     const side = (sign: string): string[] =>
-      rows.flatMap((row) => (row.startsWith(sign) ? [row.slice(1, 400).trim()] : []));
+      lines.flatMap(({ added, text }) => (added === (sign === '+') ? [text.slice(0, 400).trim()] : []));
     const bars = side('-').filter((line) => isBar(path, line));
     const added = new Map(bars.map((line) => [shapeOf(line), [] as string[]]));
     for (const line of bars.length > 0 ? side('+') : []) added.get(shapeOf(line))?.push(line);

@@ -2,9 +2,9 @@ import { entriesOf, type Run } from '../../core/run/fold';
 import { asData } from '../../lib/text/excerpt';
 import { matchesAny } from '../../lib/text/glob';
 import { approvedPermissions } from '../unattended/contract';
-import { coordinates, haltReason } from '../units/units';
+import { coordinates, haltReason } from './coordination';
 import type { Patch } from './io/patch';
-import type { Pull } from './pull';
+import type { Pull } from './io/pull';
 import { readinessOf } from './readiness';
 import { decisive, loosenedBy, type PatchVerdict, patchVerdicts, pullsSeen } from './verdicts';
 

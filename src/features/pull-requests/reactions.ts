@@ -1,4 +1,4 @@
-import { deny, reaction } from '../../core/events/reaction';
+import { type Decision, deny, reaction } from '../../core/events/reaction';
 import { pawlCalls, placedCommands } from '../../core/events/shell-calls';
 import { activeRun } from '../../core/run/facts';
 import { hasGate } from '../../core/run/steps';
@@ -6,6 +6,14 @@ import { hasGate } from '../../core/run/steps';
 const MERGE_MUTATION = /\b(mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest)\s*\(/;
 const MERGE_PATH = /\/pulls\/([^/\s]+)\/merge\b/;
 const GH_OPTIONS_WITH_VALUE = new Set(['-R', '--repo', '--hostname']);
+
+const MERGE_TOOL =
+  /(^|_)((merge|accept|enqueue)_(a_)?(pull_?request|pr|merge_request|mr)|(pull_?requests?|pulls|pr)_merge|enable_\w*auto_?merge)$/i;
+
+const refuseMerge = (number: string): Decision =>
+  deny(
+    `In a run, a merge needs the user's grant and a pass from someone who wrote none of it. The one way to merge is \`pawl pr merge ${number || 'NUMBER'}\`, which checks both.`,
+  );
 
 /** The pull request that a command would merge, as far as its words name one. */
 function merged(words: readonly string[], line: string): string | undefined {
@@ -38,10 +46,13 @@ export const verifiedMerge = reaction('record', ['before-shell'], ({ command, ag
     .map(({ words }) => merged(words, command))
     .find((found) => found !== undefined);
   if (number === undefined) return undefined;
-  return deny(
-    `In a run, a merge needs the user's grant and a pass from someone who wrote none of it. The one way to merge is \`pawl pr merge ${number || 'NUMBER'}\`, which checks both.`,
-  );
+  return refuseMerge(number);
 });
+
+/** An MCP server's tool is known only by its name. */
+export const noMergeByTool = reaction('record', ['before-tool'], ({ name }, facts) =>
+  MERGE_TOOL.test(name.replace(/(?<=[a-z])(?=[A-Z])|\W/g, '_')) && activeRun(facts) ? refuseMerge('') : undefined,
+);
 
 /** In a run that is about pull requests, a push to the trunk is a merge by another name. */
 export const noPushToTrunk = reaction('record', ['before-shell'], ({ command }, facts) => {

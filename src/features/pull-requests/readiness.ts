@@ -2,12 +2,14 @@ import type { RunEntry } from '../../core/ledger/schema';
 import { count, fewOf } from '../../lib/text/excerpt';
 import { shellWord } from '../../lib/text/quote';
 import type { GhCheck } from './gh-schema';
-import type { Pull } from './pull';
+import type { Pull } from './io/pull';
 
 interface CheckResult {
   readonly name: string;
   readonly result: 'passed' | 'failed' | 'pending' | 'skipped';
   readonly url: string;
+  /** The branch's rules require other checks, and not this one. */
+  readonly optional?: true;
 }
 
 export interface Readiness {
@@ -26,7 +28,16 @@ function resultOf({ state, status, conclusion }: GhCheck): CheckResult['result']
 }
 
 /** GitHub lists a check once per run of it. The latest counts, and one that has not started is the latest. */
-function latestChecks(all: readonly GhCheck[]): CheckResult[] {
+function latestChecks({ statusCheckRollup, required, mergeStateStatus }: Pull): CheckResult[] {
+  const all = statusCheckRollup ?? [];
+  // Where no check is required, all of them count. GitHub says UNSTABLE when only optional ones have not passed.
+  const someRequired = [...(required?.values() ?? [])].includes(true);
+  const isOptional = ({ name, context }: GhCheck): boolean => {
+    const known = required?.get(name || context || '');
+    return known === undefined
+      ? mergeStateStatus === 'UNSTABLE' && (someRequired || !required?.size)
+      : someRequired && !known;
+  };
   const nameOf = ({ workflowName, name, context }: GhCheck): string =>
     [workflowName, name || context].filter(Boolean).join(' / ');
   const began = (check: GhCheck): string => (resultOf(check) === 'pending' ? '~' : (check.startedAt ?? ''));
@@ -38,23 +49,33 @@ function latestChecks(all: readonly GhCheck[]): CheckResult[] {
     name,
     result: resultOf(check),
     url: check.detailsUrl || check.targetUrl || '',
+    ...(isOptional(check) && { optional: true }),
   }));
 }
 
-function stackBlocker({ below, number }: Pull): string | undefined {
+/** Not `gh pr edit`, which fails before gh 2.82.1 because it asks for a field that GitHub has removed. */
+export function retarget({ url, number }: Pick<Pull, 'url' | 'number'>, base: string): string {
+  const [, , host = '', owner, name] = url.split('/');
+  const where = host === 'github.com' ? '' : ` --hostname ${shellWord(host)}`;
+  return `gh api${where} -X PATCH ${shellWord(`repos/${owner}/${name}/pulls/${number}`)} -f ${shellWord(`base=${base}`)} --silent`;
+}
+
+function stackBlocker(pull: Pull): string | undefined {
+  const { below } = pull;
   if (!below) return undefined;
   if (below.state === 'OPEN') return `stacked on #${below.number}, which lands first`;
-  const retarget = `\`gh pr edit ${number} --base ${shellWord(below.baseRefName)}\``;
-  return `its base is the branch of #${below.number}, which is ${below.state.toLowerCase()}: ${retarget}`;
+  return `its base is the branch of #${below.number}, which is ${below.state.toLowerCase()}: \`${retarget(pull, below.baseRefName)}\``;
 }
 
 /** Ready takes positive evidence: whatever GitHub leaves open, or says in a word not known here, is not ready. */
 export function readinessOf(pull: Pull): Readiness {
-  const checks = latestChecks(pull.statusCheckRollup ?? []);
+  const checks = latestChecks(pull);
   if (pull.state === 'MERGED') return { state: 'merged', blockers: [], checks };
   if (pull.state !== 'OPEN') return { state: 'closed', blockers: ['closed without a merge'], checks };
+  if (pull.queued) return { state: 'waiting', blockers: ['in the merge queue'], checks };
+  const counted = checks.filter(({ optional, result }) => !optional || result === 'passed');
   const named = (wanted: CheckResult['result']): string[] =>
-    checks.flatMap(({ name, result }) => (result === wanted ? [name] : []));
+    counted.flatMap(({ name, result }) => (result === wanted ? [name] : []));
   const [failed, pending] = [named('failed'), named('pending')];
   const { mergeable, mergeStateStatus: status, reviewDecision, openThreads } = pull;
   const conflicts = mergeable === 'CONFLICTING' || status === 'DIRTY';
@@ -70,13 +91,16 @@ export function readinessOf(pull: Pull): Readiness {
   ]);
   const waits = present([
     pending.length > 0 && `checks pending: ${fewOf(pending)}`,
-    checks.length === 0 && 'no checks have run on this head',
-    checks.length > 0 && named('skipped').length === checks.length && 'every check was skipped',
+    counted.length === 0 &&
+      (checks.length > 0 ? 'no check has passed on this head' : 'no checks have run on this head'),
+    counted.length > 0 && named('skipped').length === counted.length && 'every check was skipped',
     !conflicts &&
       (mergeable !== 'MERGEABLE' || status === 'UNKNOWN') &&
       'GitHub has not yet worked out whether it merges',
   ]);
-  const unexplained = work.length + waits.length === 0 && status !== 'CLEAN' && status !== 'HAS_HOOKS';
+  const allowed =
+    status === 'CLEAN' || status === 'HAS_HOOKS' || (status === 'UNSTABLE' && counted.length < checks.length);
+  const unexplained = work.length + waits.length === 0 && !allowed;
   const others = present([
     reviewDecision === 'REVIEW_REQUIRED'
       ? 'needs an approving review on GitHub'

@@ -1,8 +1,9 @@
 import type { RunEntry } from '../../core/ledger/schema';
+import type { Caveat } from '../../core/run/caveats';
 import { entriesOf, type Run } from '../../core/run/fold';
-import { errandsOf } from '../units/errands';
+import { fewOf } from '../../lib/text/excerpt';
 
-type Answer = RunEntry<'errand-answered'> | RunEntry<'verifier-reported'>;
+type Answer = RunEntry<'reported' | 'verdict'>;
 
 /** A verifier's verdict on one patch. */
 export interface PatchVerdict {
@@ -22,17 +23,19 @@ export function patchVerdicts(run: Run): PatchVerdict[] {
     return [{ on, answer, pass: answer.pass, source: by ? 'observed' : 'reported', by: by ?? run.host }];
   };
   return [
-    ...errandsOf(run).flatMap(({ kind, subject, answers, agent }) =>
-      kind === 'verify'
-        ? verdict(
-            subject,
-            answers.find(({ pass }) => pass !== undefined),
-            agent,
-          )
-        : [],
+    ...run.dispatches.flatMap(({ kind, subject = '', report, agent }) =>
+      kind === 'verify' ? verdict(subject, report, agent) : [],
     ),
-    ...entriesOf(run, 'verifier-reported').flatMap((answer) => verdict(answer.path, answer)),
+    ...entriesOf(run, 'verdict').flatMap((answer) => verdict(answer.subject ?? '', answer)),
   ].sort((a, b) => a.answer.seq - b.answer.seq);
+}
+
+export function reportedPasses(run: Run): Caveat[] {
+  const subjects = patchVerdicts(run).flatMap(({ pass, source, on }) =>
+    pass && source === 'reported' ? [on.subject] : [],
+  );
+  const text = `The verifier's pass of ${fewOf([...new Set(subjects)])} was reported by an agent, not observed.`;
+  return subjects.length > 0 ? [{ code: 'reported-verdict', text }] : [];
 }
 
 /** Of the verdicts on one patch, a failure outranks every pass: asking again is no way round it. */

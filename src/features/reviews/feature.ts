@@ -1,13 +1,20 @@
-import validators from 'validators:../../core/agents/records@agentRecords';
+import validators from 'validators:./records@reviewRecords';
+import sessionValidators from 'validators:./records@reviewSessionRecords';
+import type { Mark } from '../../core/run/code';
+import type { Run } from '../../core/run/fold';
 import type { Feature } from '../../system/feature';
+import { reviewCaveats } from './caveats';
 import { verdict } from './commands/verdict';
 import { repair } from './gates/repair';
 import { review } from './gates/review';
 import { work } from './gates/work';
-import { writeBrief } from './io/write-brief';
+import { pastWork } from './io/past-work';
+import { writeBriefs } from './io/write-brief';
 import { beforeAgent } from './reactions/admit-agents';
-import { afterAgent, agentStop, lateFailure } from './reactions/observe-agents';
+import { hearUser } from './reactions/hear-user';
+import { afterAgent, agentStop, briefOpened, lateFailure } from './reactions/observe-agents';
 import { readOnlyReviewer } from './reactions/read-only-reviewer';
+import { upgradeRunCall, upgradeSessionCall } from './upgrade';
 
 declare module '../../core/ledger/parts' {
   interface Gates {
@@ -17,11 +24,26 @@ declare module '../../core/ledger/parts' {
   }
 }
 
+declare module '../../core/run/facts' {
+  interface Probes {
+    /** The last few runs that began before this one, oldest first, without lanes. */
+    runsBefore: (id: string) => Run[];
+    /** A line for each commit since a mark. */
+    commitsSince: (mark: Mark) => readonly string[];
+  }
+}
+
 export const reviewsFeature: Feature = {
   name: 'reviews',
-  records: { run: { validators } },
+  records: {
+    run: { validators, upgrade: upgradeRunCall },
+    session: { validators: sessionValidators, upgrade: upgradeSessionCall },
+  },
   gates: [repair, review, work],
-  reactions: [beforeAgent, afterAgent, agentStop, lateFailure, readOnlyReviewer],
+  reactions: [beforeAgent, afterAgent, agentStop, briefOpened, lateFailure, hearUser, readOnlyReviewer],
   commands: [verdict],
-  prepare: writeBrief,
+  caveats: reviewCaveats,
+  describe: { 'already-built': ({ note }) => ['Closed a task that other work had built', note, '', 'no change'] },
+  probes: pastWork,
+  prepare: writeBriefs,
 };

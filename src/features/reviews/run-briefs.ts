@@ -1,40 +1,31 @@
-import type { Assignment } from '../../core/agents/dispatch';
 import type { Verdict } from '../../core/agents/fold';
 import { implementersOf, openFindings, standingFailures, verdictsOf } from '../../core/agents/rounds';
 import { commandFor, requiredChecks, resultNow } from '../../core/checks/required';
 import type { Review, ReviewFinding, Step } from '../../core/ledger/parts';
-import type { History } from '../../core/run/code';
+import { caveatLine, caveatsNow } from '../../core/run/caveats';
 import { entriesOf, type Run } from '../../core/run/fold';
-import { inStep, type StepContext, stepBase } from '../../core/run/gate';
-import { briefText, bullets, fenced } from '../../lib/text/brief-text';
-import { oneLine } from '../../lib/text/excerpt';
+import { inStep, type Need, type StepContext, stepBase } from '../../core/run/gate';
+import { wordsOfRun } from '../../core/run/request';
+import { briefText, bullets, fenced, type Sections } from '../../lib/text/brief-text';
+import { earlierFailures } from './earlier-failures';
+import { notesFor } from './notes';
+import { requirementSections } from './requirements';
 import type { ReviewSubject } from './reviewer-brief';
-
-/** How many of a step's notes, and of its rulings, an implementer is shown. */
-const LATEST = 50;
 
 const findingText = ({ severity, text }: ReviewFinding): string => `[${severity}] ${text}`;
 
 const findingsOf = (verdicts: readonly Verdict[]): string[] =>
   openFindings(verdicts).length > 0 ? openFindings(verdicts).map(findingText) : verdicts.map(({ text }) => text);
 
-function rulingsFor(context: StepContext, all: boolean): string[] {
-  const mine = <Entry extends { step: string }>(entries: readonly Entry[]): Entry[] =>
-    entries.filter(({ step }) => all || step === context.step.key);
-  const { run } = context;
-  return [
-    ...mine(entriesOf(run, 'ruling')).map(
-      ({ decision, why, cost }) => `${decision}. Why: ${why} Cost if wrong: ${cost}`,
-    ),
-    ...mine(entriesOf(run, 'skipped')).map(({ gates, reason }) => `Skipped ${gates.join(', ')}: ${reason}`),
-    ...mine(entriesOf(run, 'waived')).map(({ gate, reason }) => `The user waived ${gate}: ${reason}`),
-  ];
-}
-
 const taskText = ({ text, revised }: Step): string =>
   revised
     ? `This task was built, and its text edited since. The code as it stands may already satisfy it.\n\n${text}`
     : text;
+
+function userSection({ run, facts }: StepContext): Sections[number] {
+  const parent = run.start.parent ? facts.ofRun(run.start.parent).run() : undefined;
+  return ['What the user said, oldest first', fenced(wordsOfRun(parent ?? run).join('\n---\n'))];
+}
 
 /** Minor findings, and those of a second reviewer who answered after the task had closed. */
 function deferredFindings(run: Run): string[] {
@@ -45,62 +36,93 @@ function deferredFindings(run: Run): string[] {
   return [...new Set(findings.map(findingText))];
 }
 
-function askedOf({ run, step }: StepContext, review: Review): ReviewSubject['asked'] {
-  const { request = '', goal, source } = run.start;
-  const plan = source.kind === 'plan';
-  if (review !== 'final')
-    return [
-      ['Plan-wide constraints', run.preamble],
-      ['The task', taskText(step)],
-    ];
+function wholeRunSections(context: StepContext): Sections {
+  const { run } = context;
+  const { goal, source } = run.start;
   const tasks = run.steps.filter(({ tasks }) => tasks).map(({ id, title }) => `${id}: ${title}`);
+  const built = entriesOf(run, 'already-built').map(({ step, note }) => {
+    const task = run.steps.find(({ key }) => key === step);
+    return `${task?.id} closed with this note: ${note}\n${fenced(task?.text ?? '')}`;
+  });
   return [
-    ['The original request', fenced(request)],
     ['The goal', goal],
-    ['The plan', plan ? `${source.name}\n\n${run.preamble}\n\n${bullets(tasks)}` : ''],
+    ['The plan', source.kind === 'plan' ? `${source.name}\n\n${run.preamble}\n\n${bullets(tasks)}` : ''],
+    ['Tasks that changed nothing: see that each is really built', built.join('\n\n')],
+    [
+      'Skips and waivers: judge these too',
+      bullets([
+        ...entriesOf(run, 'skipped').map(({ gates, reason }) => `Skipped ${gates.join(', ')}: ${reason}`),
+        ...entriesOf(run, 'waived').map(({ gate, reason }) => `The user waived ${gate}: ${reason}`),
+      ]),
+    ],
+    ['Findings left for you', bullets(deferredFindings(run))],
   ];
 }
 
-export function reviewSubject(context: StepContext, review: Review, history: History): ReviewSubject {
-  const { run, facts } = context;
+function evidenceSections(context: StepContext, final: boolean): Sections {
+  const { run, step, facts } = context;
+  const { tree } = facts.snapshot();
+  const checks = (final ? entriesOf(run, 'check') : inStep(context, 'check'))
+    .slice(-8)
+    .map((check) => `\`${check.keys[0]}\` exit ${check.exit} on ${check.tree === tree ? 'this' : 'earlier'} code`);
+  const notes = final && run.start.source.kind !== 'plan' ? entriesOf(run, 'noted') : inStep(context, 'noted');
+  const claims = [
+    ...implementersOf(context)
+      .slice(-2)
+      .flatMap(({ report }) => report?.text ?? []),
+    // A task's notes are the controller's, who may not steer its reviewers.
+    ...(step.implementer ? [] : notes.map(({ text }) => text)),
+  ];
+  return [
+    ['Recorded checks', bullets(checks) || 'None.'],
+    ['Caveats that Pawl found', bullets(caveatsNow(run, facts).map(caveatLine))],
+    ["The author's report: a claim, not evidence", fenced(claims.join('\n\n'))],
+  ];
+}
+
+export function reviewSubject(context: StepContext, review: Review): ReviewSubject & { paths: string[] } {
+  const { run, step, facts } = context;
   const final = review === 'final';
-  const base = history.base((final ? run.start.base : stepBase(context)).head);
+  const inherited = final ? earlierFailures(run, facts) : [];
+  // Code that failed its review is still unreviewed, so the change begins where that run began.
+  const base = final ? (inherited[0]?.run ?? run).start.base : stepBase(context);
+  const { diff, files, unread } = facts.probe.change(base);
+  const paths = files.map(({ path }) => path);
   const { head, tree, dirty } = facts.snapshot();
-  const checks = (final ? entriesOf(run, 'check') : inStep(context, 'check')).slice(-8);
   const failed = verdictsOf(context).filter((verdict) => verdict.review === review && !verdict.pass);
   const last = failed.at(-1);
-  const notes = final && run.start.source.kind !== 'plan' ? entriesOf(run, 'noted') : inStep(context, 'noted');
+  const fixedFrom = last?.tree === tree ? undefined : last?.covers?.mark;
+  const task: Sections = [
+    ['Plan-wide constraints', run.preamble],
+    ['The task', taskText(step)],
+  ];
   return {
     review,
     root: run.root,
-    range: `${base || 'the start'}..${head}${Object.keys(dirty).length > 0 ? ' and uncommitted changes' : ''}`,
-    diff: history.diff(base),
-    asked: askedOf(context, review),
-    checks: checks.map(
-      (check) =>
-        `\`${check.keys[0]}\` exit ${check.exit} on ${check.tree === tree ? 'this' : 'earlier'} code: ${oneLine(check.tail.slice(-160), 160)}`,
-    ),
-    claims: [
-      ...implementersOf(context)
-        .slice(-2)
-        .flatMap(({ report }) => report?.text ?? []),
-      // A task's notes are the controller's, who may not steer its reviewers.
-      ...(context.step.implementer ? [] : notes.map(({ text }) => text)),
+    range: `${base.head || 'the start'}..${head}${Object.keys(dirty).length > 0 ? ' and uncommitted changes' : ''}`,
+    diff,
+    unread,
+    paths,
+    about: [
+      userSection(context),
+      ...(final ? wholeRunSections(context) : task),
+      ...requirementSections(context, final),
+      [
+        'Rulings and discoveries: judge these too',
+        bullets(notesFor(context, final ? 'all' : [...paths, ...(step.files ?? [])])),
+      ],
+      ...evidenceSections(context, final),
     ],
-    rulings: final ? rulingsFor(context, true) : [],
-    deferred: final ? deferredFindings(run) : [],
-    ...(last && {
-      fix: {
-        findings: findingsOf(failed.filter((verdict) => verdict.tree === last.tree)),
-        diff: last.head !== head && last.head !== base ? history.diff(history.base(last.head)) : '',
-      },
-    }),
+    earlier: findingsOf([
+      ...inherited.map(({ verdict }) => verdict),
+      ...failed.filter((each) => each.tree === last?.tree),
+    ]),
+    fix: fixedFrom ? facts.probe.change(fixedFrom).diff : '',
   };
 }
 
-export function implementerBrief({ context, need }: Assignment, history: History): string {
+export function implementerBrief(context: StepContext, need: Need): string {
   const { run, step, facts } = context;
-  const base = history.base(stepBase(context).head);
   const checks = requiredChecks(context);
   const failing = checks.flatMap(({ key }) => resultNow(context, key) ?? []).filter(({ exit }) => exit !== 0);
   const begun = implementersOf(context).some(({ agent }) => agent);
@@ -112,32 +134,32 @@ export function implementerBrief({ context, need }: Assignment, history: History
       bullets(findingsOf(standingFailures(context, facts.snapshot().tree))),
     ],
     ['Failing now', failing.map(({ keys, tail }) => `\`${keys[0]}\`\n${fenced(tail)}`).join('\n')],
-    [
-      'Still missing',
-      begun && need.kind !== 'fix' ? bullets(need.missing.filter((line) => !/dispatch/i.test(line))) : '',
-    ],
-    ['Already committed: do not redo', step.tasks ? bullets(history.commits(base)) : ''],
+    ['Still missing', begun && need.code !== 'work' && need.code !== 'repair' ? bullets(need.missing) : ''],
+    ['Already committed: do not redo', step.tasks ? bullets(facts.probe.commitsSince(stepBase(context))) : ''],
     [
       'From the controller',
-      bullets([
-        ...inStep(context, 'noted')
-          .slice(-LATEST)
+      bullets(
+        inStep(context, 'noted')
+          .slice(-50)
           .map(({ text }) => text),
-        ...rulingsFor(context, false).slice(-LATEST),
-      ]),
+      ),
     ],
-    ['Plan-wide constraints', run.preamble],
+    ['Rulings and discoveries', bullets(notesFor(context, step.tasks ? (step.files ?? []) : 'all'))],
+    userSection(context),
+    ['Plan-wide constraints', run.preamble, 'whole'],
     [
       'The task',
       step.tasks ? taskText(step) : `Make the work of ${run.start.source.name} pass its final check and review.`,
+      'whole',
     ],
+    ...requirementSections(context, false),
     ['Warnings about the task', bullets(step.warnings ?? [])],
     [
       'Checks: run each as written, with no pipe',
       bullets(
         checks.map(
           (check) =>
-            `\`${facts.host.localise(commandFor(check, facts, run.root, history.repo.main))}\` ${expected[check.expect]}`,
+            `\`${facts.host.localise(commandFor(check, facts, run.root, facts.workRepo()?.main))}\` ${expected[check.expect]}`,
         ),
       ),
     ],

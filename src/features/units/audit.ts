@@ -14,10 +14,10 @@ export function auditUnits(
   now: number,
   lastCommit: (unit: Unit) => number = () => 0,
 ): string[] {
-  const lastActive = new Map(entriesOf(run, 'errand-active').map(({ agent, at }) => [agent, Date.parse(at)]));
+  const lastActive = new Map(entriesOf(run, 'owner-active').map(({ agent, at }) => [agent, Date.parse(at)]));
   return units.flatMap((unit) => {
     if (unit.state !== 'running') return [];
-    const sent = Date.parse(unit.errands.at(-1)?.at ?? '');
+    const sent = Date.parse(unit.calls.at(-1)?.at ?? '');
     const silent = (now - Math.max(sent, lastActive.get(unit.owner ?? '') ?? 0, lastCommit(unit))) / 60_000;
     const spent = (now - sent) / 60_000;
     const faults = [

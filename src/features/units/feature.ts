@@ -1,8 +1,9 @@
+import validators from 'validators:./records@unitRecords';
 import type { Feature } from '../../system/feature';
 import { unit } from './commands/unit';
 import { units } from './gate';
 import { coordinatorWritesNoCode, ownersObey } from './reactions/coordinator';
-import { errandAnswered, errandEnded, errandSent, ownerActive, periodicAudit } from './reactions/watch-errands';
+import { admitOwners, ownerActive, periodicAudit } from './reactions/watch-owners';
 import { describe } from './report';
 
 declare module '../../core/ledger/parts' {
@@ -13,8 +14,9 @@ declare module '../../core/ledger/parts' {
 
 export const unitsFeature: Feature = {
   name: 'units',
+  records: { run: { validators, optional: ['owner-active', 'audited'] } },
   gates: [units],
-  reactions: [coordinatorWritesNoCode, ownersObey, errandSent, errandEnded, errandAnswered, ownerActive, periodicAudit],
+  reactions: [coordinatorWritesNoCode, ownersObey, admitOwners, ownerActive, periodicAudit],
   commands: [unit],
   describe,
 };

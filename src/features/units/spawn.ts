@@ -1,16 +1,16 @@
+import { dispatchLine, pointerTo, wholeBrief } from '../../core/agents/dispatch';
 import type { HookEvent } from '../../core/events/event';
 import { type Decision, deny } from '../../core/events/reaction';
-import type { RunRecord } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { openStepKey } from '../../core/run/steps';
 import { digest } from '../../lib/text/digest';
 import { minutesIn } from '../../lib/text/duration';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
+import { briefedAgent, coordinates, haltReason, withOrders } from '../pull-requests/coordination';
+import { receiptOf } from '../reviews/pending-call';
 import { gapsIn, onlyBrief, readBrief } from './brief';
-import { errandsOf } from './errands';
-import { briefedAgent, withOrders } from './prompts';
-import { briefPathOf, coordinates, haltReason, type Unit, unitName, unitsOf } from './units';
+import { briefPathOf, type Unit, unitName, unitsOf } from './units';
 
 type Spawn = HookEvent<'before-agent'>;
 
@@ -18,14 +18,18 @@ const MAX_OWNERS = 3;
 /** These agents only read, so they need no brief. */
 const READERS = /^(pawl:)?(explore|explorer|plan|reviewer|comment-sicko)$/i;
 
-const errand = (run: Run, { call, resumes }: Spawn, kind: 'verify' | 'unit', subject: string): RunRecord => ({
-  type: 'errand',
-  step: openStepKey(run),
-  call,
-  kind,
-  subject,
-  ...(resumes && { resumes }),
-});
+const callRecord = (run: Run, { call, resumes, model }: Spawn, kind: 'verify' | 'unit', subject: string) =>
+  ({
+    type: 'dispatched',
+    step: openStepKey(run),
+    call,
+    kind,
+    subject,
+    model,
+    prompt: '',
+    tree: '',
+    ...(resumes && { agent: resumes }),
+  }) as const;
 
 const ordered = (prompt: string, { prompt: given }: Spawn, run: Run): Decision =>
   withOrders(prompt, run) === given ? {} : { agentInput: { prompt: withOrders(prompt, run) } };
@@ -34,7 +38,7 @@ const ordered = (prompt: string, { prompt: given }: Spawn, run: Run): Decision =
 function verifierSpawn(event: Spawn, run: Run, facts: Facts): Decision | undefined {
   const brief = entriesOf(run, 'verification').findLast(({ path }) => event.prompt.includes(path));
   if (event.resumes) {
-    const isVerifier = errandsOf(run).some(({ kind, agent }) => kind === 'verify' && agent === event.resumes);
+    const isVerifier = run.dispatches.some(({ kind, agent }) => kind === 'verify' && agent === event.resumes);
     return brief || isVerifier
       ? deny(
           'A verifier is a fresh agent that hears only its brief. `pawl pr verify` or `pawl unit verify` gives the dispatch.',
@@ -44,17 +48,20 @@ function verifierSpawn(event: Spawn, run: Run, facts: Facts): Decision | undefin
   if (!brief) return undefined;
   if (event.agent) return deny('Only the top-level agent dispatches a verifier. Ask for one in your report.');
   const input = briefedAgent('reviewer', `verify ${brief.subject}`, brief.path, run, facts);
-  return {
-    agentInput: { ...input, model: event.model || input.model },
-    run: [errand(run, event, 'verify', brief.path)],
-  };
+  const call = callRecord(run, event, 'verify', brief.path);
+  if (!facts.host.can.rewriteInput)
+    return event.prompt.trim() === input.prompt
+      ? { run: [{ ...call, mustRead: { path: brief.path, code: receiptOf(brief.path, brief.head) } }] }
+      : deny(`A verifier is told only where its brief is.\n${dispatchLine(input, facts)}`);
+  const prompt = withOrders(wholeBrief(brief.path, facts.read(brief.path) ?? ''), run);
+  return { agentInput: { ...input, ...(event.model && { model: event.model }), prompt }, run: [call] };
 }
 
 /** Why a unit gets no further owner, if it does not. */
-export function whyNotSent({ name, state, errands }: Unit, resuming = false): string | undefined {
+export function whyNotSent({ name, state, calls }: Unit, resuming = false): string | undefined {
   if (state === 'done' || state === 'dropped') return `${name} is ${state}. New work is a new unit: \`pawl unit add\`.`;
   // A spawn that the host never started has no agent, and is no attempt.
-  const owners = new Set(errands.flatMap(({ agent }) => agent ?? [])).size;
+  const owners = new Set(calls.flatMap(({ agent }) => agent ?? [])).size;
   return !resuming && owners >= MAX_OWNERS
     ? `${name} has had ${MAX_OWNERS} owners. Split it into new units, and \`pawl unit drop ${name} "REASON"\`.`
     : undefined;
@@ -106,7 +113,7 @@ function writtenUnit(event: Spawn, run: Run, facts: Facts, units: readonly Unit[
     context: [`That is unit ${name}.`, overlap(brief, name, units).context].filter(Boolean).join(' '),
     run: [
       { type: 'unit', step: openStepKey(run), name, branch, from, minutes: minutesIn(fields.time ?? '') ?? 0, brief },
-      errand(run, event, 'unit', name),
+      callRecord(run, event, 'unit', name),
     ],
   };
 }
@@ -116,9 +123,9 @@ function ownerSpawn(event: Spawn, run: Run, facts: Facts): Decision {
   // A message is how a running owner is told to stop.
   if (halt && !event.resumes) return deny(`The run is halted: ${oneLine(halt)} \`pawl unit go\` lifts that.`);
   const units = unitsOf(run);
-  const unit = units.find(({ name, errands }) =>
+  const unit = units.find(({ name, calls }) =>
     event.resumes
-      ? errands.some(({ agent }) => agent === event.resumes)
+      ? calls.some(({ agent }) => agent === event.resumes)
       : event.prompt.includes(briefPathOf(run, name, facts)),
   );
   if (!unit || event.agent)
@@ -126,16 +133,17 @@ function ownerSpawn(event: Spawn, run: Run, facts: Facts): Decision {
       ? ordered(event.prompt, event, run)
       : writtenUnit(event, run, facts, units);
   const atWork =
-    event.resumes !== undefined &&
-    !unit.errands.some(({ agent, answers }) => agent === event.resumes && answers.length > 0);
+    event.resumes !== undefined && !unit.calls.some(({ agent, report }) => agent === event.resumes && report);
   // A word to an owner that is still at work restarts neither its clock nor its silence.
   if (atWork) return ordered(event.prompt, event, run);
   const refusal = whyNotSent(unit, event.resumes !== undefined);
   if (refusal) return deny(refusal);
+  const path = briefPathOf(run, unit.name, facts);
+  const brief = facts.host.can.rewriteInput && facts.read(path);
   return {
-    ...ordered(event.prompt, event, run),
+    ...ordered(brief ? event.prompt.replace(pointerTo(path), () => wholeBrief(path, brief)) : event.prompt, event, run),
     ...overlap(unit.brief, unit.name, units),
-    run: [errand(run, event, 'unit', unit.name)],
+    run: [callRecord(run, event, 'unit', unit.name)],
   };
 }
 

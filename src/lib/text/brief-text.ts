@@ -1,13 +1,14 @@
 import { redact } from './redact';
 
+/** A section is redacted, unless it is `whole`: text that the agent builds from. */
+export type Sections = readonly (readonly [heading: string, body: string, whole?: 'whole'])[];
+
 /** A brief's sections, without the empty ones. */
-export const briefText = (sections: readonly (readonly [heading: string, body: string])[]): string =>
-  `${redact(
-    sections
-      .filter(([, body]) => body.trim() !== '')
-      .map(([heading, body]) => `## ${heading}\n\n${body.trim()}`)
-      .join('\n\n'),
-  )}\n`;
+export const briefText = (sections: Sections): string =>
+  `${sections
+    .filter(([, body]) => body.trim() !== '')
+    .map(([heading, body, whole]) => `## ${heading}\n\n${whole ? body.trim() : redact(body.trim())}`)
+    .join('\n\n')}\n`;
 
 export const bullets = (items: readonly string[]): string =>
   items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');

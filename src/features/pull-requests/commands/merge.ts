@@ -2,14 +2,14 @@ import { entriesOf } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
 import { nobodyThere } from '../../../core/run/presence';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
-import { shellWord } from '../../../lib/text/quote';
 import type { Call, Outcome } from '../../../system/cli/command';
 import { requireRepo, requireStep } from '../../../system/cli/run-access';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { ghIn } from '../io/gh';
 import { patchOfPull } from '../io/patch';
+import { linksAbove, type Pull, readPull } from '../io/pull';
 import { mergeGaps, permission, verdictFor } from '../merge-rules';
-import { linksAbove, type Pull, readPull } from '../pull';
+import { retarget } from '../readiness';
 import { recordSight, statusOutcome } from './status';
 
 const METHODS = ['merge', 'squash', 'rebase'];
@@ -56,23 +56,18 @@ export function merge(call: Call): Outcome {
   const above = linksAbove(gh, pull);
   // GitHub refuses if the head has moved since it was judged here.
   gh(['pr', 'merge', url, `--${method ?? pull.mergeMethod}`, '--match-head-commit', patch.head]);
+  const via = permission(context.run, 'merge', pull) ?? 'grant';
+  workspace.record([{ type: 'pr-merging', pr: number, head: patch.head, verifier: verdict.by, via }]);
   const after = readPull(gh, url);
   const commit = after.mergeCommit?.oid ?? '';
   const merged = after.state === 'MERGED';
-  const [step, via] = [context.step.key, permission(context.run, 'merge', pull) ?? 'grant'];
-  if (merged)
-    workspace.record([
-      { type: 'permitted', step, action: 'merge', target: String(number), command: `pawl pr merge ${number}`, via },
-      { type: 'pr-merged', step, pr: number, head: patch.head, commit, verifier: verdict.by },
-    ]);
   recordSight(workspace, [after], patch.id);
   if (!merged) {
-    const text = `GitHub took the request, and #${number} is not merged yet: it may be in a merge queue. Read it back with \`pawl pr ${number}\`.`;
+    const text = `GitHub took the request, and #${number} is not merged yet${after.queued ? ': it is in the merge queue' : ''}. \`pawl pr watch ${number}\` waits for it.`;
     return { code: 1, json: { number, merged, missing: [text] }, text };
   }
   const next = above.map(
-    (link) =>
-      `Next: \`gh pr edit ${link.number} --base ${shellWord(pull.baseRefName)}\`, then \`pawl pr watch ${link.number}\`.`,
+    (link) => `Next: \`${retarget(link, pull.baseRefName)}\`, then \`pawl pr watch ${link.number}\`.`,
   );
   return {
     json: { number, merged, commit },

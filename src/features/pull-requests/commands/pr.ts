@@ -1,14 +1,14 @@
+import { dispatchLine } from '../../../core/agents/dispatch';
 import { activeRun } from '../../../core/run/facts';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { minutesIn } from '../../../lib/text/duration';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
-import { dispatchLine } from '../../units/prompts';
-import { coordinates } from '../../units/units';
+import { coordinates } from '../coordination';
 import { ghIn } from '../io/gh';
+import { readPull, readStack } from '../io/pull';
 import { briefVerifier } from '../io/verifier-brief';
 import { watchPull } from '../io/watch';
 import { findingsData } from '../merge-rules';
-import { readPull, readStack } from '../pull';
 import { loosenedBy, verdictText } from '../verdicts';
 import { merge, subjectOf } from './merge';
 import { recordVerdict } from './reported-verdict';

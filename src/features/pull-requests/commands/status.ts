@@ -1,5 +1,6 @@
 import type { RunRecord } from '../../../core/ledger/schema';
 import { activeRun } from '../../../core/run/facts';
+import { entriesOf, type Run } from '../../../core/run/fold';
 import { openStepKey } from '../../../core/run/steps';
 import { viewOf, viewText } from '../../../core/run/view';
 import { asData, clip, count, oneLine } from '../../../lib/text/excerpt';
@@ -7,11 +8,22 @@ import { redact } from '../../../lib/text/redact';
 import type { Outcome } from '../../../system/cli/command';
 import type { Workspace } from '../../../system/workspace/workspace';
 import type { Thread } from '../gh-schema';
-import type { Pull } from '../pull';
+import type { Pull } from '../io/pull';
 import { readinessOf } from '../readiness';
 import { patchVerdicts, pullsSeen, verdictOnSeen, verdictText } from '../verdicts';
 
 const SHOWN_THREADS = 15;
+
+/** The records of a merge that Pawl asked for, once GitHub has made it. */
+function landed(run: Run, step: string, { number: pr, state, headRefOid, mergeCommit }: Pull): RunRecord[] {
+  const asked = entriesOf(run, 'pr-merging').findLast((each) => each.pr === pr && each.head === headRefOid);
+  if (!asked || state !== 'MERGED' || entriesOf(run, 'pr-merged').some((each) => each.pr === pr)) return [];
+  const { head, verifier, via } = asked;
+  return [
+    { type: 'permitted', step, action: 'merge', target: String(pr), command: `pawl pr merge ${pr}`, via },
+    { type: 'pr-merged', step, pr, head, commit: mergeCommit?.oid ?? '', verifier },
+  ];
+}
 
 /** Puts what GitHub showed on the open run's record, where gates and the report can read it without the network. */
 export function recordSight(workspace: Workspace, pulls: readonly Pull[], patch?: string): void {
@@ -38,10 +50,11 @@ export function recordSight(workspace: Workspace, pulls: readonly Pull[], patch?
             state,
             blockers: [...blockers],
             ...(known && { patch: known }),
+            ...(pull.below?.state === 'OPEN' && { stackedOn: pull.below.number }),
           },
         ];
   });
-  workspace.record(records);
+  workspace.record([...pulls.flatMap((pull) => landed(run, step, pull)), ...records]);
 }
 
 /** Runs a command, and adds the run's next step to its text if the command closed one. */
@@ -71,7 +84,12 @@ function details(pull: Pull): string[] {
   const hidden = pull.openThreads.length - SHOWN_THREADS;
   const lines = [
     `#${pull.number} ${oneLine(pull.title)} (${oneLine(pull.headRefName)} into ${oneLine(pull.baseRefName)})`,
-    ...failed.slice(0, 10).map(({ name, url }) => `Failed: ${oneLine(name)} ${oneLine(url, 300)}`),
+    ...failed
+      .slice(0, 10)
+      .map(
+        ({ name, url, optional }) =>
+          `Failed${optional ? ', but not required' : ''}: ${oneLine(name)} ${oneLine(url, 300)}`,
+      ),
     ...pull.openThreads.slice(0, SHOWN_THREADS).flatMap(threadLines),
   ];
   return [

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Pull } from '../pull';
 import { readinessOf } from '../readiness';
 import { GhUnreachable } from './gh';
+import type { Pull } from './pull';
 
 const FAILURES_IN_A_ROW = 3;
 

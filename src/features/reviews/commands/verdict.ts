@@ -1,5 +1,4 @@
-import { readVerdict, reportedVerdict } from '../../../core/agents/reported-verdict';
-import { Refusal } from '../../../lib/problem/errors';
+import { readVerdict, reportedVerdict, requireUnobserved } from '../../../core/agents/reported-verdict';
 import type { Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 
@@ -12,15 +11,8 @@ export const verdict: Command = {
   run({ args, workspace }) {
     const given = readVerdict(args);
     const context = requireStep(workspace);
-    const { run, need, facts } = context;
-    if (
-      facts.host.can.showAgentResults ||
-      facts.registry.hosts.some(({ name, can }) => name === run.host && can.showAgentResults)
-    ) {
-      throw new Refusal(
-        "This host shows a reviewer's own result, so a reported verdict is refused. `pawl next` gives the dispatch.",
-      );
-    }
+    const { need } = context;
+    requireUnobserved(context);
     workspace.record([reportedVerdict(context, need, given)]);
     // The reader is the reviewer, who must not take up the next step.
     const text = `Recorded the ${need.review} review as a ${given.pass ? 'pass' : 'fail'}, marked reported. End with your report.`;

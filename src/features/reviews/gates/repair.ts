@@ -38,14 +38,10 @@ export const repair: GateRule = {
       1500,
     );
     const decide = '`pawl decide "DECISION" --why "…" --cost "COST IF WRONG"`';
-    const next =
-      left > 0
-        ? `Rule on ${count(left, 'open finding')}, each with ${decide}.`
-        : 'Only the user can let that stand: ask them to type `/pawl:waive REASON`, amend the task, or `pawl abandon`.';
+    const next = `Rule on ${count(left, 'open finding')}, each with ${decide}. The run then goes on, and the user is told. If later work rests on a finding, amend the task or ask the user.`;
     return {
       ...shared,
       kind: 'ruling',
-      user: left <= 0,
       missing: [`${failed} after ${MAX_FIX_ROUNDS} fixes. ${next}\n${findings}`],
     };
   },

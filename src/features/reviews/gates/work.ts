@@ -1,5 +1,5 @@
 import { concernsOpen, implementersOf, inFlight, isDone } from '../../../core/agents/rounds';
-import { answeredSince, type GateRule, type Need, type StepContext, stepBase } from '../../../core/run/gate';
+import { answeredSince, type GateRule, inStep, type Need, type StepContext, stepBase } from '../../../core/run/gate';
 import { asData } from '../../../lib/text/excerpt';
 
 const REPORT_CHARS = 800;
@@ -7,12 +7,14 @@ const REPORT_CHARS = 800;
 function fromImplementer(context: StepContext): Need | undefined {
   const latest = implementersOf(context).findLast(({ agent }) => agent);
   if (!latest || latest.report?.unseen) return undefined;
-  const { report, kind } = latest;
+  const { report } = latest;
+  const kind = latest.kind === 'fix' ? 'fix' : context.step.kind;
   if (inFlight(context, latest)) {
     return {
       missing: ['The implementer is running: wait for it. If it died, dispatch again.'],
       kind,
       work: true,
+      running: true,
       alone: true,
     };
   }
@@ -36,6 +38,22 @@ function fromImplementer(context: StepContext): Need | undefined {
   return { missing: [`The implementer reported ${report.status}. ${ways}\n${said}`], kind, alone: true };
 }
 
+/** Whether a task that has changed nothing may have been built by other work. */
+function mayBeBuilt(context: StepContext): boolean {
+  const { run, step, facts } = context;
+  if (implementersOf(context).some(isDone)) return true;
+  const changed = facts.changedSince(run.start.base);
+  return changed.length > 0 && (step.files ?? []).every((path) => changed.includes(path));
+}
+
+/** The controller's note that other work has built this task. The final reviewer is asked to confirm it. */
+export function builtElsewhere(context: StepContext): string | undefined {
+  const { step, facts } = context;
+  const since = implementersOf(context).at(-1)?.seq ?? 0;
+  const note = step.tasks && !step.checksOnly ? inStep(context, 'noted').findLast(({ seq }) => seq > since) : undefined;
+  return note && facts.changedSince(stepBase(context)).length === 0 && mayBeBuilt(context) ? note.text : undefined;
+}
+
 /** An implementer's status is dealt with, and a task has changed something. */
 export const work: GateRule = {
   name: 'work',
@@ -46,14 +64,20 @@ export const work: GateRule = {
     const carriedOut = step.implementer
       ? implementersOf(context).some((each) => isDone(each) || each.report?.unseen)
       : answeredSince(context, 0);
-    if ((step.checksOnly || step.revised) && carriedOut) return undefined;
+    if (((step.checksOnly || step.revised) && carriedOut) || builtElsewhere(context)) return undefined;
     const missing = implementersOf(context).some(isDone)
-      ? 'The implementer reported done, but nothing changed. Dispatch again; if the task is not needed, the user can `/pawl:waive REASON`.'
+      ? 'The implementer reported done, but nothing changed. Dispatch again.'
       : step.implementer
         ? `The task ${step.revised ? 'was edited after it was built' : 'is not implemented'}. Dispatch the implementer.`
         : step.checksOnly || step.revised
           ? 'Carry out its steps, then `pawl done "WHAT YOU SAW"`.'
           : 'Implement the task, test first, and commit. Then `pawl next`.';
-    return { missing: [missing], work: true, alone: true, waives: 'step' };
+    const orBuilt =
+      !step.checksOnly && mayBeBuilt(context) ? ' If other work has built it already: `pawl done "WHERE IT IS"`.' : '';
+    return { missing: [missing + orBuilt], work: true, alone: true, waives: 'step' };
+  },
+  onClose(context) {
+    const note = builtElsewhere(context);
+    return { records: note ? [{ type: 'already-built', step: context.step.key, note }] : [] };
   },
 };

@@ -1,5 +1,11 @@
-import { type Assignment, assignmentAt } from '../../../core/agents/dispatch';
-import type { Dispatch } from '../../../core/agents/fold';
+import {
+  type Assignment,
+  assignmentAt,
+  dispatchLine,
+  pointerTo,
+  type Role,
+  wholeBrief,
+} from '../../../core/agents/dispatch';
 import { implementersOf } from '../../../core/agents/rounds';
 import type { HookEvent } from '../../../core/events/event';
 import { type Decision, deny, reaction } from '../../../core/events/reaction';
@@ -9,93 +15,107 @@ import type { Run } from '../../../core/run/fold';
 import type { Position } from '../../../core/run/position';
 import { viewOf, viewText } from '../../../core/run/view';
 import { digest } from '../../../lib/text/digest';
+import { briefOnHost, type PendingCall, pendingCalls, receiptOf } from '../pending-call';
 
 /** The controller's call for one of Pawl's agents, and what the run wants at that moment. */
 interface Request extends NonNullable<Position['current']> {
   readonly event: HookEvent<'before-agent'>;
   readonly run: Run;
   readonly facts: Facts;
-  readonly assignment: Assignment | undefined;
+  readonly due: Assignment | undefined;
+  readonly pending: readonly PendingCall[];
+  /** The prompt points to the brief of one of the run's steps, which need not be the current one. */
+  readonly briefed: boolean;
 }
 
-/** Which of Pawl's agents a call is for, whatever type it names. */
-function roleOf(
-  { type, prompt, resumes }: HookEvent<'before-agent'>,
-  run: Run,
-  facts: Facts,
-): 'reviewer' | 'implementer' | undefined {
-  if (resumes) {
-    const earlier = run.dispatches.findLast(({ agent }) => agent === resumes);
-    return earlier && (earlier.review ? 'reviewer' : 'implementer');
-  }
-  const brief = prompt.includes(run.id) ? prompt.match(/-(implement|fix|review|verify|unit)\.md\b/)?.[1] : undefined;
-  // Verifiers and the owners of units are no step of the run. See watch-errands.ts.
-  if (brief === 'verify' || brief === 'unit') return undefined;
-  if (brief) return brief === 'review' ? 'reviewer' : 'implementer';
-  return (['reviewer', 'implementer'] as const).find((role) => type === facts.host.agentType(role));
-}
+const STEP_BRIEF = /-(implement|fix|check|review)\.md\b/;
 
 const refuse = ({ facts }: Request, why = 'That is not the next step.'): Decision =>
   deny(`${why}\n${viewText(viewOf(facts.position(), facts), facts, false)}`);
 
-function dispatched(
-  { event, step, facts }: Request,
-  sent: Pick<Dispatch, 'kind' | 'model' | 'prompt' | 'review'>,
-): RunRecord[] {
-  const { call, resumes } = event;
-  return [
-    { type: 'dispatched', call, step: step.key, ...sent, prompt: digest(sent.prompt), tree: facts.snapshot().tree },
-    ...(resumes ? [{ type: 'linked', call, agent: resumes } as const] : []),
-  ];
-}
+const made = ({ event }: Request, record: PendingCall['record'], model = ''): RunRecord[] => [
+  { ...record, call: event.call, model, ...(event.resumes && { agent: event.resumes }) },
+];
 
 function admitReviewer(request: Request): Decision | undefined {
-  const { event, run, need, assignment } = request;
-  const briefed = event.prompt.includes(run.id);
+  const { event, need, pending, briefed, facts } = request;
   // A reviewer with a question of its own is welcome, and counts for nothing.
-  if (!need.review || !assignment) return briefed || event.resumes ? refuse(request) : undefined;
-  if (briefed && !event.prompt.includes(assignment.briefPath)) return refuse(request);
-  const model = event.model || assignment.input.model;
-  return {
-    // The brief is all that a reviewer is told, so the controller cannot say what to overlook.
-    agentInput: { ...assignment.input, model },
-    run: dispatched(request, { kind: need.kind, review: need.review, model, prompt: '' }),
+  if (!need.review) return briefed || event.resumes ? refuse(request) : undefined;
+  const wanted = briefed ? event.prompt : (request.due?.briefPath ?? '');
+  const call = pending.find(({ briefPath }) => wanted.includes(briefPath));
+  if (!call || event.resumes) return refuse(request);
+  const model = event.model || call.input.model;
+  const others = call.part === 1 ? pending.filter((each) => each !== call) : [];
+  const context = others.length > 0 && {
+    context: `This change is split among several reviewers. Dispatch the others together:\n${others.map(({ input }) => dispatchLine(input, facts)).join('\n')}`,
   };
-}
-
-/** Pawl asked for no implementer. One that was stuck goes again only with another prompt or model. */
-function admitUnasked(request: Request, last: Dispatch | undefined): Decision {
-  const { event, need } = request;
-  const stuck = last?.report?.status === 'BLOCKED' || last?.report?.status === 'NEEDS_CONTEXT';
-  const model = event.model || (last?.model ?? '');
-  if (stuck && digest(event.prompt) === last.prompt && model === last.model) return refuse(request);
-  return { run: dispatched(request, { kind: need.kind === 'check' ? 'fix' : need.kind, model, prompt: event.prompt }) };
+  // The brief is all that a reviewer is told, so the controller cannot say what to overlook.
+  if (facts.host.can.rewriteInput) {
+    const prompt = wholeBrief(call.briefPath, briefOnHost(call));
+    return {
+      ...context,
+      agentInput: { ...call.input, ...(model && { model }), prompt },
+      run: made(request, call.record, model),
+    };
+  }
+  if (event.prompt.trim() !== call.input.prompt) return refuse(request, 'A reviewer is told only where its brief is.');
+  const mustRead = { path: call.briefPath, code: receiptOf(call.briefPath, call.record.tree) };
+  return { ...context, run: made(request, { ...call.record, mustRead }, model) };
 }
 
 function admitImplementer(request: Request): Decision | undefined {
-  const { event, run, step, need, unmet, assignment } = request;
-  if (!step.implementer) return event.prompt.includes(run.id) ? refuse(request) : undefined;
+  const { event, step, need, unmet, pending, briefed, facts } = request;
+  if (!step.implementer) return briefed ? refuse(request) : undefined;
   if (need.review || need.kind === 'ruling' || need.user || unmet.length === 0) return refuse(request);
   const last = implementersOf(request).findLast(({ report }) => report);
-  if (!assignment) return admitUnasked(request, last);
-  if (event.resumes && assignment.resume !== event.resumes) return refuse(request, 'This needs a fresh implementer.');
+  const [call] = pending;
+  const prompt = digest(event.prompt);
+  if (!call) {
+    // Pawl asked for no implementer. One that was stuck goes again only with another prompt or model.
+    const stuck = last?.report?.status === 'BLOCKED' || last?.report?.status === 'NEEDS_CONTEXT';
+    const model = event.model || last?.model;
+    if (stuck && prompt === last.prompt && model === last.model) return refuse(request);
+    const kind = need.kind === 'check' ? 'fix' : need.kind;
+    return {
+      run: made(request, { type: 'dispatched', step: step.key, kind, prompt, tree: facts.snapshot().tree }, model),
+    };
+  }
+  if (event.resumes && call.resume !== event.resumes) return refuse(request, 'This needs a fresh implementer.');
   // The controller may choose a model, but not stay on one that Pawl has moved up from.
-  const model = event.model && event.model !== last?.model ? event.model : assignment.input.model;
-  const prompt = event.prompt.includes(assignment.briefPath)
-    ? event.prompt
-    : `${assignment.input.prompt}\n\n${event.prompt}`;
-  return { agentInput: { model, prompt }, run: dispatched(request, { kind: need.kind, model, prompt }) };
+  const model = event.model && event.model !== last?.model ? event.model : call.input.model;
+  const run = made(request, { ...call.record, prompt }, model);
+  if (!facts.host.can.rewriteInput)
+    return event.prompt.includes(call.briefPath) ? { run } : refuse(request, 'The prompt must point to the brief.');
+  // A host may show the hook its own rewrite.
+  const rewritten = event.prompt.startsWith(wholeBrief(call.briefPath, ''));
+  const added = event.prompt.replace(pointerTo(call.briefPath), '').trim();
+  const whole = wholeBrief(
+    call.briefPath,
+    added ? `${call.brief}\n## Also from the controller\n\n${added}\n` : call.brief,
+  );
+  return { agentInput: { ...(model && { model }), prompt: rewritten ? event.prompt : whole }, run };
 }
 
 export const beforeAgent = reaction('record', ['before-agent'], (event, facts) => {
   const run = activeRun(facts);
-  const role = run && roleOf(event, run, facts);
-  const position = role && facts.position();
-  if (!role || !position?.current) return undefined;
-  if (event.agent) {
-    const briefed = event.prompt.includes(run.id) || event.resumes !== undefined;
-    return briefed ? deny('Only the top-level agent dispatches. Finish your own brief and report.') : undefined;
-  }
-  const request = { ...position.current, event, run: position.run, facts, assignment: assignmentAt(position, facts) };
-  return role === 'reviewer' ? admitReviewer(request) : admitImplementer(request);
+  if (!run) return undefined;
+  const resumed = event.resumes ? run.dispatches.findLast(({ agent }) => agent === event.resumes) : undefined;
+  const briefed = event.prompt.includes(run.id) && STEP_BRIEF.test(event.prompt);
+  // Verifiers and the owners of units do no step's work, and are admitted where their briefs are made.
+  if (event.resumes ? !resumed || resumed.subject : !briefed && event.prompt.includes(run.id)) return undefined;
+  const named = (['reviewer', 'implementer'] as const).find((role) => event.type === facts.host.agentType(role));
+  const position = briefed || named || resumed ? facts.position() : undefined;
+  if (!position?.current) return undefined;
+  if (event.agent)
+    return briefed || resumed
+      ? deny('Only the top-level agent dispatches. Finish your own brief and report.')
+      : undefined;
+  // A brief decides the role, since any kind of agent can be handed one.
+  const due = assignmentAt(position, facts);
+  const byBrief =
+    briefed && position.current.need.review ? 'reviewer' : due && event.prompt.includes(due.briefPath) && due.role;
+  const role: Role | undefined = resumed ? (resumed.review ? 'reviewer' : 'implementer') : byBrief || named;
+  const pending = role === due?.role ? pendingCalls(position, facts) : [];
+  const request = { ...position.current, event, run: position.run, facts, due, pending, briefed };
+  return role === 'reviewer' ? admitReviewer(request) : role ? admitImplementer(request) : refuse(request);
 });

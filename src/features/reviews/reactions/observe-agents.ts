@@ -1,74 +1,165 @@
 import { readReport } from '../../../core/agents/agent-report';
-import type { Dispatch } from '../../../core/agents/fold';
-import { reaction } from '../../../core/events/reaction';
-import type { RunRecord } from '../../../core/ledger/schema';
+import { type AgentCall, judges } from '../../../core/agents/fold';
+import type { HookEvent } from '../../../core/events/event';
+import { type Decision, reaction } from '../../../core/events/reaction';
+import type { RunEntry, RunRecord } from '../../../core/ledger/schema';
 import { CLOSING_KEY } from '../../../core/run/closing-step';
 import { activeRun, type Facts } from '../../../core/run/facts';
-import { type Run, withRecords } from '../../../core/run/fold';
+import { entriesOf, type Run, withRecords } from '../../../core/run/fold';
 import { locate } from '../../../core/run/position';
+import { matchesAny } from '../../../lib/text/glob';
+import { sessionCalls } from '../outside-run';
+import { jobOf } from '../reviewer-brief';
 
-function reported(agent: string, message: string, facts: Facts): RunRecord {
-  const { tree, head } = facts.snapshot();
+type Reported = Extract<RunRecord, { type: 'reported' }>;
+
+/** Where calls are on record: in the open run, or in the session for a review outside one. */
+interface CallLog {
+  readonly run?: Run;
+  readonly calls: readonly AgentCall[];
+  readonly reports: readonly RunEntry<'reported'>[];
+  readonly reads: readonly RunEntry<'brief-read'>[];
+}
+
+const ASK_VERDICT =
+  'End with one line, `VERDICT: pass` or `VERDICT: fail`, after any findings. If you could not review it, say only why.';
+const ASK_STATUS = 'End with one line: `STATUS: DONE`, or DONE_WITH_CONCERNS, NEEDS_CONTEXT or BLOCKED.';
+
+function logsOf(facts: Facts): CallLog[] {
+  const run = activeRun(facts);
+  const session = {
+    calls: sessionCalls(facts),
+    reports: facts.sessionLog('reported'),
+    reads: facts.sessionLog('brief-read'),
+  };
+  return run
+    ? [
+        { run, calls: run.dispatches, reports: entriesOf(run, 'reported'), reads: entriesOf(run, 'brief-read') },
+        session,
+      ]
+    : [session];
+}
+
+const into = (
+  { run }: CallLog,
+  records: readonly Extract<RunRecord, { type: 'linked' | 'reported' | 'brief-read' }>[],
+): Decision => (run ? { run: records } : { session: records });
+
+function reported(agent: string, message: string, calls: readonly AgentCall[], facts: Facts): Reported {
+  const { tree, head } = calls.some((call) => call.tree) ? facts.snapshot() : { tree: '', head: '' };
   const unseen = message === '' && !facts.host.can.showAgentResults;
   return { type: 'reported', agent, ...readReport(message), ...(unseen && { unseen }), tree, head };
 }
 
-const silentSince = (run: Run, agent: string, dispatch: Dispatch): boolean =>
-  !run.log
-    .get('reported')
-    ?.some((entry) => entry.type === 'reported' && entry.agent === agent && entry.seq > dispatch.seq);
-
 /** An agent that runs out of turns fires no stop event, so its end is taken from the host's result, never as a verdict. */
 export const afterAgent = reaction('record', ['after-agent', 'prompt'], (event, facts) => {
-  const agent = event.kind === 'prompt' ? event.finished?.agent : event.started;
-  const run = agent === undefined ? undefined : activeRun(facts);
-  const dispatch = run?.dispatches.findLast((each) =>
-    event.kind === 'prompt' ? each.agent === agent : each.call === event.call,
-  );
-  if (!run || !dispatch || agent === undefined) return undefined;
-  const ended = event.kind === 'prompt' || event.ended;
-  return {
-    run: [
-      ...(dispatch.agent ? [] : [{ type: 'linked', call: dispatch.call, agent } as const]),
-      ...(ended && silentSince(run, agent, dispatch) ? [reported(agent, '', facts)] : []),
-    ],
-  };
-});
-
-export const agentStop = reaction('record', ['agent-stop'], ({ agent, report, continued }, facts) => {
-  const run = agent?.type ? activeRun(facts) : undefined;
-  if (!run || !agent) return undefined;
-  // In the foreground the host has not yet said which call started this agent.
-  const latest = run.dispatches.at(-1);
-  const unlinked =
-    latest && !latest.agent && agent.type === facts.host.agentType(latest.review ? 'reviewer' : 'implementer');
-  const dispatch = run.dispatches.findLast((each) => each.agent === agent.id) ?? (unlinked ? latest : undefined);
-  if (!dispatch && run.dispatches.slice(-10).every((each) => each.agent)) return undefined;
-  const record = reported(agent.id, report, facts);
-  if (!dispatch || continued || record.type !== 'reported') return { run: [record] };
-  const after = withRecords(run, [{ type: 'linked', call: dispatch.call, agent: agent.id }, record]);
-  const hold = dispatch.review
-    ? record.pass === undefined && 'End with one line, `VERDICT: pass` or `VERDICT: fail`, after any findings.'
-    : record.status === undefined
-      ? 'End with one line: `STATUS: DONE`, or DONE_WITH_CONCERNS, NEEDS_CONTEXT or BLOCKED.'
-      : record.status === 'DONE' && stillMissing(after, dispatch, facts);
-  return { run: [record], ...(hold && { hold }) };
+  const { agent, usage } = event.kind === 'prompt' ? { ...event.finished } : { ...event, agent: event.started };
+  if (!agent) return undefined;
+  for (const log of logsOf(facts)) {
+    const call = log.calls.findLast((each) =>
+      event.kind === 'prompt' ? each.agent === agent : each.call === event.call,
+    );
+    if (!call) continue;
+    const ended = event.kind === 'prompt' || event.ended;
+    const silent = !log.reports.some((each) => each.agent === agent && each.seq > call.seq && !each.next);
+    return into(log, [
+      ...(!call.agent || usage ? [{ type: 'linked', call: call.call, agent, ...usage } as const] : []),
+      ...(ended && silent ? [reported(agent, '', [call], facts)] : []),
+    ]);
+  }
+  return undefined;
 });
 
 /** What the implementer can still supply itself, which saves the controller a round. */
-function stillMissing(run: Run, dispatch: Dispatch, facts: Facts): string | undefined {
+function stillMissing(run: Run, call: AgentCall, facts: Facts): string | undefined {
   const { current } = locate(run, facts);
   const own =
-    current?.step.key === dispatch.step &&
-    current.unmet.every(({ name }) => ['red', 'green', 'committed', 'artifact'].includes(name));
+    current?.step.key === call.step && current.unmet.every(({ name }) => !['work', 'repair', 'review'].includes(name));
   return own && !current.need.user ? `Not done yet. ${current.need.missing.join(' ')} Then report again.` : undefined;
 }
+
+/** The reviewer who passed a task's spec has its diff in mind, so it judges the quality too, unless two are called for. */
+function goesOnToQuality(run: Run, call: AgentCall, record: Reported, facts: Facts): boolean {
+  if (call.review !== 'spec' || !record.pass || record.tree !== call.tree || !facts.host.can.continueAgents)
+    return false;
+  const sensitive = call.covers?.paths.some(matchesAny(facts.settings().sensitivePaths)) ?? true;
+  const judged = run.verdicts.some(
+    ({ review, tree, part }) => review === 'quality' && tree === call.tree && part?.n === call.part?.n,
+  );
+  return !sensitive && !judged && !run.start.modes.includes('two-reviewers');
+}
+
+const hasRead = ({ reads, reports }: CallLog, { mustRead, seq }: AgentCall, agent: string, report: string): boolean =>
+  !mustRead ||
+  (mustRead.code !== '' && report.includes(mustRead.code)) ||
+  reads.some((read) => read.agent === agent && read.path === mustRead.path && read.seq > seq) ||
+  reports.some((each) => each.agent === agent && each.seq > seq && each.next);
+
+function heard(
+  event: HookEvent<'agent-stop'>,
+  agent: { id: string; type: string },
+  log: CallLog,
+  facts: Facts,
+): Decision | undefined {
+  const { run, calls, reports } = log;
+  const own = calls.findLast((each) => each.agent === agent.id);
+  // In the foreground the host has not yet said which call started this agent, so it may be any that has none.
+  const candidates = own ? [own] : calls.slice(-20).filter((each) => !each.agent);
+  if (candidates.length === 0 || (!run && own?.report?.pass !== undefined)) return undefined;
+  const call =
+    own ??
+    candidates.findLast((each) => agent.type === facts.host.agentType(judges(each) ? 'reviewer' : 'implementer'));
+  const sentOn = reports.some((each) => each.agent === agent.id && each.next && each.seq > (call?.seq ?? 0));
+  // The same stop a second time is no answer to the second review.
+  if (sentOn && !event.continued) return undefined;
+  const { pass, ...rest } = reported(agent.id, event.report, candidates, facts);
+  const unread =
+    candidates.some(judges) && !candidates.filter(judges).some((each) => hasRead(log, each, agent.id, event.report));
+  const record = pass === undefined || (pass && unread) ? rest : { ...rest, pass };
+  const say = (hold: string | undefined, said: Reported = record): Decision => ({
+    ...into(log, [said]),
+    ...(hold && { hold }),
+  });
+  if (!call || event.continued || !facts.host.can.holdStop || call.kind === 'unit') return say(undefined);
+  if (unread && pass !== false) return say(`Read your brief to its end, then report again: ${call.mustRead?.path}`);
+  if (run && goesOnToQuality(run, call, record, facts))
+    return say(
+      `Your spec verdict is on record. Now review the quality of the same diff.\n\n${jobOf('quality', facts)}\n${ASK_VERDICT}`,
+      { ...record, next: 'quality' },
+    );
+  if (judges(call)) return say(pass === undefined ? ASK_VERDICT : undefined);
+  if (!run || record.status !== 'DONE') return say(record.status ? undefined : ASK_STATUS);
+  return say(
+    stillMissing(withRecords(run, [{ type: 'linked', call: call.call, agent: agent.id }, record]), call, facts),
+  );
+}
+
+export const agentStop = reaction('record', ['agent-stop'], (event, facts) => {
+  const { agent } = event;
+  if (!agent?.type) return undefined;
+  const logs = logsOf(facts);
+  const log = logs.find(({ calls }) => calls.some((call) => call.agent === agent.id)) ?? logs[0];
+  return log && heard(event, agent, log, facts);
+});
+
+/** Where the brief could not be put in the prompt, opening it is evidence that it was read. */
+export const briefOpened = reaction('record', ['before-read', 'after-shell'], (event, facts) => {
+  const { agent } = event;
+  if (!agent || facts.host.can.rewriteInput) return undefined;
+  const said = event.kind === 'before-read' ? event.path : event.exit ? '' : event.command;
+  for (const log of logsOf(facts)) {
+    const { path } =
+      log.calls.findLast(({ mustRead, report }) => mustRead && !report && said.includes(mustRead.path))?.mustRead ?? {};
+    if (path) return into(log, [{ type: 'brief-read', agent: agent.id, path }]);
+  }
+  return undefined;
+});
 
 /** A run ends at the first pass. A second reviewer of the same code who then fails it opens the run again. */
 export const lateFailure = reaction('open', ['agent-stop'], ({ agent, report }, facts) => {
   const run = facts.run();
-  const dispatch = run?.phase === 'complete' ? run.dispatches.findLast((each) => each.agent === agent?.id) : undefined;
-  if (!run || dispatch?.review !== 'final' || dispatch.report || readReport(report).pass !== false) return undefined;
+  const call = run?.phase === 'complete' ? run.dispatches.findLast((each) => each.agent === agent?.id) : undefined;
+  if (!run || call?.review !== 'final' || call.report || readReport(report).pass !== false) return undefined;
   const bound = { type: 'bound', host: run.host, ...(run.session && { session: run.session }) } as const;
   return { run: [bound, { type: 'reopened', step: CLOSING_KEY }] };
 });

@@ -1,5 +1,5 @@
 import { UsageError } from '../../../lib/problem/errors';
-import { count, oneLine } from '../../../lib/text/excerpt';
+import { count, fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
 import { requireKey } from '../../../system/models/api';
@@ -13,6 +13,7 @@ import { type Locate, placesInChange, placesInDocuments } from '../io/places';
 import { recordVerdict } from '../io/record';
 import { panelResult, resultText, withheldText } from '../io/result';
 import {
+  agentsChange,
   type Change,
   type Due,
   dueReview,
@@ -32,6 +33,9 @@ interface Matter {
   /** None when there is nothing to review. */
   readonly briefs: readonly string[];
   readonly withheld: readonly string[];
+  readonly untracked?: readonly string[];
+  /** Files of the change that the panel is not shown. */
+  readonly unshown?: readonly string[];
   readonly locate: Locate;
   readonly due?: Due | undefined;
   /** What the session records of a change's review when no run waits for it. */
@@ -40,9 +44,11 @@ interface Matter {
 
 function chosenChange({ args: [range], flag, workspace }: Call): Change {
   const repo = requireRepo(workspace);
-  if (range !== undefined) return rangeChange(repo, range);
-  if (flag('working')) return workingChange(repo);
-  return flag('task') || dueReview(workspace) ? stepChange(workspace) : workingChange(repo);
+  const facts = workspace.facts();
+  if (range !== undefined) return rangeChange(repo, range, facts);
+  if (flag('working')) return workingChange(repo, facts);
+  if (flag('task') || dueReview(workspace)) return stepChange(workspace);
+  return agentsChange(repo, facts) ?? workingChange(repo, facts);
 }
 
 function chosenMatter(call: Call, limit: number): Matter {
@@ -61,9 +67,19 @@ function chosenMatter(call: Call, limit: number): Matter {
   }
   const change = chosenChange(call);
   const { subject, withheld } = withoutIgnored(change.repo, withQuestion(change.subject, question));
-  const briefs = subject.diff === '' ? [] : briefsFor(subject, limit);
-  const seen = panelReview({ ...change, subject }, call.workspace.facts());
-  return { ...change, cwd: change.repo.root, briefs, withheld, seen, locate: placesInChange(change) };
+  const facts = call.workspace.facts();
+  const { texts: briefs, unshown } =
+    subject.diff === '' ? { texts: [], unshown: [] } : briefsFor(subject, limit, facts);
+  const seen = panelReview({ ...change, subject }, facts);
+  return {
+    ...change,
+    cwd: change.repo.root,
+    briefs,
+    withheld,
+    unshown: [...unshown, ...withheld],
+    seen,
+    locate: placesInChange(change),
+  };
 }
 
 async function run(call: Call): Promise<Outcome> {
@@ -72,7 +88,21 @@ async function run(call: Call): Promise<Outcome> {
   const members = membersOf(flag('model') ? options('model') : settings.panel);
   if (!flag('dry-run') && members.some((member) => 'model' in member))
     requireKey(runtime.env, ", or use the host's reviewer subagents");
-  const { title, cwd, briefs, withheld, locate, due, seen } = chosenMatter(call, settings.maxRequestBytes);
+  const {
+    title,
+    cwd,
+    briefs,
+    withheld,
+    locate,
+    due,
+    seen,
+    untracked = [],
+    unshown = [],
+  } = chosenMatter(call, settings.maxRequestBytes);
+  if (untracked.length > 0)
+    runtime.err(
+      `Untracked files are not sent: ${fewOf(untracked)}. \`git add -N FILE\` makes one part of the change.\n`,
+    );
   if (briefs.length === 0) {
     const next = due
       ? '`pawl next` gives the dispatch.'
@@ -102,7 +132,9 @@ async function run(call: Call): Promise<Outcome> {
   if (!due) return { ...outcome, json: { ...result, recorded: false } };
 
   // The author may not steer the review that the run relies on.
-  const whyNot = flag('ask') ? '--ask changed the brief' : recordVerdict(workspace, due, result);
+  const whyNot = flag('ask')
+    ? '--ask changed the brief'
+    : recordVerdict(workspace, due, result, { paths: seen?.paths ?? [], unshown });
   const next = stepOutcome(workspace, { lead: whyNot ? [`Not recorded in the run: ${whyNot}.`] : [] });
   return {
     code: whyNot && !flag('ask') && result.verdict === 'pass' ? EXIT.incomplete : outcome.code,

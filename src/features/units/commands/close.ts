@@ -1,3 +1,4 @@
+import { dispatchLine } from '../../../core/agents/dispatch';
 import type { StepContext } from '../../../core/run/gate';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { fewOf } from '../../../lib/text/excerpt';
@@ -11,7 +12,6 @@ import { verdictFor } from '../../pull-requests/merge-rules';
 import { patchVerdicts, verdictText } from '../../pull-requests/verdicts';
 import { briefDocument } from '../brief';
 import { branchTips, verdictAt } from '../io/unit-state';
-import { dispatchLine } from '../prompts';
 import type { Unit } from '../units';
 import { type Action, named, rest } from './action';
 

@@ -10,7 +10,7 @@ import { tryGit } from '../../../system/git/git';
 import { findRepo, realPath } from '../../../system/git/repo';
 import { listWorktrees, originOf, type Worktree } from '../../../system/git/worktrees';
 import { ghIn } from '../../pull-requests/io/gh';
-import { type Link, recentLinks } from '../../pull-requests/pull';
+import { type Link, recentLinks } from '../../pull-requests/io/pull';
 import { removeOwnWorktree } from '../io/contents';
 import { SLOW_GIT } from '../io/create';
 import { type Surveyed, surveyor } from '../io/survey';

@@ -7,7 +7,7 @@ import { tryGit } from '../../../system/git/git';
 import { findRepo, trunkNames, unfinishedOperation } from '../../../system/git/repo';
 import { listWorktrees, type Worktree } from '../../../system/git/worktrees';
 import { loadRun, openRunIds } from '../../../system/ledger/runs';
-import type { Link } from '../../pull-requests/pull';
+import type { Link } from '../../pull-requests/io/pull';
 import { unitsOf } from '../../units/units';
 import { unsavedIn } from './contents';
 import { lastUsed, processFolders } from './usage';

@@ -1,6 +1,6 @@
-import { UsageError } from '../../lib/problem/errors';
-import type { GhAnswer, Thread } from './gh-schema';
-import { type Gh, readAnswer } from './io/gh';
+import { messageOf, UsageError } from '../../../lib/problem/errors';
+import type { GhAnswer, Thread } from '../gh-schema';
+import { type Gh, readAnswer } from './gh';
 
 export type Link = GhAnswer<'links'>[number];
 
@@ -10,6 +10,9 @@ export interface Pull extends GhAnswer<'pull'> {
   readonly below: Link | undefined;
   readonly trunk: string | undefined;
   readonly mergeMethod: string;
+  readonly queued: boolean;
+  /** By a check's own name, whether the base branch's rules require it. It holds the first 100 checks. */
+  readonly required?: ReadonlyMap<string, boolean>;
 }
 
 const LINK_FIELDS = 'number,url,state,headRefName,headRefOid,baseRefName,isCrossRepository';
@@ -23,6 +26,11 @@ const THREADS = `query ReviewThreads($owner: String!, $name: String!, $number: I
     defaultBranchRef { name }
     pullRequest(number: $number) {
       baseRef { target { oid } }
+      isInMergeQueue
+      commits(last: 1) { nodes { commit { statusCheckRollup { contexts(first: 100) { nodes {
+        ... on CheckRun { name isRequired(pullRequestNumber: $number) }
+        ... on StatusContext { name: context isRequired(pullRequestNumber: $number) }
+      } } } } } }
       reviewThreads(first: 100, after: $endCursor) {
         pageInfo { hasNextPage endCursor }
         nodes {
@@ -50,8 +58,29 @@ export const recentLinks = (gh: Gh): Link[] =>
 
 function pagesOf(gh: Gh, { url, number }: Link): GhAnswer<'page'>[] {
   const { host, owner, name } = homeOf(url);
-  const variables = ['-f', `query=${THREADS}`, '-f', `owner=${owner}`, '-f', `name=${name}`, '-F', `number=${number}`];
-  const pages = gh(['api', 'graphql', '--hostname', host, '--paginate', '--jq', '.data.repository', ...variables])
+  const variables = ['-f', `owner=${owner}`, '-f', `name=${name}`, '-F', `number=${number}`];
+  const ask = (query: string): string =>
+    gh([
+      'api',
+      'graphql',
+      '--hostname',
+      host,
+      '--paginate',
+      '--jq',
+      '.data.repository',
+      '-f',
+      `query=${query}`,
+      ...variables,
+    ]);
+  let answer: string;
+  try {
+    answer = ask(THREADS);
+  } catch (error) {
+    // An Enterprise Server from before merge queues refuses the field.
+    if (!messageOf(error).includes('isInMergeQueue')) throw error;
+    answer = ask(THREADS.replace('isInMergeQueue', ''));
+  }
+  const pages = answer
     .trim()
     .split('\n')
     .map((line) => readAnswer('page', line));
@@ -74,8 +103,15 @@ export function readPull(gh: Gh, selector: string | undefined): Pull {
       : [];
   // A branch that has moved on since its own pull request ended is a long-lived one, and no part of a stack.
   const baseTip = pages[0]?.pullRequest.baseRef?.target.oid;
+  const checks = pages[0]?.pullRequest.commits?.nodes[0]?.commit.statusCheckRollup?.contexts.nodes ?? [];
+  // Two workflows may have a job of the same name, and the stricter answer counts.
+  const required = new Map(
+    checks.map(({ name }) => [name, checks.some((each) => each.name === name && each.isRequired)]),
+  );
   return {
     ...pull,
+    required,
+    queued: pages[0]?.pullRequest.isInMergeQueue === true,
     openThreads: pages.flatMap(({ pullRequest }) => pullRequest.reviewThreads.nodes).filter((each) => !each.isResolved),
     below: parents.find(({ state }) => state === 'OPEN') ?? parents.find(({ headRefOid }) => headRefOid === baseTip),
     trunk,

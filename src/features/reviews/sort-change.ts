@@ -1,0 +1,120 @@
+import { posix } from 'node:path';
+import { changedLines, diffFiles, type FileDiff } from '../../lib/diff';
+import { looksSecret } from '../../lib/secrets/looks-secret';
+import { count, fewOf } from '../../lib/text/excerpt';
+
+/** A change as reviewers get it. */
+export interface SortedChange {
+  /** Quoted in full, source first. */
+  readonly files: readonly FileDiff[];
+  /** A line for each of the other files. */
+  readonly summaries: readonly string[];
+  /** Those of the others that someone should have read. */
+  readonly unshown: readonly string[];
+}
+
+const LOCKFILE =
+  /(^|\/)((package-lock|npm-shrinkwrap|packages\.lock)\.json|pnpm-lock\.yaml|go(\.work)?\.sum|Package\.resolved|\.terraform\.lock\.hcl|[^/]+\.lock(b|file)?)$/;
+const GENERATED_NAME =
+  /(^|\/)(dist|generated|__generated__|vendor)\/|\.(min\.(js|css)|map|snap|pb\.go|g\.dart)$|_pb2\.py$|\.(gen|generated)\./;
+const GENERATED_MARK = /@generated|\b(auto-?generated|code generated)\b/i;
+const DATA = /\.(csv|tsv|jsonl?|ndjson|svg|xml|txt|po|ipynb|log)$|(^|\/)(fixtures?|testdata)\//i;
+const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|bmp|tiff?|pdf|woff2?|[ot]tf|eot|mp[34]|wav|ogg|webm|mov)$/i;
+export const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|[._-](test|spec)\.|(^|\/)test_[^/]*$/i;
+
+/** Below these sizes a file is quoted whatever it is, so that a name or a header cannot hide a few lines of code. */
+const SMALL_LOCKFILE = 4000;
+const SMALL = 20_000;
+
+function size(file: FileDiff): string {
+  const lines = changedLines(file);
+  const added = lines.filter((line) => line.added).length;
+  return `${count(added, 'line')} added, ${lines.length - added} removed`;
+}
+
+/** What matters in a lockfile is where its packages come from. */
+function sources(file: FileDiff): string {
+  const hosts = changedLines(file).flatMap(
+    ({ added, text }) => (added && text.match(/\w:\/\/(?:[^/@\s]*@)?([\w.-]+)/)?.[1]) || [],
+  );
+  return hosts.length > 0 ? `; the added lines point to ${fewOf([...new Set(hosts)], 20)}` : '';
+}
+
+/** Why a file is not quoted, if it is not. `missed`: that leaves something unreviewed. */
+function summaryOf(
+  file: FileDiff,
+  read: (path: string) => string | undefined,
+): { text: string; missed: boolean } | undefined {
+  const { path, from, text, created, deleted, binary } = file;
+  if (looksSecret(path) || looksSecret(from))
+    return { text: 'may hold secrets, so it is not quoted', missed: !deleted };
+  if (binary)
+    return {
+      text: `binary, ${deleted ? 'deleted' : 'not shown'}`,
+      missed: !deleted && !MEDIA.test(path) && !LOCKFILE.test(path),
+    };
+  if (LOCKFILE.test(path) && text.length > SMALL_LOCKFILE)
+    return { text: `a lockfile, ${size(file)}${sources(file)}`, missed: false };
+  if (text.length <= SMALL) return undefined;
+  if (deleted) return { text: `deleted, ${size(file)}`, missed: false };
+  if (!GENERATED_NAME.test(path) && !GENERATED_MARK.test(read(path)?.slice(0, 600) ?? '')) return undefined;
+  // Only what counted as generated before this change is taken on trust.
+  const newlyMarked = changedLines(file).some(
+    ({ added, line, text }) => added && line < 20 && GENERATED_MARK.test(text),
+  );
+  return { text: `generated, ${size(file)}`, missed: created || from !== path || newlyMarked };
+}
+
+const rank = ({ path, deleted }: FileDiff): number =>
+  LOCKFILE.test(path) || GENERATED_NAME.test(path)
+    ? 5
+    : DATA.test(path) && posix.basename(path) !== 'package.json'
+      ? 4
+      : deleted
+        ? 3
+        : /\.(mdx?|rst|adoc)$/i.test(path)
+          ? 2
+          : Number(TEST_FILE.test(path));
+
+export function sortChange(diff: string, read: (path: string) => string | undefined): SortedChange {
+  const all = diffFiles(diff).map((file) => ({ file, summary: summaryOf(file, read) }));
+  return {
+    files: all.flatMap(({ file, summary }) => (summary ? [] : [file])).sort((a, b) => rank(a) - rank(b)),
+    summaries: all.flatMap(({ file, summary }) => (summary ? [`${file.path}: ${summary.text}`] : [])),
+    unshown: all.flatMap(({ file, summary }) => (summary?.missed ? [file.path] : [])),
+  };
+}
+
+/** A file that is too long for one reviewer, cut between lines. Each piece has the file's header. */
+function pieces(file: FileDiff, room: number): FileDiff[] {
+  if (Buffer.byteLength(file.text) <= room) return [file];
+  const header = file.text.slice(0, file.text.indexOf('\n@@') + 1);
+  const texts = [header];
+  let used = Buffer.byteLength(header);
+  // A line of its own can be too long, as in minified code.
+  for (const [row] of file.text.slice(header.length).matchAll(/[^\n]{1,2000}\n?|\n/gu)) {
+    used += Buffer.byteLength(row);
+    if (used > room) {
+      texts.push(`${header}@@ continued @@\n`);
+      used = Buffer.byteLength(texts.at(-1) + row);
+    }
+    texts[texts.length - 1] += row;
+  }
+  return texts.map((text) => ({ ...file, text }));
+}
+
+/** The files in order, in shares of at most `room` bytes. There is always one. */
+export function inParts(files: readonly FileDiff[], room: number): FileDiff[][] {
+  const parts: FileDiff[][] = [[]];
+  let left = room;
+  for (const file of files.flatMap((each) => pieces(each, room))) {
+    const bytes = Buffer.byteLength(file.text);
+    if (bytes > left) {
+      parts.push([]);
+      left = room;
+    }
+    parts.at(-1)?.push(file);
+    left -= bytes;
+  }
+  return parts;
+}
