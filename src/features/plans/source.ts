@@ -65,7 +65,9 @@ export const plan: Source = {
     }
     if (!branch)
       throw new Refusal('HEAD is detached. Run `git switch -c NAME` or `pawl worktree`, then `pawl start` again.');
-    const dispatches = modes.includes('inline') ? '1 dispatch' : `${(facts.host.can.continueAgents && !modes.includes('two-reviewers') ? 2 : 3) * steps.length + 1} dispatches (1 with --inline)`;
+    const dispatches = modes.includes('inline')
+      ? '1 dispatch'
+      : `${(facts.host.can.continueAgents && !modes.includes('two-reviewers') ? 2 : 3) * steps.length + 1} dispatches (1 with --inline)`;
     return {
       source: { kind: 'plan', name: target, digest: documentDigest(text) },
       goal: goal || plan.goal,
