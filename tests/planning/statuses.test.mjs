@@ -3,7 +3,7 @@ import { appendFileSync, readFileSync, symlinkSync, utimesSync, writeFileSync } 
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { rewriteFile } from '../../src/features/task-plans/io/rewrite-file.ts';
+import { rewriteFile } from '../../src/system/files.ts';
 import { makeProject, NODE_PROJECT, PAWL, scratch } from '../support/project.mjs';
 import { PLAN, startedTaskPlan, tick } from './fixtures.mjs';
 

@@ -22,6 +22,8 @@ export interface Mark {
 export interface Snapshot extends Mark {
   /** The paths in `dirty` that `git commit -a` would leave out. */
   readonly untracked: readonly string[];
+  /** For a nested repository in `dirty` that needs no commit out here: what is uncommitted in there. */
+  readonly inside: Readonly<Record<string, readonly string[]>>;
   /** Untracked folders (`venv/`) and kinds of file (`*.csv`) with too many files to look at. */
   readonly crowds: readonly string[];
   /** The repository is the user's home folder, where no untracked file counts. */

@@ -1,7 +1,7 @@
 import { markOf } from '../../core/checks/check-record';
 import { reaction } from '../../core/events/reaction';
-import { activeRun } from '../../core/run/facts';
-import { entriesOf } from '../../core/run/fold';
+import { activeRun, type Facts } from '../../core/run/facts';
+import { entriesOf, type Run } from '../../core/run/fold';
 
 export const markAtRest = reaction('later', ['stop'], ({ agent, background }, facts) => {
   const repo = !agent && !background && facts.session && activeRun(facts) ? facts.workRepo() : undefined;
@@ -26,3 +26,15 @@ export const noteUsersEdits = reaction('record', ['prompt'], ({ human }, facts) 
   const files = Object.entries(facts.snapshot().dirty).filter(([path]) => saved.includes(path) && isUsers(path));
   return files.length > 0 ? { run: [{ type: 'user-saved', files: Object.fromEntries(files) }] } : undefined;
 });
+
+/** The run's own work that is not committed yet, in whichever repository holds it. */
+export function uncommittedWork(run: Run, facts: Facts): string[] {
+  const { dirty, inside } = facts.snapshot();
+  const before = new Map(Object.entries(run.start.base.dirty));
+  const saved = new Map(entriesOf(run, 'user-saved').flatMap(({ files }) => Object.entries(files)));
+  return Object.entries(dirty).flatMap(([path, id]) => {
+    if (before.get(path) === id || saved.get(path) === id) return [];
+    if (!Object.hasOwn(inside, path)) return [path];
+    return (inside[path] ?? []).filter((each) => facts.changedSince(run.start.base).includes(each));
+  });
+}

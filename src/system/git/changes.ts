@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import type { Change, Mark, Repo, Snapshot } from '../../core/run/code';
 import { succeeds } from '../files';
+import { statOf, withoutPaths } from './git';
 import { baseAfterRebase } from './history';
 import { type Entry, emptyTree, LINK, leaveOut, type RawChange, rawChanges, setEntries } from './snapshot';
-import { type NotCode, nestedAt, statOf, withoutPaths } from './status';
+import { type NotCode, nestedAt } from './status';
 import { type Nested, type StoreGit, withStore } from './store';
 
 export { baseAfterRebase, commitsSince, isAncestor } from './history';
@@ -17,6 +18,8 @@ export const PLAIN_DIFF = [
   '--src-prefix=a/',
   '--dst-prefix=b/',
 ];
+
+const MAX_SHOWN_BYTES = 5 * 1024 * 1024;
 
 export const compare = (run: StoreGit, from: string, to: string, pathspecs: readonly string[] = []): RawChange[] =>
   from === to
@@ -121,7 +124,7 @@ function patch(
         : from;
     // With no files around it git finds no attributes, and so judges by content alone what is text.
     const env = { GIT_DIR: repo.gitDir, GIT_WORK_TREE: scratch, GIT_INDEX_FILE: join(scratch, 'none') };
-    const config = [`core.attributesFile=${join(scratch, 'none')}`, 'core.bigFileThreshold=5m'];
+    const config = [`core.attributesFile=${join(scratch, 'none')}`, `core.bigFileThreshold=${MAX_SHOWN_BYTES}`];
     const args = ['-C', scratch, 'diff-tree', '-p', '-M', `--src-prefix=a/${prefix}`, `--dst-prefix=b/${prefix}`];
     const own = run([...args, start, to, ...withoutPaths(pathspecs)], [], { env, config });
     const inside = links.map((change) => {
@@ -130,6 +133,15 @@ function patch(
     });
     return (prefix ? own.replace(/^rename (from|to) "?/gm, (lead) => lead + prefix) : own) + inside.join('');
   });
+}
+
+function notShown(repo: Repo, changes: readonly RawChange[]): string[] {
+  if (changes.length === 0) return [];
+  const input = changes.map(({ after }) => `${after.id}\n`).join('');
+  const sizes = withStore(repo, (run) => run(['cat-file', '--batch-check=%(objectsize)'], [], { input })).split('\n');
+  return changes.flatMap(({ path, before, after }, n) =>
+    before.mode === LINK || after.mode === LINK || Number(sizes[n]) > MAX_SHOWN_BYTES ? [path] : [],
+  );
 }
 
 /** Exactly what changed between two marks. What was uncommitted at `from` is no part of it, nor what a rebase brought. */
@@ -142,12 +154,16 @@ export function changeBetween(repo: Repo, from: Mark, to: Mark, notCode: NotCode
   const isLeftOver = ({ path, after }: RawChange): boolean => isForeign(path, after.id !== '', to, notCode);
   const own = changes.filter((change) => !isLeftOver(change));
   let diff: string | undefined;
+  let unread: string[] | undefined;
   return {
     files: own.map(({ path, before, after }) => ({
       path,
       status: !before.id ? 'added' : after.id ? 'modified' : 'deleted',
     })),
-    unread: own.flatMap(({ path, before, after }) => (before.mode === LINK || after.mode === LINK ? [path] : [])),
+    get unread() {
+      unread ??= notShown(repo, own);
+      return unread;
+    },
     get diff() {
       diff ??= patch(repo, start, end, notCode.pathspecs, new Set(changes.filter(isLeftOver).map(({ path }) => path)));
       return diff;

@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { isStandIn, type Mark, type Repo } from '../../core/run/code';
 import { succeeds } from '../files';
 import { treeOf } from './changes';
-import { fields, git, onDisk } from './git';
+import { fields, git, onDisk, statOf } from './git';
 import { LINK } from './snapshot';
-import { ALL_IS_CODE, type NotCode, nestedAt, statOf } from './status';
+import { ALL_IS_CODE, type NotCode, nestedAt } from './status';
 import { type Nested, withStore } from './store';
 
 const SLOW = { timeout: 600_000 };

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, openSync, rmSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, lstatSync, openSync, rmSync, type Stats, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { UsageError } from '../../lib/problem/errors';
@@ -90,3 +90,19 @@ export function askGit(cwd: string, ...args: string[]): string {
 
 /** The fields of `-z` output. */
 export const fields = (out: string): string[] => out.split('\0').slice(0, -1);
+
+export const withoutPaths = (pathspecs: readonly string[]): string[] => [
+  '--',
+  ...pathspecs.map((spec) => spec.replace(':(', ':(exclude,')),
+];
+
+/** For a path that git printed. Undefined if it is gone or may not be looked at. */
+export function statOf(root: string, path: string): Stats | undefined {
+  try {
+    return lstatSync(onDisk(root, path), { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export const stampOf = (stat: Stats | undefined): string => (stat ? `${stat.ctimeMs} ${stat.size} ${stat.ino}` : '');

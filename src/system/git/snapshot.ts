@@ -2,19 +2,8 @@ import { createHash } from 'node:crypto';
 import { accessSync, constants } from 'node:fs';
 import { MOVING, type Repo, type Snapshot, UNREAD } from '../../core/run/code';
 import { succeeds } from '../files';
-import { fields, git, onDisk } from './git';
-import {
-  ALL_IS_CODE,
-  isHomeFolder,
-  type NotCode,
-  nestedAt,
-  readStatus,
-  type Status,
-  stampOf,
-  statOf,
-  stopOverlooking,
-  withoutPaths,
-} from './status';
+import { fields, git, onDisk, stampOf, statOf, withoutPaths } from './git';
+import { ALL_IS_CODE, isHomeFolder, type NotCode, nestedAt, readStatus, type Status, stopOverlooking } from './status';
 import { copyIndex, memo, type Nested, type StoreGit, withStore } from './store';
 
 const MB = 1024 * 1024;
@@ -78,12 +67,15 @@ function unreadPaths(repo: Repo, { stamps, untracked }: Status): Set<string> {
 }
 
 /** A nested repository is its commit while it is clean, and its kept tree otherwise. */
-function nestedEntry(repo: Nested, path: string): [string, Entry][] {
+function readNested(repo: Nested, path: string): { path: string; id: string; uncommitted: string[] }[] {
   const child = nestedAt(repo, path);
   if (!child) return [];
   const status = readStatus(child, ALL_IS_CODE);
-  const isClean = status.head && status.stamps.size + status.nested.length === 0;
-  return [[path, { mode: LINK, id: isClean ? status.head : takeSnapshot(child, ALL_IS_CODE, status).tree }]];
+  if (status.head && status.stamps.size + status.nested.length === 0)
+    return [{ path, id: status.head, uncommitted: [] }];
+  const { tree, dirty, inside } = takeSnapshot(child, ALL_IS_CODE, status);
+  const uncommitted = Object.keys(dirty).flatMap((each) => (Object.hasOwn(inside, each) ? (inside[each] ?? []) : each));
+  return [{ path, id: tree, uncommitted: uncommitted.map((each) => `${path}/${each}`) }];
 }
 
 interface Last {
@@ -96,7 +88,7 @@ interface Last {
 /** The code as it was at `status`, with its content kept. A file that has been written since gets an id that equals no other. */
 export function takeSnapshot(repo: Nested, notCode: NotCode, status = readStatus(repo, notCode)): Snapshot {
   const { head, deleted, stamps, crowds } = status;
-  const nested = status.nested.flatMap((path) => nestedEntry(repo, path));
+  const nested = status.nested.flatMap((path) => readNested(repo, path));
   const key = JSON.stringify([head, notCode.pathspecs, nested, status.untracked.length, crowds, [...stamps]]);
   const kept = memo<Last>(repo, 'snapshot');
   const last = kept.read();
@@ -114,7 +106,7 @@ export function takeSnapshot(repo: Nested, notCode: NotCode, status = readStatus
       .digest('hex');
     return [path, { mode: LINK, id: (prefix + hash).slice(0, base.length) }];
   };
-  const entries = [...nested];
+  const entries = nested.map(({ path, id }): [string, Entry] => [path, { mode: LINK, id }]);
   const toRead: string[] = [];
   for (const [path, stamp] of stamps) {
     const entry = known.get(path);
@@ -152,6 +144,9 @@ export function takeSnapshot(repo: Nested, notCode: NotCode, status = readStatus
       tree: run(['write-tree', '--missing-ok']).trim(),
       dirty: Object.fromEntries(changes.map(({ path, after }) => [path, after.id])),
       untracked: [...status.untracked, ...status.overlooked.filter((path) => stamps.has(path))],
+      inside: Object.fromEntries(
+        nested.flatMap(({ path, uncommitted }) => (status.moved.has(path) ? [] : [[path, uncommitted]])),
+      ),
       crowds,
       trackedOnly: isHomeFolder(repo),
     };

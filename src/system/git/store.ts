@@ -43,10 +43,12 @@ function storeOf(given: Nested): string {
   throw new UsageError(`Pawl cannot write in ${repo.root} or in ${tmpdir()}. Make one of them writable.`);
 }
 
+const allStores = (repo: Repo): string[] => [mainStore(repo), ...homesOf(repo).map((home) => join(home, 'store'))];
+
 function objectFolders(given: Nested): string[] {
-  const repo = given.outer ?? given;
-  const stores = [mainStore(repo), ...homesOf(repo).map((home) => join(home, 'store'))];
-  return [given.commonDir, ...stores].map((folder) => join(folder, 'objects')).filter((folder) => existsSync(folder));
+  return [given.commonDir, ...allStores(given.outer ?? given)]
+    .map((folder) => join(folder, 'objects'))
+    .filter((folder) => existsSync(folder));
 }
 
 /** Removes what is in `folder` and was last written before `time`. */
@@ -58,9 +60,10 @@ export function removeOlder(folder: string, time: number, named = /./): void {
 }
 
 export function forgetOldContent(repo: Repo, before: number): void {
-  const objects = join(mainStore(repo), 'objects');
-  for (const name of namesIn(objects)) removeOlder(join(objects, name), before);
-  removeOlder(mainStore(repo), before, /^(memo-|lfs$)/);
+  for (const store of allStores(repo)) {
+    for (const name of namesIn(join(store, 'objects'))) removeOlder(join(store, 'objects', name), before);
+    removeOlder(store, before, /^memo-/);
+  }
 }
 
 /** Runs git on an empty index of its own. It can read the repository and every store, and writes only to a store. */
@@ -90,7 +93,7 @@ export function withStore<Result>(repo: Nested, use: (run: StoreGit, scratch: st
       ...more,
       env: { ...env, ...more.env },
       config: [...config, ...(more.config ?? [])],
-      input: paths.map((path) => `${path}\0`).join(''),
+      input: more.input ?? paths.map((path) => `${path}\0`).join(''),
     });
   try {
     return use(run, scratch);

@@ -14,6 +14,7 @@ import { dirname, join } from 'node:path';
 import type { Repo } from '../../core/run/code';
 import { pathWithin } from '../../lib/text/paths';
 import { namesIn, readText, realPath, succeeds } from '../files';
+import { findRepo } from '../git/repo';
 
 // The record's home is `.pawl/runs` in the main checkout. A sandbox may let a command write only below a worktree or a
 // subfolder, so the command makes a second home there. Hooks run outside the sandbox and hard-link the two: each ledger
@@ -22,7 +23,12 @@ import { namesIn, readText, realPath, succeeds } from '../files';
 const homeIn = (folder: string): string => join(folder, '.pawl', 'runs');
 export const mainHome = (repo: Repo): string => homeIn(repo.main);
 const listFile = (repo: Repo): string => join(mainHome(repo), 'other-homes');
-const listed = (repo: Repo): string[] => (readText(listFile(repo)) ?? '').split('\n').filter(Boolean);
+
+/** Only places in this repository are believed, since a clone could bring such a list with it. */
+const listed = (repo: Repo): string[] =>
+  (readText(listFile(repo)) ?? '')
+    .split('\n')
+    .filter((home) => home === homeIn(dirname(dirname(home))) && findRepo(home)?.commonDir === repo.commonDir);
 
 /** Where a home could be for a command in `cwd`, from the top of the checkout down. */
 function placesAbove(repo: Repo, cwd: string): string[] {

@@ -70,6 +70,7 @@ function writableFolder(repo: Repo, id: string): string {
   );
 }
 
+/** A sandboxed command cannot reach the main home's index, so it leaves word for the next hook. */
 function leaveOpenRuns(repo: Repo, id: string, folder: string): void {
   const stuck = inEveryHome(repo, 'open', id).filter((marker) => !succeeds(() => rmSync(marker, { force: true })));
   if (stuck.length > 0) writeFileSync(join(folder, 'ended'), '', PRIVATE);
@@ -84,6 +85,7 @@ function appendIn(repo: Repo, folder: string, records: readonly RunRecord[]): vo
     if ((record.type !== 'started' || record.parent) && record.type !== 'bound') continue;
     for (const index of ['open', 'sessions']) mkdirSync(join(home, index), { recursive: true, mode: 0o700 });
     writeFileSync(join(home, 'open', id), '', PRIVATE);
+    rmSync(join(folder, 'ended'), { force: true });
     if (record.session) appendFileSync(join(home, 'sessions', safeName(record.session)), `\n${id}`, PRIVATE);
   }
 }

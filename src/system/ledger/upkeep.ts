@@ -16,8 +16,10 @@ export function joinHomes(repo: Repo, cwd: string): void {
     if (canWrite(mainStore(repo))) linkFiles(join(home, 'store', 'objects'), join(mainStore(repo), 'objects'));
     const open = openRunIds(repo);
     for (const id of namesIn(home).filter((name) => /^\d/.test(name))) {
-      linkFiles(join(home, id), join(main, id));
-      if (!open.includes(id)) for (const each of [home, main]) rmSync(join(each, 'open', id), { force: true });
+      const justEnded = existsSync(join(home, id, 'ended'));
+      if (justEnded)
+        for (const path of [join(main, 'open', id), join(home, id, 'ended')]) rmSync(path, { force: true });
+      if (justEnded || open.includes(id) || !existsSync(join(main, id))) linkFiles(join(home, id), join(main, id));
     }
     for (const index of ['open', 'sessions']) linkFiles(join(home, index), join(main, index));
     for (const id of open) if (!existsSync(join(home, id))) linkFiles(join(main, id), join(home, id));

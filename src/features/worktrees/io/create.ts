@@ -14,8 +14,10 @@ export const SLOW_GIT = { timeout: 600_000 };
 
 /** The user's preference, then a folder that the project already has, then a new one. */
 function worktreesFolder(repo: Repo, { worktreeFolder }: Settings): string {
-  const existing = ['.worktrees', 'worktrees'].find((name) => existsSync(join(repo.main, name)));
-  return realPath(resolve(repo.main, worktreeFolder ?? existing ?? '.worktrees'));
+  // A bare clone has no checkout to hold them, and its own `worktrees` folder is git's.
+  const top = repo.main === repo.commonDir ? dirname(repo.main) : repo.main;
+  const existing = ['.worktrees', 'worktrees'].find((name) => existsSync(join(top, name)));
+  return realPath(resolve(top, worktreeFolder ?? existing ?? '.worktrees'));
 }
 
 /** Through `info/exclude`, which needs no commit on the user's branch. */
