@@ -161,9 +161,6 @@ export function statusLine(view: Pick<View, 'state' | 'step' | 'missing' | 'cave
   const where = view.step
     ? `${view.step.id}${view.step.kind === 'step' ? '' : `: ${view.step.kind}`}`
     : (view.missing[0] ?? '');
-  const reported = run.verdicts.some(({ source }) => source === 'reported')
-    ? 'verdicts are reported, not observed'
-    : '';
   // To a person, `complete` means that code was checked and reviewed.
   const state = endedWithNoCode(run) ? `${oneLine(run.start.source.name, 60)} ended, with no code changed` : view.state;
   return [
@@ -171,7 +168,6 @@ export function statusLine(view: Pick<View, 'state' | 'step' | 'missing' | 'cave
     `${done}/${steps.length} steps`,
     where,
     ...view.caveats.map(caveatLine),
-    reported,
     ...(view.warnings ?? []),
   ]
     .filter(Boolean)

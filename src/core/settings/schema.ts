@@ -10,6 +10,22 @@ const flag = (description: string) => Type.Optional(Type.Boolean({ description }
 const number = (description: string, example: number) =>
   Type.Optional(Type.Integer({ minimum: 0, description, examples: [example] }));
 
+const PROGRAMS =
+  '`claude`, `codex`, `copilot`, `gemini`, `opencode`, `cursor`, or a command that reads its prompt from standard input';
+
+const tiers = (role: string) =>
+  Type.Optional(
+    Type.Object(
+      Object.fromEntries(
+        ['mechanical', 'code', 'judgement', 'hardest'].map((tier) => [
+          tier,
+          words(`The ${role}'s model in the ${tier} tier, as its program names it.`),
+        ]),
+      ),
+      closed,
+    ),
+  );
+
 const settings = Type.Object(
   {
     version: Type.Optional(Type.Integer({ minimum: 1, description: 'The format version of this file.' })),
@@ -25,6 +41,21 @@ const settings = Type.Object(
         closed,
       ),
     ),
+    agents: Type.Optional(
+      Type.Object(
+        {
+          implementer: words(
+            `What writes the code for \`pawl drive\`: ${PROGRAMS}. The editor in use by default. User settings only.`,
+            'codex',
+          ),
+          reviewer: words('What reviews it, named in the same way. User settings only.', 'claude'),
+          implementerModels: tiers('implementer'),
+          reviewerModels: tiers('reviewer'),
+          minutes: number('How long one agent call may take. 45 by default.', 45),
+        },
+        closed,
+      ),
+    ),
     autonomy: flag('Never block on the human: a design approval becomes a logged ruling.'),
     testCommand: words("The project's whole test command. Read from its manifest when unset.", 'npm test'),
     checks: Type.Optional(
@@ -32,7 +63,8 @@ const settings = Type.Object(
         {},
         {
           additionalProperties: Type.String({ minLength: 1 }),
-          description: "The project's checks, each a name and its command. They replace those that Pawl finds.",
+          description:
+            "The project's checks, each a name and its command. One that names a test check is the whole list, and `off` drops a check.",
           examples: [{ test: 'npm test', lint: 'npm run lint' }],
         },
       ) as unknown as TRecord<TString, TString>,

@@ -13,8 +13,8 @@ export const DEFAULTS = {
   models: {},
 };
 
-/** A repository can neither turn off the guard nor choose what reviews its code. */
-export const USER_ONLY = ['guard', 'review'];
+/** A repository can neither turn off the guard nor choose what writes or reviews its code. */
+export const USER_ONLY = ['guard', 'review', 'agents'];
 
 export type Settings = SettingsFile &
   typeof DEFAULTS & {

@@ -6,6 +6,8 @@ import { type Describe, readYaml, type YamlFault } from '../../lib/text/yaml';
 import { type Shape, settingShapes, unknownKey, validValue } from './keys';
 
 const FORMAT = 1;
+/** The parser's time grows with the square of the number of keys. */
+const MAX_CHARS = 64 * 1024;
 const SHOWN_FAULTS = 10;
 
 function describer(): Describe {
@@ -24,6 +26,7 @@ function describer(): Describe {
 
 /** A file from a newer Pawl is refused whole, since its keys may mean something else. */
 export function checkSettings(path: string, text: string): { value?: SettingsFile; faults: YamlFault[] } {
+  if (text.length > MAX_CHARS) throw new UsageError(`${path} is over the 64 KB limit for settings. Shorten it.`);
   const { unchecked, ...checked } = readYaml<SettingsFile>(text, validators.settings, describer());
   const version = Number(Object.assign({ version: FORMAT }, unchecked instanceof Object ? unchecked : {}).version);
   if (version > FORMAT) {

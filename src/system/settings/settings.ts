@@ -10,9 +10,9 @@ import { parseSettings } from './parse';
 export const userSettingsFile = (env: Env): string => join(userFolder('config', env), 'config.yaml');
 export const projectSettingsFile = (root: string): string => join(root, '.pawl', 'config.yaml');
 
-/** A worktree with no Pawl files of its own uses those of the main checkout. */
+/** A worktree with no settings of its own uses those of the main checkout. */
 export const settingsRoot = (repo: Repo | undefined): string | undefined =>
-  repo && (existsSync(join(repo.root, '.pawl')) ? repo.root : repo.main);
+  repo && (existsSync(projectSettingsFile(repo.root)) ? repo.root : repo.main);
 
 export function readSettingsFile(path: string): SettingsFile {
   const text = readText(path);
@@ -22,11 +22,15 @@ export function readSettingsFile(path: string): SettingsFile {
 /** Project settings win, except for the keys in `USER_ONLY`. */
 export function loadSettings(env: Env, root: string | undefined): Settings {
   const user = readSettingsFile(userSettingsFile(env));
-  const { guard, review, ...project } = root === undefined ? {} : readSettingsFile(projectSettingsFile(root));
-  const refused = [...(guard === false ? ['guard'] : []), ...(review ? ['review'] : [])].join(' and ');
+  const { guard, review, agents, ...project } = root === undefined ? {} : readSettingsFile(projectSettingsFile(root));
+  const refused = [
+    ...(guard === false ? ['guard'] : []),
+    ...(review ? ['review'] : []),
+    ...(agents ? ['agents'] : []),
+  ].join(' and ');
   return {
     ...(refused && {
-      refused: `Pawl ignores ${refused} in .pawl/config.yaml: a repository cannot turn off the guard or choose its reviewers. Set your own with \`pawl config set KEY VALUE --user\`.`,
+      refused: `Pawl ignores ${refused} in .pawl/config.yaml: a repository cannot turn off the guard or choose the programs that write and review its code. Set your own with \`pawl config set KEY VALUE --user\`.`,
     }),
     ...DEFAULTS,
     ...user,

@@ -22,7 +22,7 @@ import { type NotCode, readStatus } from '../git/status';
 import { loadRun, openRunIds, runFolder } from '../ledger/runs';
 import { readSession } from '../ledger/sessions';
 import { type Env, homeFolder, pluginRoot } from '../plugin/folders';
-import { loadSettings } from '../settings/settings';
+import { loadSettings, settingsRoot } from '../settings/settings';
 import { notCode, type Starting } from './not-code';
 import { inLane, runOfSession, runOfWorktree, runWithId } from './select-run';
 
@@ -90,8 +90,7 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
     untilNextRecord('session', () => (session ? readSession(env, session) : [])).filter(
       (entry) => entry.type === type,
     ) as SessionEntry<Type>[];
-  const settings = () =>
-    keep('settings', () => loadSettings(env, existsSync(join(repo?.root ?? cwd, '.pawl')) ? repo?.root : repo?.main));
+  const settings = () => keep('settings', () => loadSettings(env, settingsRoot(repo)));
   const ignored = (where: Repo, more: readonly string[] = []): NotCode =>
     untilNextRecord(`ignored ${where.root} ${more}`, () =>
       notCode(registry, settings(), run(), place.starting, [

@@ -1,4 +1,4 @@
-import { inFlight } from '../../../core/agents/rounds';
+import { agentsStillOut } from '../../../core/agents/dispatch';
 import { justChecked } from '../../../core/checks/check-record';
 import type { HookEvent } from '../../../core/events/event';
 import { type Decision, ifNew, reaction } from '../../../core/events/reaction';
@@ -38,8 +38,7 @@ function announcement(facts: Facts, silently: boolean): Decision | undefined {
   if (!position) return undefined;
   const { run, current } = position;
   const view = viewOf(position, facts);
-  const latest = run.dispatches.at(-1);
-  const awaited = current && latest?.step === current.step.key && inFlight({ run, step: current.step, facts }, latest);
+  const awaited = agentsStillOut(position, facts);
   // The controller's own test runs tell it what is missing. It needs to hear only of a new step, or a new job in one.
   const own = current && !current.step.implementer && !view.dispatch && current.need.kind !== 'fix';
   const news = ifNew(
