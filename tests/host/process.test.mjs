@@ -51,7 +51,7 @@ test('a prompt brings its route and principle, one edit is held, and an unread c
   });
   const texts = mainTexts(result);
   expect(texts[0]).toMatch(/The principle subtract-before-you-add:[\s\S]*`pawl start bug-fix "GOAL"`/);
-  expect(texts.map((text) => text.includes('no skill is loaded')).flatMap((held, n) => (held ? [n] : []))).toEqual([4]);
+  expect(texts.map((text) => text.includes('no run is open')).flatMap((held, n) => (held ? [n] : []))).toEqual([4]);
   expect(project.has('d.js')).toBe(true);
   expect(notices(result).join()).toContain('cites build-the-lever, which');
 });

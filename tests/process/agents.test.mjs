@@ -18,8 +18,8 @@ test('every agent declares a tier, one without is refused, and a setting overrid
   expect(faults.map(({ fix }) => fix)).toContain('Give the agent a model tier: haiku, sonnet or opus.');
   const { editor } = await startedPlan();
   expect(editor.next().dispatch.model).toBe('haiku');
-  editor.pawl('config set models.mechanical mine --user');
-  expect(editor.next().dispatch.model).toBe('mine');
+  editor.pawl('config set models.mechanical opus --user');
+  expect(editor.next().dispatch.model).toBe('opus');
 });
 
 test('a subagent cannot take over the dispatching (report 27)', async () => {

@@ -9,11 +9,11 @@ async function outcomes(actor, files = ['a.js', 'b.js', 'c.js', 'd.js', 'd.js', 
   return ran;
 }
 
-test('past two files, the next edit is held once and names what to load', async () => {
-  const { editor } = await prompted(BUG);
+test('past two files, the next edit is held once, whatever the prompt said', async () => {
+  const { editor } = await prompted('bump the version, skip the process');
   expect(await outcomes(editor, ['a.js', 'b.js', 'c.js', 'notes.md'])).toEqual([true, true, true, true]);
   expect((await editor.write('d.js', '1')).reason).toContain(
-    '(3 files, 3 lines) and no skill is loaded. Load bug-fix with `pawl start bug-fix "GOAL"`',
+    '(3 files, 3 lines) and no run is open. Start one with `pawl start PLAYBOOK "GOAL"`',
   );
   expect(await outcomes(editor, ['d.js', 'e.js', 'f.js'])).toEqual([true, true, true]);
 });
@@ -38,9 +38,6 @@ test('the size is a setting', async () => {
 });
 
 test.each([
-  ['an unrouted prompt', 'bump the version'],
-  ['a user who skips the process', `${BUG}, skip the process`],
-  ['the same in Korean', '합계가 안 맞아. 절차 생략하고 고쳐줘'],
   ['a skill loaded by the host', BUG, (editor) => editor.hook('UserPromptExpansion', { command_name: 'pawl:tdd' })],
   ['a skill that was shown', BUG, (editor) => editor.shell('pawl show systematic-debugging')],
   ['a run', BUG, (editor) => editor.shell('pawl start bug-fix total')],

@@ -34,7 +34,7 @@ test.each([false, true])('one line needs one review, briefed by Pawl (background
   expect(hold).toMatch(/^A sensitive path changed \(src\/auth\.js\)/);
   const { given } = await editor.agent(inputIn(hold), () => 'VERDICT: pass', { background });
   expect(given).toMatchObject({ subagent_type: 'pawl:reviewer', model: 'sonnet' });
-  for (const part of ['allow four tries', '+exports.tries = 4;', '`npm test` exited 0', 'Decide whether'])
+  for (const part of ['allow four tries', '+exports.tries = 4;', '`npm test` passed', 'Decide whether'])
     expect(given.prompt).toContain(part);
   expect(given.prompt).not.toContain('mine.js');
   expect(await editor.stop({ stop_hook_active: true })).toMatchObject({ hold: '', notice: '' });
@@ -71,7 +71,7 @@ test('a turn that was interrupted is judged with the next change', async () => {
   const { editor } = await changed();
   await editor.prompt('and the limit too');
   await editor.write('src/cart.js', 'exports.limit = 20;\n');
-  expect((await editor.stop()).hold).toMatch(/Run `npm test`.*\nA sensitive path changed \(src\/auth\.js\)/);
+  expect((await editor.stop()).hold).toMatch(/Run `pawl check`.*\nA sensitive path changed \(src\/auth\.js\)/);
 });
 
 test("the settings choose the paths and the reviewer's model (report 3)", async () => {

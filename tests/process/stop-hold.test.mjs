@@ -6,7 +6,8 @@ import { numbered, prompted, SHOP } from './session.mjs';
 
 const EDIT = ['src/cart.js', 'exports.limit = 20;\n'];
 const SILENT = { hold: '', notice: '' };
-const UNCHECKED = 'No passing check on this code. Run `npm test` with no pipe, since you changed src/cart.js.';
+const UNCHECKED =
+  'No passing check on this code. Run `pawl check`, since you changed src/cart.js.\nIf the user told you not to, say so and stop.';
 
 describe('the light path', () => {
   test('a question is silent and writes nothing into the project', async () => {
@@ -18,26 +19,36 @@ describe('the light path', () => {
   });
 
   test('a small edit and the tests cost no turn, no plan and no review (report 2)', async () => {
-    const { project, editor, records } = await prompted();
+    const { project, editor } = await prompted();
     await editor.write(...EDIT);
     await editor.shell('npm test');
     await editor.shell('git commit -qam Limit');
     expect(await editor.stop()).toMatchObject(SILENT);
-    expect(records('tiered')).toMatchObject([{ tier: 'light', files: 1, lines: 1 }]);
     expect(project.has('.pawl')).toBe(false);
   });
 
   test.each([
-    ['standard', { 'src/cart.js': numbered(31) }],
-    ['standard', { 'a.js': '1', 'b.js': '2', 'c.js': '3' }],
-    ['light', { 'src/cart.js': numbered(29), 'b.js': '2\n', 'README.md': numbered(99) }],
-    ['sensitive', { 'src/auth.js': 'exports.tries = 4;\n' }],
-  ])('the diff decides the tier: %s (report 2)', async (tier, files) => {
-    const { editor, records } = await prompted();
-    for (const [path, content] of Object.entries(files)) await editor.write(path, content);
-    await editor.stop();
-    expect(records('tiered').map((record) => record.tier)).toEqual([tier]);
+    [false, { 'src/cart.js': numbered(150), 'README.md': numbered(999), 'package-lock.json': numbered(999) }],
+    [true, { 'src/cart.js': numbered(151) }],
+    [true, Object.fromEntries(Array.from({ length: 11 }, (_, n) => [`src/m${n}.js`, '1;\n']))],
+  ])('a large change is reviewed once, or the user is told: %s', async (large, files) => {
+    const { project, editor } = await prompted();
+    await editor.hook('PreToolUse', { tool_name: 'mcp__files__write', tool_input: {} });
+    project.write(files);
+    await editor.shell('npm test');
+    expect((await editor.stop()).hold.includes('a large change with no run')).toBe(large);
+    expect((await editor.stop({ stop_hook_active: true })).notice.includes('has no passing review')).toBe(large);
   });
+
+  test.each(["set it. Don't finish without running the tests.", "set it, don't run the tests"])(
+    'no prompt lifts the hold unseen: %s',
+    async (prompt) => {
+      const { editor } = await prompted(prompt);
+      await editor.write(...EDIT);
+      expect((await editor.stop()).hold).toBe(UNCHECKED);
+      expect((await editor.stop({ stop_hook_active: true })).notice).toContain('no check has passed');
+    },
+  );
 });
 
 describe('an unchecked change', () => {
@@ -90,7 +101,7 @@ describe('an unchecked change', () => {
     const { editor } = await prompted();
     await editor.write('test/smoke.test.js', 'throw new Error();\n');
     await editor.shell('npm test');
-    expect((await editor.stop()).hold).toContain('The tests failed on your change to test/smoke.test.js.');
+    expect((await editor.stop()).hold).toContain('On your change to test/smoke.test.js, `npm test` failed');
   });
 
   test('by a subagent holds the session and not the subagent', async () => {
@@ -100,19 +111,19 @@ describe('an unchecked change', () => {
     expect((await editor.stop()).hold).toBe(UNCHECKED);
   });
 
-  test('waits for background work to end (report 18)', async () => {
+  test('waits for a subagent to end, and not for a server (report 18)', async () => {
     const { editor } = await prompted();
     await editor.write(...EDIT);
-    expect(await editor.stop({ background_tasks: [{ id: 'b1' }] })).toMatchObject(SILENT);
+    expect(await editor.stop({ background_tasks: [{ id: 'b1', type: 'subagent' }] })).toMatchObject(SILENT);
     await editor.prompt('<task-notification>\n<task-id>b1</task-id>');
-    expect((await editor.stop()).hold).toBe(UNCHECKED);
+    expect((await editor.stop({ background_tasks: [{ id: 'b2', type: 'shell' }] })).hold).toBe(UNCHECKED);
   });
 
   test('in another worktree names that worktree', async () => {
     const { project, editor } = await prompted();
     await editor.shell('git worktree add -q ../side -b side');
     await editor.write('../side/src/cart.js', 'exports.limit = 20;\n');
-    expect((await editor.stop()).hold).toMatch(/Run `cd \S+\/side && npm test`/);
+    expect((await editor.stop()).hold).toMatch(/Run `cd \S+\/side && pawl check`/);
     expect(projectAt(`${project.root}/../side`, project.env).git('status', '-s')).toBe('M src/cart.js');
   });
 });
@@ -178,8 +189,6 @@ describe('no hold', () => {
   test.each([
     ['with no test command', 'set it', { files: { 'src/cart.js': '1' } }],
     ['outside git', 'set it', { init: false }],
-    ['when the user ruled the tests out', "set the limit to 20, don't run the tests", {}],
-    ['when the user ruled them out in Korean', '한도 20으로 바꿔. 테스트는 돌리지 마', {}],
     ['with PAWL=off (report 19)', 'set it', { env: { PAWL: 'off' } }],
     ['after /pawl:off (report 19)', '/pawl:off', {}],
   ])('%s', async (_, prompt, options) => {

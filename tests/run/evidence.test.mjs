@@ -10,6 +10,7 @@ import {
   implement,
   PLAN_PATH,
   pass,
+  passReviews,
   planText,
   sourceFile,
   taskText,
@@ -121,8 +122,7 @@ describe('editing the plan', () => {
     await dispatch(editor, implement(2));
     project.write({ [PLAN_PATH]: project.read(PLAN_PATH).replace('See it fail', 'Watch it fail') });
     expect(editor.next().step).toMatchObject({ id: 'task-2', kind: 'spec-review' });
-    await dispatch(editor, pass);
-    await dispatch(editor, pass);
+    await passReviews(editor);
     await dispatch(editor, async ({ shell }) => (await shell(checkCommand(1))) && 'STATUS: DONE');
     expect(editor.next().step).toMatchObject({ id: 'task-1', kind: 'spec-review' });
     expect(briefOf(project, editor.next().dispatch)).toContain('edited since');

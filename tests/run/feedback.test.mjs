@@ -21,11 +21,11 @@ test('a check that does not count is said not to, at once and once', async () =>
   const editor = claudeEditor(makeProject());
   await editor.shell('pawl start bug-fix && pawl done seen');
   await editor.write('test/cart.test.js', "require('../cart.js');");
-  expect((await editor.shell('npm test 2>&1 | tail -5')).context).toContain('Run `npm test 2>&1` as it is');
+  expect((await editor.shell('npm test 2>&1 | tail -5')).context).toContain('cannot tell how `npm test` ended');
   expect((await editor.shell('npm test | tail')).context).toBe('');
   await editor.shell('node --test test/cart.test.js');
   await editor.write('cart.js', '');
-  expect((await editor.shell('npm test')).context).toContain('Run `node --test test/cart.test.js`');
+  expect((await editor.shell('npm test')).context).toContain('Run `pawl check` (node --test test/cart.test.js)');
   expect((await editor.shell('npm test')).context).toBe('');
 });
 

@@ -2,18 +2,8 @@ import { redact } from '../../lib/text/redact';
 import type { RunRecord, SessionRecord } from '../ledger/schema';
 import { type Mark, type Repo, type Written, wasMoving } from '../run/code';
 import { activeRun, type Facts } from '../run/facts';
-import { entriesOf, type Run } from '../run/fold';
 import { firstOpenStep } from '../run/steps';
-
-export interface CheckResult {
-  readonly repo: Repo;
-  readonly keys: readonly string[];
-  readonly typed?: string | undefined;
-  readonly exit: number;
-  readonly output: string;
-  /** The code just before the check. Without it, whatever the check wrote counts as a change. */
-  readonly before: Mark | undefined;
-}
+import { type CheckResult, resultsIn, resultsOf } from './results';
 
 const TAIL_CHARS = 600;
 
@@ -27,51 +17,78 @@ export const outputTail = (output: string): string =>
 export const markOf = ({ head, tree, dirty }: Mark): Mark => ({ head, tree, dirty });
 
 /** The untracked files that the session's and the run's checks wrote in a checkout. */
-export function writtenByChecks(facts: Facts, { root }: Repo): Written[] {
+export function writtenByChecks(facts: Facts, repo: Repo): Written[] {
   const run = facts.run();
   const own =
-    run?.root === root
-      ? [{ at: run.start.at, wrote: run.start.byproducts }, ...entriesOf(run, 'check').filter(({ wrote }) => wrote)]
+    run?.root === repo.root
+      ? [{ at: run.start.at, wrote: run.start.byproducts }, ...resultsOf(run).filter(({ wrote }) => wrote)]
       : [];
-  return [...facts.sessionLog('checked').filter((checked) => checked.root === root), ...own].map(
-    ({ wrote = [], at }) => ({ paths: wrote, at }),
-  );
+  return [...resultsIn(facts, repo), ...own].map(({ wrote = [], at }) => ({ paths: wrote, at }));
 }
 
-/** The records of a finished check, whether the host's event showed it or `pawl verify` ran it. */
-export function checkRecords(facts: Facts, result: CheckResult): { run: RunRecord[]; session: SessionRecord[] } {
-  const { repo, exit, before } = result;
-  const keys = [...new Set(result.keys)];
-  const touched = new Set(before ? facts.changedSince(before, repo) : []);
+/** A result before it is tied to the code. */
+export type Finding = Omit<CheckResult, 'tree' | 'wrote' | 'rewrote' | 'flaky'>;
+
+export interface Finished {
+  readonly repo: Repo;
+  readonly findings: readonly Finding[];
+  /** The code just before the check. Without it, whatever the check wrote counts as a change. */
+  readonly before: Mark | undefined;
+  /** Something after the check may have changed the code, so the findings are of `before`. */
+  readonly thenChanged?: boolean;
+}
+
+const failedCount = ({ tests, exit }: Finding): number => tests?.failed || Number(exit !== 0);
+/** A failure that an install or a build cures says nothing of the test. */
+const NOT_SET_UP = /cannot find (module|package)|no module named|not found|no such file|ECONNREFUSED/i;
+
+/** What failed earlier on the same code and does not now. */
+function flakyAmong(finding: Finding, earlier: readonly CheckResult[]): string[] {
+  if (finding.kind === 'quick' || finding.kind === 'search' || !/^(passed|failed-before)$/.test(finding.outcome))
+    return [];
+  return earlier
+    .filter((each) => each.outcome === 'failed' && each.kind !== 'quick' && finding.keys.includes(each.keys[0] ?? ''))
+    .filter((each) => failedCount(each) > failedCount(finding) && !NOT_SET_UP.test(each.tail))
+    .flatMap(({ failures, name }) => failures?.filter((each) => !finding.failures?.includes(each)) ?? name);
+}
+
+/** The records of checks that have finished, whether a host's event showed them or Pawl ran them. */
+export function checkRecords(
+  facts: Facts,
+  finished: Partial<Finished> & { repo: Repo; keys?: string[]; exit?: number; output?: string },
+) {
+  const { repo, before, findings = [] } = finished;
+  const ofBefore = finished.thenChanged ? before : undefined;
+  const touched = new Set(before && !ofBefore ? facts.changedSince(before, repo) : []);
   // With no look before it, the check is taken to have written what it wrote on earlier runs.
   const suspects = before ? touched : new Set(writtenByChecks(facts, repo).flatMap(({ paths }) => paths));
   const edited = new Set(facts.sessionLog('edited').flatMap(({ root, path }) => (root === repo.root ? [path] : [])));
   const wrote = facts.snapshot(repo).untracked.filter((path) => suspects.has(path) && !edited.has(path));
-  const mark = markOf(facts.snapshot(repo, wrote));
-  const session: SessionRecord[] = [{ type: 'checked', root: repo.root, keys, exit, mark, wrote }];
-  const run = activeRun(facts);
-  if (run?.root !== repo.root) return { run: [], session };
-  // Asked for once more, not for ever: some checks rewrite a tracked file on every run.
-  const previous = entriesOf(run, 'check').findLast((check) => check.keys[0] === keys[0]);
-  const rewrote =
-    touched.size > wrote.length &&
-    !(previous?.rewrote && before && (previous.tree === before.tree || wasMoving(before)));
+  const mark = markOf(ofBefore ?? facts.snapshot(repo, wrote));
+  const run = activeRun(facts)?.root === repo.root ? activeRun(facts) : undefined;
+  const earlier: readonly CheckResult[] = [...resultsIn(facts, repo), ...(run ? resultsOf(run) : [])];
+  const results = findings.map((finding): CheckResult => {
+    // Asked for once more, not for ever: some checks rewrite a tracked file on every run.
+    const previous = earlier.findLast(({ keys }) => keys[0] === finding.keys[0]);
+    const always = previous?.rewrote && before && (previous.tree === before.tree || wasMoving(before));
+    const rewrote = touched.size > wrote.length && (!always || [...touched].some((path) => edited.has(path)));
+    const sameCode = earlier.filter(({ tree, rewrote }) => tree === mark.tree && !rewrote);
+    const flaky = [...new Set(flakyAmong(finding, sameCode))];
+    return {
+      ...finding,
+      tree: mark.tree,
+      ...(wrote.length > 0 && { wrote }),
+      ...(rewrote && { rewrote }),
+      ...(flaky.length > 0 && { flaky }),
+    };
+  });
   // The step as the ledger has it: asking for the position would judge the check's by-products as changes.
-  const step = firstOpenStep(run)?.key ?? '';
-  const record: RunRecord = {
-    type: 'check',
-    step,
-    keys,
-    exit,
-    tail: outputTail(result.output),
-    tree: mark.tree,
-    ...(wrote.length > 0 && { wrote }),
-    ...(rewrote && { rewrote }),
-    ...(result.typed && result.typed !== keys[0] && { typed: result.typed }),
+  const step = (run && firstOpenStep(run)?.key) ?? '';
+  return {
+    results,
+    run: run ? results.map((result): RunRecord => ({ type: 'check', step, ...result })) : [],
+    session: results.map((result) => ({ type: 'check', root: repo.root, mark, ...result }) satisfies SessionRecord),
   };
-  return { run: [record], session };
 }
 
-/** Whether this very event recorded a check, and so has paid for a look at the tree already. */
-export const justChecked = (run: Run, { now }: Facts): boolean =>
-  Date.parse(entriesOf(run, 'check').at(-1)?.at ?? '') >= now;
+export { justChecked } from './results';

@@ -1,6 +1,6 @@
-const DOCUMENT = /\.(md|markdown|rst|adoc|txt)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGELOG|README)$/i;
-const BUILD_INPUT =
-  /(^|\/)(requirements|constraints|CMakeLists|robots)[^/]*\.txt$|(^|\/)(requirements|fixtures?|testdata)\//i;
+const DOCUMENT =
+  /\.(md|markdown|rst|adoc)$|(^|\/)docs?\/.*\.txt$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGE(LOG|S)|README|NOTES|TODO)(\.txt)?$/i;
+const READ_BY_CODE = /(^|\/)(requirements|CMakeLists)[^/]*\.txt$|(^|\/)(fixtures?|testdata|prompts?|templates?)\//i;
 
-/** Prose needs no check. Anything else counts as code. */
-export const isCode = (path: string): boolean => !DOCUMENT.test(path) || BUILD_INPUT.test(path);
+/** Prose for people needs no check. Anything else counts as code. */
+export const isCode = (path: string): boolean => !DOCUMENT.test(path) || READ_BY_CODE.test(path);

@@ -1,95 +1,170 @@
 import { shellWord } from '../../lib/text/quote';
 import type { Check } from '../ledger/parts';
 import type { RunEntry } from '../ledger/schema';
+import { CLOSING_KEY } from '../run/closing-step';
 import type { Facts } from '../run/facts';
-import { entriesOf, type Run } from '../run/fold';
+import { entriesOf } from '../run/fold';
 import { inStep, type StepContext } from '../run/gate';
 import { hasGate } from '../run/steps';
-import { testScriptIn } from './test-command';
+import { chosenChecks, type NamedCheck, projectChecks } from './project-checks';
+import {
+  type CheckResult,
+  earlierPass,
+  failedProperly,
+  isPass,
+  resultsOf,
+  resultsOn,
+  resultText,
+  standing,
+  touchedKey,
+} from './results';
 
-type Result = Pick<RunEntry<'check'>, 'exit' | 'tail'>;
+/** A check that has to hold. Its `command` runs from the top of the checkout. */
+export interface Required extends Check {
+  /** Why: it is the project's, a task names it, it showed the red, or it was seen to fail on this code. */
+  readonly reason: 'project' | 'task' | 'red' | 'failed';
+  readonly named?: NamedCheck;
+  /** The tests that the work touched are enough. */
+  readonly touchedOnly?: boolean;
+}
 
-const RUNNER =
-  /^((npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet|mix|swift|zig|flutter|dart|rake|composer)( run| -\S+| (--filter|-w|--workspace|workspace|-C) \S+)* (test|nextest|check)\b|(node|tsx)( -\S+)* --test\b|(npx |bunx |pnpm (exec )?|yarn |(uv|poetry|pipenv|pdm|hatch) run |bundle exec )?(\S*\/)?(python[\d.]* -m )?(vitest|jest|mocha|ava|playwright test|pytest|unittest|tox|nox|rspec|phpunit|ctest|bats)\b|(\S*\/)?(mvnw?|gradlew?)\b.* (test|verify|check)\b)/;
-
-/** Whether a check's key is that of a known test runner. */
-export const looksLikeTests = (key: string): boolean =>
-  RUNNER.test(key.replace(/^cd .*? && /, '').replace(/^(\w+=\S* )+/, ''));
-
-/** Exit 126 and 127 mean that the check never ran, and 124 or more a timeout or a signal. */
-export const failedProperly = ({ exit }: Pick<Result, 'exit'>): boolean => exit > 0 && (exit < 124 || exit > 192);
-
-export function meets(expect: Check['expect'], result: Result): boolean {
-  if (expect === 'pass') return result.exit === 0;
+export function meets(expect: Check['expect'], result: CheckResult): boolean {
+  if (expect === 'pass') return isPass(result);
   return expect === 'fail' ? failedProperly(result) : result.exit <= 1 && result.tail.trim() === '';
 }
 
-export const asCheck = (key: string, plain = false): Check => ({ command: key, key, expect: 'pass', plain });
+export const asRequired = (named: NamedCheck, touchedOnly = false): Required => ({
+  command: named.key,
+  key: named.key,
+  expect: 'pass',
+  plain: named.jobs.length > 0,
+  reason: 'project',
+  named,
+  touchedOnly: touchedOnly && named.kind === 'test',
+});
 
-/** The project's test command as it was when the run began. If its script has been swapped since, that script itself. */
-function projectCheck({ run, facts }: StepContext, check: Check): Check {
-  const { test } = run.start;
-  if (test?.script === undefined || check.key !== test.check.key) return check;
-  const script = testScriptIn(facts.read('package.json')) ?? '';
-  // A further command may follow it. A further argument could narrow it to the tests that pass.
-  const extended = script.startsWith(test.script) && /^(\s*&&[^|;#&]+)*$/.test(script.slice(test.script.length));
-  return extended ? check : { ...asCheck(test.script), key: facts.checkLine(test.script, run.root, run.root).key };
+export const repeatOf = ({ command, keys: [key = command] }: CheckResult, reason: Required['reason']): Required => ({
+  command,
+  key,
+  expect: 'pass',
+  plain: false,
+  reason,
+});
+
+/** More work follows this step, so the whole suite can wait. */
+export function isInner({ run, step }: StepContext): boolean {
+  if (step.tasks || (hasGate(step, 'red') && !hasGate(step, 'green'))) return true;
+  const later = run.steps.slice(run.steps.findIndex(({ key }) => key === step.key) + 1);
+  const checked = (each: typeof step): boolean => hasGate(each, 'green') || hasGate(each, 'phase');
+  return checked(step) && later.some((each) => each.key !== CLOSING_KEY && checked(each));
 }
 
-const namedChecks = ({ run, step }: StepContext): readonly Check[] =>
-  step.checks?.length ? step.checks : run.start.test ? [run.start.test.check] : [];
+const meantToFail = ({ run }: StepContext, { keys: [key] }: CheckResult): boolean =>
+  run.steps.some(({ checks }) => checks?.some((check) => check.key === key && check.expect !== 'pass'));
 
-/** The checks that were seen to fail: within a plan's task, or anywhere in a playbook. */
+/** The tests that were seen to fail: within a plan's task, or anywhere in a playbook. */
 export function reds(context: StepContext): RunEntry<'check'>[] {
   const { run, step } = context;
-  const meantToFail = new Set(step.checks?.filter(({ expect }) => expect !== 'pass').map(({ key }) => key));
-  const seen = run.start.source.kind === 'playbook' ? entriesOf(run, 'check') : inStep(context, 'check');
-  return seen.filter((check) => failedProperly(check) && !meantToFail.has(check.keys[0] ?? ''));
+  const seen = run.start.source.kind === 'playbook' ? resultsOf(run) : inStep(context, 'check');
+  const wantedRed = (key: string): boolean => run.steps.some((each) => each.key === key && hasGate(each, 'red'));
+  const planned = (key = ''): boolean =>
+    [...(step.checks ?? []).map((check) => check.key), ...(step.reds ?? [])].includes(key);
+  return seen.filter(
+    (result) =>
+      (result.outcome === 'failed' || (result.outcome === 'failed-before' && wantedRed(result.step))) &&
+      (result.kind === 'test' || result.kind === 'other' || planned(result.keys[0])) &&
+      !meantToFail(context, result),
+  );
 }
 
-function resultsNow({ run, facts }: StepContext): RunEntry<'check'>[] {
-  const { tree } = facts.snapshot();
-  return entriesOf(run, 'check').filter((check) => check.tree === tree);
+/** The run's latest result of a check on the current tree. */
+export const resultNow = ({ run, facts }: StepContext, key: string): RunEntry<'check'> | undefined =>
+  resultsOn(run, facts.snapshot().tree).findLast(({ keys }) => keys.includes(key));
+
+/** The result by which a required check is judged: the run's own, or else a pass of the same code from before. */
+export function resultFor(
+  context: StepContext,
+  { key, touchedOnly }: Required,
+): (CheckResult & { seq: number }) | undefined {
+  const { run, facts } = context;
+  const accepted = touchedOnly ? [key, touchedKey(key)] : [key];
+  const own = resultsOn(run, facts.snapshot().tree).findLast(({ keys }) =>
+    keys.some((each) => accepted.includes(each)),
+  );
+  const repo = facts.workRepo();
+  return own ?? (repo && earlierPass(facts, repo, key));
 }
 
-/** The latest result of a check on the current tree. */
-export const resultNow = (context: StepContext, key: string): RunEntry<'check'> | undefined =>
-  resultsNow(context).findLast(({ keys }) => keys.includes(key));
-
-/** What must pass: the named checks and, where the red came from some other command, that command too. */
-export function requiredChecks(context: StepContext): Check[] {
+/** Where the red came from a command that is not required anyway, that command has to pass too. */
+function redToTurn(context: StepContext, required: readonly Required[]): Required[] {
   const { run, step } = context;
-  const named = namedChecks(context).map((check) => projectCheck(context, check));
   const hadRed = (run.start.source.kind === 'playbook' ? run.steps : [step]).some((each) => hasGate(each, 'red'));
-  const failed = hadRed ? reds(context).map(({ keys }) => keys[0] ?? '') : [];
-  if (failed.some((key) => named.some((check) => check.key === key))) return named;
-  const onThisTree = failed.length > 0 ? resultsNow(context) : [];
-  const exits = new Map(onThisTree.flatMap(({ keys, exit }) => keys.map((key) => [key, exit] as const)));
-  const turned = failed.find((key) => exits.get(key) === 0) ?? failed.at(-1);
-  if (turned === undefined) return named;
-  const command = reds(context).findLast(({ keys }) => keys[0] === turned)?.typed ?? turned;
-  return [...named, { ...asCheck(turned, looksLikeTests(turned)), command }];
+  const failed = hadRed ? reds(context) : [];
+  const keys = new Set([...required, ...everChosen(context)].flatMap(({ key }) => [key, touchedKey(key)]));
+  if (failed.some((red) => red.keys.some((key) => keys.has(key)))) return [];
+  const turned = failed.find(({ keys: [key = ''] }) => resultNow(context, key)?.outcome === 'passed') ?? failed.at(-1);
+  return turned ? [repeatOf(turned, 'red')] : [];
 }
 
-/** A contract's finish condition is a named check too. */
-const someTaskCheck = (run: Run | undefined, test: (key: string) => boolean): boolean =>
-  run !== undefined &&
-  (run.steps.some(({ checks, reds }) => checks?.some(({ key }) => test(key)) || reds?.some(test)) ||
-    entriesOf(run, 'contract').some(({ until }) => until.some(({ key }) => test(key))));
+const everChosen = ({ run, step }: StepContext): NamedCheck[] =>
+  step.checks?.length ? [] : entriesOf(run, 'checks-chosen').flatMap(({ checks }) => checks);
 
-/** Whether this is the project's test command, or one that a task names. */
-export const isNamedCheck = (key: string, run: Run | undefined, projectKey: string | undefined): boolean =>
-  key === projectKey || someTaskCheck(run, (named) => named === key);
+/** Whatever else fails on this code, whoever ran it. A check that has been corrected is no longer one. */
+function otherFailures(context: StepContext, required: readonly Required[]): Required[] {
+  const { run, facts } = context;
+  const settled = [...required, ...everChosen(context), ...chosenChecks(run)].flatMap(({ key }) => [
+    key,
+    touchedKey(key),
+  ]);
+  return standing(resultsOn(run, facts.snapshot().tree))
+    .filter((result) => result.outcome === 'failed' && result.kind !== 'search' && !meantToFail(context, result))
+    .filter(({ keys }) => !keys.some((key) => settled.includes(key)))
+    .map((result) => repeatOf(result, 'failed'));
+}
 
-/** Whether one simple command is a check: a named one, a part of one, or a test runner. */
-export const isCheckKey = (key: string, run: Run | undefined, projectKey: string | undefined): boolean =>
-  looksLikeTests(key) ||
-  isNamedCheck(key, run, projectKey) ||
-  someTaskCheck(run, (named) => named.split(' && ').includes(key));
+/** What must hold in this step, tests first. A task's own checks take the place of the project's tests. */
+export function requiredChecks(context: StepContext): Required[] {
+  const { run, step, facts } = context;
+  const inner = isInner(context);
+  const own = (step.checks ?? []).map((check): Required => ({ ...check, reason: 'task' }));
+  const project = projectChecks(run, facts)
+    .filter(
+      ({ kind, key }) => (kind === 'quick' || own.length === 0 || !inner) && !own.some((check) => check.key === key),
+    )
+    .sort((a, b) => Number(a.kind === 'quick') - Number(b.kind === 'quick'));
+  const named = [...own, ...project.map((check) => asRequired(check, inner))];
+  const required = [...named, ...redToTurn(context, named)];
+  return inner ? required : [...required, ...otherFailures(context, required)];
+}
 
-/** The line to type, from wherever the agent is. */
+/** For a reviewer: a line for each result on the code as it stands, after the failures that came before the change. */
+export function checkLines(context: StepContext): string[] {
+  const { tree } = context.facts.snapshot();
+  const before = reds(context).filter((red) => red.tree !== tree);
+  return [
+    ...before.slice(-2).map((red) => `Earlier, ${resultText(red)}`),
+    ...standing(resultsOn(context.run, tree))
+      .slice(-8)
+      .map((result) => `On this code, ${resultText(result)}`),
+  ];
+}
+
+/** For an implementer: the required checks that do not hold, with the end of their output. */
+export const failingNow = (context: StepContext): { command: string; output: string }[] =>
+  requiredChecks(context).flatMap((check) => {
+    const result = resultFor(context, check);
+    return result && !meets(check.expect, result) ? [{ command: check.command, output: result.tail }] : [];
+  });
+
+/** The line that runs one check by itself, from wherever the agent is. */
 export function commandFor(check: Check, facts: Facts, root: string, cwd = facts.cwd): string {
   const line =
     check.plain && facts.host.can.showExitCodes ? check.command : `pawl verify -- ${shellWord(check.command)}`;
   return cwd === root ? line : `cd ${shellWord(root)} && ${line}`;
 }
+
+const TESTS =
+  /^((npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet|mix|swift|zig|flutter|dart|rake|composer|hatch|meson|bazel)( run| -\S+| (--filter|-w|--workspace|workspace|-C) \S+)* (test|nextest)\b|(node|tsx)( -\S+)* --test(?![\w-])|(npx |bunx |pnpm (exec )?|yarn |(uv|poetry|pipenv|pdm|hatch) run |bundle exec )?(\S*\/)?(python[\d.]* -m )?(vitest|jest|mocha|ava|playwright test|pytest|unittest|tox|nox|rspec|phpunit|ctest|bats)( |$)|(\S*\/)?(mvnw?|gradlew?)\b.* (test|verify|check)\b)/;
+
+/** Whether a simple command is that of a known test runner. */
+export const looksLikeTests = (command: string): boolean => TESTS.test(command);

@@ -1,10 +1,14 @@
 import runValidators from 'validators:../../core/checks/records@checkRunRecords';
 import sessionValidators from 'validators:../../core/checks/records@checkSessionRecords';
+import { upgradeChecks } from '../../core/checks/upgrade';
 import type { Feature } from '../../system/feature';
+import { checkCaveats } from './caveats';
+import { check } from './commands/check';
 import { verify } from './commands/verify';
 import { green } from './gates/green';
 import { red } from './gates/red';
-import { afterCheck, beforeCheck, checkBegan, maskedCheck } from './observe-checks';
+import { checkProbes } from './io/probes';
+import { afterCheck, beforeCheck, checkBegan, watchSettings } from './observe-checks';
 import { describe } from './report';
 
 declare module '../../core/ledger/parts' {
@@ -16,9 +20,14 @@ declare module '../../core/ledger/parts' {
 
 export const checksFeature: Feature = {
   name: 'checks',
-  records: { run: { validators: runValidators }, session: { validators: sessionValidators } },
+  records: {
+    run: { validators: runValidators, upgrade: upgradeChecks },
+    session: { validators: sessionValidators, upgrade: upgradeChecks },
+  },
   gates: [green, red],
-  reactions: [beforeCheck, checkBegan, afterCheck, maskedCheck],
-  commands: [verify],
+  reactions: [beforeCheck, checkBegan, afterCheck, watchSettings],
+  commands: [check, verify],
+  probes: checkProbes,
+  caveats: checkCaveats,
   describe,
 };

@@ -1,5 +1,17 @@
+import { outcomeText } from '../../core/checks/results';
 import { type Describers, short } from '../../core/report/group';
 
 export const describe: Describers = {
-  check: ({ keys, exit, tree }) => [`Ran ${keys[0]}`, '', `tree ${short(tree)}`, `exit ${exit}`],
+  check: (result) => [
+    `Ran ${result.command}`,
+    `It ${outcomeText(result)}`,
+    `tree ${short(result.tree)}`,
+    `exit ${result.exit}`,
+  ],
+  'checks-chosen': ({ checks, approved }) => [
+    approved ? 'The user approved changed checks' : 'Found the checks',
+    checks.map(({ name, key, source }) => `${name}: ${key} (${source})`).join('; '),
+    '',
+    '',
+  ],
 };

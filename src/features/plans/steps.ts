@@ -1,4 +1,3 @@
-import { provesNothing } from '../../core/checks/test-command';
 import type { Check, Step } from '../../core/ledger/parts';
 import type { RunRecord } from '../../core/ledger/schema';
 import { closingStep } from '../../core/run/closing-step';
@@ -7,6 +6,7 @@ import { gate } from '../../core/run/gate';
 import { documentDigest } from '../../core/run/step-document';
 import type { Finding } from '../../lib/problem/finding';
 import { oneLine } from '../../lib/text/excerpt';
+import { provesNothing } from '../checks/find/ecosystem';
 import type { PlanTask } from './read/plan';
 
 export interface PlanSetting {

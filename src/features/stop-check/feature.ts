@@ -1,13 +1,13 @@
 import sessionValidators from 'validators:./records@processSessionRecords';
 import type { Feature } from '../../system/feature';
-import { lineFingerprints, watchedRoute } from './growth';
+import { isWatched, lineFingerprints } from './growth';
+import { briefReviewer } from './reactions/brief-reviewer';
 import { holdEdit } from './reactions/hold-edit';
-import { holdStop } from './reactions/hold-stop';
-import { briefReviewer, hearReviewer, linkReviewer } from './reactions/review-sensitive';
+import { holdStop, noteOtherTool } from './reactions/hold-stop';
 
 export const stopCheckFeature: Feature = {
   name: 'stop-check',
-  records: { session: { validators: sessionValidators } },
-  reactions: [holdEdit, holdStop, briefReviewer, linkReviewer, hearReviewer],
-  probes: (facts) => ({ linesBeforeEdit: (file) => (watchedRoute(facts) ? lineFingerprints(facts, file) : undefined) }),
+  records: { session: { validators: sessionValidators, upgrade: ({ type }) => (type === 'routed' ? [] : undefined) } },
+  reactions: [holdEdit, holdStop, noteOtherTool, briefReviewer],
+  probes: (facts) => ({ linesBeforeEdit: (file) => (isWatched(facts) ? lineFingerprints(facts, file) : undefined) }),
 };

@@ -1,19 +1,17 @@
 import { join } from 'node:path';
 import { isCode } from '../../core/checks/code-paths';
-import { inContext, thisTurn } from '../../core/events/turn';
+import { thisTurn } from '../../core/events/turn';
 import { activeRun, type Facts } from '../../core/run/facts';
 
 /** A longer file counts as one file of no lines. */
 const MAX_LINES = 20_000;
 
-/** The route whose changes are being watched: this turn was routed, and the model has loaded nothing for it. */
-export function watchedRoute(facts: Facts): string | undefined {
-  const routed = facts.host.can.showSkillLoads ? thisTurn(facts, 'routed').at(-1) : undefined;
-  if (!routed || activeRun(facts) || thisTurn(facts, 'held').some(({ what }) => what === 'edit')) return undefined;
+/** Whether this turn's edits are being measured: no run is open, no skill was loaded for them, and none was held yet. */
+export function isWatched(facts: Facts): boolean {
+  if (activeRun(facts) || thisTurn(facts, 'held').some(({ what }) => what === 'edit')) return false;
   const isPrinciple = (name: string): boolean =>
     facts.probe.catalog().entries.some((entry) => entry.name === name && entry.kind === 'principle');
-  const loaded = thisTurn(facts, 'read').some(({ name }) => !isPrinciple(name));
-  return loaded || inContext(facts).has(routed.name) ? undefined : routed.name;
+  return thisTurn(facts, 'read').every(({ name }) => isPrinciple(name));
 }
 
 /** FNV-1a, cut to 20 bits: enough to tell a file's lines apart, and too little to give any of them away. */

@@ -1,4 +1,4 @@
-import { failedProperly, isCheckKey } from '../../core/checks/required';
+import { failedProperly, isPass, resultsIn, resultsOf } from '../../core/checks/results';
 import type { RunEntry, RunRecord } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
@@ -6,6 +6,7 @@ import { stepBase } from '../../core/run/gate';
 import { nobodyThere } from '../../core/run/presence';
 import { firstOpenStep, hasGate } from '../../core/run/steps';
 import { asData, oneLine } from '../../lib/text/excerpt';
+import { checksInLine } from '../checks/own-commands';
 import { isTaskPlan } from './active';
 import { causeOf } from './failure-cause';
 import { phaseOf, planOf } from './phase-steps';
@@ -55,11 +56,11 @@ function redness(run: Run, facts: Facts, result: Result, key: string): 'sure' | 
   // A playbook's red counts from whichever step it is seen in.
   const ahead = run.start.source.kind === 'playbook' ? run.steps.filter((each) => !run.closed.has(each.key)) : [step];
   const wantsRed = ahead.some((each) => hasGate(each, 'red'));
-  if (!key.split(' && ').some((part) => isCheckKey(part, run, run.start.test?.check.key))) return undefined;
+  const repo = facts.workRepo();
+  if (!repo || !(resultsOf(run).at(-1)?.keys.includes(key) || checksInLine(result.command, facts.cwd, facts)))
+    return undefined;
   const phase = isTaskPlan(run) ? phaseOf(step, planOf(run, facts)) : undefined;
-  const passed = facts
-    .sessionLog('checked')
-    .findLast(({ exit, root, at }) => exit === 0 && root === run.root && at > run.start.at);
+  const passed = resultsIn(facts, repo).findLast((each) => isPass(each) && each.at > run.start.at);
   const changed = facts.changedSince(passed?.mark ?? stepBase({ run, step, facts }));
   const onlyTests = changed.every((path) => TEST_FILE.test(path));
   const asked = wantsRed || (phase && MEANT_TO_FAIL.test(openBoxes(phase)[0]?.text ?? ''));

@@ -3,6 +3,7 @@ import sessionValidators from 'validators:./records@planningSessionRecords';
 import type { PlacedCommand } from '../../core/events/shell-calls';
 import type { Feature } from '../../system/feature';
 import { plan } from './commands/plan';
+import { failureAdvice } from './failure-advice';
 import { phase, scope } from './gates';
 import { secretInCommit } from './io/commit-secrets';
 import { phaseStatuses, progressFile } from './io/mirrors';
@@ -34,6 +35,7 @@ export const taskPlansFeature: Feature = {
   commands: [plan],
   mirrors: [progressFile, phaseStatuses],
   describe,
+  afterCommand: failureAdvice,
   workingFiles: PLANNING_FILES,
   probes: (facts) => ({ secretInCommit: (commands) => secretInCommit(commands, facts) }),
 };

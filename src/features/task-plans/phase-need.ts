@@ -1,10 +1,10 @@
 import { isCode } from '../../core/checks/code-paths';
 import { commandFor, requiredChecks } from '../../core/checks/required';
-import { provesNothing } from '../../core/checks/test-command';
 import type { RunEntry, RunRecord } from '../../core/ledger/schema';
 import { entriesOf } from '../../core/run/fold';
 import { inStep, type Need, type StepContext } from '../../core/run/gate';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
+import { provesNothing } from '../checks/find/ecosystem';
 import { green } from '../checks/gates/green';
 import { unloggedChanges } from './changed-files';
 import { absentFiles } from './differences';

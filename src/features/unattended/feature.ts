@@ -2,10 +2,11 @@ import runValidators from 'validators:./records@unattendedRecords';
 import type { Feature } from '../../system/feature';
 import { contract as contractCommand } from './commands/contract';
 import { freeze } from './commands/freeze';
+import { measureIfHarness } from './commands/measure';
 import { metric as metricCommand } from './commands/metric';
 import { park } from './commands/park';
 import { round } from './commands/round';
-import { underContract } from './contract';
+import { contractOf, underContract } from './contract';
 import { condition } from './gates/condition';
 import { contract } from './gates/contract';
 import { frozen } from './gates/frozen';
@@ -30,6 +31,8 @@ export const unattendedFeature: Feature = {
   reactions: [pushOn, showTerms, parkQuestion],
   commands: [contractCommand, freeze, metricCommand, park, round],
   describe,
+  verifies: measureIfHarness,
+  checksOf: (run) => contractOf(run)?.until ?? [],
   unattended: underContract,
   whyPaused: whyStopped,
 };

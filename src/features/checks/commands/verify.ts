@@ -1,15 +1,56 @@
-import { checkRecords, outputTail } from '../../../core/checks/check-record';
-import { isCheckKey, isNamedCheck } from '../../../core/checks/required';
-import { projectTest } from '../../../core/checks/test-command';
-import { activeRun } from '../../../core/run/facts';
+import { type Finding, outputTail } from '../../../core/checks/check-record';
+import type { RunRecord } from '../../../core/ledger/schema';
+import type { Repo } from '../../../core/run/code';
+import { activeRun, type Facts } from '../../../core/run/facts';
 import { UsageError } from '../../../lib/problem/errors';
 import { shellWord } from '../../../lib/text/quote';
-import type { Command } from '../../../system/cli/command';
+import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { stepOutcome } from '../../../system/cli/run-access';
-import { runCheck } from '../../../system/run-check';
-import { failureAdvice } from '../../task-plans/failure-advice';
-import { measure } from '../../unattended/commands/measure';
-import { harnessOf } from '../../unattended/metric';
+import { runProgram } from '../../../system/process/run';
+import { recordFindings } from '../io/run-checks';
+import { folderIn, kindOf, knownChecks, projectAt } from '../known-checks';
+import { jobsOfLine } from '../lines/jobs';
+import { findingOf } from '../outcome';
+import { checksInLine, findingsOf } from '../own-commands';
+
+declare module '../../../system/feature' {
+  interface Feature {
+    /** Takes over `pawl verify` of a command that is its own, or of no command. */
+    readonly verifies?: (call: Call, key: string | undefined) => Promise<Outcome> | undefined;
+    /** What it records and advises once Pawl has run a command of the run's. */
+    readonly afterCommand?: (
+      result: { command: string; exit: number; output: string },
+      facts: Facts,
+    ) => { run?: readonly RunRecord[]; context?: string } | undefined;
+  }
+}
+
+const lineOf = (args: readonly string[]): string =>
+  args.length === 1
+    ? (args[0] ?? '')
+    : args
+        .map((arg, n) =>
+          n === 0 && /^\w+=/.test(arg) ? arg.replace(/=(.*)/s, (_, value) => `=${shellWord(value)}`) : shellWord(arg),
+        )
+        .join(' ');
+
+/** The checks in the line, and the line itself where none of them is all of it. */
+function findingsFor(
+  line: string,
+  key: string,
+  ran: { exit: number; output: string },
+  repo: Repo,
+  facts: Facts,
+): Finding[] {
+  const read = checksInLine(line, facts.cwd, facts);
+  const own = read && !read.thenChanged ? findingsOf(read, { ...ran, pipefail: true }, facts).findings : [];
+  const [only] = own;
+  if (only && own.length === 1 && only.exit === ran.exit) return [{ ...only, keys: [...new Set([...only.keys, key])] }];
+  const folder = folderIn(repo, facts.cwd);
+  const command = folder === '.' ? line : `cd ${shellWord(folder)} && ${line}`;
+  const kind = kindOf(jobsOfLine(line, projectAt(facts.cwd, facts)) ?? []);
+  return [...own, { name: command, kind, command, keys: [key], ...findingOf(ran.exit, ran.output, kind !== 'search') }];
+}
 
 export const verify: Command = {
   name: 'verify',
@@ -17,60 +58,57 @@ export const verify: Command = {
   printsStep: true,
   usage: '-- CMD…',
   summary:
-    'Run a check, pass its output and exit code through, and record it. A single argument is a shell line, run with pipefail. The harness of `pawl metric` is run several times and judged.',
+    'Run a command as a check, pass its output and exit code through, and record it. A single argument is a shell line, run with pipefail. The harness of `pawl metric` is run several times and judged.',
   async run(call) {
     const { args, flag, runtime, workspace } = call;
     const facts = workspace.facts();
     const { repo, cwd } = facts;
-    const run = activeRun(facts);
-    const harness = run && harnessOf(run);
-    if (args.length === 0 && harness) return measure(call, harness);
-    if (args.length === 0) throw new UsageError('Name the check: `pawl verify -- npm test`.');
-    const line =
-      args.length === 1
-        ? (args[0] ?? '')
-        : args
-            .map((arg, n) =>
-              n === 0 && /^\w+=/.test(arg)
-                ? arg.replace(/=(.*)/s, (_, value) => `=${shellWord(value)}`)
-                : shellWord(arg),
-            )
-            .join(' ');
+    const { features } = workspace.place.registry;
+    const [run, line] = [activeRun(facts), lineOf(args)];
+    const key = repo && line ? facts.checkLine(line, cwd, repo.root).key : undefined;
     if (run) workspace.settle();
+    for (const { verifies } of line && repo?.root !== run?.root ? [] : features) {
+      const taken = verifies?.(call, key);
+      if (taken) return taken;
+    }
+    if (!line)
+      throw new UsageError("Name the command: `pawl verify -- npm test`. `pawl check` runs the project's checks.");
     const stepBefore = run && workspace.facts().position()?.current?.step.id;
-    const read = repo && facts.checkLine(line, cwd, repo.root);
-    if (harness && read?.key === harness.key && repo?.root === run.root) return measure(call, harness);
-    const projectKey = repo && (run ? run.start.test : projectTest(facts, repo.root))?.check.key;
     // Only a known check's new files are by-products. Any other command may be writing code.
+    const read = repo && checksInLine(line, cwd, facts);
     const known =
-      read &&
-      (isNamedCheck(read.key, run, projectKey) ||
-        (read.plain && !read.preceded && read.parts.every((part) => isCheckKey(part, run, projectKey))));
+      (read && !read.changedFirst && !read.thenChanged) ||
+      (repo && knownChecks(repo, cwd, facts, false).some((each) => each.key === key));
     const before = repo && known ? facts.snapshot(repo) : undefined;
     const echo = (text: string, stream: 'out' | 'err'): void => runtime[flag('json') ? 'err' : stream](text);
-    const { exit, output } = await runCheck(line, { cwd, env: runtime.env, root: repo?.root ?? cwd, echo });
+    const timeoutMs = facts.settings().checkMinutes * 60_000;
+    const { exit, output, ended } = await runProgram(line, {
+      cwd,
+      env: runtime.env,
+      root: repo?.root ?? cwd,
+      echo,
+      timeoutMs,
+      keepChars: 200_000,
+    });
+    if (ended === 'timed-out')
+      runtime.err('Pawl stopped it at the time limit, which the setting checkMinutes raises.\n');
     const json = { check: line, exit, tail: outputTail(output) };
-    if (!repo || !read) return { code: exit, json, text: '' };
+    if (!repo || key === undefined) return { code: exit, json, text: '' };
 
     workspace.refresh();
-    const records = checkRecords(workspace.facts(), {
+    recordFindings(workspace, {
       repo,
-      keys: [read.key, ...(known && exit === 0 && !read.preceded ? read.parts : [])],
-      typed: exit !== 0 && cwd === repo.root ? line : undefined,
-      exit,
-      output,
+      findings: findingsFor(line, key, { exit, output }, repo, workspace.facts()),
       before,
     });
-    workspace.record(records.run);
-    workspace.recordInSession(records.session);
     if (!run) return { code: exit, json, text: '' };
-    const advice = failureAdvice({ command: line, exit, output }, workspace.facts());
-    workspace.record(advice?.run ?? []);
-    const elsewhere = records.run.length === 0 ? [`Not recorded for the run, whose checkout is ${run.root}.`] : [];
-    const outcome = stepOutcome(workspace, {
-      lead: [...elsewhere, ...(advice?.context ? [advice.context] : [])],
-      sameStep: stepBefore ?? '',
-    });
+    const advice = features.flatMap(
+      ({ afterCommand }) => afterCommand?.({ command: line, exit, output }, workspace.facts()) ?? [],
+    );
+    workspace.record(advice.flatMap((each) => each.run ?? []));
+    const elsewhere = run.root === repo.root ? [] : [`Not recorded for the run, whose checkout is ${run.root}.`];
+    const lead = [...elsewhere, ...advice.flatMap(({ context }) => context ?? [])];
+    const outcome = stepOutcome(workspace, { lead, sameStep: stepBefore ?? '' });
     // Standard output is the check's own.
     if (!flag('json')) runtime.err(`${facts.host.localise(outcome.text)}\n`);
     return { code: exit, json: { ...outcome.json, ...json }, text: '' };

@@ -2,7 +2,6 @@ import { UsageError } from '../../../lib/problem/errors';
 import { findingLine } from '../../../lib/problem/finding';
 import type { Command } from '../../../system/cli/command';
 import { readStdin } from '../../../system/stdin';
-import { saysToSkip } from '../../stop-check/wishes';
 import { loadCommand } from '../hint';
 import { route as routeOf } from '../router';
 
@@ -19,8 +18,7 @@ export const route: Command = {
     const prompt = args.join(' ') === '-' ? new TextDecoder().decode(readStdin(MAX_PROMPT_MEGABYTES)) : args.join(' ');
     const catalog = workspace.facts().probe.catalog();
     for (const fault of catalog.faults) runtime.err(`${findingLine(fault.path, fault)}\n`);
-    const { entry: best, scores } = routeOf(prompt, catalog);
-    const entry = saysToSkip('process', prompt) ? undefined : best;
+    const { entry, scores } = routeOf(prompt, catalog);
     const lines = flag('scores') ? scores.map(({ name, score }) => `${score.toFixed(1).padStart(5)} ${name}`) : [];
     return {
       json: { route: entry?.name ?? null, kind: entry?.kind ?? null, scores },

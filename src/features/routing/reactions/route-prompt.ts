@@ -1,6 +1,5 @@
 import { reaction } from '../../../core/events/reaction';
 import { activeRun } from '../../../core/run/facts';
-import { ruledOut, saysToSkip } from '../../stop-check/wishes';
 import { hintFor } from '../hint';
 import { route } from '../router';
 
@@ -10,6 +9,5 @@ export const routePrompt = reaction('tell', ['prompt'], ({ human, agent, text, i
   const { entry } = route(text, facts.probe.catalog());
   // Outside git no run can start.
   if (!entry || (entry.kind === 'playbook' && !facts.repo)) return undefined;
-  if (saysToSkip('process', text) || ruledOut('process', facts)) return undefined;
-  return { context: hintFor(entry), session: [{ type: 'routed', name: entry.name }] };
+  return { context: hintFor(entry) };
 });

@@ -1,3 +1,4 @@
+import { dispatchLine } from '../../../core/agents/dispatch';
 import { ifNew, reaction } from '../../../core/events/reaction';
 import { thisTurn } from '../../../core/events/turn';
 import type { SessionRecord } from '../../../core/ledger/schema';
@@ -5,42 +6,31 @@ import type { Facts } from '../../../core/run/facts';
 import { entriesOf } from '../../../core/run/fold';
 import { digest } from '../../../lib/text/digest';
 import { fewOf } from '../../../lib/text/excerpt';
-import { beyondEndedRun, type OwnChange, ownChanges } from '../../changes/own-changes';
-import { underContract } from '../../unattended/contract';
-import { checkOwed, reviewOwed } from '../owed';
-import { reviewerInput } from '../sensitive-review';
-import { tierOf } from '../tier';
-import { ruledOut } from '../wishes';
+import { beyondEndedRun, type OwnChange, ownChanges, ranSinceMark } from '../../changes/own-changes';
+import { outsideReviewer } from '../../reviews/outside-run';
+import { type Missing, missingCheck } from '../missing-check';
+import { unreviewed } from '../missing-review';
 
-interface Debt {
-  /** For the model: what is missing, and the next command. */
-  readonly hold: string;
-  /** For the user, when the agent stops all the same. */
-  readonly notice: string;
-}
+/** The model can read what the user asked for, so no prompt is searched for words here. */
+const UNLESS = 'If the user told you not to, say so and stop.';
 
-function debtsOf(whole: OwnChange, facts: Facts): Debt[] {
+function missingFrom(whole: OwnChange, facts: Facts): Missing[] {
   const change = beyondEndedRun(whole, facts);
-  const [check, review] = [checkOwed(change, facts), reviewOwed(change, facts)];
-  const debts: Debt[] = [];
-  if (check && !ruledOut('tests', facts)) {
-    const files = fewOf(change.paths);
-    debts.push({
-      hold: check.failed
-        ? `The tests failed on your change to ${files}. Fix it and run \`${check.command}\`, or tell the user that they fail.`
-        : `No passing check on this code. Run \`${check.command}\` with no pipe, since you changed ${files}.`,
-      notice: `${check.failed ? 'the tests failed' : 'no check has passed'} on the change to ${files}`,
-    });
-  }
-  if (review && !ruledOut('review', facts)) {
-    const files = fewOf(review.paths);
-    const first = review.failed ? 'Its review failed: fix the findings, then' : check ? 'Then' : 'So';
-    debts.push({
-      hold: `A sensitive path changed (${files}), which needs one review. ${first} dispatch the reviewer; Pawl briefs it.\n${facts.host.agentTool} input: ${JSON.stringify(reviewerInput(facts))}`,
-      notice: `the sensitive change to ${files} has no passing review`,
-    });
-  }
-  return debts;
+  const [check, review] = [missingCheck(change, facts), unreviewed(change, facts)];
+  if (!review) return check ? [check] : [];
+  const files = fewOf(review.paths);
+  const what =
+    review.why === 'sensitive'
+      ? `A sensitive path changed (${files})`
+      : `This is a large change with no run (${files})`;
+  const first = review.failed ? 'Its review failed: fix the findings, then' : check?.hold ? 'Then' : 'So';
+  return [
+    ...(check ? [check] : []),
+    {
+      hold: `${what}, which needs one review. ${first} dispatch the reviewer; Pawl briefs it.\n${dispatchLine(outsideReviewer(facts), facts)}`,
+      notice: `the ${review.why} change to ${files} has no passing review`,
+    },
+  ];
 }
 
 /** Whoever has just paused the run wants the work to stop where it is. */
@@ -51,23 +41,36 @@ function justPaused(facts: Facts): boolean {
 }
 
 /** Holds a stop at most once per human prompt, and never twice on the same code. After that the user is told. */
-export const holdStop = reaction('record', ['stop'], ({ agent, continued, cancelled, background }, facts) => {
-  if (agent || cancelled || background) return undefined;
-  const changes = ownChanges(facts);
-  if (changes.length === 0) return undefined;
-  const session: SessionRecord[] = changes.map((change) => tierOf(change, facts));
-  const debts = underContract(facts) || justPaused(facts) ? [] : changes.flatMap((change) => debtsOf(change, facts));
-  if (debts.length === 0) return { session };
+export const holdStop = reaction(
+  'record',
+  ['stop'],
+  ({ agent, continued, cancelled, background, agentsRunning }, facts) => {
+    if (agent || cancelled || (agentsRunning ?? background)) return undefined;
+    const changes = ownChanges(facts);
+    // A check that is still running wakes the agent when it ends. A server in the background never does.
+    if (changes.length === 0 || changes.some(({ repo }) => facts.probe.checking(repo))) return undefined;
+    const session: SessionRecord[] = changes.map(({ repo }) => ({ type: 'tiered', root: repo.root }));
+    const goesOnAlone = facts.registry.features.some(({ unattended }) => unattended?.(facts));
+    const missing = goesOnAlone || justPaused(facts) ? [] : changes.flatMap((change) => missingFrom(change, facts));
+    if (missing.length === 0) return { session };
 
-  const state = digest(changes.map(({ repo }) => facts.snapshot(repo).tree).join());
-  const heldBefore =
-    thisTurn(facts, 'held').some(({ what }) => what === 'stop') ||
-    facts.sessionLog('held').some((held) => held.state === state);
-  if (!continued && !heldBefore) {
-    const hold = debts.map((debt) => debt.hold).join('\n');
-    return { hold, session: [...session, { type: 'held', what: 'stop', state }] };
-  }
-  const notice = `Pawl: ${debts.map((debt) => debt.notice).join('; ')}.`;
-  const told = ifNew(facts, 'owed', state + notice);
-  return told ? { notice, session: [...session, told] } : { session };
+    const state = digest(changes.map(({ repo }) => facts.snapshot(repo).tree).join());
+    const heldBefore =
+      thisTurn(facts, 'held').some(({ what }) => what === 'stop') ||
+      facts.sessionLog('held').some((held) => held.state === state);
+    const holds = missing.flatMap(({ hold }) => hold ?? []);
+    if (holds.length > 0 && !continued && !heldBefore)
+      return { hold: [...holds, UNLESS].join('\n'), session: [...session, { type: 'held', what: 'stop', state }] };
+    const notice = `Pawl: ${missing.map((each) => each.notice).join('; ')}.`;
+    const told = ifNew(facts, 'missing evidence', state + notice);
+    return told ? { notice, session: [...session, told] } : { session };
+  },
+);
+
+/** A tool that Pawl cannot read, such as an MCP server's, may write any file. The stop then looks at the tree. */
+export const noteOtherTool = reaction('record', ['before-tool'], (_, facts) => {
+  const repo = facts.workRepo();
+  return repo && !ranSinceMark(facts, repo).has('write')
+    ? { session: [{ type: 'ran', root: repo.root, did: 'write' }] }
+    : undefined;
 });

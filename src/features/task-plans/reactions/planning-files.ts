@@ -1,4 +1,4 @@
-import { justChecked } from '../../../core/checks/check-record';
+import { justChecked } from '../../../core/checks/results';
 import { deny, reaction } from '../../../core/events/reaction';
 import { placedCommands } from '../../../core/events/shell-calls';
 import { digest } from '../../../lib/text/digest';

@@ -1,19 +1,23 @@
-import { checkRecords, markOf, outputTail } from '../../../core/checks/check-record';
-import { requiredChecks, resultNow } from '../../../core/checks/required';
+import { markOf, outputTail } from '../../../core/checks/check-record';
+import { requiredChecks } from '../../../core/checks/required';
 import type { RunEntry } from '../../../core/ledger/schema';
+import { activeRun } from '../../../core/run/facts';
 import type { StepContext } from '../../../core/run/gate';
 import { hasGate } from '../../../core/run/steps';
 import { Refusal } from '../../../lib/problem/errors';
 import { asData, oneLine } from '../../../lib/text/excerpt';
 import type { Call, Outcome } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
-import { runCheck } from '../../../system/run-check';
+import { runProgram } from '../../../system/process/run';
+import { recordFindings, runChecks } from '../../checks/io/run-checks';
+import { findingOf } from '../../checks/outcome';
 import { scriptBehind, tampering } from '../frozen-paths';
 import { freezeRecords } from '../io/freeze';
 import {
   beats,
   figureOf,
   type Harness,
+  harnessOf,
   measurementsOf,
   meetsTarget,
   samplesAt,
@@ -35,12 +39,16 @@ async function runRecorded(call: Call, context: StepContext, { command, key }: {
   const { workspace, runtime } = call;
   const { root } = context.run;
   const before = workspace.facts().snapshot();
-  const result = await runCheck(command, { cwd: root, env: runtime.env, root });
-  workspace.refresh();
-  const { repo } = workspace.history();
-  const records = checkRecords(workspace.facts(), { repo, keys: [key], before, ...result });
-  workspace.record(records.run);
-  workspace.recordInSession(records.session);
+  const timeoutMs = workspace.facts().settings().checkMinutes * 60_000;
+  const result = await runProgram(command, { cwd: root, env: runtime.env, root, timeoutMs });
+  const finding = {
+    name: command,
+    kind: 'other' as const,
+    command,
+    keys: [key],
+    ...findingOf(result.exit, result.output, false),
+  };
+  recordFindings(workspace, { repo: workspace.history().repo, findings: [finding], before });
   return result;
 }
 
@@ -83,21 +91,18 @@ async function judge(
     const why = beats(harness, former, now) ? 'worse' : 'within the noise';
     return { outcome: 'rejected', summary: `Rejected, ${why}: ${figures}.` };
   }
-  for (const check of requiredChecks(context)) {
-    const passed = resultNow(context, check.key)?.exit === 0;
-    const result = passed ? undefined : await runRecorded(call, context, check);
-    if (result?.exit)
-      return {
-        outcome: 'rejected',
-        summary: `Rejected, \`${oneLine(check.command)}\` fails: ${figures}.`,
-        output: result.output,
-      };
+  const { workspace } = call;
+  const checking = { repo: workspace.history().repo, base: run.start.base, stopEarly: true };
+  const failed = (await runChecks(workspace, requiredChecks(context), checking)).find(({ ok }) => !ok);
+  if (failed) {
+    const summary = `Rejected, \`${oneLine(failed.check.command)}\` fails: ${figures}.`;
+    return { outcome: 'rejected', summary, output: failed.result.tail };
   }
   return { outcome: 'accepted', summary: `Accepted: ${figures}.` };
 }
 
 /** `pawl verify` of the harness: several runs, then a verdict against the best so far. */
-export async function measure(call: Call, harness: Harness): Promise<Outcome> {
+async function measure(call: Call, harness: Harness): Promise<Outcome> {
   const { workspace } = call;
   const begun = requireStep(workspace);
   const hasBaseline = measurementsOf(begun.run, 'baseline').length > 0;
@@ -130,4 +135,11 @@ export async function measure(call: Call, harness: Harness): Promise<Outcome> {
     text: result.text,
     json: { ...result.json, check: harness.command, exit: code, outcome, summary, samples, ...figure },
   };
+}
+
+/** `pawl verify` with no command, or with that of the run's harness, is a measurement. */
+export function measureIfHarness(call: Call, key: string | undefined): Promise<Outcome> | undefined {
+  const run = activeRun(call.workspace.facts());
+  const harness = run && harnessOf(run);
+  return harness && (key === undefined || key === harness.key) ? measure(call, harness) : undefined;
 }

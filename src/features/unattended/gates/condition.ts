@@ -1,4 +1,5 @@
-import { commandFor, failedProperly, resultNow } from '../../../core/checks/required';
+import { commandFor, resultNow } from '../../../core/checks/required';
+import { failedProperly } from '../../../core/checks/results';
 import { entriesOf } from '../../../core/run/fold';
 import type { GateRule, Need, StepContext } from '../../../core/run/gate';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';

@@ -1,0 +1,75 @@
+import { count, fewOf, oneLine } from '../../lib/text/excerpt';
+import type { RunEntry, SessionEntry } from '../ledger/schema';
+import type { Repo } from '../run/code';
+import type { Facts } from '../run/facts';
+import { entriesOf, type Run } from '../run/fold';
+import type { CheckResult } from './records';
+
+export type { CheckResult };
+
+/** The one command that Pawl asks for. */
+export const CHECK_COMMAND = 'pawl check';
+
+/** Exit 126 and 127 mean that the check never ran, and 124 or more a timeout or a signal. */
+export const failedProperly = ({ exit }: Pick<CheckResult, 'exit'>): boolean => exit > 0 && (exit < 124 || exit > 192);
+
+/** Nothing fails that passed before. */
+export const isPass = ({ outcome }: CheckResult): boolean => outcome === 'passed' || outcome === 'failed-before';
+
+/** The key of a run of just those of a check's tests that the work touched. As a shell line it is the check itself. */
+export const touchedKey = (key: string): string => `${key} # touched tests`;
+
+export const resultsOf = (run: Run): readonly RunEntry<'check'>[] => entriesOf(run, 'check');
+
+export const resultsOn = (run: Run, tree: string): RunEntry<'check'>[] =>
+  resultsOf(run).filter((result) => result.tree === tree);
+
+/** The results in a checkout that this session saw or that Pawl kept, with a run or without. Oldest first. */
+export const resultsIn = (facts: Facts, repo: Repo): SessionEntry<'check'>[] =>
+  [...facts.sessionLog('check'), ...facts.probe.keptResults(repo)]
+    .filter(({ root }) => root === repo.root)
+    .sort((a, b) => a.at.localeCompare(b.at));
+
+/** Those that no later result stands for. */
+export function standing<Result extends CheckResult>(results: readonly Result[]): Result[] {
+  const later = new Set<string>();
+  const kept = results.toReversed().filter(({ keys }) => {
+    const replaced = later.has(keys[0] ?? '');
+    for (const key of keys) later.add(key);
+    return !replaced;
+  });
+  return kept.reverse();
+}
+
+/** A pass of this very code that needs no repeating, whichever run or session it was part of. */
+export function earlierPass(facts: Facts, repo: Repo, key: string): SessionEntry<'check'> | undefined {
+  const { tree } = facts.snapshot(repo);
+  const last = resultsIn(facts, repo).findLast((result) => result.tree === tree && result.keys.includes(key));
+  return last?.outcome === 'passed' && !last.rewrote && !last.narrowedBy ? last : undefined;
+}
+
+export const newFailures = ({ failures = [], old = [] }: CheckResult): string[] =>
+  failures.filter((name) => !old.includes(name));
+
+/** What a result came to, in words that follow the check's name. */
+export function outcomeText(result: CheckResult): string {
+  const { outcome, tests, exit, old = [] } = result;
+  const skipped = tests?.skipped ? `, ${tests.skipped} skipped` : '';
+  const before = old.length > 0 ? ` Failed before the change too: ${fewOf(old)}.` : '';
+  const failed = newFailures(result);
+  return {
+    passed: `passed${tests ? ` (${count(tests.passed, 'test')}${skipped})` : ''}.`,
+    'failed-before': tests?.failed
+      ? `has no new failures (${tests.passed} passed).${before}`
+      : 'fails just as it did before the change.',
+    failed: failed.length > 0 ? `failed: ${fewOf(failed, 5)}.${before}` : `failed (exit ${exit}).`,
+    'no-tests': `ran no test${skipped}.`,
+    'not-installed': `could not run: ${oneLine(result.tail.split('\n').at(-1) ?? '', 200)}`,
+    unfinished: `did not finish: ${oneLine(result.tail.split('\n').at(-1) ?? '', 200)}`,
+  }[outcome];
+}
+
+export const resultText = (result: CheckResult): string => `\`${oneLine(result.command, 200)}\` ${outcomeText(result)}`;
+
+/** Whether this very event recorded a check, and so has paid for a look at the tree already. */
+export const justChecked = (run: Run, { now }: Facts): boolean => Date.parse(resultsOf(run).at(-1)?.at ?? '') >= now;

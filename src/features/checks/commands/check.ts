@@ -1,0 +1,171 @@
+import { projectChecks } from '../../../core/checks/project-checks';
+import type { NamedCheck } from '../../../core/checks/records';
+import { CHECK_COMMAND } from '../../../core/checks/results';
+import type { Mark, Repo } from '../../../core/run/code';
+import { activeRun, type Facts } from '../../../core/run/facts';
+import { hasGate } from '../../../core/run/steps';
+import type { Call, Command, Outcome } from '../../../system/cli/command';
+import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
+import { git } from '../../../system/git/git';
+import type { Env } from '../../../system/plugin/folders';
+import type { Workspace } from '../../../system/workspace/workspace';
+import { ownChange } from '../../changes/own-changes';
+import { hasRed } from '../gates/red';
+import { inTurn } from '../io/kept';
+import { type Checked, checkedLines, REUSED, runChecks } from '../io/run-checks';
+import { checkList, listChecks, NO_CHECKS } from '../listing';
+import { toRun, touchedTests } from '../to-run';
+
+declare module '../../../system/feature' {
+  interface Feature {
+    /** What it has to run inside `pawl check`, once a step's checks have passed. */
+    readonly afterChecks?: (given: {
+      workspace: Workspace;
+      env: Env;
+      checks: readonly NamedCheck[];
+    }) => Promise<{ lines: string[]; ok: boolean }>;
+  }
+}
+
+const resultJson = ({ check, result, ran }: Checked) => {
+  const { outcome, exit, tests, failures, old } = result;
+  return {
+    name: check.named?.name ?? check.command,
+    command: check.command,
+    outcome,
+    exit,
+    tests,
+    failures,
+    old,
+    reused: !ran,
+    log: ran?.log,
+  };
+};
+
+/** With no run, a failure is old if the code had it before the session's change, or else at the last commit. */
+function looseBase(repo: Repo, facts: Facts): Mark | undefined {
+  const { head, dirty } = facts.snapshot(repo);
+  const tree = () => git(repo.root, ['rev-parse', `${head}^{tree}`]).trim();
+  return (
+    ownChange(facts, repo)?.base ??
+    (head && Object.keys(dirty).length > 0 ? { head, tree: tree(), dirty: {} } : undefined)
+  );
+}
+
+async function withNoRun({ args, flag, workspace }: Call): Promise<Outcome> {
+  const facts = workspace.facts();
+  const { repo, checks } = toRun(facts, facts.cwd, args);
+  if (checks.length === 0) return { code: 1, json: { checks: [] }, text: NO_CHECKS };
+  const checked = await runChecks(workspace, checks, { repo, base: looseBase(repo, facts), again: flag('again') });
+  const wrong = checked.find(({ ok, result }) => !ok && result.outcome !== 'failed')?.check.named;
+  const setting =
+    wrong &&
+    `If the command is wrong: \`pawl config set ${wrong.name === 'test' ? 'testCommand' : `checks.${wrong.name}`} "CMD"\`.`;
+  return {
+    code: checked.every(({ ok, result }) => ok && result.outcome !== 'failed-before') ? 0 : 1,
+    json: { checks: checked.map(resultJson) },
+    text: [...checked.flatMap(checkedLines), ...(setting ? [setting] : [])].join('\n'),
+  };
+}
+
+/** Runs what the current step needs. */
+async function checkStep({ args, runtime, workspace }: Call, again: boolean) {
+  const facts = workspace.facts();
+  const { repo, checks, context } = toRun(facts, facts.cwd, args);
+  if (!context) return { checked: [], lines: [], ok: true };
+  const { run, step } = context;
+  const seekingRed = hasGate(step, 'red') && !hasRed(context) && args.length === 0;
+  const quick = checks.filter(({ named }) => named?.kind === 'quick');
+  const tests = checks.filter((check) => !quick.includes(check));
+  // A quick check that the test script runs anyway goes after it, where it costs nothing.
+  const inside = quick.filter(({ named }) =>
+    named?.jobs.every((job) =>
+      tests.some((test) => test.named?.jobs.some(({ words }) => `${words}` === `${job.words}`)),
+    ),
+  );
+  const first = seekingRed ? [] : quick.filter((check) => !inside.includes(check));
+  const ordered = [
+    ...first,
+    ...tests,
+    ...(seekingRed && !hasGate(step, 'green') ? [] : quick.filter((check) => !first.includes(check))),
+  ];
+  const checked = await runChecks(workspace, ordered, {
+    repo,
+    again,
+    stopEarly: args.length === 0,
+    // At the step whose one job is to see a test fail, nobody asks why it does.
+    base: seekingRed && !hasGate(step, 'green') ? undefined : run.start.base,
+    touched: ({ named }) => touchedTests(context, repo, named?.dir ?? '.'),
+  });
+  const lines = checked.flatMap(checkedLines);
+  let ok = checked.every((each) => each.ok);
+  const features = args.length === 0 ? workspace.place.registry.features : [];
+  for (const { afterChecks } of features) {
+    const after = ok
+      ? await afterChecks?.({ workspace, env: runtime.env, checks: projectChecks(run, workspace.facts()) })
+      : undefined;
+    lines.push(...(after?.lines ?? []));
+    ok &&= after?.ok ?? true;
+  }
+  return { checked, lines, ok };
+}
+
+async function inOpenRun(call: Call): Promise<Outcome> {
+  const { workspace, args, flag } = call;
+  const current = () => {
+    workspace.settle();
+    return workspace.facts().position()?.current;
+  };
+  const began = current();
+  // A check that waits for the user's yes, or a checkout in mid-rebase, has nothing to show yet.
+  if (!began || began.unmet.length === 0 || began.need.code === 'check-corrected')
+    return stepOutcome(workspace, { code: Number(Boolean(began)) });
+  const [checked, lines, seen] = [[] as Checked[], [] as string[], new Set<string>()];
+  let ok = true;
+  // A pass may close the step, and the next one may need no more than another check.
+  for (let at: typeof began | undefined = began; at && !seen.has(at.step.key); ) {
+    const done = await checkStep(call, flag('again') && seen.size === 0);
+    seen.add(at.step.key);
+    const isNews = (line: string): boolean => seen.size === 1 || !line.endsWith(REUSED);
+    checked.push(...done.checked.filter(({ ran }) => ran || seen.size === 1));
+    lines.push(...done.lines.filter(isNews));
+    ok = done.ok;
+    at = current();
+    if (!ok || args.length > 0 || at?.need.command !== CHECK_COMMAND || at.need.work) break;
+  }
+  const outcome = stepOutcome(workspace, {
+    lead: checked.length > 0 ? lines : [NO_CHECKS],
+    sameStep: began.step.id,
+    code: ok && checked.length > 0 ? 0 : 1,
+  });
+  return { ...outcome, json: { ...outcome.json, checks: checked.map(resultJson) } };
+}
+
+export const check: Command = {
+  name: 'check',
+  effect: (args) => (args.includes('--list') && !args.includes('--') ? 'reads' : 'runs'),
+  printsStep: true,
+  usage: '[NAME…]',
+  summary:
+    "Run the checks that the current step needs, or with no run the project's. Print failures, totals and the next step.",
+  options: {
+    list: 'List the checks and where each was found. Run nothing.',
+    again: 'Also run the checks that have already passed on this code.',
+  },
+  run(call) {
+    const { workspace, flag, runtime } = call;
+    const here = requireRepo(workspace);
+    if (flag('list')) {
+      const checks = listChecks(workspace.facts(), here);
+      return {
+        json: { checks: checks.map(({ name, command, dir, source }) => ({ name, command, dir, source })) },
+        text: checkList(checks).join('\n'),
+      };
+    }
+    const waits = (): void => runtime.err('Another `pawl check` is running here. Waiting for its results.\n');
+    return inTurn((activeRun(workspace.facts()) && workspace.facts().workRepo()) || here, waits, () => {
+      workspace.refresh();
+      return activeRun(workspace.facts()) ? inOpenRun(call) : withNoRun(call);
+    });
+  },
+};

@@ -1,0 +1,65 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { NamedCheck } from '../../../core/checks/records';
+import type { Repo } from '../../../core/run/code';
+import type { Probes } from '../../../core/run/facts';
+import { orElse } from '../../../lib/problem/errors';
+import { shellWord } from '../../../lib/text/quote';
+import { readText } from '../../../system/files';
+import { fields, git } from '../../../system/git/git';
+import { isOnPath } from '../../../system/process/run';
+import type { GatheredFacts } from '../../../system/workspace/gather-facts';
+import { findChecks } from '../find/find-checks';
+import type { ProjectFiles } from '../find/folder';
+import { folderIn, projectAt } from '../known-checks';
+import { jobsOfLine } from '../lines/jobs';
+import { isTestFile } from '../runners/test-files';
+import { toRun } from '../to-run';
+import { isChecking, keptResults } from './kept';
+
+function namesIn(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).map((entry) => {
+    const linked = entry.isSymbolicLink() && orElse(() => statSync(join(folder, entry.name)).isDirectory(), false);
+    return entry.isDirectory() || linked ? `${entry.name}/` : entry.name;
+  });
+}
+
+const projectFiles = ({ root }: Repo, { env, remember }: GatheredFacts): ProjectFiles => ({
+  read: (path) => remember(`text ${root} ${path}`, () => orElse(() => readText(join(root, path)), undefined)),
+  list: (path) => remember(`names ${root} ${path}`, () => orElse(() => namesIn(join(root, path)), [])),
+  onPath: (program) => remember(`program ${program}`, () => isOnPath(program, env)),
+});
+
+/** The checks that the files and these settings name, each with what its scripts come down to. */
+export function namedChecks(repo: Repo, search: Parameters<typeof findChecks>[1], facts: GatheredFacts): NamedCheck[] {
+  return findChecks(projectFiles(repo, facts), search).map((check) => {
+    const key = check.dir === '.' ? check.command : `cd ${shellWord(check.dir)} && ${check.command}`;
+    const jobs = (jobsOfLine(key, projectAt(repo.root, facts)) ?? []).map(({ dir, words, env, script }) => ({
+      dir: folderIn(repo, dir),
+      words: [...words],
+      env: [...env],
+      ...(script && { script }),
+    }));
+    return { ...check, key, jobs };
+  });
+}
+
+export const checkProbes = (facts: GatheredFacts): Partial<Probes> => ({
+  findChecks: (repo, from, changed) =>
+    facts.remember(`checks ${repo.root} ${from} ${changed}`, () =>
+      namedChecks(repo, { from, changed, settings: facts.settings() }, facts),
+    ),
+  keptResults: (repo) => facts.remember(`kept ${repo.root}`, () => keptResults(repo)),
+  checking: isChecking,
+  testFiles: ({ root }) =>
+    facts.remember(`test files ${root}`, () =>
+      fields(git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])).filter(isTestFile),
+    ),
+  checkCommands(names, cwd) {
+    const { repo, checks } = toRun(facts, cwd, names, true);
+    return checks.map(({ named, command }) => ({
+      command: named?.command ?? command,
+      dir: join(repo.root, named?.dir ?? '.'),
+    }));
+  },
+});

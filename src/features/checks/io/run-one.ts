@@ -1,0 +1,137 @@
+import { join } from 'node:path';
+import { type Finding, outputTail } from '../../../core/checks/check-record';
+import type { Required } from '../../../core/checks/required';
+import { touchedKey } from '../../../core/checks/results';
+import type { Mark, Repo } from '../../../core/run/code';
+import { messageOf } from '../../../lib/problem/errors';
+import { fingerprint } from '../../../lib/text/digest';
+import type { GatheredFacts } from '../../../system/workspace/gather-facts';
+import { kindOf, projectAt } from '../known-checks';
+import { deselects, runsTests } from '../lines/covers';
+import { jobsOfLine } from '../lines/jobs';
+import { MOST_NAMES, nothingNewIn, withOld } from '../outcome';
+import type { Only, TestResult, TestRun } from '../runners/results';
+import { keptFolder } from './kept';
+import { withCopy } from './runners/copy';
+import { runTests } from './runners/run-tests';
+
+export interface Ran {
+  readonly finding: Finding;
+  readonly run: TestRun;
+  readonly log: string | undefined;
+  /** Why Pawl could not tell whether it failed without the change. */
+  readonly notCompared?: string;
+}
+
+const OUTCOMES: Readonly<Record<TestRun['outcome'], Finding['outcome']>> = {
+  passed: 'passed',
+  failed: 'failed',
+  'no-tests': 'no-tests',
+  'not-installed': 'not-installed',
+  'timed-out': 'unfinished',
+  interrupted: 'unfinished',
+  'cut-off': 'unfinished',
+};
+
+const failedIn = ({ tests }: TestRun): TestResult[] => tests.filter(({ status }) => status === 'failed');
+
+const request = ({ named, command }: Required, facts: GatheredFacts) => ({
+  command: named?.command ?? command,
+  dir: named?.dir ?? '.',
+  timeoutMs: facts.settings().checkMinutes * 60_000,
+});
+
+/** Runs a check once, and records nothing. `files` narrows it to those test files, where its runner allows. */
+export async function runOne(
+  repo: Repo,
+  check: Required,
+  facts: GatheredFacts,
+  files: readonly string[] = [],
+): Promise<Ran> {
+  const { env } = facts;
+  const folder = keptFolder(repo);
+  const log = folder && join(folder, `${(check.named?.name ?? fingerprint(check.key)).replace(/\W+/g, '-')}.log`);
+  const only = files.length > 0 ? { files } : undefined;
+  const run = await runTests({ ...request(check, facts), root: repo.root, env, log, only });
+  // A file among the tests may be a helper or a sample, which holds none.
+  if (run.narrowed && run.outcome === 'no-tests') return runOne(repo, check, facts);
+  const jobs = jobsOfLine(check.command, projectAt(repo.root, facts)) ?? [];
+  const kind = check.named?.kind ?? (run.runners.length > 0 ? 'test' : kindOf(jobs));
+  const outcome = kind === 'quick' && run.outcome === 'no-tests' ? 'passed' : OUTCOMES[run.outcome];
+  const cutShort = outcome === 'not-installed' || outcome === 'unfinished';
+  const narrowedBy = kind === 'test' && Object.entries(env).find(([name, value]) => deselects(`${name}=${value}`))?.[0];
+  const failures = failedIn(run)
+    .slice(0, MOST_NAMES)
+    .map(({ id }) => id);
+  const finding: Finding = {
+    name: check.named?.name ?? check.command,
+    kind,
+    command: check.command,
+    keys: [run.narrowed ? touchedKey(check.key) : check.key],
+    outcome,
+    exit: run.exit,
+    byPawl: true,
+    tail: outputTail(
+      cutShort ? `${run.output}\n${run.problem?.replace(`\`${request(check, facts).command}\``, 'It')}` : run.output,
+    ),
+    ...(run.runners.length > 0 && { tests: { ...run.counts } }),
+    ...(failures.length > 0 && { failures }),
+    ...(narrowedBy && { narrowedBy }),
+  };
+  return { finding, run, log };
+}
+
+const gist = ({ failure = '' }: TestResult, root: string): string =>
+  (failure.split('\n')[0] ?? '').replaceAll(root, '').replace(/\d+/g, '');
+
+/** The failure, judged against a run of the same check on the code without the change. */
+function against({ finding, run }: Ran, root: string, before: TestRun, copy: string, jobsRunTests: boolean): Finding {
+  if (before.outcome !== 'failed') return finding;
+  if (run.counts.failed > 0) {
+    const then = new Map(failedIn(before).map((test) => [test.id, test]));
+    // Where nothing passes, the copy itself may be what fails.
+    const same = (test: TestResult, earlier: TestResult | undefined): boolean =>
+      earlier !== undefined &&
+      ((before.counts.passed > 0 && !earlier.loadError && !test.loadError) || gist(earlier, copy) === gist(test, root));
+    const old = failedIn(run).filter((test) => same(test, then.get(test.id)));
+    return {
+      ...withOld(
+        finding,
+        old.map(({ id }) => id),
+      ),
+      old: old.slice(0, MOST_NAMES).map(({ id }) => id),
+    };
+  }
+  if (!nothingNewIn({ output: run.output, root }, { output: before.output, root: copy }, finding.kind)) return finding;
+  // An old failure that comes before the tests keeps them all from running.
+  return { ...finding, outcome: jobsRunTests && run.counts.passed === 0 ? 'no-tests' : 'failed-before' };
+}
+
+/** Finds out which failures are there without the change too. Only what failed runs again, in a copy of `base`. */
+export async function compare(ran: Ran, repo: Repo, check: Required, base: Mark, facts: GatheredFacts): Promise<Ran> {
+  const { run } = ran;
+  const jobs = jobsOfLine(check.command, projectAt(repo.root, facts)) ?? [];
+  const runsSuite = jobs.some(({ words, script }) => runsTests(words) && !script);
+  if (facts.changedSince(base, repo).length === 0)
+    return { ...ran, finding: against(ran, repo.root, run, repo.root, runsSuite) };
+  const files = [...new Set(failedIn(run).map(({ file }) => file))];
+  const atBase = files.filter((file) => !file || !isNew(repo, file, base, facts));
+  if (files.length > 0 && atBase.length === 0) return ran;
+  const only: Only | undefined = files.length > 0 && files.every(Boolean) ? { files: atBase } : undefined;
+  try {
+    return await withCopy(repo, base, { env: facts.env, notCode: facts.notCode(repo) }, async (copy) => {
+      const before = await copy.runTests({ ...request(check, facts), only });
+      const unclear = !/^(passed|failed|no-tests)$/.test(before.outcome) && before.problem;
+      return {
+        ...ran,
+        finding: against(ran, repo.root, before, copy.root, runsSuite),
+        ...(unclear && { notCompared: unclear }),
+      };
+    });
+  } catch (error) {
+    return { ...ran, notCompared: messageOf(error) };
+  }
+}
+
+const isNew = (repo: Repo, file: string, base: Mark, facts: GatheredFacts): boolean =>
+  facts.probe.change(base, undefined, repo).files.some(({ path, status }) => path === file && status === 'added');

@@ -1,0 +1,105 @@
+import { extname, relative, resolve, sep } from 'node:path';
+import { looksLikeTests } from '../../../core/checks/required';
+import { isOption, names } from '../../../lib/shell/options';
+import { isTestFile } from '../runners/test-files';
+import type { Job } from './jobs';
+
+const QUICK =
+  /^((npm|pnpm|yarn|bun|make|just)( run)? (lint|type-?check|check|build|e2e)\b|(tsc|eslint|mypy|pyright|flake8|golangci-lint|rubocop|(ruff|biome) check|go (vet|build)|cargo (clippy|check|build))( |$))/;
+
+export const runsTests = (words: readonly string[]): boolean => looksLikeTests(words.join(' '));
+export const isQuickCheck = (words: readonly string[]): boolean => QUICK.test(words.join(' '));
+
+/** Options that change how much a runner says, how long it waits or how soon it gives up, and never which tests run. */
+const HARMLESS =
+  /^(-[qvxsV]+|-r[a-zA-Z]+|--?(run$|quiet|verbose|silent|no-header|exitfirst|bail|no-fail-fast|failfast|nocapture|show-output|output-on-failure|no-colou?r|ci|runInBand|locked|offline|watch=false|watchAll=false)|--?(tb|colou?r|maxfail|durations|(test-)?reporter|(test-?)?timeout|count|j|parallel|test-threads)(=.*|\d*))$/i;
+const WIDENS = /^--?(workspace|all|all-features|race|cover|coverage|cov|cov-report)(=|$)/;
+const FILTERS =
+  /^(-[kmtgpRE]|-run|-skip|--(grep|test-name-pattern|test-skip-pattern|testNamePattern|filter|deselect|ignore|exclude|package|test|lib|only|test-only))(=|$)/;
+const VALUED =
+  names(`-k -m -t -g -p -R -E -j -run -skip -timeout -count --grep --test-name-pattern --testNamePattern --filter
+  --deselect --ignore --exclude --package --tb --reporter --test-reporter --timeout --maxfail --test-dir --parallel`);
+
+interface Selection {
+  /** The program with its subcommand, and the folder that it runs in. */
+  readonly runner: string;
+  readonly options: readonly string[];
+  readonly paths: readonly string[];
+}
+
+function selectionOf({ dir, words }: Job): Selection {
+  const [, runner = ''] =
+    words.join(' ').match(/^(python -m \w+|(?:go|cargo|deno|bun|dotnet|mix|npm|pnpm|yarn|make) [\w:-]+|\S+)/) ?? [];
+  const args = words.slice(runner.split(' ').length).filter((word) => word !== '--');
+  if (/^vitest run\b|^python -m unittest discover$/.test(words.join(' '))) args.shift();
+  const [options, operands]: [string[], string[]] = [[], []];
+  for (let at = 0; at < args.length; at++) {
+    const word = args[at] ?? '';
+    (isOption(word) ? options : operands).push(VALUED.has(word) ? `${word}=${args[++at]}` : word);
+  }
+  // A Go package is one folder, without those below it.
+  const packages = (operands.length > 0 ? operands : ['.']).map((each) => `${each}/*.go`.replace(/\.{3}\/\*\.go$/, ''));
+  const paths = (runner.startsWith('go ') ? packages : operands).map((path) => resolve(dir, path));
+  return {
+    runner: `${runner} in ${dir}`,
+    options: options.filter((option) => !HARMLESS.test(option) || option === '-run' || option === '-count=0'),
+    paths: paths.includes(dir) ? [] : paths,
+  };
+}
+
+const RUNNER_OPTIONS = /^(PYTEST_ADDOPTS|GOFLAGS|NODE_OPTIONS|MOCHA_OPTIONS|SPEC_OPTS|MAVEN_ARGS)=(.*)/s;
+
+/** Whether a `NAME=value` pair makes a runner leave tests out. */
+export function deselects(pair: string): boolean {
+  const value = pair.match(RUNNER_OPTIONS)?.[2] ?? '';
+  return value
+    .split(/[\s"']+/)
+    .some((word) => FILTERS.test(word) || /^(-k.|-short$|--(lf|last-failed|co|collect-only)$)/.test(word));
+}
+
+/** Whether a job names the tests that it runs, or filters them. */
+export function selectsTests(job: Job): boolean {
+  const { options, paths } = selectionOf(job);
+  return paths.length > 0 || options.some((option) => FILTERS.test(option)) || job.env.some(deselects);
+}
+
+export interface Files {
+  readonly exists: (path: string) => boolean;
+  /** The test files below a folder, by absolute path. */
+  readonly testFiles: (dir: string) => readonly string[];
+}
+
+const under = (path: string, folder: string): boolean =>
+  path === folder || path.startsWith(folder + sep) || path.startsWith(`${folder}::`);
+
+/** Whether `ran` runs everything that `wanted` would. */
+function coversJob(ran: Job, wanted: Job, files: Files): boolean {
+  const [a, b] = [selectionOf(ran), selectionOf(wanted)];
+  if (a.runner !== b.runner || ran.script !== wanted.script) return false;
+  const sameSetting =
+    wanted.env.every((pair) => ran.env.includes(pair) || /^(CI|NO_COLOR|FORCE_COLOR|TERM)=/.test(pair)) &&
+    ran.env.every(
+      (pair) =>
+        wanted.env.includes(pair) ||
+        !(deselects(pair) || /^\w*(SKIP|ONLY|FILTER|GREP|EXCLUDE)\w*=|^TESTS?=/.test(pair)),
+    );
+  const tests = runsTests(wanted.words);
+  const sameOptions =
+    a.options.every((option) => b.options.includes(option) || WIDENS.test(option)) &&
+    b.options.every((option) => a.options.includes(option) || (tests && FILTERS.test(option)));
+  if (!sameSetting || !sameOptions) return false;
+  if (`${a.paths}` === `${b.paths}`) return true;
+  if (!tests) return false;
+  const reached = (path: string): boolean => a.paths.length === 0 || a.paths.some((own) => under(path, own));
+  // A suite does not collect a file that is absent, or is not named like a test.
+  const collected = (path: string): boolean =>
+    /^(cargo|python) /.test(b.runner) ||
+    path.includes('*') ||
+    (files.exists(path) && (!extname(path) || isTestFile(relative(wanted.dir, path))));
+  if (b.paths.length > 0) return b.paths.every((path) => reached(path) && collected(path.replace(/::.*/, '')));
+  const all = files.testFiles(wanted.dir);
+  return all.length > 0 && all.every(reached);
+}
+
+export const covers = (ran: readonly Job[], wanted: readonly Job[], files: Files): boolean =>
+  wanted.length > 0 && wanted.every((job) => ran.some((each) => coversJob(each, job, files)));

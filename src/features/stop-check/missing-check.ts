@@ -1,0 +1,68 @@
+import { projectChecks } from '../../core/checks/project-checks';
+import { CHECK_COMMAND, type CheckResult, isPass, resultsIn, resultText, standing } from '../../core/checks/results';
+import type { Facts } from '../../core/run/facts';
+import { fewOf } from '../../lib/text/excerpt';
+import { shellWord } from '../../lib/text/quote';
+import { differing, type OwnChange } from '../changes/own-changes';
+import { folderIn, runIn } from '../checks/known-checks';
+
+/** Evidence that a change lacks. */
+export interface Missing {
+  /** For the model: what is missing, and the next command. Absent where it can do nothing about it. */
+  readonly hold?: string;
+  /** For the user, when the agent stops all the same. */
+  readonly notice: string;
+}
+
+/** Each older mark would cost a git call to compare, and could hardly be of the present code. */
+const RECENT_TREES = 3;
+
+/** The results that still speak for a change, though documents or the user's own files may have changed since. */
+export function resultsFor(change: OwnChange, facts: Facts): CheckResult[] {
+  const all = resultsIn(facts, change.repo);
+  const marks = [...new Map(all.toReversed().map(({ tree, mark }) => [tree, mark])).values()].slice(0, RECENT_TREES);
+  const current = marks.filter((mark) => differing(change.paths, mark, change, facts).length === 0);
+  return standing(all.filter(({ tree }) => current.some((mark) => mark.tree === tree)));
+}
+
+/** Any of the project's tests will do for a change with no run, as long as some ran and nothing fails. */
+export function missingCheck(change: OwnChange, facts: Facts): Missing | undefined {
+  const { repo, paths } = change;
+  if (paths.length === 0) return undefined;
+  const run = runIn(repo, facts);
+  const project = run ? projectChecks(run, facts) : facts.probe.findChecks(repo, folderIn(repo, facts.cwd), paths);
+  const tests = project.filter(({ kind }) => kind === 'test');
+  const [results, files] = [resultsFor(change, facts), fewOf(paths)];
+  const command = `\`${facts.repo?.root === repo.root ? '' : `cd ${shellWord(repo.root)} && `}${CHECK_COMMAND}\``;
+  const failed = results.findLast(({ outcome, kind }) => outcome === 'failed' && (kind === 'test' || kind === 'quick'));
+  if (failed) {
+    const ways = failed.byPawl
+      ? `Fix it and run ${command}`
+      : `${command} tells whether it did before your change. Fix it`;
+    return {
+      hold: `On your change to ${files}, ${resultText(failed)} ${ways}, or tell the user that it fails.`,
+      notice: `on the change to ${files}, ${resultText(failed).slice(0, -1)}`,
+    };
+  }
+  const whole = tests.map(({ key }) => results.findLast(({ keys }) => keys.includes(key)));
+  const passed =
+    whole.every((result) => result && isPass(result)) ||
+    results.some((result) => isPass(result) && result.tests?.passed);
+  const odd = results.findLast(({ outcome, flaky }) => outcome === 'failed-before' || flaky);
+  if (passed)
+    return (
+      odd && {
+        notice: odd.flaky
+          ? `${fewOf(odd.flaky)} failed and then passed on the same code`
+          : resultText(odd).slice(0, -1),
+      }
+    );
+  // The agent did run the project's tests. Asking again would not make one run.
+  const vain = whole.every(Boolean) && whole.find((result) => result && !isPass(result));
+  if (vain && (vain.outcome === 'no-tests' || vain.byPawl))
+    return { notice: `the change to ${files} is not tested: ${resultText(vain).slice(0, -1)}` };
+  return {
+    hold: `No passing check on this code. Run ${command}, since you changed ${files}.`,
+    notice: `no check has passed on the change to ${files}`,
+  };
+}
