@@ -115,6 +115,7 @@ export async function bundle(root, outdir) {
       target: 'node20',
       outExtension: { '.js': '.cjs' },
       minify: true,
+      define: { 'import.meta.url': '__filename' },
       banner: { js: BANNER },
       write: false,
       metafile: true,

@@ -25,8 +25,6 @@ const check = Type.Object({
 });
 export type Check = Static<typeof check>;
 
-export const testCommand = Type.Object({ check, script: maybe(text) });
-
 /** Each feature adds the names of its gates by declaration merging. */
 // biome-ignore lint/suspicious/noEmptyInterface: the core has no gate of its own
 export interface Gates {}

@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { caveat, flag, mark, maybe, oneOf, step, testCommand, text, texts } from './parts';
+import { caveat, flag, mark, maybe, oneOf, step, text, texts } from './parts';
 
 const steps = Type.Array(step);
 
@@ -25,7 +25,6 @@ export const coreRecords = {
     /** The branch that the work began on, and that it is merged into. */
     baseBranch: maybe(text),
     base: mark,
-    test: maybe(testCommand),
     session: maybe(text),
     host: text,
     /** Untracked files that the session's earlier checks wrote. */

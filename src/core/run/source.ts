@@ -14,7 +14,7 @@ export interface StartRequest {
   readonly goal: string;
   readonly modes: readonly string[];
   readonly root: string;
-  readonly test: Started['test'];
+  readonly hasTests: boolean;
 }
 
 export interface Opening extends Pick<Started, 'source' | 'goal' | 'preamble' | 'steps' | 'nests'> {

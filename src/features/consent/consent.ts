@@ -1,3 +1,4 @@
+import { checkApproval } from '../../core/checks/project-checks';
 import type { RunRecord } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import { withRecords } from '../../core/run/fold';
@@ -30,6 +31,8 @@ function approve(facts: Facts, words: readonly string[], via: string): RunRecord
   const { step, need, context } = currentOf(facts);
   if (need.approves) return [...need.approves];
   if (!awaitsApproval(facts)) {
+    const corrected = checkApproval(context);
+    if (corrected.length > 0) return corrected;
     if (unapprovedPermissions(context.run).length === 0)
       throw new Refusal(`Nothing waits for approval. ${need.missing[0]}`);
     return [{ type: 'approved', step: contractKey(context.run), digest: '', via }];

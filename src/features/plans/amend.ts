@@ -1,3 +1,4 @@
+import { chosenChecks } from '../../core/checks/project-checks';
 import type { Step } from '../../core/ledger/parts';
 import type { RunRecord } from '../../core/ledger/schema';
 import { entriesOf, type Run, withRecords } from '../../core/run/fold';
@@ -57,7 +58,13 @@ export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: S
     const index = byTitle >= 0 ? byTitle : gone.findIndex((old) => old.id === step.id && isRewording(old, step));
     const [earlier] = index < 0 ? [] : gone.splice(index, 1);
     if (earlier && (earlier.revised || run.closed.has(earlier.key))) return { ...step, revised: true };
-    const kept = earlier?.checks?.length ? earlier.checks : earlier && run.start.test ? [run.start.test.check] : [];
+    const kept = earlier?.checks?.length
+      ? earlier.checks
+      : earlier
+        ? chosenChecks(run).flatMap(({ kind, key }) =>
+            kind === 'test' ? [{ command: key, key, expect: 'pass' as const, plain: true }] : [],
+          )
+        : [];
     return {
       ...step,
       checks: [...new Map([...(step.checks ?? []), ...kept].map((check) => [check.key, check])).values()],

@@ -1,4 +1,5 @@
 import { isAbsolute } from 'node:path';
+import { chosenChecks } from '../../core/checks/project-checks';
 import type { Step } from '../../core/ledger/parts';
 import type { Source } from '../../core/run/source';
 import { documentDigest } from '../../core/run/step-document';
@@ -40,7 +41,7 @@ export const plan: Source = {
   accepts: ({ isFile, target }, facts) =>
     isFile && facts.probe.kindOf(target, facts.read(target) ?? '') !== 'task-plan',
 
-  open({ target, goal, modes, root, test }, facts) {
+  open({ target, goal, modes, root, hasTests }, facts) {
     const text = facts.read(target) ?? '';
     const { plan, tasks, faults, steps: single } = readSteps(target, text, { facts, root, modes });
     const steps = modes.includes('batch') ? batched(single) : single;
@@ -72,7 +73,7 @@ export const plan: Source = {
       source: { kind: 'plan', name: target, digest: documentDigest(text) },
       goal: goal || plan.goal,
       preamble: plan.preamble,
-      steps: [...(onTrunk ? [branchStep] : []), ...grouped(steps, modes, test !== undefined)],
+      steps: [...(onTrunk ? [branchStep] : []), ...grouped(steps, modes, hasTests)],
       records: [...tasks.flatMap(unjudgedRulings), ...(isAbsolute(target) ? untestedFirst(steps) : [])],
       notes: [
         `${count(tasks.length, 'task')}, ${dispatches} if no review fails.`,
@@ -82,7 +83,7 @@ export const plan: Source = {
   },
 
   amend(run, facts) {
-    const { source, modes, test } = run.start;
+    const { source, modes } = run.start;
     // The steps are in the ledger, so the run outlives its plan's file.
     const text = facts.read(source.name);
     if (text === undefined || run.start.parent || documentDigest(text) === run.digest) return undefined;
@@ -91,7 +92,11 @@ export const plan: Source = {
     const { steps, records } = amendedTasks(run, fresh);
     const all = [
       ...run.steps.filter(({ key }) => key === branchStep.key),
-      ...grouped(steps, modes, test !== undefined),
+      ...grouped(
+        steps,
+        modes,
+        chosenChecks(run).some(({ kind }) => kind === 'test'),
+      ),
     ];
     return {
       records: [{ type: 'amended', digest: documentDigest(text), preamble: plan.preamble, steps: all }, ...records],

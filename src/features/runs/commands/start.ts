@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { projectTest } from '../../../core/checks/test-command';
 import { findPlaybook } from '../../../core/content/catalog';
 import type { RunRecord } from '../../../core/ledger/schema';
 import { allSources } from '../../../core/rules';
@@ -22,6 +21,7 @@ import { baseBranchOf } from '../../../system/git/worktrees';
 import { createRun } from '../../../system/ledger/runs';
 import { openWorkspace, type Workspace } from '../../../system/workspace/workspace';
 import { runBase } from '../../changes/io/run-base';
+import { checksAtStart } from '../../checks/io/at-start';
 import { agreedIn, approvedIn } from '../../consent/agreed';
 import { carryDocuments } from '../../worktrees/io/create';
 import { isCallers, makeRoom } from './make-room';
@@ -96,8 +96,15 @@ export const start: Command = {
     const facts = workspace.facts();
     if (flag('inline') && flag('parallel'))
       throw new UsageError('--parallel needs implementers, and --inline has none. Choose one.');
-    const test = projectTest(facts, repo.root);
-    const request = { target, isFile: named, goal: goal.join(' '), modes, root: repo.root, test };
+    const checks = checksAtStart(facts, repo);
+    const request = {
+      target,
+      isFile: named,
+      goal: goal.join(' '),
+      modes,
+      root: repo.root,
+      hasTests: checks.test !== undefined,
+    };
     const source = allSources(facts.registry).find((each) => each.accepts(request, facts));
     if (!source) throw new UsageError(`${given} is not a plan. \`pawl lint ${given}\` says what it is.`);
     const { records = [], notes = [], ...opening } = source.open(request, facts);
@@ -123,15 +130,19 @@ export const start: Command = {
       byproducts: [...facts.notCode(repo).byproducts],
       ...(branch && { branch }),
       ...(baseBranch && { baseBranch }),
-      ...(test && { test }),
       ...(facts.session && { session: facts.session }),
       ...(userWords && { request: userWords }),
     };
-    const id = createRun(repo, opening.source.name, [started, ...agreedIn(before.facts().run()), ...records]);
+    const id = createRun(repo, opening.source.name, [
+      started,
+      ...checks.records,
+      ...agreedIn(before.facts().run()),
+      ...records,
+    ]);
     if (open && isCallers(open, facts))
       before.record([{ type: 'paused', note: `Paused for ${opening.source.name}. Read \`pawl report --run ${id}\`.` }]);
     workspace.select(id);
     if (source.kind === 'playbook') workspace.recordInSession([{ type: 'read', name: opening.source.name }]);
-    return firstOutcome(workspace, notes);
+    return firstOutcome(workspace, [...notes, ...checks.lines]);
   },
 };

@@ -1,5 +1,5 @@
 import { agentsStillOut } from '../../../core/agents/dispatch';
-import { justChecked } from '../../../core/checks/check-record';
+import { justChecked } from '../../../core/checks/results';
 import type { HookEvent } from '../../../core/events/event';
 import { type Decision, ifNew, reaction } from '../../../core/events/reaction';
 import { pawlCalls } from '../../../core/events/shell-calls';

@@ -1,4 +1,5 @@
 import { basename, isAbsolute, join } from 'node:path';
+import { chosenChecks } from '../../../core/checks/project-checks';
 import { projectTest } from '../../../core/checks/test-command';
 import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
@@ -98,7 +99,9 @@ export const finish: Command = {
         text: `The work is already on ${base}. There is nothing to finish.`,
       };
 
-    const command = (run?.start.test ?? projectTest(facts, repo.root))?.check.command;
+    const command =
+      (run && chosenChecks(run).find(({ kind }) => kind === 'test')?.key) ??
+      projectTest(facts, repo.root)?.check.command;
     const test = async () => (command === undefined ? undefined : runIn(repo.root, command, runtime.env));
     const finishing: Finishing = { repo, branch, base, test, byproducts: facts.notCode(repo).byproducts };
     if (choice === 'discard') return { json: { choice, branch }, text: discard(finishing, option('confirm')) };

@@ -25,6 +25,9 @@ async function openLane({ workspace, runtime }: Call, run: Run, repo: Repo, step
   const base = markOf(workspace.facts().snapshot(made));
   const id = createRun(repo, step.id, [
     { ...start, parent: run.id, host: run.host, preamble: run.preamble, steps: [own], root: made.root, branch, base },
+    ...entriesOf(run, 'checks-chosen')
+      .slice(-1)
+      .map(({ seq, ...chosen }) => chosen),
   ]);
   workspace.record([{ type: 'lane', step: step.key, run: id, root: made.root }]);
   return `${step.id} has ${made.root}${setUp.some(({ exit }) => exit !== 0) ? ', where installing the dependencies failed' : ''}.`;
