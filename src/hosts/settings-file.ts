@@ -3,14 +3,20 @@ import { UsageError } from '../lib/problem/errors';
 import { readText, replaceFile } from '../system/files';
 import { realPath } from '../system/git/repo';
 
-/** A host's JSON settings, which may have comments. A syntax error is named with its line. */
-export function readSettings(file: string): unknown {
+/** A host's JSON settings. A syntax error is named with its line. `strict`: for this host a comment is one too. */
+export function readSettings(file: string, strict = false): unknown {
   const text = readText(file) ?? '';
   const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const value: unknown = parse(text, errors, {
+    allowTrailingComma: !strict,
+    disallowComments: strict,
+    allowEmptyContent: true,
+  });
   if (!errors[0]) return value;
   const line = text.slice(0, errors[0].offset).split('\n').length;
-  throw new UsageError(`${file}:${line} is not valid JSON (${printParseErrorCode(errors[0].error)}). Mend it first.`);
+  throw new UsageError(
+    `${file}:${line} is not valid JSON (${printParseErrorCode(errors[0].error)}), so its editor cannot read it. Mend it first.`,
+  );
 }
 
 /** Sets one value, or removes it if undefined. The rest of the file, comments too, stays as the user wrote it. */

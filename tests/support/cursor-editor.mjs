@@ -59,6 +59,7 @@ export const BUILDS = {
 /**
  * Plays Cursor's side of a conversation through the commands of the hooks file, with no model. Like a model that has
  * read the rule, it spells out `pawl` at the start of a line, and a reviewer records its verdict if its brief says so.
+ * Without `ids` it is a build that names neither a subagent's parent nor the shell's conversation.
  */
 export function cursorEditor(project, options = {}) {
   const {
@@ -68,13 +69,14 @@ export function cursorEditor(project, options = {}) {
     plugins = [PLUGIN],
     roots = [project.root],
   } = options;
-  const { sends = BUILDS['with a summary'], streamed = true } = options;
-  const shellEnv = { CURSOR_AGENT: '1', PATH: withoutPawl(project.env).PATH, ...more };
+  const { sends = BUILDS['with a summary'], streamed = true, ids = true } = options;
+  const named = (conversation) => ids && { CURSOR_CONVERSATION_ID: conversation };
+  const shellEnv = { CURSOR_AGENT: '1', ...named(session), PATH: withoutPawl(project.env).PATH, ...more };
   const launcher = `node "${join(plugins[0], 'bin/pawl')}"`;
   const place = { cwd: project.root };
   const turn = { generation: randomUUID(), loops: 0 };
 
-  function actor(conversation, at) {
+  function actor(conversation, at, parentCall) {
     async function hook(name, fields) {
       const input = JSON.stringify({
         ...{
@@ -84,6 +86,7 @@ export function cursorEditor(project, options = {}) {
           model: 'default',
         },
         ...{ hook_event_name: name, cursor_version: '3.18.25', workspace_roots: roots, user_email: EMAIL },
+        ...(ids && name.includes('ToolUse') && { parent_tool_call_id: parentCall }),
         ...fields,
       });
       const where = { workspace: roots[0], env: { ...project.env, ...more } };
@@ -107,7 +110,10 @@ export function cursorEditor(project, options = {}) {
         const call = { tool_name: 'Shell', tool_input: { command, cwd: cwd() }, tool_use_id: randomUUID() };
         const before = await classify(given);
         if (before.permission === 'deny' || (before.permission === 'ask' && !yes)) return { ...before, ran: false };
-        const { code, all: output } = project.run('bash', ['-c', command], { cwd: at.cwd, env: shellEnv });
+        const { code, all: output } = project.run('bash', ['-c', command], {
+          cwd: at.cwd,
+          env: { ...shellEnv, ...named(conversation) },
+        });
         const after = await (code !== 0 && streamed
           ? hook('postToolUseFailure', { ...call, error_message: output.trim(), failure_type: 'error' })
           : hook('postToolUse', { ...call, tool_output: JSON.stringify({ output, exitCode: code && 1 }) }));
@@ -165,13 +171,14 @@ export function cursorEditor(project, options = {}) {
       const call = { tool_name: 'Task', tool_input: { ...input, run_in_background: background }, tool_use_id: id };
       const before = await send('preToolUse', call);
       if (before.permission === 'deny') return { ...before, ran: false };
-      const given = before.input ?? input;
+      // Like the builds that ignore `updated_input`.
+      const given = input;
       const about = { subagent_id: id, subagent_type: given.subagent_type, task: given.prompt };
       const started = await send('subagentStart', { ...about, tool_call_id: id, parent_conversation_id: session });
       if (started.permission === 'deny') return { ...started, ran: false };
       const returned = () => send('postToolUse', { ...call, tool_output: '{}' });
       if (background) await returned();
-      const self = actor(randomUUID(), { cwd: project.root });
+      const self = actor(randomUUID(), { cwd: project.root }, id);
       const report = await work(self);
       const recorded = await recordVerdict(self, given.prompt, report);
       await send('subagentStop', {

@@ -13,6 +13,9 @@ export function fit(wanted: Decision, { can }: HostProfile, event?: HookEvent): 
   if (wanted.permission === 'allow' && event?.kind === 'before-shell' && event.dialect) return {};
   if (wanted.permission === 'ask' && !can.ask)
     return deny(`${wanted.reason ?? ''}\n${wanted.ifNotAsked ?? CANNOT_ASK}`.trim());
+  const prompt = can.rewriteInput ? undefined : wanted.agentInput?.prompt;
+  if (prompt && event?.kind === 'before-agent' && prompt.trim() !== event.prompt.trim())
+    return deny(`Dispatch it with this prompt, unchanged: ${JSON.stringify(prompt)}`);
   if (wanted.hold && !can.holdStop) return { notice: wanted.notice ?? wanted.hold };
   return wanted;
 }

@@ -15,7 +15,7 @@ const stableCopy = (env: Env): string => join(userFolder('data', env), 'plugin')
 
 /** The host's own CLI edits its settings, so that the user's other settings stay as they were. */
 function claudePlugin(env: Env, ...args: string[]): string {
-  readSettings(userSettingsFile(env));
+  readSettings(userSettingsFile(env), true);
   const ran = runProgram(env, 'claude', ['plugin', ...args]);
   if (!ran) throw new UsageError('`claude` is not on the PATH. Install Claude Code, then run this command again.');
   if (!ran.ok) throw new UsageError(`\`claude plugin ${args.join(' ')}\` failed: ${ran.why}`);

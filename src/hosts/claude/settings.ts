@@ -25,7 +25,10 @@ const allowed = (env: Env): readonly unknown[] => listOf(userSetting(env, 'permi
 export function obstacles(env: Env, project: string): string[] {
   const managed = join(MANAGED[process.platform] ?? '/etc/claude-code', 'managed-settings.json');
   const inProject = ['settings.local.json', 'settings.json'].map((name) => join(project, '.claude', name));
-  const layers = [managed, ...inProject, userSettingsFile(env)].map((file) => ({ file, values: readSettings(file) }));
+  const layers = [managed, ...inProject, userSettingsFile(env)].map((file) => ({
+    file,
+    values: readSettings(file, true),
+  }));
   /** The first file that sets a value decides it. */
   const fileWhere = (wanted: boolean, ...path: string[]): string | undefined => {
     const layer = layers.find(({ values }) => path.reduce(fieldOf, values) !== undefined);

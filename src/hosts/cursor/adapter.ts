@@ -1,29 +1,46 @@
+import { existsSync } from 'node:fs';
 import { digest } from '../../lib/text/digest';
-import type { Env } from '../../system/plugin/folders';
-import type { HookCall, HostAdapter } from '../host';
+import { type Env, pluginRoot } from '../../system/plugin/folders';
+import { type HookCall, type HostAdapter, isSilenced } from '../host';
 import { noHost } from '../no-host';
 import { fieldOf, textOf } from '../payload';
+import { type SessionMemory, sessionMemory } from '../session-memory';
 import { contextFor, missedStart, wasOutrun } from './context';
-import { conversationOf, hear } from './conversation';
 import { type CursorEvent, isCursorEvent, READERS } from './events';
 import { cursorFeature } from './feature';
-import { foldersOf, workspaceRoots } from './folders';
-import { expectChild, type Speaker, speakerOf } from './lineage';
-import { endForegroundTasks } from './tasks';
+import { foldersOf } from './folders';
+import { endForegroundTasks, parentOf } from './tasks';
 import { localise } from './wording';
 
 /** Heard twice, these would record twice. A repeated request is decided again, so that a refusal still stands. */
 const ONCE: readonly CursorEvent[] = ['beforeSubmitPrompt', 'postToolUse', 'postToolUseFailure'];
-const FROM_THE_TOP: readonly CursorEvent[] = ['sessionStart', 'beforeSubmitPrompt'];
 const AFTER_TASKS: readonly CursorEvent[] = ['beforeShellExecution', 'beforeSubmitPrompt', 'stop'];
 
 /** Nothing in its events marks the CLI's print mode, so `PAWL_ATTENDED=0` has to say that nobody is there. */
 const declaredAttended = ({ PAWL_ATTENDED: value }: Env): boolean | undefined => (value ? value !== '0' : undefined);
 
+/**
+ * Cursor also loads a Pawl that is installed in Claude Code, and runs the hooks of both copies at once. Each appends
+ * the payload's key, and whichever comes first in the ledger answers. `again` is Cursor repeating itself.
+ */
+function hear(own: SessionMemory, key: string): 'first' | 'again' | 'taken' {
+  own.add({ type: 'heard', key, root: pluginRoot });
+  const heard = own.all('heard');
+  const owner = heard.find((each) => each.key === key && existsSync(each.root));
+  if (owner && owner.root !== pluginRoot) return 'taken';
+  return heard.filter(({ root }) => root === pluginRoot).at(-2)?.key === key ? 'again' : 'first';
+}
+
+/** A conversation that nobody opened may be a subagent's whose parent is not yet known, so it names no session. */
+function sessionOfShell(env: Env): string | undefined {
+  const own = sessionMemory(env, env.CURSOR_CONVERSATION_ID ?? '');
+  return parentOf(own, env)?.session ?? (own.lastAt('opened') >= 0 ? own.id : undefined);
+}
+
 function read(payload: unknown, env: Env): HookCall | undefined {
   const name = textOf(payload, 'hook_event_name');
-  if (!isCursorEvent(name) || /^(off|0|false)$/i.test(env.PAWL ?? '')) return undefined;
-  const own = conversationOf(env, textOf(payload, 'conversation_id') || textOf(payload, 'session_id'));
+  if (!isCursorEvent(name) || isSilenced(env)) return undefined;
+  const own = sessionMemory(env, textOf(payload, 'conversation_id') || textOf(payload, 'session_id'));
   // To share out the other events between two copies, name and turn will do, and spares them loading `crypto`.
   const once = ONCE.includes(name);
   const hearing = hear(own, once ? digest(JSON.stringify(payload)) : `${name} ${textOf(payload, 'generation_id')}`);
@@ -31,8 +48,9 @@ function read(payload: unknown, env: Env): HookCall | undefined {
   const attended = fieldOf(payload, 'is_background_agent') === true ? false : declaredAttended(env);
   if (name === 'sessionStart' && wasOutrun(own) && attended !== false) return undefined;
 
-  const roots = workspaceRoots(payload, env);
-  const { top, agent }: Speaker = FROM_THE_TOP.includes(name) ? { top: own } : speakerOf(own, env, roots);
+  const parent = parentOf(own, env, payload);
+  const top = parent ? sessionMemory(env, parent.session) : own;
+  const agent = parent && { id: parent.agent, type: parent.role };
   // A subagent's compaction and stop are not its parent's.
   if (agent && (name === 'preCompact' || name === 'stop')) return undefined;
   const shellAt = top.all('shell-moved').findLast((moved) => moved.agent === (agent?.id ?? ''))?.cwd;
@@ -40,7 +58,7 @@ function read(payload: unknown, env: Env): HookCall | undefined {
   const inferred = agent
     ? []
     : [...(AFTER_TASKS.includes(name) ? endForegroundTasks(top) : []), ...missedStart(name, top)];
-  const reading = READERS[name]({ payload, top, file, expectChild: () => expectChild(env, roots, top.id) });
+  const reading = READERS[name]({ payload, env, top, file });
   const events = [...inferred, ...reading.events.map((event) => (agent ? { agent, ...event } : event))];
   const opening = events.some(({ kind }) => kind === 'session-start');
   return {
@@ -56,7 +74,7 @@ function read(payload: unknown, env: Env): HookCall | undefined {
 
 /**
  * Nothing is promised to be observed, because each event is missing on some build of Cursor. Agents are told to use
- * `pawl verify` and `pawl verdict`; plain checks and reports count as well, whenever Cursor does show them.
+ * `pawl check` and `pawl verdict`; plain checks and reports count as well, whenever Cursor does show them.
  */
 export const cursor: HostAdapter = {
   ...noHost,
@@ -66,13 +84,15 @@ export const cursor: HostAdapter = {
     showExitCodes: false,
     showAgentResults: false,
     showSkillLoads: false,
-    ask: true,
+    // It may run a command without putting the question, and silence is no consent.
+    ask: false,
     addContext: true,
     holdStop: true,
     echoHold: true,
-    rewriteInput: true,
+    // Some builds ignore `updated_input`.
+    rewriteInput: false,
     continueAgents: false,
-    nameSession: false,
+    nameSession: true,
     speakToUser: false,
   },
   agentTool: 'Task',
@@ -82,5 +102,5 @@ export const cursor: HostAdapter = {
   localise,
   read,
   failure: () => ({}),
-  shell: (env) => (env.CURSOR_AGENT ? { session: undefined, attended: declaredAttended(env) } : undefined),
+  shell: (env) => (env.CURSOR_AGENT ? { session: sessionOfShell(env), attended: declaredAttended(env) } : undefined),
 };

@@ -1,6 +1,6 @@
 import type { HookEvent } from '../../core/events/event';
 import { clip } from '../../lib/text/excerpt';
-import type { Conversation } from './conversation';
+import type { SessionMemory } from '../session-memory';
 import type { CursorEvent } from './events';
 import { LAUNCHER } from './wording';
 
@@ -10,7 +10,7 @@ const MAX_CONTEXT_CHARS = 9900;
 const CARRIERS: readonly CursorEvent[] = ['sessionStart', 'beforeSubmitPrompt', 'postToolUse', 'postToolUseFailure'];
 
 /** Cursor has no event after a compaction, and `sessionStart` may come late or never. */
-export function missedStart(name: CursorEvent, top: Conversation): HookEvent[] {
+export function missedStart(name: CursorEvent, top: SessionMemory): HookEvent[] {
   if (name === 'sessionStart' || !CARRIERS.includes(name)) return [];
   const openedAt = top.lastAt('opened');
   if (top.lastAt('compacting') > openedAt) return [{ kind: 'session-start', source: 'compact' }];
@@ -20,14 +20,14 @@ export function missedStart(name: CursorEvent, top: Conversation): HookEvent[] {
 }
 
 /** Whether a quick first prompt has already done the work of this `sessionStart`. */
-export function wasOutrun(top: Conversation): boolean {
+export function wasOutrun(top: SessionMemory): boolean {
   const pending = top.all('outran').at(-1)?.pending ?? false;
   if (pending) top.add({ type: 'outran', pending: false });
   return pending;
 }
 
 /** What the model is told now. What an event cannot carry waits for the next one that can. */
-export function contextFor(name: CursorEvent, own: Conversation, opening: boolean, context = ''): object {
+export function contextFor(name: CursorEvent, own: SessionMemory, opening: boolean, context = ''): object {
   if (own.all('switched').at(-1)?.off) return {};
   const owed = own.all('owed').at(-1)?.text ?? '';
   const path = opening && !context.includes(LAUNCHER) ? `Run \`pawl\` as \`${LAUNCHER}\`.` : '';

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import type { HookEvent } from '../../core/events/event';
 import { typedCommand } from '../../core/events/typed-command';
+import { powerShellAsPosix } from '../../lib/shell/powershell';
 import { isFile } from '../../system/files';
 import { pluginRoot } from '../../system/plugin/folders';
 import { fieldOf, textOf } from '../payload';
-import { type Heard, permission, type Reading, refusal } from './reading';
+import { type Heard, permission, type Reading } from './reading';
 import { shellResult } from './shell-result';
-import { afterTask, beforeTask, subagentStart, subagentStop } from './task-events';
-import { openTasks } from './tasks';
+import { afterTask, beforeTask, openTasks, subagentStart, subagentStop } from './tasks';
 import { withPlainPawl } from './wording';
 
 /** Cursor sends a follow-up as a user's message, and nothing else tells the two apart. */
@@ -21,23 +21,39 @@ function prompt({ payload }: Heard): Reading {
   const event: HookEvent = { kind: 'prompt', text, human: !text.trimStart().startsWith(FOLLOW_UP) };
   const name = typedCommand(event)?.name;
   const isSkill = name !== undefined && isFile(join(pluginRoot, 'skills', name, 'SKILL.md'));
-  return { events: isSkill ? [event, { kind: 'skill', name }] : [event] };
+  return {
+    events: isSkill ? [event, { kind: 'skill', name }] : [event],
+    answer: ({ endsPrompt, notice }) => (endsPrompt ? { continue: false, user_message: notice } : {}),
+  };
 }
 
-function beforeShell({ payload }: Heard): Reading {
-  const command = withPlainPawl(textOf(payload, 'command'));
+/** No event names the shell. On Windows it is PowerShell, unless Cursor was started with a POSIX one. */
+const shellLine = (line: string, { env }: Heard) =>
+  process.platform === 'win32' && !/sh(\.exe)?$/.test(env.SHELL?.replace(/pwsh/, '') ?? '')
+    ? ({ command: powerShellAsPosix(withPlainPawl(line)), dialect: 'powershell' } as const)
+    : { command: withPlainPawl(line) };
+
+function beforeShell(heard: Heard): Reading {
+  const line = shellLine(textOf(heard.payload, 'command'), heard);
   return {
-    events: [{ kind: 'before-shell', command }],
+    events: [{ kind: 'before-shell', ...line }],
     answer: ({ permission: wanted, reason }) =>
-      wanted && (wanted !== 'allow' || command.startsWith('pawl ')) ? permission(wanted, reason) : {},
+      wanted && (wanted !== 'allow' || line.command.startsWith('pawl ')) ? permission(wanted, reason) : {},
   };
 }
 
 function beforeTool(heard: Heard): Reading {
-  const tool = textOf(heard.payload, 'tool_name');
-  if (tool === 'Task') return beforeTask(heard);
-  if (!heard.file || !EDIT_TOOLS.includes(tool)) return { events: [] };
-  return { events: [{ kind: 'before-edit', path: heard.file }], answer: (decision) => refusal(decision) ?? {} };
+  const { payload, file } = heard;
+  const name = textOf(payload, 'tool_name');
+  if (name === 'Task') return beforeTask(heard);
+  const event: HookEvent =
+    file && EDIT_TOOLS.includes(name)
+      ? { kind: 'before-edit', path: file }
+      : { kind: 'before-tool', name, input: fieldOf(payload, 'tool_input') };
+  return {
+    events: [event],
+    answer: ({ permission: wanted, reason }) => (wanted === 'deny' ? permission(wanted, reason) : {}),
+  };
 }
 
 function afterTool(heard: Heard): Reading {
@@ -45,8 +61,8 @@ function afterTool(heard: Heard): Reading {
   const tool = textOf(payload, 'tool_name');
   if (tool === 'Task') return afterTask(heard);
   if (tool === 'Shell' && textOf(payload, 'failure_type') !== 'permission_denied') {
-    const command = withPlainPawl(textOf(fieldOf(payload, 'tool_input'), 'command'));
-    return { events: [{ kind: 'after-shell', command, ...shellResult(payload) }] };
+    const line = shellLine(textOf(fieldOf(payload, 'tool_input'), 'command'), heard);
+    return { events: [{ kind: 'after-shell', ...line, ...shellResult(payload) }] };
   }
   if (textOf(payload, 'hook_event_name') !== 'postToolUse') return { events: [] };
   if (file && EDIT_TOOLS.includes(tool)) return { events: [{ kind: 'after-edit', path: file }] };
@@ -64,7 +80,7 @@ function stop({ payload, top }: Heard): Reading {
   const cancelled = textOf(payload, 'status') !== 'completed';
   const background = openTasks(top).some((task) => task.background && task.seq > promptedAt);
   return {
-    events: [{ kind: 'stop', message: '', continued, cancelled, background }],
+    events: [{ kind: 'stop', message: '', continued, cancelled, background, agentsRunning: background }],
     answer({ hold }) {
       const held = hold !== undefined && !cancelled;
       top.add({ type: 'stopped', held });

@@ -1,9 +1,27 @@
-import sessionValidators from 'validators:./records@cursorSessionRecords';
+import validators from 'validators:./records@cursorSessionRecords';
+import { deny, reaction } from '../../core/events/reaction';
+import { pawlCalls, placedCommands } from '../../core/events/shell-calls';
 import type { Feature } from '../../system/feature';
-import { followShell, reviewersOnly, sandboxedVerdict, verifiedInSession } from './sessionless-shell';
+
+/** `pawl verdict` cannot tell who is calling it. The hook before it can. */
+const reviewersOnly = reaction('record', ['before-shell'], ({ command, agent }, facts) => {
+  const isVerdict = (args: readonly string[]): boolean => args[0] === 'verdict' && !args.includes('--help');
+  if (facts.host.name !== 'cursor' || !pawlCalls(command, facts).some(isVerdict)) return undefined;
+  // Until one of its events names a parent, a subagent is a conversation that nobody prompted.
+  if (agent ? agent.type === 'reviewer' : !facts.run() && facts.sessionLog('prompted').length === 0) return undefined;
+  const instead = agent ? 'Finish your own brief and report.' : 'Dispatch it as `pawl next` says.';
+  return deny(`Only the reviewer records a verdict. ${instead}`);
+});
+
+/** Cursor's shell keeps its folder between commands, and its events often leave that folder out. */
+const followShell = reaction('tell', ['after-shell'], ({ command, agent }, facts) => {
+  const moves = facts.host.name === 'cursor' && /^\s*cd\s/.test(command);
+  const cwd = moves ? placedCommands(command, facts).at(-1)?.folder : undefined;
+  return cwd && facts.exists(cwd) ? { session: [{ type: 'shell-moved', agent: agent?.id ?? '', cwd }] } : undefined;
+});
 
 export const cursorFeature: Feature = {
   name: 'cursor',
-  records: { session: { validators: sessionValidators } },
-  reactions: [reviewersOnly, sandboxedVerdict, verifiedInSession, followShell],
+  records: { session: { validators } },
+  reactions: [reviewersOnly, followShell],
 };

@@ -10,7 +10,7 @@ export const nativePath = (path: string, platform: string = process.platform): s
   platform === 'win32' ? path.replace(/^\/?([a-z]):/i, (_, drive: string) => `${drive.toUpperCase()}:`) : path;
 
 /** A hook's own working directory is the plugin's folder, so a path that would lean on it is dropped. */
-export function workspaceRoots(payload: unknown, env: Env): string[] {
+function workspaceRoots(payload: unknown, env: Env): string[] {
   const given = [...listOf(payload, 'workspace_roots'), env.CURSOR_PROJECT_DIR];
   return [...new Set(given.flatMap((root) => (typeof root === 'string' ? [nativePath(root)] : [])))].filter(isAbsolute);
 }

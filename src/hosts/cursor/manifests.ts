@@ -14,9 +14,8 @@ const forTools = (...tools: string[]) => ({ matcher: `^(${tools.join('|')})$` })
 const options: Record<CursorEvent, object> = {
   sessionStart: always,
   beforeSubmitPrompt: always,
-  // The only event at which Cursor will ask the user.
   beforeShellExecution: always,
-  preToolUse: forTools(...EDIT_TOOLS, 'Task'),
+  preToolUse: forTools(...EDIT_TOOLS, 'Task', 'MCP:.*'),
   postToolUse: forTools('Shell', ...EDIT_TOOLS, 'Task', ...RESEARCH_TOOLS),
   postToolUseFailure: forTools('Shell', 'Task'),
   subagentStart: always,

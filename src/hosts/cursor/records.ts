@@ -14,11 +14,8 @@ export const cursorSessionRecords = {
     /** A digest. */
     prompt: text,
     background: flag,
-    rewritten: maybe(flag),
     /** The id that `subagentStart` gave it. */
     agent: maybe(text),
-    /** A conversation has been taken for its subagent. */
-    claimed: maybe(flag),
     ended: maybe(flag),
     /** Its last message was shown. */
     shown: maybe(flag),

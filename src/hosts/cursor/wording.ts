@@ -26,7 +26,8 @@ export const withCursorNames = (text: string): string =>
     .replace(/\bAskUserQuestion\b/g, 'AskQuestion');
 
 /** `pawl` where a command begins: in a code span, or in a command that is the whole text. */
-const COMMAND = /(`(?:cd [^`\n]{1,999} && )?)pawl(?= [a-z])|^((?:cd [^`\n]{1,999} && )?)pawl(?= verify -| [a-z]+$)/;
+const COMMAND =
+  /(`(?:cd [^`\n]{1,999} && )?)pawl(?= [a-z])|^((?:cd [^`\n]{1,999} && )?)pawl(?= verify -| check | [a-z]+$)/;
 
 /** The path is spelled out once in a message, at its first command. Data is left as it is, even when cut short. */
 export function localise(text: string): string {
