@@ -1,4 +1,4 @@
-import { names, valuesAfter } from '../../lib/shell/options';
+import { names, readArguments, valuesAfter } from '../../lib/shell/options';
 import { type PlacedCommand, place } from '../../lib/shell/placed';
 import { wrappedLine } from '../../lib/shell/unknown-wrapper';
 import { readLine } from '../../lib/shell/unwrap';
@@ -85,7 +85,7 @@ const RISKY =
   psql mysql sqlite3 mongosh redis-cli dropdb prisma rails rake curl cp mv pawl`);
 const MAX_DEPTH = 3;
 
-/** What `pawl check` would run in a folder, given its arguments. */
+/** What `pawl check` would run in a folder, given the checks' names. */
 export type CheckCommands = (args: readonly string[], folder: string) => readonly { command: string; dir: string }[];
 
 /** What a shell line would do that cannot be undone. Nothing in the line is run. */
@@ -94,8 +94,11 @@ export function judge(line: string, cwd: string, disk: Disk, checks: CheckComman
   noteLine([line, ...commands.map(({ words }) => words.join(' '))].join('\n'), cwd, disk);
   const hidden = (call: Call): Risk[] => {
     if (depth >= MAX_DEPTH || call.remote || rehearses(call)) return [];
-    const [verb, ...rest] = call.args.filter((word) => word !== '--json');
-    const runsChecks = call.program === 'pawl' && verb === 'check' && !rest.includes('--list');
+    const {
+      has,
+      operands: [verb, ...rest],
+    } = readArguments(call.args, '--run');
+    const runsChecks = call.program === 'pawl' && verb === 'check' && !has('--list');
     const wrapped = wrappedLine(call.words, RISKY);
     const inner = runsChecks ? checks(rest, call.folder) : wrapped ? [{ command: wrapped, dir: call.folder }] : [];
     return inner.flatMap(({ command, dir }) => judge(command, dir, disk, checks, depth + 1));

@@ -6,7 +6,7 @@ import { activeRun, type Facts } from '../../../core/run/facts';
 import { effectsOf } from '../../../lib/shell/effects';
 import { oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
-import { coordinates, haltReason } from '../units';
+import { coordinates, haltReason } from '../../pull-requests/coordination';
 
 const OUTPUT = /\.(log|out|tsv|tmp)$/i;
 
