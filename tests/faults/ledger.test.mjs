@@ -64,7 +64,7 @@ test('hooks and commands that are killed at random points lose nothing that they
   expect(rulingsIn(ledger)).toBeGreaterThanOrEqual(finished);
   expect(editor.next().step.kind).toBe('spec-review');
   await dispatch(editor, pass);
-  expect(editor.next().step.kind).toBe('quality-review');
+  expect(editor.next().step.kind).toBe('check');
 });
 
 test('no damaged line turns a failed final review into complete', async () => {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { branchOf, findRepo, trunkNames } from '../../src/system/git/repo.ts';
-import { baseBranchOf, listWorktrees } from '../../src/system/git/worktrees.ts';
+import { baseBranchOf, listWorktrees, mergeTarget } from '../../src/system/git/worktrees.ts';
 import { marked } from './marks.mjs';
 
 const [major, minor] = execFileSync('git', ['--version'], { encoding: 'utf8' }).match(/\d+/g).map(Number);
@@ -18,6 +18,14 @@ test.each([
   const p = marked(undefined, { branch: 'main' });
   for (const command of commands.split('; ')) p.git(...command.split(' '));
   expect(baseBranchOf(p.repo())).toBe(expected);
+});
+
+test('a branch that was made during a run goes back to the one that the run opened on', () => {
+  const p = marked();
+  const began = { branch: 'work', baseBranch: 'main' };
+  expect(mergeTarget(p.repo(), began)).toBe('main');
+  p.git('switch', '-qc', 'fix');
+  expect(mergeTarget(p.repo(), began)).toBe('work');
 });
 
 test("any remote's default branch is a trunk", () => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Change, Mark, Repo, Snapshot } from '../../core/run/code';
-import { succeeds } from '../files';
+import { replaceFile, succeeds } from '../files';
 import { statOf, withoutPaths } from './git';
 import { baseAfterRebase } from './history';
 import { type Entry, emptyTree, LINK, leaveOut, type RawChange, rawChanges, setEntries } from './snapshot';
@@ -180,10 +180,11 @@ export function withoutChanges(
   head: string,
   notCode: NotCode,
 ): Mark {
-  const isNamed = (changed: string): boolean =>
-    paths.some((path) => path === changed || path.startsWith(`${changed}/`));
+  const named = new Set(paths);
+  const isNamed = ({ path, before }: RawChange): boolean =>
+    named.has(path) || (before.mode === LINK && paths.some((each) => each.startsWith(`${path}/`)));
   return withStore(repo, (run) => {
-    const undone = compare(run, now.tree, treeOf(repo, run, before, notCode)).filter(({ path }) => isNamed(path));
+    const undone = compare(run, now.tree, treeOf(repo, run, before, notCode)).filter(isNamed);
     const tree = editTree(
       run,
       now.tree,
@@ -205,4 +206,18 @@ export function diffSince(
   const from = base || emptyTree(repo);
   if (format.length === 0) return patch(repo, from, now.tree, notCode.pathspecs, new Set());
   return withStore(repo, (run) => run([...PLAIN_DIFF, ...format, from, now.tree, ...withoutPaths(notCode.pathspecs)]));
+}
+
+/** Writes what changed in `paths` as a patch for `git apply`. Git writes it itself, so that any encoding survives. */
+export function savePatch(
+  repo: Repo,
+  from: Mark,
+  to: Mark,
+  paths: readonly string[],
+  notCode: NotCode,
+  file: string,
+): void {
+  const undone = withoutChanges(repo, to, from, paths, to.head, notCode);
+  replaceFile(file, '');
+  withStore(repo, (run) => run(['diff-tree', '-p', '--binary', `--output=${file}`, undone.tree, to.tree]));
 }

@@ -101,3 +101,10 @@ export function baseBranchOf(repo: Repo): string | undefined {
   });
   return distances.toSorted((a, b) => a.count - b.count)[0]?.name;
 }
+
+/** Where this checkout's branch is merged. `began` is the branch that its run opened on, and that branch's base. */
+export function mergeTarget(repo: Repo, began: { branch?: string; baseBranch?: string } = {}): string | undefined {
+  const own = branchOf(repo);
+  const isOther = (name: string | undefined): boolean => name !== undefined && name !== own && hasBranch(repo, name);
+  return [originOf(repo)?.base, began.branch, began.baseBranch, baseBranchOf(repo)].find(isOther) ?? trunkOf(repo);
+}

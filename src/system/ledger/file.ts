@@ -11,7 +11,7 @@ const CHUNK_BYTES = 1024 * 1024;
 /** What Pawl later compares, runs or builds from is stored whole, with all that it holds. The rest is only shown. */
 const WHOLE = new Set([
   ...'root cwd dir branch baseBranch path paths files wrote byproducts session step call agent run parent'.split(' '),
-  ...'mark base before source command commands key keys typed checks test steps preamble'.split(' '),
+  ...'mark base before source command commands key keys typed checks test steps preamble subject unshown'.split(' '),
 ]);
 
 function redacted(value: unknown): unknown {

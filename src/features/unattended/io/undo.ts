@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Mark, Repo } from '../../../core/run/code';
+import { dirname, join } from 'node:path';
+import { isStandIn, type Mark, type Repo } from '../../../core/run/code';
 import { Refusal } from '../../../lib/problem/errors';
 import { fewOf } from '../../../lib/text/excerpt';
-import { diffSince } from '../../../system/git/changes';
+import { savePatch } from '../../../system/git/changes';
 import { fields, git } from '../../../system/git/git';
-
+import { nestedAt } from '../../../system/git/status';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
 
 /** Puts the files that a round changed back as they were at `base`, after saving the attempt as a patch. */
@@ -17,8 +17,15 @@ export function undoSince(repo: Repo, base: Mark, facts: GatheredFacts, patchFil
     throw new Refusal(
       `${fewOf(lost)} had uncommitted edits before this round, so Pawl cannot restore that. Take your edits there back by hand, then \`pawl round undo\` again.`,
     );
-  // Git writes the patch itself, so that text in any encoding survives.
-  diffSince(repo, base.head, facts.snapshot(), facts.notCode(), ['--binary', `--output=${patchFile}`]);
+  const { dirty } = facts.snapshot();
+  const isNested = (path: string): boolean =>
+    path !== '.' && (nestedAt(repo, path) !== undefined || isNested(dirname(path)));
+  const unsaved = changed.filter((path) => isStandIn(dirty[path] ?? '') || isNested(path));
+  if (unsaved.length > 0)
+    throw new Refusal(
+      `A patch cannot hold ${fewOf(unsaved)}: too large, unreadable or in a nested repository. Take that back by hand, then \`pawl round undo\` again.`,
+    );
+  savePatch(repo, base, facts.snapshot(), changed, facts.notCode(), patchFile);
   const known = new Set([
     ...fields(git(repo.root, ['ls-files', '-z'])),
     ...fields(git(repo.root, ['ls-tree', '-r', '-z', '--name-only', base.head])),

@@ -11,7 +11,7 @@ import type { Command } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
 import { untouched } from '../../../system/git/byproducts';
 import { findRepo } from '../../../system/git/repo';
-import { baseBranchOf, hasBranch, listWorktrees, originOf, uncommittedPaths } from '../../../system/git/worktrees';
+import { hasBranch, listWorktrees, mergeTarget, originOf, uncommittedPaths } from '../../../system/git/worktrees';
 import { planPathspecs } from '../../../system/workspace/not-code';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { commitDocuments } from '../io/create';
@@ -88,7 +88,7 @@ export const finish: Command = {
       throw new Refusal(
         `A ${operation} is in progress. Finish it or run \`git ${operation} --abort\`, then \`pawl finish\` again.`,
       );
-    const base = option('into') ?? originOf(repo)?.base ?? run?.start.baseBranch ?? baseBranchOf(repo);
+    const base = option('into') ?? mergeTarget(repo, run?.start);
     if (!base || !hasBranch(repo, base))
       throw new UsageError(
         `There is no base branch${base ? ` ${base}` : ''}. Name one: \`pawl finish --into BRANCH\`.`,
