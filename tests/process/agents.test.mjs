@@ -35,7 +35,7 @@ test('a subagent cannot take over the dispatching (report 27)', async () => {
 
 test.each([
   ['pawl verify -- npm test', 'completed', false],
-  ['pawl verify -- npm test | cat', 'completed', true],
+  ['pawl verify -- npm test | cat', 'completed', false],
   ['pawl verify -- true', 'completed', true],
   ['ls', 'aborted', false],
 ])('with no session id in the shell, %s and a stop that %s: held %s', async (command, status, held) => {

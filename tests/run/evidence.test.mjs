@@ -47,11 +47,11 @@ describe('a pass counts for the code that it ran on', () => {
     expect(kind(editor)).toBe('check');
   });
 
-  test('not for a narrowed test script', async () => {
+  test('and says so when the test script was narrowed', async () => {
     const { editor } = await atFinalCheck();
     await editor.shell('sed -i "s/run-tests.js/run-tests.js only-f1/" package.json && git commit -qam Narrow');
     await editor.shell('npm test');
-    expect(editor.next().command).toContain("'node run-tests.js'");
+    expect(editor.next().caveats).toContainEqual({ code: 'check-changed', text: expect.stringContaining('npm test') });
   });
 
   test('not once a file that the check wrote has been edited', async () => {
@@ -101,7 +101,7 @@ describe("a plan's own lines", () => {
     const { editor } = await startedPlan({ plan: endingWith(lines) });
     await dispatch(editor, implement(1));
     for (const command of commands) {
-      expect(editor.next().command).toBe(command);
+      expect(editor.next().command).toBe('pawl check');
       await editor.shell(command);
     }
     expect(kind(editor)).toBe('spec-review');

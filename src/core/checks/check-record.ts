@@ -53,11 +53,8 @@ function flakyAmong(finding: Finding, earlier: readonly CheckResult[]): string[]
 }
 
 /** The records of checks that have finished, whether a host's event showed them or Pawl ran them. */
-export function checkRecords(
-  facts: Facts,
-  finished: Partial<Finished> & { repo: Repo; keys?: string[]; exit?: number; output?: string },
-) {
-  const { repo, before, findings = [] } = finished;
+export function checkRecords(facts: Facts, finished: Finished) {
+  const { repo, before, findings } = finished;
   const ofBefore = finished.thenChanged ? before : undefined;
   const touched = new Set(before && !ofBefore ? facts.changedSince(before, repo) : []);
   // With no look before it, the check is taken to have written what it wrote on earlier runs.

@@ -6,9 +6,13 @@ import { activeRun, type Facts } from '../../core/run/facts';
 /** A longer file counts as one file of no lines. */
 const MAX_LINES = 20_000;
 
+/** On some hosts a subagent looks like a session that nobody opened or prompted. */
+export const hasUser = (facts: Facts): boolean =>
+  facts.sessionLog('prompted').length > 0 || facts.sessionLog('opened').length > 0;
+
 /** Whether this turn's edits are being measured: no run is open, no skill was loaded for them, and none was held yet. */
 export function isWatched(facts: Facts): boolean {
-  if (activeRun(facts) || thisTurn(facts, 'held').some(({ what }) => what === 'edit')) return false;
+  if (!hasUser(facts) || activeRun(facts) || thisTurn(facts, 'held').some(({ what }) => what === 'edit')) return false;
   const isPrinciple = (name: string): boolean =>
     facts.probe.catalog().entries.some((entry) => entry.name === name && entry.kind === 'principle');
   return thisTurn(facts, 'read').every(({ name }) => isPrinciple(name));

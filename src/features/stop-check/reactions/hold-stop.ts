@@ -8,6 +8,7 @@ import { digest } from '../../../lib/text/digest';
 import { fewOf } from '../../../lib/text/excerpt';
 import { beyondEndedRun, type OwnChange, ownChanges, ranSinceMark } from '../../changes/own-changes';
 import { outsideReviewer } from '../../reviews/outside-run';
+import { hasUser } from '../growth';
 import { type Missing, missingCheck } from '../missing-check';
 import { unreviewed } from '../missing-review';
 
@@ -45,7 +46,7 @@ export const holdStop = reaction(
   'record',
   ['stop'],
   ({ agent, continued, cancelled, background, agentsRunning }, facts) => {
-    if (agent || cancelled || (agentsRunning ?? background)) return undefined;
+    if (agent || cancelled || (agentsRunning ?? background) || !hasUser(facts)) return undefined;
     const changes = ownChanges(facts);
     // A check that is still running wakes the agent when it ends. A server in the background never does.
     if (changes.length === 0 || changes.some(({ repo }) => facts.probe.checking(repo))) return undefined;
