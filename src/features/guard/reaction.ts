@@ -47,5 +47,9 @@ export const guard = reaction('record', ['before-shell'], ({ command }, facts) =
   const uses = judged.flatMap(({ risk: { action, target, command }, via }): RunRecord[] =>
     run && via ? [{ type: 'permitted', step: openStepKey(run), action, target, command, via }] : [],
   );
-  return { run: uses, ...(open.length > 0 && { permission: 'ask', reason: explain(open) }) };
+  if (open.length === 0) return { run: uses };
+  // A grant belongs to a run.
+  const grants = [...new Set(open.map((risk) => `\`${grantLine(risk)}\``))].slice(0, 3).join(', then ');
+  const ifNotAsked = `Take the safer way, or ask the user to run it${run ? ` or to type ${grants}` : ''}.`;
+  return { run: uses, permission: 'ask', reason: explain(open), ifNotAsked };
 });
