@@ -13,8 +13,10 @@ export function runProgram(env: Env, program: string, args: readonly string[]) {
 
 export const versionIn = (text = ''): string | undefined => text.match(/\d+\.\d+(\.\d+)?/)?.[0];
 
-export const isOlder = (version: string, oldest: string): boolean =>
-  version.localeCompare(oldest, 'en', { numeric: true }) < 0;
+export function isOlder(version: string, oldest: string): boolean {
+  const padded = (text: string): string => text.replace(/\d+/g, (part) => part.padStart(9, '0'));
+  return padded(version) < padded(oldest);
+}
 
 /** The host's version, where it has one that can be compared. Throws if that is too old. */
 export function supportedVersion({ oldest }: HostSetUp, env: Env): string | undefined {

@@ -71,7 +71,7 @@ function execute([name, ...rest]: readonly string[], runtime: Runtime, place: Pl
   const options = (key: string): string[] => [values[key] ?? []].flat().map(String);
   const option = (key: string): string | undefined => options(key).at(-1);
   const workspace = openWorkspace({ ...place, runId: option('run') });
-  const hooksOff = ['start', 'resume'].includes(name) && hooksOffNotice(workspace);
+  const hooksOff = ['start', 'resume'].includes(name) && hooksOffNotice(workspace.facts(), runtime.env);
   if (hooksOff) runtime.err(`${hooksOff}\n`);
   return command.run({ args: positionals, flag: (key) => key in values, option, options, runtime, workspace });
 }

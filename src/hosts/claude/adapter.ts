@@ -4,6 +4,8 @@ import { writeOut } from '../../system/stdout';
 import { type HostAdapter, isSilenced } from '../host';
 import { noHost } from '../no-host';
 import { fieldOf, textOf } from '../payload';
+import { isOlder } from '../programs';
+import { OLDEST_VERSION } from './program';
 import { claudeEvents } from './events';
 import { claudeFeature } from './feature';
 import { serveHooks } from './resident';
@@ -45,6 +47,14 @@ function answer(payload: unknown, decision: Decision, env: Env): object {
     ...(hookEventName === 'SubagentStop' && hold && { decision: 'block', reason: hold }),
     ...(Object.values(specific).some(Boolean) && { hookSpecificOutput: { hookEventName, ...specific } }),
   };
+}
+
+/** On an older release hooks fail in silence, so the user is told as the session starts. */
+function withAge(decision: Decision, env: Env): Decision {
+  const version = env.AI_AGENT?.match(/^claude-code\W?_?([\d.-]+\d)/)?.[1]?.replaceAll('-', '.');
+  if (!version || !isOlder(version, OLDEST_VERSION)) return decision;
+  const notice = `Claude Code ${version} is too old for Pawl's gates to hold. Run \`claude update\` for ${OLDEST_VERSION} or later.`;
+  return { ...decision, notice: `${notice}\n${decision.notice ?? ''}`.trim() };
 }
 
 /** The host calls every SDK session unattended, although some have a person behind them: `PAWL_ATTENDED=1` says so. */
@@ -89,7 +99,8 @@ export const claude: HostAdapter = {
     if (textOf(payload, 'source') === 'resume') forgetResident(env, payload);
     const events = claudeEvents(payload, followSchedules(payload, env));
     const place = { cwd, project, session: textOf(payload, 'session_id') || undefined, attended: attended(env) };
-    return { events, place, answer: (decision) => answer(payload, decision, env) };
+    const starting = textOf(payload, 'source') === 'startup';
+    return { events, place, answer: (decision) => answer(payload, starting ? withAge(decision, env) : decision, env) };
   },
   failure: (message) => ({ systemMessage: message }),
   shell: (env) =>

@@ -1,10 +1,13 @@
 import Anthropic, { APIError, AuthenticationError, NotFoundError } from '@anthropic-ai/sdk';
 import type { Message, MessageCreateParamsNonStreaming, StopReason } from '@anthropic-ai/sdk/resources/messages';
-import { messageOf, UsageError } from '../../lib/problem/errors';
+import { messageOf } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
 import type { Env } from '../plugin/folders';
+import { connection, requireKey } from './connection';
 import type { ModelSettings } from './model-settings';
 import { sumTokens, type Tokens, tokensOf } from './tokens';
+
+export { requireKey };
 
 type Request = Omit<MessageCreateParamsNonStreaming, 'max_tokens' | 'stream'>;
 
@@ -28,16 +31,13 @@ const UNFINISHED: Partial<Record<StopReason, string>> = {
   schema_enforcement_failed: 'The answer did not have the required structure.',
 };
 
-export function requireKey(env: Env, otherwise = ''): string {
-  const key = env.ANTHROPIC_API_KEY?.trim();
-  if (!key) throw new UsageError(`This command calls models directly. Set ANTHROPIC_API_KEY${otherwise}.`);
-  // The error that fetch gives for such a header would print the key.
-  if (/[^!-~]/.test(key)) throw new UsageError('ANTHROPIC_API_KEY holds a character that no key has. Set it again.');
-  return key;
-}
+/** The SDK retries these only before an answer has begun. */
+const isPassing = (error: unknown): boolean =>
+  error instanceof APIError && /^(overloaded|api|rate_limit)_error$/.test(error.type ?? '');
+const RETRY_AFTER_MS = [500, 2000];
 
-function whyTurnedAway(error: unknown, model: string): string {
-  if (error instanceof AuthenticationError) return 'The API refused the key (401). Check ANTHROPIC_API_KEY.';
+function whyTurnedAway(error: unknown, model: string, env: Env): string {
+  if (error instanceof AuthenticationError) return `The API refused the key (401). Check ${requireKey(env).name}.`;
   if (!(error instanceof APIError) || error.status === undefined)
     return `The API gave no answer: ${oneLine(messageOf(error), 200)}`;
   const detail = oneLine(error.apiMessage ?? error.message, 200);
@@ -53,12 +53,12 @@ function whole(message: Message): Answer {
 
 export function openApi(env: Env, settings: ModelSettings, interrupt: AbortSignal): Api {
   const { waitSeconds, timeoutSeconds } = settings;
-  const client = new Anthropic({ apiKey: requireKey(env), baseURL: env.ANTHROPIC_BASE_URL?.trim() });
+  const client = new Anthropic(connection(env));
   const used: Tokens[] = [];
   let turnedAway: string | undefined;
   const stopped = (): string | undefined => (interrupt.aborted ? 'Interrupted.' : turnedAway);
 
-  async function ask(request: Request): Promise<Answer> {
+  async function ask(request: Request, retries = 0): Promise<Answer> {
     const stop = stopped();
     if (stop) return { error: stop };
     const stream = client.messages.stream({ ...request, max_tokens: MAX_TOKENS }, { signal: interrupt });
@@ -85,8 +85,13 @@ export function openApi(env: Env, settings: ModelSettings, interrupt: AbortSigna
       return whole(message);
     } catch (error) {
       if (interrupt.aborted) return { error: 'Interrupted.' };
+      if (begun && isPassing(error) && retries < RETRY_AFTER_MS.length) {
+        clearTimeout(timer);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER_MS[retries]));
+        return ask(request, retries + 1);
+      }
       if (begun) return { error: late ?? `The answer broke off: ${oneLine(messageOf(error), 200)}` };
-      const why = late ?? whyTurnedAway(error, request.model);
+      const why = late ?? whyTurnedAway(error, request.model, env);
       turnedAway ??= why;
       return { error: why };
     } finally {
@@ -94,5 +99,5 @@ export function openApi(env: Env, settings: ModelSettings, interrupt: AbortSigna
     }
   }
 
-  return { ask, stopped, tokens: () => sumTokens(used) };
+  return { ask: (request) => ask(request), stopped, tokens: () => sumTokens(used) };
 }

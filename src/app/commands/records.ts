@@ -1,0 +1,13 @@
+import { Type } from '@sinclair/typebox';
+import { text } from '../../core/ledger/parts';
+
+export const setUpSessionRecords = {
+  /** The host has sent an event of this kind. */
+  fired: Type.Object({ hook: text }),
+};
+
+declare module '../../core/ledger/schema' {
+  interface SessionTables {
+    setUp: typeof setUpSessionRecords;
+  }
+}
