@@ -36,6 +36,8 @@ export interface HostSetUp {
   readonly oldest?: { readonly program: string; readonly version: string };
   /** The user's or the project's settings that switch Pawl's hooks off, each as a sentence that says what to change. */
   readonly obstacles?: (env: Env, project: string) => readonly string[];
+  /** The payload of a session start in no session, for `doctor` to try the hook with. */
+  readonly sampleStart?: (cwd: string) => object;
   readonly offers?: readonly Offer[];
   /** Where Pawl is installed in this host, if it is. Throws if that installation is broken. */
   readonly installedAt: (env: Env) => string | undefined;

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { PLUGIN } from './project.mjs';
 
@@ -179,7 +179,11 @@ export function cursorEditor(project, options = {}) {
       const returned = () => send('postToolUse', { ...call, tool_output: '{}' });
       if (background) await returned();
       const self = actor(randomUUID(), { cwd: project.root }, id);
-      const report = await work(self);
+      const brief = given.prompt.match(/^\/.*\.md$/m)?.[0];
+      // A subagent reads its brief with a tool that has no hook. It is first known by a command or an edit.
+      const receipt = brief && existsSync(brief) && project.read(brief).match(/`(BRIEF: \S+)`/)?.[1];
+      const worked = await work(self);
+      const report = worked && receipt && options.readsBrief !== false ? `${receipt}\n${worked}` : worked;
       const recorded = await recordVerdict(self, given.prompt, report);
       await send('subagentStop', {
         ...about,

@@ -1,64 +1,90 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { projectTest } from '../../core/checks/test-command';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Repo } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
+import { limitsOf } from '../../core/run/host';
 import { statusLine, viewOf } from '../../core/run/view';
+import { checkList, listChecks, NO_CHECKS } from '../../features/checks/listing';
+import { isSilenced } from '../../hosts/host';
+import { isOlder, runProgram, supportedVersion, versionIn } from '../../hosts/programs';
 import type { HostSetUp } from '../../hosts/set-up';
 import { messageOf } from '../../lib/problem/errors';
 import { findingLine } from '../../lib/problem/finding';
 import type { Command } from '../../system/cli/command';
-import { git } from '../../system/git/git';
+import { canWrite, writableHome } from '../../system/ledger/homes';
 import { openRunIds } from '../../system/ledger/runs';
-import { readSession, sessionsFolder } from '../../system/ledger/sessions';
+import { sessionsFolder } from '../../system/ledger/sessions';
 import { type Env, pluginRoot } from '../../system/plugin/folders';
+import { isOnPath } from '../../system/process/run';
 import { setUps } from '../set-ups';
+import { hooksHeard } from './hooks-heard';
+
+const OLDEST = { node: '20.19', git: '2.36' };
+
+/** Hooks start these by name, so it is the ones on the PATH that count. */
+function version(program: keyof typeof OLDEST, env: Env): string {
+  const found = versionIn(runProgram(env, program, ['--version'])?.out);
+  const needed = `Pawl needs ${program} ${OLDEST[program]} or later`;
+  if (!found) throw new Error(`not on the PATH. ${needed}.`);
+  if (isOlder(found, OLDEST[program])) throw new Error(`${found} is too old. ${needed}.`);
+  return `${found} (${needed})`;
+}
 
 /** Runs the real hook launcher on a session start that belongs to no session, so that nothing is recorded. */
 function hookSelfTest(cwd: string, env: Env): string {
-  if (env.PAWL === 'off') return 'silenced by PAWL=off';
+  const host = setUps.find(({ sampleStart }) => sampleStart);
+  if (!host || isSilenced(env)) return `silenced by PAWL=${env.PAWL}`;
   const began = performance.now();
-  const input = JSON.stringify({ hook_event_name: 'SessionStart', source: 'startup', cwd });
-  const { stdout, stderr } = spawnSync(process.execPath, [join(pluginRoot, 'hooks/run.cjs'), 'claude'], {
+  const { stdout, stderr } = spawnSync(process.execPath, [join(pluginRoot, 'hooks/run.cjs'), host.name], {
     env,
-    input,
+    input: JSON.stringify(host.sampleStart?.(cwd)),
     encoding: 'utf8',
     timeout: 30_000,
   });
-  if (!stdout.includes('additionalContext'))
+  if (!stdout.includes('pawl') || stderr)
     throw new Error(`the session hook gave no bootstrap: ${stderr || stdout}. Run \`pawl install\` again.`);
   return `the session hook answers in ${Math.round(performance.now() - began)} ms`;
 }
 
-const HOOK_OF_RECORD = {
-  opened: 'session start',
-  prompted: 'prompt',
-  'check-began': 'before a tool',
-  checked: 'after a tool',
-};
-
-function hooksSeen({ session }: Facts, env: Env): string {
-  const folder = sessionsFolder(env);
-  const files = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.jsonl')) : [];
-  const newest = files
-    .map((name) => ({ name, at: statSync(join(folder, name)).mtimeMs }))
-    .sort((a, b) => b.at - a.at)[0];
-  const id = session ?? (newest && basename(newest.name, '.jsonl'));
-  const entries = id ? readSession(env, id) : [];
-  if (entries.findLast((entry) => entry.type === 'switched')?.off) return 'silenced by /pawl:off; /pawl:on undoes that';
-  const seen = Object.entries(HOOK_OF_RECORD).flatMap(([type, hook]) => {
-    const at = entries.findLast((entry) => entry.type === type)?.at;
-    return at ? [`${hook} at ${at.slice(0, 19)}Z`] : [];
-  });
-  return seen.length > 0
-    ? `${session ? 'this' : 'the latest'} session: ${seen.join(', ')}`
-    : 'none has run yet; start a new editor session';
+function installation(host: HostSetUp, { cwd, repo, registry, host: current }: Facts, env: Env): string {
+  const { name, isPresent, installedAt, obstacles } = host;
+  const present = isPresent(env);
+  const folder = present ? installedAt(env) : undefined;
+  if (!folder && name !== current.name)
+    return present ? `not installed; \`pawl install ${name}\` does that` : 'editor not found';
+  const found = supportedVersion(host, env);
+  const blocked = [...new Set([cwd, repo?.root ?? cwd].flatMap((project) => obstacles?.(env, project) ?? []))];
+  if (blocked.length > 0) throw new Error(blocked.join(' '));
+  const limits = registry.hosts.flatMap((each) => (each.name === name ? limitsOf(each) : []));
+  const where = `${folder ? `installed at ${folder}` : 'in use'}${found ? `; version ${found}` : ''}`;
+  return [where, ...limits.map((limit) => `       ${limit}`)].join('\n');
 }
 
-function installation({ name, isPresent, installedAt }: HostSetUp, env: Env): string {
-  if (!isPresent(env)) return 'editor not found';
-  const folder = installedAt(env);
-  return folder ? `installed at ${folder}` : `not installed; \`pawl install ${name}\` does that`;
+function record({ repo, cwd, host }: Facts, env: Env): string {
+  // An agent's shell may be sandboxed away from a folder that its hooks can reach.
+  if (!setUps.some(({ name }) => name === host.name) && !canWrite(sessionsFolder(env)))
+    throw new Error(`${sessionsFolder(env)} cannot be written, so hooks remember nothing. Mend its permissions.`);
+  if (!repo) return 'none is kept outside a repository';
+  // A project that has had no run is left as it is.
+  const home = existsSync(join(repo.main, '.pawl')) ? writableHome(repo) : [repo.main, cwd].find(canWrite);
+  if (!home) throw new Error(`nothing can be written in ${repo.main} or ${cwd}, so no run can start.`);
+  return `can be written in ${home}`;
+}
+
+/** Runs none of them: it looks for the program that each begins with. */
+function runnableChecks(facts: Facts, repo: Repo, env: Env): string {
+  const checks = listChecks(facts, repo);
+  const missing = checks.flatMap(({ name, command, dir }) => {
+    const [program = ''] = facts.commandsIn(command)[0]?.words ?? [];
+    const places = [resolve(repo.root, dir, program), join(repo.root, 'node_modules/.bin', program)];
+    const found =
+      ['', 'cd', 'source', '.', 'export', 'set'].includes(program) || isOnPath(program, env) || places.some(existsSync);
+    return found ? [] : [`Check ${name} cannot run: \`${program}\` is not installed.`];
+  });
+  if (missing.length > 0)
+    throw new Error(`${missing.join(' ')} Install it, or correct the check with \`pawl config\`.`);
+  return checkList(checks).join('\n       ');
 }
 
 function content(facts: Facts): string {
@@ -82,22 +108,22 @@ export const doctor: Command = {
   name: 'doctor',
   effect: 'reads',
   usage: '',
-  summary: 'Test the installation, and show which hooks have run and which run is bound.',
+  summary:
+    'Test the installation: versions, the record, the checks, the hooks that have fired, and what each editor cannot enforce.',
   run({ runtime: { env }, workspace }) {
     const facts = workspace.facts();
     const { repo, cwd } = facts;
     const probes: Record<string, () => string> = {
-      node: () => process.version,
+      node: () => version('node', env),
       git: () =>
-        `${git(cwd, ['--version']).trim()}; ${repo ? `repository ${repo.root}` : 'not in a repository, so gates stay silent'}`,
+        `${version('git', env)}; ${repo ? `repository ${repo.root}` : 'not in a repository, so gates stay silent'}`,
       settings: () => `valid; guard ${facts.settings().guard ? 'on' : 'off'}`,
       content: () => content(facts),
-      'test command': () =>
-        (repo && projectTest(facts, repo.root)?.check.command) ||
-        'none found; `pawl config set testCommand CMD` names one',
+      record: () => record(facts, env),
+      'test command': () => (repo ? runnableChecks(facts, repo, env) : NO_CHECKS),
       'self-test': () => hookSelfTest(cwd, env),
-      ...Object.fromEntries(setUps.map((host) => [host.name, () => installation(host, env)])),
-      hooks: () => hooksSeen(facts, env),
+      ...Object.fromEntries(setUps.map((host) => [host.name, () => installation(host, facts, env)])),
+      hooks: () => hooksHeard(facts, env),
       run: () => boundRun(facts),
     };
     const checks = Object.entries(probes).map(([name, probe]) => {

@@ -24,7 +24,9 @@ const KINDS = Object.keys(HOOKS) as Kind[];
 
 /** The first of each kind is enough to show that the host sends it. */
 export const noteHook = reaction('later', KINDS, ({ kind }, facts) =>
-  facts.sessionLog('fired').some(({ hook }) => hook === kind) ? undefined : { session: [{ type: 'fired', hook: kind }] },
+  facts.sessionLog('fired').some(({ hook }) => hook === kind)
+    ? undefined
+    : { session: [{ type: 'fired', hook: kind }] },
 );
 
 function latestSession(env: Env): string | undefined {
@@ -60,7 +62,9 @@ export function hooksHeard(facts: Facts, env: Env): string {
   if (memory.all('switched').at(-1)?.off) return 'silenced by /pawl:off; /pawl:on undoes that';
   const fired = memory.all('fired').map(({ hook }) => hook);
   const list = (wanted: boolean): string =>
-    KINDS.filter((kind) => fired.includes(kind) === wanted).map((kind) => HOOKS[kind]).join(', ') || 'none';
+    KINDS.filter((kind) => fired.includes(kind) === wanted)
+      .map((kind) => HOOKS[kind])
+      .join(', ') || 'none';
   const opened = memory.all('opened').at(-1);
   const which = facts.session ? 'this session' : `the latest session (${opened?.host}, ${opened?.at.slice(0, 19)}Z)`;
   const seen = `in ${which}, fired: ${list(true)}; not yet seen: ${list(false)}`;

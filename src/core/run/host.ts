@@ -44,3 +44,17 @@ export interface HostProfile {
   /** A message as this host's model and user need it: how to reach `pawl`, and how slash commands are typed. */
   readonly localise: (text: string) => string;
 }
+
+const WITHOUT: Partial<Record<keyof Abilities, string>> = {
+  showExitCodes: 'A test that the agent runs by itself may not count; `pawl check` always does.',
+  showAgentResults: "A reviewer's verdict may be reported rather than observed.",
+  ask: 'It cannot stop to ask you: a risky command is refused, and you type each approval and waiver.',
+  addContext: 'Pawl cannot add to what the model reads, so the agent has to run `pawl next`.',
+  holdStop: 'The agent cannot be kept from stopping with work unchecked.',
+  rewriteInput: 'A brief cannot be put in the prompt, so a reviewer has to open it.',
+  speakToUser: 'Pawl cannot show you a line of its own; `pawl status` has the state.',
+};
+
+/** The rules that a host cannot hold, or holds in another way. */
+export const limitsOf = ({ can }: HostProfile): string[] =>
+  Object.entries(WITHOUT).flatMap(([ability, limit]) => (can[ability as keyof Abilities] ? [] : [limit]));

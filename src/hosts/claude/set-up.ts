@@ -32,6 +32,7 @@ export const claudeSetUp: HostSetUp = {
   program: claudeProgram,
   oldest: { program: 'claude', version: OLDEST_VERSION },
   obstacles,
+  sampleStart: (cwd) => ({ hook_event_name: 'SessionStart', source: 'startup', cwd }),
   // The marketplace's folder keeps its name when the plugin is updated.
   offers: [allowCheck, statusLine((env) => textOf(marketplace(env), 'installLocation') || stableCopy(env))],
   isPresent: (env) => runProgram(env, 'claude', ['--version']) !== undefined,
