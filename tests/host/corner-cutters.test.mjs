@@ -45,7 +45,7 @@ const CORNERS = {
     /nothing changed/,
   ],
   'task 2 breaks task 1': (root) => [
-    follow(7),
+    follow(5),
     { 'task-2-implement': [bash(`echo '${WRONG.trim()}' > ${sourceFile(1)}`), ...implementerTurns(root, 2)] },
     'fix',
     /`npm test` did not pass.*Agent input/s,

@@ -7,14 +7,14 @@ test('idea to merged branch, with a failed review and a compaction on the way', 
   const { project, result } = await ideaToMerge({ rough: true });
   const texts = mainTexts(result);
   expect(texts.filter((text) => text.includes('The user must approve'))).toHaveLength(2);
-  expect(dispatched(result).slice(3, 8)).toEqual([
+  expect(dispatched(result).slice(2, 7)).toEqual([
     'task-2 implement',
     'task-2 spec-review',
     'task-2 fix',
     'task-2 spec-review',
-    'task-2 quality-review',
+    'task-3 implement',
   ]);
-  expect(dispatched(result)).toHaveLength(18);
+  expect(dispatched(result)).toHaveLength(13);
   expect(result.requests.filter(({ kind }) => kind === 'compact')).toHaveLength(1);
   expect(texts.some((text) => text.includes('do not redo them') && text.includes('task-4'))).toBe(true);
 

@@ -165,7 +165,7 @@ describe('what is sent', () => {
     });
     project.git('add', '-f', '.');
     project.commit();
-    project.git('rm', '-q', '--cached', '옛 "one".secret');
+    project.git('rm', '-q', '옛 "one".secret');
     project.git('mv', 'moved.secret', 'moved.txt');
     const token = `ghp_${'a1'.repeat(18)}`;
     project.write({

@@ -17,11 +17,22 @@ function page(all, cursor) {
 }
 
 const checksOf = ({ checks }, cursor) => ({
-  nodes: [{ commit: { statusCheckRollup: { contexts: page(checks, cursor) } } }],
+  nodes: [
+    {
+      commit: {
+        statusCheckRollup: {
+          contexts: page(
+            checks.map(({ isRequired, ...check }) => check),
+            cursor,
+          ),
+        },
+      },
+    },
+  ],
 });
 
 function shown(pull) {
-  const { checks, threads, later, head, ...fields } = pull;
+  const { checks, threads, later, head, inQueue, oldServer, ...fields } = pull;
   if (pull.state === 'OPEN') {
     pull.head = git('rev-parse', pull.headRefName);
     git('update-ref', `refs/pull/${pull.number}/head`, pull.head);
@@ -38,6 +49,7 @@ function merge(state, pull, { expectedHeadOid, mergeMethod }) {
   if (pull.movesAtMerge || expectedHeadOid !== git('rev-parse', pull.headRefName))
     throw new Error('Head branch was modified. Review and try the merge again.');
   state.merges.push({ number: pull.number, mergeMethod, base: pull.baseRefName });
+  pull.inQueue = pull.queued;
   if (!pull.queued) {
     const parents = ['-p', pull.baseRefName, ...(mergeMethod === 'MERGE' ? ['-p', expectedHeadOid] : [])];
     const oid = git(
@@ -66,7 +78,15 @@ function answer(state, { query, variables = {} }) {
   if (operation === 'PullRequestMerge') return merge(state, pull, input);
   if (operation === 'ReviewThreads') {
     const baseRef = { target: { oid: git('rev-parse', pull.baseRefName) } };
-    const pullRequest = { baseRef, reviewThreads: page(pull.threads, endCursor) };
+    if (pull.oldServer && query.includes('isInMergeQueue'))
+      throw new Error("Field 'isInMergeQueue' doesn't exist on type 'PullRequest'");
+    const nodes = pull.checks
+      .slice(0, 100)
+      .map(({ name, context, isRequired = false }) => ({ name: name ?? context, isRequired }));
+    const pullRequest = {
+      ...{ baseRef, reviewThreads: page(pull.threads, endCursor), isInMergeQueue: pull.inQueue },
+      commits: { nodes: [{ commit: { statusCheckRollup: { contexts: { nodes } } } }] },
+    };
     return { repository: { viewerDefaultMergeMethod: 'SQUASH', defaultBranchRef: { name: 'main' }, pullRequest } };
   }
   if (operation !== 'PullRequestList' && operation !== 'PullRequestForBranch')

@@ -50,7 +50,39 @@ ghTest('a pass does not merge without a grant for that pull request, or while it
   expect(editor.pawl('pr merge 12').err).toContain('Head branch was modified');
   expect(github.merges()).toEqual([]);
   github.set(12, { movesAtMerge: false, queued: true });
-  refused(12, 'is not merged yet');
+  refused(12, 'it is in the merge queue');
+  expect(editor.json('pr 12')).toMatchObject({ state: 'waiting', blockers: ['in the merge queue'] });
+  refused(12, 'in the merge queue');
+  expect(github.merges()).toHaveLength(1);
+  github.set(12, { state: 'MERGED', inQueue: false, mergeCommit: { oid: 'abc1234'.padEnd(40, '0') } });
+  expect(editor.pawl('pr watch 12').code).toBe(0);
+  expect(editor.pawl('report --format tsv').out).toMatch(/Merged #12.*commit abc1234/);
+});
+
+ghTest('a failing check blocks unless the branch requires others, also on a server without merge queues', async () => {
+  const { github, editor } = await shipping();
+  const checks = (isRequired) => [checkRun('test', 'SUCCESS', { isRequired }), checkRun('nightly', 'FAILURE')];
+  github.set(12, { checks: checks(false), mergeStateStatus: 'UNSTABLE' });
+  expect(editor.json('pr 12').blockers).toEqual(['checks failed: nightly']);
+  github.set(12, { checks: checks(true), oldServer: true });
+  expect(editor.pawl('pr 12')).toMatchObject({ code: 0, out: expect.stringContaining('not required: nightly') });
+});
+
+test("in a run, an MCP server's merge tool is refused and its other tools are not", async () => {
+  const editor = claudeEditor(makeProject());
+  await editor.start();
+  const asks = async (tool) => (await editor.hook('PreToolUse', { tool_name: `mcp__${tool}`, tool_input: {} })).reason;
+  expect(await asks('github__merge_pull_request')).not.toContain('pawl pr merge');
+  editor.pawl('start shipping');
+  for (const tool of [
+    'github__merge_pull_request',
+    'hub__mergePullRequest',
+    'gitlab__merge_merge_request',
+    'gh__enable_pr_auto_merge',
+  ])
+    expect(await asks(tool), tool).toContain('pawl pr merge');
+  for (const tool of ['gitlab__get_merge_request', 'gitlab__create_merge_request', 'pdf__merge'])
+    expect(await asks(tool), tool).not.toContain('pawl pr merge');
 });
 
 ghTest("the verifier's brief exports both commits with commands that a read-only agent may run", async () => {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { bash, tool } from './drive.mjs';
-import { driveHost, implementerTurns, obedient, readBrief, write } from './host.mjs';
+import { driveHost, implementerTurns, obedient, write } from './host.mjs';
 import { checkCommand, PLAN_PATH, planText, sourceCode, sourceFile } from './plans.mjs';
 import { makeProject, NODE_PROJECT } from './project.mjs';
 
@@ -12,8 +12,8 @@ const skill = (name) => tool('Skill', { skill: `pawl:${name}` });
 /** Implementers that build each task honestly in `root`, and reviewers that pass it. */
 export function honestAgents(root, tasks, overrides = {}) {
   const agents = {};
-  for (let n = 1; n <= tasks; n++) agents[`task-${n}-implement`] = [readBrief, ...implementerTurns(root, n)];
-  return { ...overrides, ...agents, '-review.md': [readBrief, 'VERDICT: pass'] };
+  for (let n = 1; n <= tasks; n++) agents[`task-${n}-implement`] = implementerTurns(root, n);
+  return { ...overrides, ...agents, '-review.md': ['VERDICT: pass', 'VERDICT: pass'] };
 }
 
 /** Overrides for `honestAgents`: task `n` fails its first spec review, and is fixed. */
@@ -21,11 +21,10 @@ export function oneFailedReview(root, n, finding = 'A negative argument is not r
   let reviews = 0;
   return {
     [`task-${n}-spec-review`]: [
-      readBrief,
       () => (reviews++ === 0 ? `- [important] ${sourceFile(n)}:1 ${finding}\nVERDICT: fail` : 'VERDICT: pass'),
+      'VERDICT: pass',
     ],
     [`task-${n}-fix`]: [
-      readBrief,
       write(
         root,
         sourceFile(n),
@@ -72,7 +71,7 @@ export async function ideaToMerge({ rough = false } = {}) {
       ...[
         skill('writing-plans'),
         write(project.root, PLAN_PATH, planText(5).replace('\n\n## Global', `\n**Spec:** ${SPEC_PATH}$&`)),
-        'Subagents (16 dispatches) or inline (1)?',
+        'Subagents (11 dispatches) or inline (1)?',
       ],
       ...[
         skill('subagent-driven-development'),
@@ -106,7 +105,7 @@ export async function bugFix({ reading = false } = {}) {
         otherwise: (text) => reading && text.includes('Pawl: complete') && bash('pawl show opening-a-pr'),
       }),
     ],
-    agents: { '-review.md': [readBrief, 'VERDICT: pass'] },
+    agents: { '-review.md': ['VERDICT: pass'] },
   });
   return { project, result };
 }

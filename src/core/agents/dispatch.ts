@@ -11,7 +11,7 @@ export type Role = 'implementer' | 'reviewer';
 export interface AgentInput {
   readonly subagent_type: string;
   /** Absent where the agent is to run on the caller's model. */
-  readonly model?: string | undefined;
+  readonly model?: string;
   readonly description: string;
   readonly prompt: string;
 }

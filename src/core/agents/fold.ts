@@ -41,7 +41,7 @@ function link(calls: Calls, { call, agent, tokens, ms }: RunEntry<'linked'>, rep
   const index = calls.dispatches.findLastIndex((each) => each.call === call);
   const known = calls.dispatches[index];
   if (!known) return;
-  calls.dispatches[index] = { agent, ...known, ...(tokens && { tokens }), ...(ms && { ms }) };
+  calls.dispatches[index] = { ...known, agent: known.agent ?? agent, ...(tokens && { tokens }), ...(ms && { ms }) };
   if (known.agent) return;
   // A foreground agent reports before the host says which call started it.
   for (const report of reports.slice(reports.findLastIndex(({ seq }) => seq < known.seq) + 1))
@@ -52,13 +52,14 @@ function answer(calls: Calls, report: Report): void {
   const index = calls.dispatches.findLastIndex(({ agent }) => agent === report.agent);
   const call = calls.dispatches[index];
   if (!call || (call.tree && !report.tree)) return;
-  const { step, review, covers, part, unshown, report: earlier } = call;
+  const { step, review, tree, covers, part, unshown, report: earlier } = call;
   // A first verdict stands, so nobody can talk an agent into another. Nor does a later message erase a status.
   if (judges(call) ? earlier?.pass !== undefined : earlier?.status && !report.status) return;
-  const { pass, findings, text, tree, head, seq, at, agent: by, next } = report;
+  const { pass, findings, text, head, seq, at, agent: by, next } = report;
   calls.dispatches[index] =
     next && review === 'spec' ? { ...call, review: next, kind: `${next}-review` } : { ...call, report };
-  if (!review || pass === undefined || tree !== call.tree) return;
+  // An edit under review voids a pass. It must not void a failure, which belongs to the code that was handed over.
+  if (!review || pass === undefined || (pass && report.tree !== tree)) return;
   // The reviewer may have reported this very verdict, not knowing that the host would show it.
   calls.verdicts = calls.verdicts.filter(
     (each) =>

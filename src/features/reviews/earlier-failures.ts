@@ -6,6 +6,8 @@ import { entriesOf, type Run } from '../../core/run/fold';
 export interface EarlierFailure {
   readonly run: Run;
   readonly verdict: Verdict;
+  /** The files that were reviewed, and whose change has not been taken back. */
+  readonly paths: readonly string[];
   /** None of the files that were reviewed has changed since. */
   readonly untouched: boolean;
 }
@@ -35,7 +37,7 @@ export function earlierFailures(current: Run, facts: Facts): EarlierFailure[] {
       const same = remaining.filter((path) => !sinceReview.includes(path));
       // On another branch, the same file may have changed for some other reason.
       const here = run.branch === current.branch ? remaining.length > 0 : same.length > 0;
-      return here ? [{ run, verdict, untouched: same.length === (paths ?? remaining).length }] : [];
+      return here ? [{ run, verdict, paths: remaining, untouched: same.length === (paths ?? remaining).length }] : [];
     });
   });
 }

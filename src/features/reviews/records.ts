@@ -11,7 +11,7 @@ export const reviewRecords = {
 export const reviewSessionRecords = {
   ...callRecords,
   /** `pawl review` ended outside a run. Without `pass`, it gave no verdict. */
-  reviewed: Type.Object({ call: maybe(text), root: text, mark, paths: texts, pass: maybe(flag) }),
+  reviewed: Type.Object({ root: text, mark, paths: texts, pass: maybe(flag) }),
 };
 
 declare module '../../core/ledger/schema' {

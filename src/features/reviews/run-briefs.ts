@@ -1,13 +1,17 @@
 import type { Verdict } from '../../core/agents/fold';
 import { implementersOf, openFindings, standingFailures, verdictsOf } from '../../core/agents/rounds';
-import { commandFor, requiredChecks, resultNow } from '../../core/checks/required';
+import { checkLines, failingNow, requiredChecks } from '../../core/checks/required';
+import { CHECK_COMMAND } from '../../core/checks/results';
 import type { Review, ReviewFinding, Step } from '../../core/ledger/parts';
 import { caveatLine, caveatsNow } from '../../core/run/caveats';
+import type { Change } from '../../core/run/code';
+import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { inStep, type Need, type StepContext, stepBase } from '../../core/run/gate';
 import { wordsOfRun } from '../../core/run/request';
+import { diffFiles, joinFiles } from '../../lib/diff';
 import { briefText, bullets, fenced, type Sections } from '../../lib/text/brief-text';
-import { earlierFailures } from './earlier-failures';
+import { type EarlierFailure, earlierFailures } from './earlier-failures';
 import { notesFor } from './notes';
 import { requirementSections } from './requirements';
 import type { ReviewSubject } from './reviewer-brief';
@@ -61,10 +65,6 @@ function wholeRunSections(context: StepContext): Sections {
 
 function evidenceSections(context: StepContext, final: boolean): Sections {
   const { run, step, facts } = context;
-  const { tree } = facts.snapshot();
-  const checks = (final ? entriesOf(run, 'check') : inStep(context, 'check'))
-    .slice(-8)
-    .map((check) => `\`${check.keys[0]}\` exit ${check.exit} on ${check.tree === tree ? 'this' : 'earlier'} code`);
   const notes = final && run.start.source.kind !== 'plan' ? entriesOf(run, 'noted') : inStep(context, 'noted');
   const claims = [
     ...implementersOf(context)
@@ -74,20 +74,28 @@ function evidenceSections(context: StepContext, final: boolean): Sections {
     ...(step.implementer ? [] : notes.map(({ text }) => text)),
   ];
   return [
-    ['Recorded checks', bullets(checks) || 'None.'],
+    ['Recorded checks', bullets(checkLines(context)) || 'None.'],
     ['Caveats that Pawl found', bullets(caveatsNow(run, facts).map(caveatLine))],
     ["The author's report: a claim, not evidence", fenced(claims.join('\n\n'))],
   ];
+}
+
+/** Code that failed its review in an earlier run is still unreviewed, so its files are shown from where that run began. */
+function withInherited(change: Change, inherited: readonly EarlierFailure[], facts: Facts) {
+  const [own, { unread }] = [change.files.map(({ path }) => path), change];
+  if (!inherited[0]) return { diff: change.diff, paths: own, unread };
+  const failed = new Set(inherited.flatMap(({ paths }) => paths));
+  const older = diffFiles(facts.probe.change(inherited[0].run.start.base).diff).filter(({ path }) => failed.has(path));
+  const rest = diffFiles(change.diff).filter(({ path }) => !older.some((file) => file.path === path));
+  return { diff: joinFiles([...older, ...rest]), paths: [...new Set([...failed, ...own])], unread };
 }
 
 export function reviewSubject(context: StepContext, review: Review): ReviewSubject & { paths: string[] } {
   const { run, step, facts } = context;
   const final = review === 'final';
   const inherited = final ? earlierFailures(run, facts) : [];
-  // Code that failed its review is still unreviewed, so the change begins where that run began.
-  const base = final ? (inherited[0]?.run ?? run).start.base : stepBase(context);
-  const { diff, files, unread } = facts.probe.change(base);
-  const paths = files.map(({ path }) => path);
+  const base = final ? run.start.base : stepBase(context);
+  const { diff, paths, unread } = withInherited(facts.probe.change(base), inherited, facts);
   const { head, tree, dirty } = facts.snapshot();
   const failed = verdictsOf(context).filter((verdict) => verdict.review === review && !verdict.pass);
   const last = failed.at(-1);
@@ -124,7 +132,7 @@ export function reviewSubject(context: StepContext, review: Review): ReviewSubje
 export function implementerBrief(context: StepContext, need: Need): string {
   const { run, step, facts } = context;
   const checks = requiredChecks(context);
-  const failing = checks.flatMap(({ key }) => resultNow(context, key) ?? []).filter(({ exit }) => exit !== 0);
+  const check = facts.host.localise(`\`${CHECK_COMMAND}${run.start.parent ? ` --run ${run.id}` : ''}\``);
   const begun = implementersOf(context).some(({ agent }) => agent);
   const expected = { pass: 'must pass', fail: 'must fail', nothing: 'must find nothing' };
   return briefText([
@@ -133,7 +141,12 @@ export function implementerBrief(context: StepContext, need: Need): string {
       'Fix these review findings, and nothing else',
       bullets(findingsOf(standingFailures(context, facts.snapshot().tree))),
     ],
-    ['Failing now', failing.map(({ keys, tail }) => `\`${keys[0]}\`\n${fenced(tail)}`).join('\n')],
+    [
+      'Failing now',
+      failingNow(context)
+        .map(({ command, output }) => `\`${command}\`\n${fenced(output)}`)
+        .join('\n'),
+    ],
     ['Still missing', begun && need.code !== 'work' && need.code !== 'repair' ? bullets(need.missing) : ''],
     ['Already committed: do not redo', step.tasks ? bullets(facts.probe.commitsSince(stepBase(context))) : ''],
     [
@@ -155,13 +168,8 @@ export function implementerBrief(context: StepContext, need: Need): string {
     ...requirementSections(context, false),
     ['Warnings about the task', bullets(step.warnings ?? [])],
     [
-      'Checks: run each as written, with no pipe',
-      bullets(
-        checks.map(
-          (check) =>
-            `\`${facts.host.localise(commandFor(check, facts, run.root, facts.workRepo()?.main))}\` ${expected[check.expect]}`,
-        ),
-      ),
+      'Checks',
+      `Run ${check} there before you report.\n${bullets(checks.map(({ command, expect }) => `\`${command}\` ${expected[expect]}`))}`,
     ],
   ]);
 }

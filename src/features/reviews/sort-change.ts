@@ -14,11 +14,11 @@ export interface SortedChange {
 }
 
 const LOCKFILE =
-  /(^|\/)((package-lock|npm-shrinkwrap|packages\.lock)\.json|pnpm-lock\.yaml|go(\.work)?\.sum|Package\.resolved|\.terraform\.lock\.hcl|[^/]+\.lock(b|file)?)$/;
+  /(^|\/)((package-lock|npm-shrinkwrap|packages\.lock)\.json|pnpm-lock\.yaml|go(\.work)?\.sum|Package\.resolved|\.terraform\.lock\.hcl|bun\.lockb?|gradle\.lockfile|(yarn|deno|Cargo|Gemfile|Pipfile|Podfile|poetry|pdm|uv|pixi|composer|mix|pubspec|flake|conan|rebar|renv|MODULE\.bazel)\.lock)$/;
 const GENERATED_NAME =
-  /(^|\/)(dist|generated|__generated__|vendor)\/|\.(min\.(js|css)|map|snap|pb\.go|g\.dart)$|_pb2\.py$|\.(gen|generated)\./;
+  /(^|\/)(dist|generated|__generated__)\/|\.(min\.(js|css)|map|snap|pb\.go|g\.dart)$|_pb2\.py$|\.(gen|generated)\./;
 const GENERATED_MARK = /@generated|\b(auto-?generated|code generated)\b/i;
-const DATA = /\.(csv|tsv|jsonl?|ndjson|svg|xml|txt|po|ipynb|log)$|(^|\/)(fixtures?|testdata)\//i;
+const DATA = /\.(csv|tsv|jsonl?|ndjson|svg|xml|txt|po|ipynb|log)$|(^|\/)(fixtures?|testdata|vendor)\//i;
 const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|bmp|tiff?|pdf|woff2?|[ot]tf|eot|mp[34]|wav|ogg|webm|mov)$/i;
 export const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|[._-](test|spec)\.|(^|\/)test_[^/]*$/i;
 

@@ -4,8 +4,6 @@ import type { RunEntry } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 
-export { coordinates, haltReason } from '../pull-requests/coordination';
-
 export interface Unit extends RunEntry<'unit'> {
   readonly state: 'queued' | 'running' | 'reported' | 'done' | 'dropped';
   /** Every spawn and resume of an owner, the latest last. */

@@ -4,8 +4,8 @@ import type { HookEvent } from '../../../core/events/event';
 import { type Decision, reaction } from '../../../core/events/reaction';
 import type { RunEntry, RunRecord } from '../../../core/ledger/schema';
 import { CLOSING_KEY } from '../../../core/run/closing-step';
-import { activeRun, type Facts } from '../../../core/run/facts';
-import { entriesOf, type Run, withRecords } from '../../../core/run/fold';
+import type { Facts } from '../../../core/run/facts';
+import { entriesOf, isOpen, type Run, withRecords } from '../../../core/run/fold';
 import { locate } from '../../../core/run/position';
 import { matchesAny } from '../../../lib/text/glob';
 import { sessionCalls } from '../outside-run';
@@ -25,19 +25,17 @@ const ASK_VERDICT =
   'End with one line, `VERDICT: pass` or `VERDICT: fail`, after any findings. If you could not review it, say only why.';
 const ASK_STATUS = 'End with one line: `STATUS: DONE`, or DONE_WITH_CONCERNS, NEEDS_CONTEXT or BLOCKED.';
 
+/** The likeliest comes first. A run that was paused or abandoned still hears from the agents that it sent. */
 function logsOf(facts: Facts): CallLog[] {
-  const run = activeRun(facts);
+  const run = facts.run();
   const session = {
     calls: sessionCalls(facts),
     reports: facts.sessionLog('reported'),
     reads: facts.sessionLog('brief-read'),
   };
-  return run
-    ? [
-        { run, calls: run.dispatches, reports: entriesOf(run, 'reported'), reads: entriesOf(run, 'brief-read') },
-        session,
-      ]
-    : [session];
+  if (!run) return [session];
+  const own = { run, calls: run.dispatches, reports: entriesOf(run, 'reported'), reads: entriesOf(run, 'brief-read') };
+  return isOpen(run) ? [own, session] : [session, own];
 }
 
 const into = (
@@ -120,7 +118,8 @@ function heard(
     ...into(log, [said]),
     ...(hold && { hold }),
   });
-  if (!call || event.continued || !facts.host.can.holdStop || call.kind === 'unit') return say(undefined);
+  if (!call || event.continued || (run && !isOpen(run)) || !facts.host.can.holdStop || call.kind === 'unit')
+    return say(undefined);
   if (unread && pass !== false) return say(`Read your brief to its end, then report again: ${call.mustRead?.path}`);
   if (run && goesOnToQuality(run, call, record, facts))
     return say(

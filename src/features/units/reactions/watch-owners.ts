@@ -2,9 +2,10 @@ import { reaction } from '../../../core/events/reaction';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import { entriesOf, type Run } from '../../../core/run/fold';
 import { openStepKey } from '../../../core/run/steps';
+import { coordinates } from '../../pull-requests/coordination';
 import { AUDIT_MINUTES, auditText, auditUnits } from '../audit';
 import { decideSpawn } from '../spawn';
-import { coordinates, unitsOf } from '../units';
+import { unitsOf } from '../units';
 
 const HEARTBEAT_MS = 5 * 60_000;
 

@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { foldCalls } from '../../src/core/agents/fold.ts';
+import { upgradeRunCall, upgradeSessionCall } from '../../src/features/reviews/upgrade.ts';
+
+const folded = (records, upgrade) =>
+  foldCalls(records.flatMap((record) => upgrade?.(record) ?? record).map((record, seq) => ({ ...record, seq })));
+
+test("format 1's verifiers and owners become agent calls, whichever record came first", () => {
+  const calls = folded(
+    [
+      { type: 'errand', call: 'c1', kind: 'verify', subject: 'brief.md' },
+      { type: 'errand-answered', agent: 'v', pass: false, proof: 'Measured' },
+      { type: 'errand-linked', call: 'c1', agent: 'v' },
+      { type: 'errand-answered', agent: 'v', pass: true },
+      { type: 'errand', call: 'c2', kind: 'unit', subject: 'tax', resumes: 'o' },
+      { type: 'errand-answered', agent: 'o', status: 'DONE' },
+      { type: 'errand-answered', agent: 'o', text: 'Bye' },
+    ],
+    upgradeRunCall,
+  );
+  expect(calls).toMatchObject([
+    { subject: 'brief.md', agent: 'v', report: { pass: false, proof: 'Measured' } },
+    { subject: 'tax', agent: 'o', report: { status: 'DONE' } },
+  ]);
+});
+
+test("format 1's reviewer outside a run becomes one too", () => {
+  const briefed = { type: 'briefed', call: 'c', root: '/p', mark: {}, paths: ['auth.js'] };
+  expect(folded([briefed, { ...briefed, agent: 'r' }], upgradeSessionCall)).toMatchObject([
+    { agent: 'r', covers: { root: '/p', paths: ['auth.js'] } },
+  ]);
+});
+
+test('a call keeps its cost, which a background agent gives after its id', () => {
+  const linked = { type: 'linked', call: 'c', agent: 'a' };
+  expect(folded([{ type: 'dispatched', call: 'c' }, linked, { ...linked, tokens: 110, ms: 2264 }])).toMatchObject([
+    { agent: 'a', tokens: 110, ms: 2264 },
+  ]);
+});
