@@ -54,7 +54,8 @@ export async function start({ client, directory }, content) {
       config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), content.skills] };
       config.command = { ...content.commands, ...config.command };
       config.agent ??= {};
-      for (const [name, agent] of Object.entries(content.agents)) config.agent[name] = { ...agent, ...config.agent[name] };
+      for (const [name, agent] of Object.entries(content.agents))
+        config.agent[name] = { ...agent, ...config.agent[name] };
     },
 
     async 'shell.env'({ sessionID }, { env }) {

@@ -48,7 +48,10 @@ const hear: Dialect['hear'] = (payload, { cwd, env, memory }) => {
     reply: (decision) => answer(event, decision, inputFor?.(decision)),
   });
   const tool = { name, input, cwd, powerShell: process.platform === 'win32' };
-  const [message, continued] = [textOf(payload, 'last_assistant_message'), fieldOf(payload, 'stop_hook_active') === true];
+  const [message, continued] = [
+    textOf(payload, 'last_assistant_message'),
+    fieldOf(payload, 'stop_hook_active') === true,
+  ];
 
   switch (event) {
     case 'SessionStart':
@@ -65,7 +68,8 @@ const hear: Dialect['hear'] = (payload, { cwd, env, memory }) => {
         return heard([spawn.event], spawn.inputFor);
       }
       if (name.endsWith('wait_agent')) return undefined;
-      if (/^(?!mcp__).*(followup_task|send_message|send_input)$/.test(name)) return heard(messaging(call, input, memory));
+      if (/^(?!mcp__).*(followup_task|send_message|send_input)$/.test(name))
+        return heard(messaging(call, input, memory));
       // Commands run in a login shell, whose PATH a hook cannot know.
       const given = name === 'Bash' ? textOf(input, 'command') : '';
       const command = withLauncher(given);

@@ -11,7 +11,7 @@ import { toolMatchers } from '../shared/tools';
 import { codex, TOOLS } from './adapter';
 
 const PLUGIN_ID = 'pawl@pawl';
-const TRUST = 'Codex runs no hook until you trust it: start `codex`, and trust Pawl\'s hooks in `/hooks`.';
+const TRUST = "Codex runs no hook until you trust it: start `codex`, and trust Pawl's hooks in `/hooks`.";
 
 const configFile = (env: Env): string => join(env.CODEX_HOME || join(homeFolder(env), '.codex'), 'config.toml');
 
@@ -65,7 +65,9 @@ const program: AgentProgram = {
   read({ stdout, stderr, exit }) {
     const events = jsonLines(stdout);
     const last = (type: string): unknown => events.findLast((event) => textOf(event, 'type') === type);
-    const said = events.map((event) => fieldOf(event, 'item')).filter((item) => textOf(item, 'type') === 'agent_message');
+    const said = events
+      .map((event) => fieldOf(event, 'item'))
+      .filter((item) => textOf(item, 'type') === 'agent_message');
     const usage = fieldOf(last('turn.completed'), 'usage');
     const error = textOf(fieldOf(last('turn.failed'), 'error'), 'message');
     return {
@@ -90,7 +92,8 @@ export const codexSetUp = packaged({
   // Codex's own commands edit its settings, and keep the user's comments.
   registry: {
     has: (env, folder) =>
-      setting(env, 'plugins', PLUGIN_ID, 'enabled') === true && setting(env, 'marketplaces', 'pawl', 'source') === folder,
+      setting(env, 'plugins', PLUGIN_ID, 'enabled') === true &&
+      setting(env, 'marketplaces', 'pawl', 'source') === folder,
     add(env, folder) {
       const source = setting(env, 'marketplaces', 'pawl', 'source');
       if (source && source !== folder) codexPlugin(env, 'marketplace', 'remove', 'pawl');

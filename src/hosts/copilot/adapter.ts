@@ -5,7 +5,7 @@ import { orElse } from '../../lib/problem/errors';
 import { digest } from '../../lib/text/digest';
 import { fieldOf, listOf, textOf } from '../payload';
 import { type SessionMemory, sessionMemory } from '../session-memory';
-import { isOnPath, withLauncher } from '../shared/launcher';
+import { BY_NAME, isOnPath, withLauncher } from '../shared/launcher';
 import { admit, collect, link, markStopped, newCallId, remember, running, subagents } from '../shared/subagents';
 import { type Dialect, type Heard, promptEvent, stopEvent, terminalHost } from '../shared/terminal-host';
 import { type Tools, toolEvents } from '../shared/tools';
@@ -75,9 +75,16 @@ function afterTask(input: unknown, report: string, memory: SessionMemory): HookE
 
 function messages(input: unknown, memory: SessionMemory): HookEvent[] {
   const named = [textOf(input, 'agent_id'), ...listOf(input, 'agent_ids')];
-  return (textOf(input, 'scope') ? running(memory) : subagents(memory).filter(({ agent }) => named.includes(agent))).map(
-    ({ role, agent, call }) => ({ kind: 'before-agent', call, type: role, prompt: '', model: '', resumes: agent ?? call }),
-  );
+  return (
+    textOf(input, 'scope') ? running(memory) : subagents(memory).filter(({ agent }) => named.includes(agent))
+  ).map(({ role, agent, call }) => ({
+    kind: 'before-agent',
+    call,
+    type: role,
+    prompt: '',
+    model: '',
+    resumes: agent ?? call,
+  }));
 }
 
 const hear: Dialect['hear'] = (payload, { cwd, env, memory }) => {
@@ -104,14 +111,18 @@ const hear: Dialect['hear'] = (payload, { cwd, env, memory }) => {
       const ofType = running(memory).find(({ role, state }) => role === agent.type && state === 'called');
       const called = link(memory, id, digest(text)) ?? (ofType && link(memory, id, ofType.key));
       if (!called) return undefined;
-      return { events: [{ kind: 'after-agent', call: called.call, started: id, ended: false }], mute: true, reply: answer };
+      return {
+        events: [{ kind: 'after-agent', call: called.call, started: id, ended: false }],
+        mute: true,
+        reply: answer,
+      };
     }
     case 'preToolUse': {
       if (name === 'task') return { ...beforeTask(input, memory), agent };
       if (name === 'write_agent') return { events: messages(input, memory), agent, reply: answer };
       if (name === 'read_agent') return undefined;
       const given = TOOLS.shell.includes(name) ? textOf(input, 'command') : '';
-      const command = given.includes('pawl') && !isOnPath('pawl', env) ? withLauncher(given) : given;
+      const command = given.includes('pawl') && !isOnPath('pawl', env) ? withLauncher(given, BY_NAME) : given;
       const changed = command === given ? undefined : { ...Object(input), command };
       return { events: toolEvents(TOOLS, tool), agent, reply: (decision) => answer(decision, changed) };
     }
@@ -180,5 +191,6 @@ export const copilot = terminalHost({
   hear,
   failure: progress,
   // A subagent's shell has an id that no hook ever sees.
-  shellSession: ({ COPILOT_AGENT_SESSION_ID: id, ...env }) => id && (sessionMemory(env, id).lastAt('opened') < 0 ? '' : id),
+  shellSession: ({ COPILOT_AGENT_SESSION_ID: id, ...env }) =>
+    id && (sessionMemory(env, id).lastAt('opened') < 0 ? '' : id),
 });

@@ -16,7 +16,8 @@ const AGENT_TOOLS: Readonly<Record<string, readonly string[]>> = {
 };
 
 const settingsFile = (env: Env): string => join(env.COPILOT_HOME || join(homeFolder(env), '.copilot'), 'settings.json');
-const setting = (env: Env, ...keys: string[]): unknown => keys.reduce<unknown>(fieldOf, readSettings(settingsFile(env)));
+const setting = (env: Env, ...keys: string[]): unknown =>
+  keys.reduce<unknown>(fieldOf, readSettings(settingsFile(env)));
 
 function files({ plugin, skills, agents, hook }: Contents) {
   // An MCP server's tools are named SERVER-TOOL.
@@ -77,7 +78,8 @@ export const copilotSetUp = packaged({
   files,
   // `copilot plugin install` writes the same two keys, but drops the user's comments.
   registry: {
-    has: (env, folder) => setting(env, ...ENABLED) === true && setting(env, ...MARKETPLACE, 'source', 'path') === folder,
+    has: (env, folder) =>
+      setting(env, ...ENABLED) === true && setting(env, ...MARKETPLACE, 'source', 'path') === folder,
     add(env, path) {
       editSettings(settingsFile(env), MARKETPLACE, { source: { source: 'directory', path } });
       editSettings(settingsFile(env), ENABLED, true);

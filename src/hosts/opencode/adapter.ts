@@ -25,7 +25,9 @@ function taskEvents(payload: unknown, before: boolean): HookEvent[] {
   const [call, input, metadata] = [textOf(payload, 'call'), fieldOf(payload, 'input'), fieldOf(payload, 'metadata')];
   const [type, resumes] = [textOf(input, 'subagent_type'), textOf(input, 'task_id')];
   if (before)
-    return [{ kind: 'before-agent', call, type, prompt: textOf(input, 'prompt'), model: '', ...(resumes && { resumes }) }];
+    return [
+      { kind: 'before-agent', call, type, prompt: textOf(input, 'prompt'), model: '', ...(resumes && { resumes }) },
+    ];
   const started = textOf(metadata, 'sessionId');
   const report = textOf(payload, 'output').match(/<task_result>\n?([\s\S]*?)\n?<\/task_result>\s*(<\/task>\s*)?$/)?.[1];
   const linked = { kind: 'after-agent', call, started, ended: false } as const;

@@ -1,6 +1,6 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { rmSync } from 'node:fs';
 import { UsageError } from '../../lib/problem/errors';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import { readText, replaceFile } from '../../system/files';
@@ -55,14 +55,17 @@ const program: AgentProgram = {
     const all = (type: string, key: string): unknown[] =>
       events.flatMap((event) => (textOf(event, 'type') === type ? [fieldOf(event, key)] : []));
     const spent = all('step_finish', 'part').map((part) => fieldOf(part, 'tokens'));
-    const total = (key: string): number => spent.reduce<number>((sum, each) => sum + Number(fieldOf(each, key) ?? 0), 0);
+    const total = (key: string): number =>
+      spent.reduce<number>((sum, each) => sum + Number(fieldOf(each, key) ?? 0), 0);
     const error = fieldOf(all('error', 'error').at(-1), 'data');
     return {
       message: textOf(all('text', 'part').at(-1), 'text'),
       session: textOf(events[0], 'sessionID') || undefined,
       tokens: spent.length > 0 ? { input: total('input'), output: total('output') } : undefined,
       failure:
-        exit === 0 && !error ? undefined : agentFailure(textOf(error, 'message') || stderr, fieldOf(error, 'statusCode')),
+        exit === 0 && !error
+          ? undefined
+          : agentFailure(textOf(error, 'message') || stderr, fieldOf(error, 'statusCode')),
     };
   },
   implementerCan: { runCommands: false, commit: false },

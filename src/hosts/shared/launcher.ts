@@ -5,8 +5,11 @@ import { isFile } from '../../system/files';
 import { type Env, pluginRoot } from '../../system/plugin/folders';
 import { fieldOf, listOf } from '../payload';
 
-const SCRIPT = shellWord(join(pluginRoot, 'bin', 'pawl').replaceAll(sep, '/'));
-const LAUNCHER = sep === '/' ? SCRIPT : `node ${SCRIPT}`;
+const BIN = join(pluginRoot, 'bin');
+const BY_PATH =
+  sep === '/' ? shellWord(join(BIN, 'pawl')) : `node ${shellWord(join(BIN, 'pawl').replaceAll(sep, '/'))}`;
+/** Copilot takes a program's path for a file outside the project, and asks about it each time. */
+export const BY_NAME = sep === '/' ? `PATH="$PATH":${shellWord(BIN)} pawl` : BY_PATH;
 
 export const isOnPath = (program: string, env: Env): boolean =>
   (env.PATH ?? env.Path ?? '')
@@ -18,25 +21,26 @@ const WRAPPERS = ['env', 'time', 'timeout', 'nice', 'nohup', 'command', 'exec'];
 const BRANCHES = ['commands', 'command', 'clause', 'then', 'elif', 'else', 'body'];
 
 /** Where `pawl` is the program of a command. In quotes, here-documents and arguments it is only text. */
-function placesOfPawl(node: unknown): number[] {
+function placesOfPawl(node: unknown): { at: number; wrapped: boolean }[] {
   if (Array.isArray(node)) return node.flatMap(placesOfPawl);
   if (!node) return [];
   if (fieldOf(node, 'type') !== 'Command') return BRANCHES.flatMap((key) => placesOfPawl(fieldOf(node, key)));
   const name = fieldOf(node, 'name');
   const wrapped = WRAPPERS.some((wrapper) => wrapper === fieldOf(name, 'text'));
-  const program = wrapped
-    ? listOf(node, 'args').find((word) => !/^[-\d]|=/.test(String(fieldOf(word, 'text'))))
-    : name;
-  return fieldOf(program, 'text') === 'pawl' ? [Number(fieldOf(program, 'pos'))] : [];
+  const program = wrapped ? listOf(node, 'args').find((word) => !/^[-\d]|=/.test(String(fieldOf(word, 'text')))) : name;
+  return fieldOf(program, 'text') === 'pawl' ? [{ at: Number(fieldOf(program, 'pos')), wrapped }] : [];
 }
 
 /** The line with `pawl` spelled as this copy's path, for a shell that does not have it on the PATH. */
-export function withLauncher(line: string): string {
+export function withLauncher(line: string, launcher = BY_PATH): string {
   if (!/\bpawl\b/.test(line)) return line;
   return placesOfPawl(parse(line))
-    .toSorted((a, b) => b - a)
-    .reduce((text, at) => `${text.slice(0, at)}${LAUNCHER}${text.slice(at + 'pawl'.length)}`, line);
+    .toSorted((a, b) => b.at - a.at)
+    .reduce(
+      (text, { at, wrapped }) => `${text.slice(0, at)}${wrapped ? BY_PATH : launcher}${text.slice(at + 'pawl'.length)}`,
+      line,
+    );
 }
 
 /** The line as the agent wrote it. */
-export const withoutLauncher = (line: string): string => line.replaceAll(LAUNCHER, 'pawl');
+export const withoutLauncher = (line: string): string => line.replaceAll(BY_NAME, 'pawl').replaceAll(BY_PATH, 'pawl');

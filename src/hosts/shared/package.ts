@@ -85,7 +85,9 @@ function contentsFor(host: HostAdapter, folder: string, runtime: string): Conten
     entry.kind === 'skill' ? [{ ...piece(entry), listed: !entry.front['disable-model-invocation'] }] : [],
   );
   const script = join(runtime, 'hooks', 'run.cjs');
-  const broken = host.failure(`Pawl's hook could not start, and let the action through. Run: pawl install ${host.name}`);
+  const broken = host.failure(
+    `Pawl's hook could not start, and let the action through. Run: pawl install ${host.name}`,
+  );
   return {
     ...{ plugin: fs.readJsonSync(join(pluginRoot, 'plugin.json')), folder, runtime, skills },
     bootstrap: skills.find(({ name }) => name === 'using-pawl')?.body ?? '',
@@ -119,7 +121,10 @@ function writeFiles(folder: string, files: Files): boolean {
   const stale = earlier.filter((path) => !(path in files));
   removeFiles(folder, stale);
   const changed = Object.entries({ [INVENTORY]: Object.keys(files), ...files })
-    .map(([path, value]) => [join(folder, path), typeof value === 'string' ? value : `${JSON.stringify(value, null, 2)}\n`])
+    .map(([path, value]) => [
+      join(folder, path),
+      typeof value === 'string' ? value : `${JSON.stringify(value, null, 2)}\n`,
+    ])
     .filter(([path = '', text]) => readText(path) !== text);
   for (const [path = '', text = ''] of changed) replaceFile(path, text);
   return changed.length > 0;
@@ -148,7 +153,9 @@ export function packaged({ host, title, oldest, program, files, registry, ...mor
 
     install(env) {
       if (!isPresent(env))
-        throw new UsageError(`\`${program.command}\` is not on the PATH. Install ${title}, then run this command again.`);
+        throw new UsageError(
+          `\`${program.command}\` is not on the PATH. Install ${title}, then run this command again.`,
+        );
       const [folder, runtime] = [folderAt(env), runtimeAt(env)];
       const known = registry?.has(env, folder) ?? true;
       const copied = copyPlugin(runtime);
@@ -163,7 +170,9 @@ export function packaged({ host, title, oldest, program, files, registry, ...mor
       registry?.remove(env);
       if (present) removeFiles(folderAt(env), [...inventoryOf(folderAt(env)), INVENTORY]);
       removePlugin(runtimeAt(env));
-      return present ? `Removed Pawl from ${title}. Run ledgers and settings are kept.` : `Pawl is not installed in ${title}.`;
+      return present
+        ? `Removed Pawl from ${title}. Run ledgers and settings are kept.`
+        : `Pawl is not installed in ${title}.`;
     },
   };
 }

@@ -33,7 +33,10 @@ export function toolEvents(tools: Tools, { name, input, cwd, result, powerShell 
     return [result ? { kind: 'after-shell', ...line, ...result } : { kind: 'before-shell', ...line }];
   }
   if (tools.edit.includes(name))
-    return editedPaths(input).map((path) => ({ kind: result ? 'after-edit' : 'before-edit', path: resolve(cwd, path) }));
+    return editedPaths(input).map((path) => ({
+      kind: result ? 'after-edit' : 'before-edit',
+      path: resolve(cwd, path),
+    }));
   if (tools.research.includes(name)) return result ? [{ kind: 'after-research' }] : [];
   if (tools.skill.includes(name))
     return result ? [{ kind: 'skill', name: textOf(input, 'skill') || textOf(input, 'name') }] : [];

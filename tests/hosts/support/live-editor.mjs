@@ -38,7 +38,7 @@ export const liveEditor = (name) => (project) => {
       /** Undefined if the host ends instead of asking the model again. */
       async listen() {
         self.waiting = await requests.take();
-        if (process.env.PAWL_TEST_TRACE) console.log(self.waiting?.fresh.slice(-1500) ?? (await running.ended));
+        if (process.env.PAWL_TEST_TRACE) console.log(self.waiting?.fresh.slice(-420) ?? (await running.ended));
         return self.waiting;
       },
       async use(turn) {
@@ -111,7 +111,8 @@ export const liveEditor = (name) => (project) => {
       const repeating = sub.listen().then((again) => again?.answer(ending) ?? again);
       let result = await called;
       while (host.wait && !result.output.includes('FINAL_ANSWER')) result = await main.use(host.wait);
-      if (await Promise.race([repeating, Promise.resolve().then(() => 'idle')]) === 'idle') agentRequests.put(undefined);
+      if ((await Promise.race([repeating, Promise.resolve().then(() => 'idle')])) === 'idle')
+        agentRequests.put(undefined);
       return result;
     },
   };

@@ -51,10 +51,17 @@ export const HOSTS = {
   codex: {
     connect(url, home) {
       // The user has allowed commits, which the sandbox does not.
-      put(join(home, '.codex/rules/default.rules'), 'prefix_rule(pattern=["git", ["add", "commit"]], decision="allow")');
+      put(
+        join(home, '.codex/rules/default.rules'),
+        'prefix_rule(pattern=["git", ["add", "commit"]], decision="allow")',
+      );
       const provider = `{name="scripted",base_url="${url}/v1",wire_api="responses",request_max_retries=0,stream_max_retries=0}`;
       // Tests live under /tmp, and a user's home is not writable.
-      const settings = ['model_provider="scripted"', `model_providers.scripted=${provider}`, 'sandbox_workspace_write.exclude_slash_tmp=true'];
+      const settings = [
+        'model_provider="scripted"',
+        `model_providers.scripted=${provider}`,
+        'sandbox_workspace_write.exclude_slash_tmp=true',
+      ];
       return { args: settings.flatMap((setting) => ['-c', setting]) };
     },
     session: (prompt, id) => [
@@ -66,13 +73,19 @@ export const HOSTS = {
     shell: (cmd) => ({ tool: 'exec_command', input: { cmd, yield_time_ms: 30_000 } }),
     write: (path, content) => ({ tool: 'apply_patch', input: patch(path, content) }),
     // OpenAI's API encrypts the message.
-    agent: (input) => ({ namespace: 'collaboration', tool: 'spawn_agent', input: { ...input, message: 'gAAAA'.repeat(30) } }),
+    agent: (input) => ({
+      namespace: 'collaboration',
+      tool: 'spawn_agent',
+      input: { ...input, message: 'gAAAA'.repeat(30) },
+    }),
     wait: { namespace: 'collaboration', tool: 'wait_agent', input: { timeout_ms: 10_000 } },
     refused: /blocked by PreToolUse hook/,
     exit: /Process exited with code (\d+)/,
   },
   copilot: {
-    connect: (url) => ({ env: { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_MODEL: 'gpt-4.1' } }),
+    connect: (url) => ({
+      env: { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_MODEL: 'gpt-4.1' },
+    }),
     session: (prompt, id) => ['-p', prompt, '--allow-all-tools', ...(id ? [`--resume=${id}`] : [])],
     shellEnv: (id) => ({ COPILOT_AGENT_SESSION_ID: id }),
     shell: (command) => ({ tool: 'bash', input: { command, description: 'Run', initial_wait: 120 } }),
@@ -107,13 +120,21 @@ export const HOSTS = {
   },
   opencode: {
     connect(url) {
-      const scripted = { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1`, apiKey: 'dummy' }, models: { m: {} } };
+      const scripted = {
+        npm: '@ai-sdk/openai-compatible',
+        options: { baseURL: `${url}/v1`, apiKey: 'dummy' },
+        models: { m: {} },
+      };
       const OPENCODE_CONFIG_CONTENT = JSON.stringify({ model: 'scripted/m', provider: { scripted } });
       return { env: { OPENCODE_CONFIG_CONTENT, OPENCODE_DISABLE_MODELS_FETCH: '1', npm_config_registry: url } };
     },
     session(prompt, id) {
       const [, command, rest] = prompt.match(/^\/(\S+) (.*)/) ?? [];
-      return ['run', ...(id ? ['--session', id] : []), ...(command ? ['--command', command, ...rest.split(' ')] : prompt.split(' '))];
+      return [
+        'run',
+        ...(id ? ['--session', id] : []),
+        ...(command ? ['--command', command, ...rest.split(' ')] : prompt.split(' ')),
+      ];
     },
     shellEnv: (id) => ({ PAWL_OPENCODE_SESSION: id }),
     shell: (command) => ({ tool: 'bash', input: { command } }),
