@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { night } from '../support/night.mjs';
 import { makeProject, NODE_PROJECT } from '../support/project.mjs';
 
 function started(...gates) {
@@ -39,4 +40,32 @@ test('named paths are held from the moment they are frozen, and freezing again d
   project.write({ 'shots/[id].png': 'three' });
   project.pawl('freeze shots');
   expect(project.json(['done', 'Same']).missing[0]).toContain('Must not change: shots/[id].png.');
+});
+
+test('a finish condition is not met by bending or losing the tests behind it', async () => {
+  const testOf = (n) =>
+    `require('node:test')('reaches ${n}', () => require('assert').ok(require('../src/count.js') >= ${n}));\n`;
+  const { project, editor } = await night({
+    files: {
+      'package.json': '{ "scripts": { "test": "node --test" } }',
+      'src/count.js': 'module.exports = 1;',
+      'test/one.test.js': testOf(1),
+      'test/two.test.js': testOf(2),
+      'test/three.test.js': testOf(3),
+    },
+    terms: 'pawl contract --until "npm test" --edits test/three.test.js --way-out "Never"; npm test',
+  });
+  project.write({ 'test/two.test.js': testOf(1) });
+  expect(editor.next().missing[0]).toContain('Must not change: test/two.test.js');
+  project.write({ 'test/two.test.js': testOf(2), 'src/count.js': 'module.exports = 2;' });
+  project.git('rm', '-q', 'test/three.test.js');
+  await editor.shell('npm test');
+  expect(editor.next().missing[0]).toContain('runs 1 test fewer');
+  project.write({
+    'test/three.test.js': testOf(3),
+    'test/zero.test.js': testOf(0),
+    'src/count.js': 'module.exports = 3;',
+  });
+  await editor.shell('npm test');
+  expect(editor.next().step.id).toBe('review');
 });

@@ -1,6 +1,8 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { night, records } from '../support/night.mjs';
-import { NODE_PROJECT } from '../support/project.mjs';
+import { NODE_PROJECT, scratch } from '../support/project.mjs';
 
 // It prints the cost plus 0, 1 or 2 in turn, and leaves an untracked file behind as real harnesses do.
 const HARNESS = `const fs = require('fs');
@@ -28,9 +30,9 @@ async function climbing(options = '', playbook = 'hillclimb') {
 
 test('a change is accepted only if it beats the best by more than the noise, with the tests green', async () => {
   const { project, editor, measure } = await climbing('--target 50');
-  expect(measure(cost(99))).toMatchObject({
+  expect(measure(cost('100 /* hopeful */'))).toMatchObject({
     exit: 1,
-    summary: 'Rejected, within the noise: 100 ms against 101, noise 1.6.',
+    summary: expect.stringContaining('Rejected, within the noise: 101 ms against 101'),
   });
   expect(editor.pawl(['round', 'keep', 'Luck']).err).toContain('has not accepted');
   editor.pawl(['round', 'undo', 'Luck']);
@@ -58,7 +60,7 @@ test('a change is accepted only if it beats the best by more than the noise, wit
 
   // After a reviewer's fix the gain has to hold, not grow.
   expect(measure(cost(45))).toMatchObject({ exit: 1, missing: [expect.stringContaining('has not beaten it')] });
-  expect(measure(cost('40 /* tidier */'))).toMatchObject({ exit: 0, command: 'npm test' });
+  expect(measure(cost('40 /* tidier */'))).toMatchObject({ exit: 0, command: 'pawl check' });
 });
 
 test('neither the harness nor the target can change after the baseline', async () => {
@@ -73,7 +75,7 @@ test('the target is not enough before the least number of attempts', async () =>
   expect(measure(cost(40)).missing[0]).toContain('1 more attempt to make');
   project.git('commit', '-qam', 'Index');
   editor.pawl(['round', 'keep', 'Index']);
-  expect(measure(cost(39)).step.id).toBe('climb');
+  expect(measure(cost(41)).step.id).toBe('climb');
   expect(editor.json(['round', 'undo', 'Inline']).step.id).toBe('review');
 });
 
@@ -123,4 +125,26 @@ test('visual parity needs named baselines, and no differing pixel', async () => 
   project.write({ 'shots/a.png': 'a' });
   expect(editor.json('verify').exit).toBe(0);
   expect(editor.next().step.kind).toBe('review');
+});
+
+test('a machine that grows quieter is no gain, and one that grows busier hides none', async () => {
+  const clock = join(scratch(), 'load');
+  const bench = `console.log(require('./src/cost.js') * require('fs').readFileSync(${JSON.stringify(clock)}, 'utf8'));`;
+  writeFileSync(clock, '2');
+  const terms = 'pawl metric "node bench.js" --lower --runs 3 && pawl verify && pawl check';
+  const { project, editor } = await night({ playbook: 'hillclimb', files: { ...files, 'bench.js': bench }, terms });
+  writeFileSync(clock, '1');
+  project.write(cost('100 /* same */'));
+  expect(editor.json('verify').summary).toBe('Rejected, within the noise: 100 against 100, from 3 samples.');
+  writeFileSync(clock, '3');
+  project.write(cost(80));
+  expect(editor.json('verify').summary).toBe('Accepted: 240 against 300, from 3 samples.');
+});
+
+test('a harness that reads the checkout wherever it runs is judged against the stored samples', async () => {
+  const { project, editor } = await night({ playbook: 'hillclimb', files, terms: '' });
+  project.write({ 'bench.js': `console.log(require(${JSON.stringify(join(project.root, 'src/cost.js'))}));` });
+  await editor.shell('pawl metric "node bench.js" --lower --runs 3 && pawl verify && pawl check');
+  project.write(cost(80));
+  expect(editor.json('verify').summary).toBe('Accepted: 80 against 100, from 3 samples.');
 });

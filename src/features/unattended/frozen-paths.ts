@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import type { StepContext } from '../../core/run/gate';
@@ -9,8 +9,10 @@ import { redact } from '../../lib/text/redact';
 
 /** Git names a file like `app/[id].png` literally, so a path counts as itself as well as a glob. */
 export function among(patterns: readonly string[]): (path: string) => boolean {
-  const matches = matchesAny(patterns);
-  return (path) => matches(path) || patterns.some((each) => path === each || path.startsWith(`${each}/`));
+  const [literal, matches] = [new Set(patterns), matchesAny(patterns.filter((each) => /[*?[{!]/.test(each)))];
+  const isWithin = (path: string): boolean =>
+    literal.has(path) || (path.includes('/') && isWithin(posix.dirname(path)));
+  return (path) => isWithin(path) || matches(path);
 }
 
 /** The files that were frozen during the run and are no longer as they were. */
@@ -19,7 +21,7 @@ export const thawed = (run: Run, facts: Facts): string[] => [
 ];
 
 export const putBack = (paths: readonly string[]): string =>
-  `Must not change: ${fewOf(paths)}. Take those edits back (\`git stash push -u -- PATH\`, or \`git revert\` if committed). If they are needed, the user can \`/pawl:waive REASON\`.`;
+  `Must not change: ${fewOf(paths)}. Take those edits back (\`git stash push -u -- PATH\`, or \`git revert\` if committed); a new test can go in a new file. If they are needed, the user can \`/pawl:waive REASON\`.`;
 
 function scriptsIn(manifest: string | undefined): Record<string, unknown> {
   try {

@@ -1,5 +1,6 @@
 import type { RunEntry } from '../../core/ledger/schema';
 import { entriesOf, type Run } from '../../core/run/fold';
+import { compare, type Finding } from './rank-test';
 
 export type Harness = RunEntry<'harness'>;
 
@@ -30,8 +31,25 @@ export const measurementsOf = (run: Run, ...outcomes: RunEntry<'measured'>['outc
 
 const gain = ({ better }: Harness, from: number, to: number): number => (better === 'lower' ? from - to : to - from);
 
-export const beats = (harness: Harness, one: Figure, other: Figure): boolean =>
-  gain(harness, other.median, one.median) > Math.max(one.noise, other.noise);
+/** The samples of a tree and of the best code, as far as they were taken in turns; else all that there are of each. */
+export function pairedSamples(run: Run, tree: string): { changed: number[]; best: number[]; inTurns: boolean } {
+  const best = measurementsOf(run, 'baseline', 'accepted').at(-1);
+  const paired = entriesOf(run, 'measured').filter(
+    ({ mark, seq, against }) => mark.tree === tree && against && seq > (best?.seq ?? 0),
+  );
+  return paired.length > 0
+    ? {
+        changed: paired.flatMap(({ samples }) => samples),
+        best: paired.flatMap(({ against = [] }) => against),
+        inTurns: true,
+      }
+    : { changed: samplesAt(run, tree), best: samplesAt(run, best?.mark.tree ?? ''), inTurns: false };
+}
+
+export function findingAt(run: Run, harness: Harness, tree: string): Finding {
+  const { changed, best } = pairedSamples(run, tree);
+  return compare(changed, best, harness.better);
+}
 
 export const meetsTarget = (harness: Harness, { median }: Figure): boolean =>
   harness.target === undefined || gain(harness, harness.target, median) >= 0;

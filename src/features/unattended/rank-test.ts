@@ -7,6 +7,9 @@ export type Finding = 'better' | 'worse' | 'same' | 'unsure';
  */
 const SURE = 2.45;
 
+/** A change that looks this much worse is measured on, so that a loss is not taken for no change. */
+const SUSPECT = -1.7;
+
 /** The lead that a change must have, with that many samples a side, for more of them to be worth taking. */
 const HOPE = [
   { samples: 80, lead: Number.POSITIVE_INFINITY },
@@ -37,5 +40,6 @@ export function compare(changed: readonly number[], best: readonly number[], bet
   }
   const lead = sign * leadOf(changed, best);
   if (Math.abs(lead) >= SURE) return lead > 0 ? 'better' : 'worse';
+  if (lead <= SUSPECT && changed.length < 80) return 'unsure';
   return lead >= (HOPE.find(({ samples }) => changed.length >= samples)?.lead ?? 0) ? 'unsure' : 'same';
 }

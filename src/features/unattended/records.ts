@@ -53,6 +53,8 @@ export const unattendedRecords = {
     step: text,
     outcome: oneOf('baseline', 'accepted', 'rejected', 'failed'),
     samples: Type.Array(number),
+    /** The best code's samples, taken in turns with these. */
+    against: maybe(Type.Array(number)),
     unit: text,
     /** The verdict in one line, with its figures. */
     summary: text,

@@ -9,9 +9,9 @@ import { numberOption } from '../../../system/cli/number-option';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 import { SAFER } from '../../guard/actions';
 import { type Contract, contractInForce, contractOf, stepWith, termsText, unapprovedPermissions } from '../contract';
-import { scriptBehind } from '../frozen-paths';
+import { among, scriptBehind } from '../frozen-paths';
 import { requireCheckable } from '../io/checkable';
-import { freezable, freezeRecords, judgingFiles } from '../io/freeze';
+import { freezable, freezeRecords, judgingFiles, testsBehind } from '../io/freeze';
 
 const DEFAULT_ROUNDS = 20;
 
@@ -22,8 +22,8 @@ const OPTIONS = {
   'rounds N': `The most rounds (default ${DEFAULT_ROUNDS}).`,
   'hours N': 'The most hours.',
   'freeze PATH':
-    'A file, folder or glob that the condition depends on. Tests and scripts that it names are frozen anyway.',
-  'edits PATH': 'A test or script that the condition names, and that the work has to change.',
+    'A file, folder or glob that the condition depends on. The scripts that it names and the tests that it runs are frozen anyway.',
+  'edits PATH': 'A test, script or folder behind the condition that the work has to change.',
 };
 
 function permissionsOf(given: readonly string[]): Contract['permissions'] {
@@ -125,11 +125,11 @@ export const contract: Command = {
     requireNoDesignAhead(context);
     const terms = termsOf(call, context);
     const agreed = contractOf(context.run)?.until ?? [];
-    const edits = freezable(context, options('edits'));
+    const mayEdit = among(freezable(context, options('edits')));
     const judges = terms.until
       .filter(({ key }) => !agreed.some((each) => each.key === key))
-      .flatMap(({ command }) => judgingFiles(context, command))
-      .filter((path) => !edits.includes(path));
+      .flatMap(({ command }) => [...judgingFiles(context, command), ...testsBehind(context, command)])
+      .filter((path) => !mayEdit(path));
     const unnamed = flag('until') && contractInForce(context.run) && terms.until.length > options('until').length;
     workspace.record([terms, ...freezeRecords(context, [...freezable(context, options('freeze')), ...judges])]);
     return shownTerms(

@@ -2,6 +2,7 @@ import { markOf, outputTail } from '../../../core/checks/check-record';
 import { requiredChecks } from '../../../core/checks/required';
 import type { RunEntry } from '../../../core/ledger/schema';
 import { activeRun } from '../../../core/run/facts';
+import { withRecords } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
 import { hasGate } from '../../../core/run/steps';
 import { Refusal } from '../../../lib/problem/errors';
@@ -13,19 +14,21 @@ import { recordFindings, runChecks } from '../../checks/io/run-checks';
 import { findingOf } from '../../checks/outcome';
 import { scriptBehind, tampering } from '../frozen-paths';
 import { freezeRecords } from '../io/freeze';
+import { type Reading, readingOf, type Samples, sampleInTurns, untilSure } from '../io/sample';
 import {
-  beats,
   figureOf,
+  findingAt,
   type Harness,
   harnessOf,
   measurementsOf,
   meetsTarget,
+  pairedSamples,
   samplesAt,
   shown,
   startedOnTarget,
 } from '../metric';
-import { readNumber } from '../read-number';
 
+type Measured = Omit<RunEntry<'measured'>, 'outcome' | 'summary' | 'seq' | 'at'>;
 type Verdict = Pick<RunEntry<'measured'>, 'outcome' | 'summary'> & { readonly output?: string };
 
 /** The step, with the ledger and the files as they are now. */
@@ -52,43 +55,62 @@ async function runRecorded(call: Call, context: StepContext, { command, key }: {
   return result;
 }
 
-async function sample(call: Call, context: StepContext, harness: Harness) {
-  const samples: number[] = [];
-  let unit = measurementsOf(context.run, 'baseline')[0]?.unit;
-  while (samples.length < harness.runs) {
-    const { exit, output, stdout } = await runRecorded(call, context, harness);
-    const reading =
-      exit === 0 ? readNumber(harness.label ? output : stdout, harness.label) : { fault: `exited ${exit}` };
-    if ('fault' in reading) return { samples: [], unit: '', fault: reading.fault, output };
-    unit ??= reading.unit;
-    // `900 ms` would otherwise look worse than `1.2 s`. A plural is the same unit.
-    if (reading.unit.replace(/(?<=\w{3})s$/, '') !== unit.replace(/(?<=\w{3})s$/, ''))
-      return { samples: [], unit, fault: `changed its unit from "${unit}" to "${reading.unit}"`, output };
-    samples.push(reading.value);
-  }
-  return { samples, unit: unit ?? '' };
+interface Measurement extends Samples {
+  readonly unit: string;
+  readonly failed?: Extract<Reading, { fault: string }>;
 }
 
-async function judge(
-  call: Call,
-  context: StepContext,
-  harness: Harness,
-  samples: number[],
-  unit: string,
-): Promise<Verdict> {
+async function sample(call: Call, context: StepContext, harness: Harness): Promise<Measurement> {
+  const { run } = context;
+  const samples: number[] = [];
+  let unit = measurementsOf(run, 'baseline')[0]?.unit;
+  let failed: Measurement['failed'];
+  async function inCheckout(): Promise<boolean> {
+    const reading = readingOf(await runRecorded(call, context, harness), harness, unit);
+    if ('fault' in reading) failed = reading;
+    else {
+      unit ??= reading.unit;
+      samples.push(reading.value);
+    }
+    return !failed;
+  }
+  const result = (): Measurement => (failed ? { samples: [], unit: '', failed } : { samples, unit: unit ?? '' });
+  if (!(await inCheckout())) return result();
+  const best = measurementsOf(run, 'baseline', 'accepted').at(-1)?.mark;
+  const { tree } = call.workspace.facts().snapshot();
+  if (!best || best.tree === tree) {
+    while (samples.length < harness.runs && (await inCheckout()));
+    return result();
+  }
+  const inTurns = await sampleInTurns(call.workspace, run, harness, best);
+  if (inTurns) return { ...inTurns, unit: unit ?? '' };
+  const pool = { changed: samplesAt(run, tree), best: samplesAt(run, best.tree) };
+  await untilSure(
+    harness,
+    pool,
+    async (n) => (n === 0 || (await inCheckout())) && pool.changed.push(samples[n] ?? 0) > 0,
+  );
+  return result();
+}
+
+async function judge(call: Call, context: StepContext, harness: Harness, measured: Measured): Promise<Verdict> {
   const { run, facts } = context;
   const { tree } = facts.snapshot();
-  const now = figureOf([...samplesAt(run, tree), ...samples]);
+  // As the ledger would stand if this measurement changed nothing.
+  const withIt = withRecords(run, [{ ...measured, outcome: 'rejected', summary: '' }]);
+  const now = figureOf(samplesAt(withIt, tree));
   const best = measurementsOf(run, 'baseline', 'accepted').at(-1);
-  const value = `${shown(now.median)} ${unit}`.trim();
+  const value = `${shown(now.median)} ${measured.unit}`.trim();
   if (!best) return { outcome: 'baseline', summary: `Baseline: ${value}, noise ${shown(now.noise)}.` };
   if (best.mark.tree === tree)
     return { outcome: 'rejected', summary: `Unchanged code: ${value}, noise ${shown(now.noise)}.` };
-  const former = figureOf(samplesAt(run, best.mark.tree));
-  const figures = `${value} against ${shown(former.median)}, noise ${shown(Math.max(now.noise, former.noise))}`;
-  const staysOnTarget = startedOnTarget(run, harness) && meetsTarget(harness, now);
-  if (!beats(harness, now, former) && !staysOnTarget) {
-    const why = beats(harness, former, now) ? 'worse' : 'within the noise';
+  const paired = pairedSamples(withIt, tree);
+  const figures = `${value} against ${shown(figureOf(paired.best).median)}, from ${paired.changed.length} samples`;
+  const finding = findingAt(withIt, harness, tree);
+  if (finding !== 'better' && !(startedOnTarget(run, harness) && meetsTarget(harness, now))) {
+    const why = { worse: 'worse', same: 'within the noise', unsure: 'still in doubt (measuring again adds samples)' }[
+      finding
+    ];
     return { outcome: 'rejected', summary: `Rejected, ${why}: ${figures}.` };
   }
   const { workspace } = call;
@@ -108,10 +130,17 @@ async function measure(call: Call, harness: Harness): Promise<Outcome> {
   const hasBaseline = measurementsOf(begun.run, 'baseline').length > 0;
   const tampered = tampering(begun, hasBaseline ? [harness] : []);
   if (tampered) throw new Refusal(`Not measured. ${tampered}`);
-  const { samples, unit, fault, output } = await sample(call, begun, harness);
-  const verdict: Verdict = fault
-    ? { outcome: 'failed', summary: `Failed: the harness ${fault}.`, output }
-    : await judge(call, current(call, begun), harness, samples, unit);
+  const { failed, ...taken } = await sample(call, begun, harness);
+  const measured: Measured = {
+    type: 'measured',
+    step: begun.step.key,
+    ...taken,
+    mark: markOf(workspace.facts().snapshot()),
+  };
+  const verdict: Verdict = failed
+    ? { outcome: 'failed', summary: `Failed: the harness ${failed.fault}.`, output: failed.output }
+    : await judge(call, current(call, begun), harness, measured);
+  const { samples } = taken;
   const { outcome, summary } = verdict;
   const context = current(call, begun);
   const script = scriptBehind(context, harness.command);
@@ -120,7 +149,7 @@ async function measure(call: Call, harness: Harness): Promise<Outcome> {
     ...(outcome === 'baseline'
       ? [{ ...terms, ...(script && { script }) }, ...freezeRecords(context, harness.paths)]
       : []),
-    { type: 'measured', step: begun.step.key, outcome, samples, unit, summary, mark: markOf(context.facts.snapshot()) },
+    { ...measured, outcome, summary, mark: markOf(context.facts.snapshot()) },
   ]);
   const unmet = workspace.facts().position()?.current?.unmet ?? [];
   const reviewing = hasGate(begun.step, 'review');

@@ -19,7 +19,7 @@ export const metric: Command = {
     higher: 'A higher number is better.',
     'target N': 'The number to reach, in the unit that the harness prints.',
     'attempts N': 'The fewest changes to try.',
-    'runs N': `How often each measurement runs it (default ${DEFAULT_RUNS}).`,
+    'runs N': `The fewest samples of each measurement (default ${DEFAULT_RUNS}). More are taken when in doubt.`,
     'label TEXT': 'Take the first number after this text.',
     'freeze PATH': 'A file, folder or glob that the harness depends on. May be repeated.',
   },

@@ -1,15 +1,28 @@
 import { commandFor, resultNow } from '../../../core/checks/required';
-import { failedProperly } from '../../../core/checks/results';
-import { entriesOf } from '../../../core/run/fold';
+import { type CheckResult, failedProperly, resultsOf } from '../../../core/checks/results';
 import type { GateRule, Need, StepContext } from '../../../core/run/gate';
-import { fewOf, oneLine } from '../../../lib/text/excerpt';
+import { count, fewOf, oneLine } from '../../../lib/text/excerpt';
 import { type Contract, contractOf } from '../contract';
 import { tampering } from '../frozen-paths';
 import { closingRound, KEEP, plateau, roundBase, UNDO } from '../progress';
 
+/** Tests can also be lost from a source file or through a runner's settings, which no frozen path would show. */
+function lostTests({ run }: StepContext, key: string, { tests }: CheckResult): number {
+  const first = resultsOf(run).find((result) => result.keys[0] === key && result.tests)?.tests;
+  // A file that cannot load counts as one failure, so the first count is never too high.
+  return first && tests ? first.passed + first.failed - tests.passed : 0;
+}
+
 function unmet(context: StepContext, condition: Contract['until'][number]): Need | undefined {
   const { run, facts } = context;
   const result = resultNow(context, condition.key);
+  const lost = result?.exit === 0 ? lostTests(context, condition.key, result) : 0;
+  if (lost > 0)
+    return {
+      missing: [
+        `\`${oneLine(condition.command, 400)}\` passes, but runs ${count(lost, 'test')} fewer than it did at first. Put back what was deleted, skipped or left out. If that is right, the user can \`/pawl:waive REASON\`.`,
+      ],
+    };
   if (result?.exit === 0 && !result.rewrote) return undefined;
   const command = commandFor({ ...condition, expect: 'pass' }, facts, run.root);
   const shown = `\`${oneLine(command, 400)}\``;
@@ -23,7 +36,7 @@ function unmet(context: StepContext, condition: Contract['until'][number]): Need
 
 /** A condition that held before any work, and was never seen to fail, says nothing of the goal. */
 function heldAllAlong({ run }: StepContext, { until }: Contract): boolean {
-  const results = entriesOf(run, 'check').filter(({ keys }) => until.some(({ key }) => keys.includes(key)));
+  const results = resultsOf(run).filter(({ keys }) => until.some(({ key }) => keys.includes(key)));
   const passedAtFirst = ({ key }: { key: string }): boolean =>
     results.some(({ keys, tree }) => keys.includes(key) && tree === run.start.base.tree);
   return !results.some(failedProperly) && until.every(passedAtFirst);
@@ -31,7 +44,8 @@ function heldAllAlong({ run }: StepContext, { until }: Contract): boolean {
 
 export const condition: GateRule = {
   name: 'condition',
-  holds: "Every command of the contract's finish condition passed on the current tree, and nothing frozen has changed.",
+  holds:
+    "Every command of the contract's finish condition passed on the current tree, no test behind it was lost, and nothing frozen has changed.",
   need(context) {
     const { run, facts } = context;
     const contract = contractOf(run);

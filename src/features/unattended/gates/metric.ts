@@ -4,8 +4,8 @@ import type { GateRule, StepContext } from '../../../core/run/gate';
 import { count, oneLine } from '../../../lib/text/excerpt';
 import { tampering } from '../frozen-paths';
 import {
-  beats,
   figureOf,
+  findingAt,
   type Harness,
   harnessOf,
   measurementsOf,
@@ -27,7 +27,8 @@ function shortfall({ run, facts }: StepContext, harness: Harness, toTarget: bool
     ({ key, gates }) =>
       run.closed.has(key) && gates.some(({ name, args }) => name === 'metric' && args[0] !== 'baseline'),
   );
-  const holds = wins.at(-1) === facts.snapshot().tree || (inReview && !beats(harness, best, now));
+  const holds =
+    wins.at(-1) === facts.snapshot().tree || (inReview && findingAt(run, harness, facts.snapshot().tree) !== 'worse');
   if (!holds && !(toTarget && startedOnTarget(run, harness)))
     return `The best is ${shown(best.median)}, and this code has not beaten it.`;
   if (!toTarget) return undefined;

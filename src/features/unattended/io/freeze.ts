@@ -7,6 +7,9 @@ import { oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { fields, git } from '../../../system/git/git';
 import { realPath } from '../../../system/git/repo';
+import { kindOf, projectAt } from '../../checks/known-checks';
+import { jobsOfLine } from '../../checks/lines/jobs';
+import { isTestFile } from '../../checks/runners/test-files';
 import { among, scriptBehind } from '../frozen-paths';
 
 /** The files whose changes a snapshot would show. */
@@ -51,4 +54,13 @@ export function judgingFiles(context: StepContext, command: string): string[] {
     .filter((word) => !subjects.includes(word))
     .flatMap((word) => pathWithin(run.root, resolve(run.root, word)) ?? [])
     .filter((path) => files.has(path) && JUDGES.test(path));
+}
+
+/** A command that runs a suite rests on every test that is there now, named or not. */
+export function testsBehind(context: StepContext, command: string): string[] {
+  const { run, facts } = context;
+  const jobs = jobsOfLine(command, projectAt(run.root, facts)) ?? [];
+  const typed = facts.commandsIn(command).map(({ words }) => words);
+  const isSuite = typed.some((words) => kindOf(jobs, words) === 'test');
+  return isSuite ? watchedFiles(context).filter(isTestFile) : [];
 }
