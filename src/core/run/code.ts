@@ -52,12 +52,3 @@ export interface Written {
   readonly paths: readonly string[];
   readonly at: string;
 }
-
-/** How briefs reach the repository's history. */
-export interface History {
-  readonly repo: Repo;
-  /** Where work that began at this commit begins now. */
-  readonly base: (commit: string) => string;
-  readonly commits: (since: string) => readonly string[];
-  readonly diff: (commit: string) => string;
-}

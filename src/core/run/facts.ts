@@ -58,8 +58,6 @@ export interface Facts {
   /** Notes which files differ now, so that a later `snapshot` describes this moment. Costs one git call, not four. */
   readonly fixMoment: (repo: Repo) => void;
   readonly changedSince: (mark: Mark, repo?: Repo) => readonly string[];
-  /** `git diff` of the code from a commit to the files on disk. */
-  readonly diffSince: (commit: string, repo: Repo) => string;
   /** A file's text, by a path from the work's checkout or an absolute one. */
   readonly read: (path: string) => string | undefined;
   readonly exists: (path: string) => boolean;

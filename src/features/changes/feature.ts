@@ -19,7 +19,13 @@ declare module '../../core/run/facts' {
 
 export const changesFeature: Feature = {
   name: 'changes',
-  records: { run: { validators: runValidators }, session: { validators: sessionValidators } },
+  records: {
+    run: { validators: runValidators },
+    session: {
+      validators: sessionValidators,
+      upgrade: (record) => [record.type === 'tiered' ? { ...record, type: 'judged' } : record],
+    },
+  },
   reactions: [markAtPrompt, trackEdit, trackCommand, markAfterGit, markAtRest, noteUsersEdits],
   caveats: unseenCode,
   probes: (facts) => ({

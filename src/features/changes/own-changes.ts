@@ -87,7 +87,7 @@ export function ownChange(facts: Facts, repo: Repo): OwnChange | undefined {
   const now = recorded(facts, repo, start, Infinity, changedByCommands(facts, repo));
   const first = marksOf(facts, repo)[0]?.mark;
   if (!now || !first) return undefined;
-  const judged = facts.sessionLog('tiered').findLast((entry) => entry.root === repo.root && entry.seq < start);
+  const judged = facts.sessionLog('judged').findLast((entry) => entry.root === repo.root && entry.seq < start);
   const earlier = recorded(facts, repo, judged?.seq ?? -1, start);
   // Undoing the session's own work is no change.
   const differs = new Set(facts.changedSince(first, repo));

@@ -10,6 +10,8 @@ export const changeSessionRecords = {
   ran: Type.Object({ root: text, did: oneOf('write', 'commit') }),
   /** What such commands turned out to have changed. */
   changed: Type.Object({ root: text, paths: texts }),
+  /** A stop has judged the session's change in this checkout. */
+  judged: Type.Object({ root: text }),
   /** The code when the agent stopped in a run, with nothing left working in the background. */
   rested: Type.Object({ root: text, mark }),
 };

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Change, Mark, Repo, Snapshot } from '../../core/run/code';
+import type { Change, Mark, Repo } from '../../core/run/code';
 import { replaceFile, succeeds } from '../files';
 import { statOf, withoutPaths } from './git';
 import { baseAfterRebase } from './history';
@@ -193,19 +193,6 @@ export function withoutChanges(
     const dirty = compare(run, head || emptyTree(repo), tree, notCode.pathspecs);
     return { head, tree, dirty: Object.fromEntries(dirty.map(({ path, after }) => [path, after.id])) };
   });
-}
-
-/** `git diff` from a commit to now. It takes in the user's own uncommitted work, which `changeBetween` does not. */
-export function diffSince(
-  repo: Repo,
-  base: string,
-  now: Snapshot,
-  notCode: NotCode,
-  format: readonly string[] = [],
-): string {
-  const from = base || emptyTree(repo);
-  if (format.length === 0) return patch(repo, from, now.tree, notCode.pathspecs, new Set());
-  return withStore(repo, (run) => run([...PLAIN_DIFF, ...format, from, now.tree, ...withoutPaths(notCode.pathspecs)]));
 }
 
 /** Writes what changed in `paths` as a patch for `git apply`. Git writes it itself, so that any encoding survives. */

@@ -15,7 +15,7 @@ import { pathWithin } from '../../lib/text/paths';
 import type { Feature } from '../feature';
 import { readText } from '../files';
 import { untouched } from '../git/byproducts';
-import { changedPaths, diffSince } from '../git/changes';
+import { changedPaths } from '../git/changes';
 import { branchOf, findRepo, realPath, trunkNames, unfinishedOperation } from '../git/repo';
 import { takeSnapshot } from '../git/snapshot';
 import { type NotCode, readStatus } from '../git/status';
@@ -164,7 +164,6 @@ export function gatherFacts(place: Place, lasting: Memory): GatheredFacts {
         changedPaths(required(given), mark, now, ignored(required(given))),
       );
     },
-    diffSince: (commit, where) => diffSince(where, commit, snapshot(where), ignored(where)),
     read: (path) => readText(workPath(path)),
     exists: (path) => existsSync(workPath(path)),
     commandsIn: (line) => keep(`commands ${line}`, () => commandsIn(line)),

@@ -1,10 +1,9 @@
 import type { RunRecord, SessionRecord } from '../../core/ledger/schema';
-import type { History } from '../../core/run/code';
+import type { Repo } from '../../core/run/code';
 import { withRecords } from '../../core/run/fold';
 import { openLanes } from '../../core/run/lanes';
 import { requestOf } from '../../core/run/request';
 import { UsageError } from '../../lib/problem/errors';
-import { baseAfterRebase, commitsSince, diffSince } from '../git/changes';
 import { appendToRun } from '../ledger/runs';
 import { appendToSession } from '../ledger/sessions';
 import { type GatheredFacts, gatherFacts, type Memory, type Place } from './gather-facts';
@@ -24,7 +23,7 @@ export interface Workspace {
   readonly settle: () => void;
   /** Forgets what it has seen of the files, after a command that may have changed them. */
   readonly refresh: () => void;
-  readonly history: () => History;
+  readonly workRepo: () => Repo;
 }
 
 export function openWorkspace(given: Place): Workspace {
@@ -49,15 +48,10 @@ export function openWorkspace(given: Place): Workspace {
       mirror(withRecords(run, all), all, before);
   }
 
-  function history(): History {
+  function workRepo(): Repo {
     const repo = facts.workRepo();
     if (!repo) throw new UsageError("The run's checkout is gone. `pawl status` says how to go on.");
-    return {
-      repo,
-      commits: (since) => commitsSince(repo, since),
-      base: (commit) => baseAfterRebase(repo, commit),
-      diff: (commit) => diffSince(repo, commit, facts.snapshot(), facts.notCode()),
-    };
+    return repo;
   }
 
   function settle(): void {
@@ -84,7 +78,7 @@ export function openWorkspace(given: Place): Workspace {
     },
     record,
     settle,
-    history,
+    workRepo,
     recordInSession(records) {
       if (!place.session || records.length === 0) return;
       try {

@@ -7,7 +7,7 @@ import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { asData } from '../../../lib/text/excerpt';
 import type { Call, Command } from '../../../system/cli/command';
 import { requireRepo, requireStep, stepOutcome } from '../../../system/cli/run-access';
-import { commitsSince } from '../../../system/git/changes';
+import { baseAfterRebase, commitsSince } from '../../../system/git/changes';
 import { allRunIds, setAside } from '../../../system/ledger/runs';
 import type { Workspace } from '../../../system/workspace/workspace';
 
@@ -39,9 +39,9 @@ function whereItStopped(workspace: Workspace): { lines: string[]; json: object }
   const position = facts.position();
   if (!position?.current || !facts.workRepo()) return { lines: [], json: {} };
   const { run, current } = position;
-  const history = workspace.history();
-  const base = history.base(stepBase({ run, step: current.step, facts }).head);
-  const commits = commitsSince(history.repo, base);
+  const repo = workspace.workRepo();
+  const base = baseAfterRebase(repo, stepBase({ run, step: current.step, facts }).head);
+  const commits = commitsSince(repo, base);
   const notes = [...entriesOf(run, 'noted'), ...entriesOf(run, 'ruling'), ...entriesOf(run, 'paused')]
     .toSorted((a, b) => a.seq - b.seq)
     .slice(-5)

@@ -50,7 +50,7 @@ export const holdStop = reaction(
     const changes = ownChanges(facts);
     // A check that is still running wakes the agent when it ends. A server in the background never does.
     if (changes.length === 0 || changes.some(({ repo }) => facts.probe.checking(repo))) return undefined;
-    const session: SessionRecord[] = changes.map(({ repo }) => ({ type: 'tiered', root: repo.root }));
+    const session: SessionRecord[] = changes.map(({ repo }) => ({ type: 'judged', root: repo.root }));
     const goesOnAlone = facts.registry.features.some(({ unattended }) => unattended?.(facts));
     const missing = goesOnAlone || justPaused(facts) ? [] : changes.flatMap((change) => missingFrom(change, facts));
     if (missing.length === 0) return { session };

@@ -51,7 +51,7 @@ async function runRecorded(call: Call, context: StepContext, { command, key }: {
     keys: [key],
     ...findingOf(result.exit, result.output, false),
   };
-  recordFindings(workspace, { repo: workspace.history().repo, findings: [finding], before });
+  recordFindings(workspace, { repo: workspace.workRepo(), findings: [finding], before });
   return result;
 }
 
@@ -114,7 +114,7 @@ async function judge(call: Call, context: StepContext, harness: Harness, measure
     return { outcome: 'rejected', summary: `Rejected, ${why}: ${figures}.` };
   }
   const { workspace } = call;
-  const checking = { repo: workspace.history().repo, base: run.start.base, stopEarly: true };
+  const checking = { repo: workspace.workRepo(), base: run.start.base, stopEarly: true };
   const failed = (await runChecks(workspace, requiredChecks(context), checking)).find(({ ok }) => !ok);
   if (failed) {
     const summary = `Rejected, \`${oneLine(failed.check.command)}\` fails: ${figures}.`;

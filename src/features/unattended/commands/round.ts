@@ -80,7 +80,7 @@ export const round: Command = {
           'There was no commit to go back to. Take the change back by hand, then `pawl round undo` again.',
         );
       const patch = join(facts.runFolder(run), `round-${number}.patch`);
-      undoSince(workspace.history().repo, base, workspace.facts(), patch);
+      undoSince(workspace.workRepo(), base, workspace.facts(), patch);
       evidence.push(`Saved as ${patch}`);
       workspace.refresh();
       if (facts.snapshot().head !== base.head) lead.push('It had been committed: commit the undoing too.');
