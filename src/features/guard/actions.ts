@@ -1,5 +1,7 @@
-/** What the guard asks about, each with a safer way. Grants and contracts use these names. */
-export const SAFER = {
+import type { Action } from '../../core/run/actions';
+
+/** A safer way for each thing that the guard asks about. */
+const SAFER: Readonly<Record<Action, string>> = {
   'force-push': 'push a new commit, or push to a new branch',
   discard: 'keep a copy first, with `git stash -u` or a branch',
   delete: 'move it aside, or `git rm` what is committed',
@@ -12,8 +14,6 @@ export const SAFER = {
   'skip-hooks': 'fix what the hook reports',
   run: 'write it out plainly, or save it and read it first',
 };
-
-export type Action = keyof typeof SAFER;
 
 export interface Risk {
   readonly action: Action;

@@ -1,6 +1,6 @@
+import type { Action } from '../../core/run/actions';
 import { isOption } from '../../lib/shell/options';
 import type { PlacedCommand } from '../../lib/shell/placed';
-import type { Action } from './actions';
 
 /** What the guard may look up. It only reads. */
 export interface Disk {

@@ -1,5 +1,6 @@
 import { markOf } from '../../../core/checks/check-record';
 import type { RunRecord } from '../../../core/ledger/schema';
+import { ACTIONS } from '../../../core/run/actions';
 import { entriesOf } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
@@ -7,7 +8,6 @@ import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { numberOption } from '../../../system/cli/number-option';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
-import { SAFER } from '../../guard/actions';
 import { type Contract, contractInForce, contractOf, stepWith, termsText, unapprovedPermissions } from '../contract';
 import { among, scriptBehind } from '../frozen-paths';
 import { requireCheckable } from '../io/checkable';
@@ -31,10 +31,10 @@ function permissionsOf(given: readonly string[]): Contract['permissions'] {
     .filter((text) => !/^none$/i.test(text.trim()))
     .map((text) => {
       const [action = '', ...target] = text.trim().split(/\s+/);
-      if (Object.hasOwn(SAFER, action.toLowerCase()) && target.length > 0)
+      if (ACTIONS.some((known) => known === action.toLowerCase()) && target.length > 0)
         return { action: action.toLowerCase(), target: target.join(' ') };
       throw new UsageError(
-        `"${oneLine(text)}" is not an action and a target, as \`--allow "force-push my-branch"\` is. The actions are ${Object.keys(SAFER).join(', ')}.`,
+        `"${oneLine(text)}" is not an action and a target, as \`--allow "force-push my-branch"\` is. The actions are ${ACTIONS.join(', ')}.`,
       );
     });
 }

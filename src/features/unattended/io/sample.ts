@@ -54,7 +54,7 @@ export function sampleInTurns(
   best: Mark,
 ): Promise<Samples | undefined> {
   const facts = workspace.facts();
-  const { repo } = workspace.history();
+  const repo = workspace.workRepo();
   const options = { env: facts.env, notCode: facts.notCode() };
   const unit = measurementsOf(run, 'baseline')[0]?.unit;
   const timeoutMs = facts.settings().checkMinutes * 60_000;
