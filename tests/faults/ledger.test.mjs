@@ -21,10 +21,11 @@ const rulingsIn = (ledger) => readFileSync(ledger, 'utf8').match(/ruling-\d+-.*"
 test('a half-written line costs that line alone, and is reported', async () => {
   const { editor, ledger } = await withLedger();
   appendFileSync(ledger, '\n{"v":1,"at":"2027-01-01T00:00:00Z","type":"chec');
+  const line = readFileSync(ledger, 'utf8').split('\n').length;
   await dispatch(editor, implement(1));
   expect(editor.next()).toMatchObject({
     step: { kind: 'spec-review' },
-    warnings: [expect.stringMatching(/Damaged ledger lines.*: 3\./)],
+    warnings: [expect.stringContaining(`Damaged ledger lines were skipped: ${line}.`)],
   });
 });
 
@@ -76,7 +77,7 @@ test('no damaged line turns a failed final review into complete', async () => {
   for (let n = 2; n < lines.length; n++) {
     writeFileSync(
       ledger,
-      lines.with(n, n % 2 ? lines[n].slice(0, -9) : lines[n].replace(/"(tree|step|call)":/, '"\0":')).join('\n'),
+      lines.with(n, n % 2 ? lines[n].slice(0, -9) : lines[n].replace(/"(tree|step|call|at)":/g, '"\0":')).join('\n'),
     );
     expect(project.json('status'), lines[n]).toMatchObject({
       state: 'active',
