@@ -47,6 +47,8 @@ export interface GateRule {
   readonly skippable?: boolean;
   /** It is not looked at while an earlier gate of the step is unmet. */
   readonly last?: boolean;
+  /** No step declares it: it comes after this gate wherever that is, and is lifted with it. */
+  readonly follows?: GateName;
   readonly need: (context: StepContext, gate: Gate) => Need | undefined;
   /** What the step's closing record should say of this gate, and any records to go before it. */
   readonly onClose?: (

@@ -3,7 +3,7 @@ import { markOf } from '../checks/check-record';
 import { isCode } from '../checks/code-paths';
 import type { Gate, Step } from '../ledger/parts';
 import type { RunRecord } from '../ledger/schema';
-import { gateRule } from '../rules';
+import { gateRule, gateRules } from '../rules';
 import { ending } from './ending';
 import type { Facts } from './facts';
 import { isOpen, type Run, withRecords } from './fold';
@@ -31,11 +31,17 @@ export interface Position {
 const isLifted = (context: StepContext, gate: Gate): boolean =>
   isWaived(context, 'step') || isWaived(context, gateId(gate)) || isSkipped(context, gateId(gate));
 
+const gatesOf = (context: StepContext): Gate[] =>
+  context.step.gates.flatMap((gate) => {
+    const rules = isLifted(context, gate) ? [] : gateRules(context.facts.registry);
+    return [gate, ...rules.flatMap(({ name, follows }) => (follows === gate.name ? { name, args: [] } : []))];
+  });
+
 function unmetGates(context: StepContext): { gate: Gate; need: Need }[] {
   const unmet: { gate: Gate; need: Need }[] = [];
   // Its gates held in its lane.
   if (joinOf(context.run, context.step.key)?.merged) return unmet;
-  for (const gate of context.step.gates) {
+  for (const gate of gatesOf(context)) {
     const rule = gateRule(context.facts.registry, gate.name);
     if (isLifted(context, gate) || (rule?.last && unmet.length > 0)) continue;
     const need = rule
@@ -59,7 +65,7 @@ function merged(context: StepContext, needs: readonly Need[]): Need & { kind: Ne
 
 function closing(context: StepContext): RunRecord[] {
   const { step, facts } = context;
-  const results = step.gates.flatMap((gate) =>
+  const results = gatesOf(context).flatMap((gate) =>
     isLifted(context, gate) ? [] : (gateRule(context.facts.registry, gate.name)?.onClose?.(context, gate) ?? []),
   );
   const approved = results.find((result) => result.approved)?.approved;
