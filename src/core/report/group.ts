@@ -36,7 +36,7 @@ export type Section = Group & { readonly attention?: boolean };
 export type Cells = readonly [decision: string, why: string, evidence: string, result: string];
 
 /** A record that has no describer is bookkeeping, and stays out of the log. */
-export type Describers = { readonly [Type in RunEntry['type']]?: (entry: RunEntry<Type>) => Cells };
+export type Describers = { readonly [Type in RunEntry['type']]?: (entry: RunEntry<Type>) => Cells | undefined };
 
 export const short = (id: string): string => id.slice(0, 7);
 
