@@ -23,7 +23,7 @@ const MAY_IMPORT = {
   'task-plans': ['checks'],
   unattended: ['checks'],
   units: ['pull-requests', 'reviews', 'worktrees'],
-  worktrees: ['checks', 'proof', 'pull-requests', 'reviews'],
+  worktrees: ['changes', 'checks', 'proof', 'pull-requests', 'reviews'],
 };
 
 /** Node's modules that compute and do nothing else. */

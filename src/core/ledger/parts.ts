@@ -25,9 +25,13 @@ const check = Type.Object({
 });
 export type Check = Static<typeof check>;
 
-/** Each feature adds the names of its gates by declaration merging. */
-// biome-ignore lint/suspicious/noEmptyInterface: the core has no gate of its own
-export interface Gates {}
+/** Those that the promise of `complete` rests on. A feature gives each its rule, and adds its own by declaration merging. */
+export interface Gates {
+  red: true;
+  green: true;
+  repair: true;
+  review: true;
+}
 export type GateName = keyof Gates;
 
 /** A ledger from another version may name a gate that this one lacks, so any text is read. */

@@ -4,8 +4,6 @@ import { mark, maybe, oneOf, text, texts } from '../../core/ledger/parts';
 export const changeSessionRecords = {
   /** The code at a moment when none of the session's work was under way. Without `mark`, it is as last marked. */
   marked: Type.Object({ root: text, mark: maybe(mark) }),
-  /** A file that a tool or a command was about to write. `lines` fingerprints it, while the edit hold is watching. */
-  edited: Type.Object({ root: text, path: text, lines: maybe(Type.Array(Type.Integer())) }),
   /** A command that may have written any file, or that made a commit. */
   ran: Type.Object({ root: text, did: oneOf('write', 'commit') }),
   /** What such commands turned out to have changed. */

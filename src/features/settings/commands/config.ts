@@ -1,4 +1,3 @@
-import { projectTest } from '../../../core/checks/test-command';
 import { DEFAULTS, USER_ONLY } from '../../../core/settings/settings';
 import { UsageError } from '../../../lib/problem/errors';
 import { didYouMean } from '../../../lib/text/nearest';
@@ -40,7 +39,12 @@ function rowsOf(call: Call, shapes: ReadonlyMap<string, Shape>): Row[] {
   const layers = {
     project: files.project && inProject ? readSettingsFile(files.project) : {},
     user: readSettingsFile(files.user),
-    manifest: { testCommand: facts.repo && inProject ? projectTest(facts, facts.repo.root)?.check.command : undefined },
+    manifest: {
+      testCommand:
+        facts.repo && inProject
+          ? facts.probe.findChecks(facts.repo, '.', []).find(({ kind }) => kind === 'test')?.key
+          : undefined,
+    },
     default: defaultsFor(call),
   };
   const origins = ['project', 'user', 'manifest', 'default'] as const;

@@ -1,1 +1,0 @@
-export { runProgram as runCheck } from './process/run';
