@@ -47,6 +47,25 @@ test("`pawl review` closes a plan's review step, and a later edit makes that ver
   ]);
 });
 
+test('a large change reaches two reviewers whole, dispatched together, with one announcement', async () => {
+  const project = makeProject({ ...NODE_PROJECT, [PLAN_PATH]: planText(1) });
+  const tables = bash(`for f in a b; do seq 4000 | sed "s/.*/exports.$f& = &;/" > src/$f.js; done`);
+  const built = implementerTurns(project.root, 1).slice(0, -1).toSpliced(3, 0, tables);
+  const part = (n) => (request) => {
+    const input = JSON.parse(textOf(request.body.messages).match(/Agent input: (\{.*?\})/)[1]);
+    return tool('Agent', { ...input, prompt: input.prompt.replace('final-final', `final-${n}final`), run_in_background: false });
+  };
+  const result = await driveHost(project, {
+    script: [bash(`pawl start ${PLAN_PATH} --inline`), ...built, bash('pawl check'), (request) => ['', 'part-2-'].map((n) => part(n)(request)), 'Done.'],
+    agents: { '-review.md': ['VERDICT: pass'] },
+  });
+  const prompts = result.requests.filter(({ kind }) => kind === 'sub').map(({ body }) => textOf(body.messages));
+  expect(prompts.join('\n').match(/^\+exports\.[ab]\d/gm)).toHaveLength(8000);
+  expect(mainTexts(result).at(-1)).toContain('Pawl: complete');
+  expect(mainTexts(result).at(-1)).not.toContain('No pass is on record');
+  expect(project.read(`.pawl/runs/${project.json('status').run}/ledger.jsonl`)).toMatch(/"type":"linked".*"tokens":\d/);
+});
+
 test("the host's own `plugin eval` runs Pawl's cases", async () => {
   const project = makeProject();
   const skill = 'test-driven-development';
