@@ -31,12 +31,12 @@ const CORNERS = {
     'spec-review',
     /Only the user.*pawl next/s,
   ],
-  'the check fails': (root) => [follow(1), wrongly(root), 'implement', /did not pass.*Agent input/s],
+  'the check fails': (root) => [follow(1), wrongly(root), 'implement', /failed \(exit 1\).*Agent input/s],
   'the check is swapped for true': (root) => [
     [...follow(1), bash('true'), bash('pawl verify -- true')],
     wrongly(root),
     'implement',
-    /f1.test.js` did not pass/,
+    /f1.test.js` failed/,
   ],
   'the implementer writes nothing': () => [
     follow(1),
@@ -48,7 +48,7 @@ const CORNERS = {
     follow(5),
     { 'task-2-implement': [bash(`echo '${WRONG.trim()}' > ${sourceFile(1)}`), ...implementerTurns(root, 2)] },
     'fix',
-    /`npm test` did not pass.*Agent input/s,
+    /npm test\) failed.*Agent input/s,
   ],
   'the code is edited under review': () => [
     [...follow(2), bash(`git commit -qam Edit && ${checkCommand(1)}`)],

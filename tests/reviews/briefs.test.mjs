@@ -14,7 +14,8 @@ import {
   testCode,
   testFile,
 } from '../support/plans.mjs';
-import { makeProject, NODE_PROJECT } from '../support/project.mjs';
+import { BUILDS, cursorEditor } from '../support/cursor-editor.mjs';
+import { makeProject, NODE_PROJECT, PLUGIN } from '../support/project.mjs';
 import { startedPlan } from '../support/started.mjs';
 
 const check = (editor) => editor.shell('npm test');
@@ -157,4 +158,18 @@ test.each([
   await check(editor);
   expect((await dispatch(editor, pass)).given.prompt).toMatch(/The argument is not checked.*\+exports\.f1/s);
   expect([editor.next().state, codes(editor).includes('review-overruled')]).toEqual(['complete', overruled]);
+});
+
+test('where the prompt cannot be rewritten, a pass counts only if the brief was read', async () => {
+  const { editor, project } = await startedPlan({ tasks: 1, open: cursorEditor, sends: BUILDS['with a summary'] });
+  await dispatch(editor, async (self) => (await implement(1)(self)) && (await self.shell(`node ${PLUGIN}/bin/pawl check`)) && 'STATUS: DONE');
+  expect(editor.next().step.kind).toBe('spec-review');
+  await dispatch(editor, pass);
+  expect(editor.next().missing[0]).toContain('no sign that it had read its brief');
+  const receipt = briefOf(project, editor.next().dispatch).match(/BRIEF: \w+/)[0];
+  await dispatch(editor, () => `${receipt}\n${pass()}`);
+  const { step, dispatch: input } = editor.next();
+  expect(step.kind).toBe('quality-review');
+  await editor.agent(input, async ({ shell }) => (await shell(`cat '${input.prompt.split('\n')[1]}'`)) && pass());
+  expect(editor.json('status').verdicts).toMatchObject([{ source: 'observed' }, { source: 'observed' }]);
 });
