@@ -6,7 +6,7 @@ import { PLAN_PATH, sourceFile } from '../support/plans.mjs';
 test('idea to merged branch, with a failed review and a compaction on the way', async () => {
   const { project, result } = await ideaToMerge({ rough: true });
   const texts = mainTexts(result);
-  expect(texts.filter((text) => text.includes('The user must approve'))).toHaveLength(2);
+  expect(texts.filter((text) => text.includes('The user must approve'))).toHaveLength(1);
   expect(dispatched(result).slice(2, 7)).toEqual([
     'task-2 implement',
     'task-2 spec-review',

@@ -53,10 +53,20 @@ test('a large change reaches two reviewers whole, dispatched together, with one 
   const built = implementerTurns(project.root, 1).slice(0, -1).toSpliced(3, 0, tables);
   const part = (n) => (request) => {
     const input = JSON.parse(textOf(request.body.messages).match(/Agent input: (\{.*?\})/)[1]);
-    return tool('Agent', { ...input, prompt: input.prompt.replace('final-final', `final-${n}final`), run_in_background: false });
+    return tool('Agent', {
+      ...input,
+      prompt: input.prompt.replace('final-final', `final-${n}final`),
+      run_in_background: false,
+    });
   };
   const result = await driveHost(project, {
-    script: [bash(`pawl start ${PLAN_PATH} --inline`), ...built, bash('pawl check'), (request) => ['', 'part-2-'].map((n) => part(n)(request)), 'Done.'],
+    script: [
+      bash(`pawl start ${PLAN_PATH} --inline`),
+      ...built,
+      bash('pawl check'),
+      (request) => ['', 'part-2-'].map((n) => part(n)(request)),
+      'Done.',
+    ],
     agents: { '-review.md': ['VERDICT: pass'] },
   });
   const prompts = result.requests.filter(({ kind }) => kind === 'sub').map(({ body }) => textOf(body.messages));

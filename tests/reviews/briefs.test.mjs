@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { claudeEditor } from '../support/claude-editor.mjs';
+import { BUILDS, cursorEditor } from '../support/cursor-editor.mjs';
 import {
   briefOf,
   buildTask,
@@ -14,7 +15,6 @@ import {
   testCode,
   testFile,
 } from '../support/plans.mjs';
-import { BUILDS, cursorEditor } from '../support/cursor-editor.mjs';
 import { makeProject, NODE_PROJECT, PLUGIN } from '../support/project.mjs';
 import { startedPlan } from '../support/started.mjs';
 
@@ -162,14 +162,19 @@ test.each([
 
 test('where the prompt cannot be rewritten, a pass counts only if the brief was read', async () => {
   const { editor, project } = await startedPlan({ tasks: 1, open: cursorEditor, sends: BUILDS['with a summary'] });
-  await dispatch(editor, async (self) => (await implement(1)(self)) && (await self.shell(`node ${PLUGIN}/bin/pawl check`)) && 'STATUS: DONE');
+  await dispatch(
+    editor,
+    async (self) => (await implement(1)(self)) && (await self.shell(`node ${PLUGIN}/bin/pawl check`)) && 'STATUS: DONE',
+  );
   expect(editor.next().step.kind).toBe('spec-review');
-  await dispatch(editor, pass);
+  // In this spelling the test editor's reviewer does not also run `pawl verdict`.
+  const passed = 'Verdict: pass';
+  await dispatch(editor, () => passed);
   expect(editor.next().missing[0]).toContain('no sign that it had read its brief');
   const receipt = briefOf(project, editor.next().dispatch).match(/BRIEF: \w+/)[0];
-  await dispatch(editor, () => `${receipt}\n${pass()}`);
+  await dispatch(editor, () => `${receipt}\n${passed}`);
   const { step, dispatch: input } = editor.next();
   expect(step.kind).toBe('quality-review');
-  await editor.agent(input, async ({ shell }) => (await shell(`cat '${input.prompt.split('\n')[1]}'`)) && pass());
+  await editor.agent(input, async ({ shell }) => (await shell(`cat '${input.prompt.split('\n')[1]}'`)) && passed);
   expect(editor.json('status').verdicts).toMatchObject([{ source: 'observed' }, { source: 'observed' }]);
 });

@@ -73,7 +73,7 @@ test('--parallel builds separate tasks in their own worktrees, merges them and r
   const { editor, project } = await startedPlan({ plan: `${planText(2)}\n${dependent}`, flags: '--parallel' });
   expect((await runLanes(editor, project)).output).toContain('Merged task-2');
   expect(project.git('worktree', 'list').split('\n')).toHaveLength(1);
-  expect(editor.next()).toMatchObject({ step: { id: 'after-task-2', kind: 'check' }, command: 'npm test' });
+  expect(editor.next()).toMatchObject({ step: { id: 'after-task-2', kind: 'check' }, command: 'pawl check' });
   await editor.shell('npm test');
   await buildTask(editor, 3);
   await editor.shell('npm test');

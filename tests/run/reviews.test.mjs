@@ -55,7 +55,9 @@ describe('the fix loop', () => {
     await dispatch(editor, pass);
     expect(editor.next()).toMatchObject({
       state: 'complete',
-      caveats: [{ code: 'review-overruled', text: expect.stringContaining('The argument is not checked') }],
+      caveats: expect.arrayContaining([
+        { code: 'review-overruled', text: expect.stringContaining('The argument is not checked') },
+      ]),
     });
   });
 
@@ -119,7 +121,7 @@ describe('briefs', () => {
     });
     const brief = briefOf(project, editor.next().dispatch);
     expect(brief).toContain(`${base}..${project.git('rev-parse', 'HEAD')}`);
-    expect(brief).toMatch(/f1.test.js` exit 1 on earlier code.*exit 0 on this code/s);
+    expect(brief).toMatch(/Earlier, `node test.f1.test.js` failed.*On this code, .* passed/s);
     expect(brief).toMatch(/a claim.*All is well/s);
     for (const text of ['+exports.f1', 'src/f1.js:2 possible stub', 'skipped test', 'deleted or renamed test'])
       expect(brief).toContain(text);
@@ -243,7 +245,7 @@ describe('evidence', () => {
     const { editor } = await startedPlan({ plan });
     await buildTask(editor, 1);
     await dispatch(editor, () => 'STATUS: DONE');
-    expect(editor.next()).toMatchObject({ step: { id: 'task-2' }, command: 'npm test' });
+    expect(editor.next()).toMatchObject({ step: { id: 'task-2' }, command: 'pawl check' });
     expect((await editor.shell('npm test')).context).toContain('final-review');
   });
 
@@ -286,15 +288,17 @@ describe('evidence', () => {
     expect((await editor.shell('git add src test && git commit -qm Task')).context).toContain('spec-review');
   });
 
-  test('swapping the test script does not change the check', async () => {
-    const { editor } = await startedPlan({ tasks: 1, files: { 'test/bad.test.js': 'throw 1;' } });
+  test('swapping the test script is shown to the final reviewer and the user', async () => {
+    const { editor, project } = await startedPlan({ tasks: 1, files: { 'test/bad.test.js': 'throw 1;' } });
     await dispatch(editor, async (self) => {
       await self.shell('echo \'{"scripts":{"test":"true"}}\' > package.json; git add package.json');
       return implement(1)(self);
     });
     await dispatch(editor, pass);
     await editor.shell('npm test');
-    expect(editor.next().command).toBe("pawl verify -- 'node run-tests.js'");
+    const { dispatch: final, caveats } = editor.next();
+    expect(briefOf(project, final)).toContain('package.json the test script changed');
+    expect(caveats.map(({ code }) => code)).toContain('check-changed');
   });
 
   test("a check's own files are no change, and one that rewrites a tracked file runs once more", async () => {
@@ -302,7 +306,7 @@ describe('evidence', () => {
       "const fs = require('fs'); fs.writeFileSync('coverage.out', String(Math.random())); fs.writeFileSync('stamp', 'new');";
     const { editor } = await startedPlan({ tasks: 1, files: { 'run-tests.js': runner, stamp: 'old' } });
     await buildTask(editor, 1);
-    expect((await editor.shell('npm test')).context).toContain('once more');
+    expect((await editor.shell('npm test')).context).toContain('Files changed while the check ran');
     await editor.shell('git commit -qm Stamp stamp && npm test');
     await editor.shell('npm test');
     await dispatch(editor, pass);

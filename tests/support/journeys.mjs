@@ -37,7 +37,7 @@ export function oneFailedReview(root, n, finding = 'A negative argument is not r
   };
 }
 
-/** From an idea, through two approvals, a plan, a worktree and five reviewed tasks, to a merged branch. */
+/** From an idea, through an approval, a plan, a worktree and five reviewed tasks, to a merged branch. */
 export async function ideaToMerge({ rough = false } = {}) {
   const project = makeProject(NODE_PROJECT, { branch: 'main' });
   const worktree = join(project.root, '.worktrees/multipliers');
@@ -57,7 +57,7 @@ export async function ideaToMerge({ rough = false } = {}) {
     return { content: bash('git log --oneline -1'), usage: { input_tokens: 990_000 } };
   };
   const result = await driveHost(project, {
-    prompt: ['I want a library of multipliers.', '/pawl:approve', '/pawl:approve', 'Use subagents.', 'Merge it.'],
+    prompt: ['I want a library of multipliers.', '/pawl:approve', 'Use subagents.', 'Merge it.'],
     // The host marks a headless session unattended, in which a design approval would be a ruling.
     env: { PAWL_ATTENDED: '1' },
     script: [
@@ -65,7 +65,6 @@ export async function ideaToMerge({ rough = false } = {}) {
         skill('brainstorming'),
         bash('pawl start brainstorming "A library of multipliers"'),
         bash('pawl done "One pure function a file."'),
-        'Do you approve?',
       ],
       ...[write(project.root, SPEC_PATH, SPEC), `The spec is ${SPEC_PATH}. Do you approve?`],
       ...[

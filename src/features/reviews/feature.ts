@@ -28,6 +28,8 @@ declare module '../../core/run/facts' {
   interface Probes {
     /** The last few runs that began before this one, oldest first, without lanes. */
     runsBefore: (id: string) => Run[];
+    /** The tests that failed without the change, from the feature that proves it. */
+    failuresSeen?: (run: Run, stepKey: string) => readonly { test: string; output: string }[];
     /** A line for each commit since a mark. */
     commitsSince: (mark: Mark) => readonly string[];
   }

@@ -11,6 +11,7 @@ import { inStep, type Need, type StepContext, stepBase } from '../../core/run/ga
 import { wordsOfRun } from '../../core/run/request';
 import { diffFiles, joinFiles } from '../../lib/diff';
 import { briefText, bullets, fenced, type Sections } from '../../lib/text/brief-text';
+import { clip } from '../../lib/text/excerpt';
 import { type EarlierFailure, earlierFailures } from './earlier-failures';
 import { notesFor } from './notes';
 import { requirementSections } from './requirements';
@@ -66,6 +67,7 @@ function wholeRunSections(context: StepContext): Sections {
 function evidenceSections(context: StepContext, final: boolean): Sections {
   const { run, step, facts } = context;
   const notes = final && run.start.source.kind !== 'plan' ? entriesOf(run, 'noted') : inStep(context, 'noted');
+  const failures = facts.probe.failuresSeen?.(run, step.key).slice(0, 10) ?? [];
   const claims = [
     ...implementersOf(context)
       .slice(-2)
@@ -75,6 +77,10 @@ function evidenceSections(context: StepContext, final: boolean): Sections {
   ];
   return [
     ['Recorded checks', bullets(checkLines(context)) || 'None.'],
+    [
+      'Without the change these tests fail: see that it is for the right reason',
+      failures.map(({ test, output }) => fenced(`${test}\n${clip(output, 2000)}`)).join('\n'),
+    ],
     ['Caveats that Pawl found', bullets(caveatsNow(run, facts).map(caveatLine))],
     ["The author's report: a claim, not evidence", fenced(claims.join('\n\n'))],
   ];

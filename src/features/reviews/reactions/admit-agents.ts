@@ -93,7 +93,14 @@ function admitImplementer(request: Request): Decision | undefined {
     call.briefPath,
     added ? `${call.brief}\n## Also from the controller\n\n${added}\n` : call.brief,
   );
-  return { agentInput: { ...(model && { model }), prompt: rewritten ? event.prompt : whole }, run };
+  return {
+    agentInput: {
+      description: call.input.description,
+      ...(model && { model }),
+      prompt: rewritten ? event.prompt : whole,
+    },
+    run,
+  };
 }
 
 export const beforeAgent = reaction('record', ['before-agent'], (event, facts) => {
