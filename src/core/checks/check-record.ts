@@ -87,5 +87,3 @@ export function checkRecords(facts: Facts, finished: Finished) {
     session: results.map((result) => ({ type: 'check', root: repo.root, mark, ...result }) satisfies SessionRecord),
   };
 }
-
-export { justChecked } from './results';

@@ -21,8 +21,8 @@ import {
 
 /** A check that has to hold. Its `command` runs from the top of the checkout. */
 export interface Required extends Check {
-  /** Why: it is the project's, a task names it, it showed the red, or it was seen to fail on this code. */
-  readonly reason: 'project' | 'task' | 'red' | 'failed';
+  /** Why: it is the project's, a task or a contract names it, it showed the red, or it was seen to fail on this code. */
+  readonly reason: 'project' | 'task' | 'goal' | 'red' | 'failed';
   readonly named?: NamedCheck;
   /** The tests that the work touched are enough. */
   readonly touchedOnly?: boolean;

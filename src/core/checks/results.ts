@@ -41,6 +41,10 @@ export function standing<Result extends CheckResult>(results: readonly Result[])
   return kept.reverse();
 }
 
+/** The standing results on the last code that was checked, which costs no look at the tree. */
+export const lastResults = (run: Run): RunEntry<'check'>[] =>
+  standing(resultsOn(run, resultsOf(run).at(-1)?.tree ?? ''));
+
 /** A pass of this very code that needs no repeating, whichever run or session it was part of. */
 export function earlierPass(facts: Facts, repo: Repo, key: string): SessionEntry<'check'> | undefined {
   const { tree } = facts.snapshot(repo);
@@ -62,7 +66,7 @@ export function outcomeText(result: CheckResult): string {
     'failed-before': tests?.failed
       ? `has no new failures (${tests.passed} passed).${before}`
       : 'fails just as it did before the change.',
-    failed: failed.length > 0 ? `failed: ${fewOf(failed, 5)}.${before}` : `failed (exit ${exit}).`,
+    failed: failed.length > 0 ? `failed: ${fewOf(failed)}.${before}` : `failed (exit ${exit}).`,
     'no-tests': `ran no test${skipped}.`,
     'not-installed': `could not run: ${oneLine(result.tail.split('\n').at(-1) ?? '', 200)}`,
     unfinished: `did not finish: ${oneLine(result.tail.split('\n').at(-1) ?? '', 200)}`,

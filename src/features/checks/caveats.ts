@@ -58,7 +58,7 @@ export function checkCaveats(run: Run, facts: Facts): Caveat[] {
   const caveat = (code: Caveat['code'], items: readonly string[], text: string): Caveat[] =>
     items.length > 0 ? [{ code, text: text.replace('%', () => fewOf([...new Set(items)])) }] : [];
   return [
-    ...caveat('old-failures', old, 'Failed before the change, and still does: %.'),
+    ...caveat('old-failures', old, '% failed before the change too.'),
     ...caveat('flaky', flaky, 'Failed and then passed on the same code: %.'),
     ...caveat(
       'exit-code-only',

@@ -9,7 +9,7 @@ import { green } from './gates/green';
 import { red } from './gates/red';
 import { checkProbes } from './io/probes';
 import { afterCheck, beforeCheck, checkBegan, watchSettings } from './observe-checks';
-import { describe } from './report';
+import { describe, report } from './report';
 
 declare module '../../core/ledger/parts' {
   interface Gates {
@@ -30,4 +30,5 @@ export const checksFeature: Feature = {
   probes: checkProbes,
   caveats: checkCaveats,
   describe,
+  report,
 };

@@ -1,5 +1,5 @@
 import { type Finding, outputTail } from '../../core/checks/check-record';
-import { type CheckResult, failedProperly } from '../../core/checks/results';
+import { type CheckResult, failedProperly, isPass } from '../../core/checks/results';
 import { readOutput } from './runners/read-output';
 
 export const MOST_NAMES = 200;
@@ -40,13 +40,13 @@ function oldAmong(failures: readonly string[], old: readonly string[]): string[]
 
 export function withOld(finding: Finding, old: readonly string[]): Finding {
   const all = old.length > 0 && old.length === finding.tests?.failed;
-  return { ...finding, old: [...old], outcome: all ? 'failed-before' : finding.outcome };
+  return { ...finding, old: old.slice(0, MOST_NAMES), outcome: all ? 'failed-before' : finding.outcome };
 }
 
 /** Applies what Pawl has already found to fail without the change, so that it need not look again. */
 export function withKnownOld(finding: Finding, earlier: readonly CheckResult[]): Finding {
   const { outcome, failures = [], tests } = finding;
-  const known = earlier.findLast(({ old, keys }) => old?.length && keys.includes(finding.keys[0] ?? ''));
+  const known = earlier.findLast((each) => (each.old || isPass(each)) && each.keys.includes(finding.keys[0] ?? ''));
   // A runner that stops at its first failure has not run the rest.
   if (outcome !== 'failed' || !known || (tests?.passed ?? 0) < (known.tests?.passed ?? 0)) return finding;
   const judged = withOld(finding, oldAmong(failures, known.old ?? []));

@@ -1,17 +1,23 @@
-import { outcomeText } from '../../core/checks/results';
-import { type Describers, short } from '../../core/report/group';
+import { isPass, lastResults, outcomeText, resultText } from '../../core/checks/results';
+import { type Describers, group, type Section, short } from '../../core/report/group';
+import type { Run } from '../../core/run/fold';
 
 export const describe: Describers = {
   check: (result) => [
-    `Ran ${result.command}`,
-    `It ${outcomeText(result)}`,
+    `Ran ${result.keys[0]}`,
+    result.tests ? `It ${outcomeText(result)}` : '',
     `tree ${short(result.tree)}`,
     `exit ${result.exit}`,
   ],
-  'checks-chosen': ({ checks, approved }) => [
-    approved ? 'The user approved changed checks' : 'Found the checks',
-    checks.map(({ name, key, source }) => `${name}: ${key} (${source})`).join('; '),
-    '',
-    '',
-  ],
+  'checks-chosen': ({ checks, approved }) =>
+    approved
+      ? ['The user approved changed checks', checks.map(({ name, key }) => `${name}: ${key}`).join('; '), '', '']
+      : undefined,
 };
+
+/** What does not pass on the last code that was checked, whoever ran it. */
+export function report(run: Run, most: number): Section[] {
+  const failing =
+    run.phase === 'complete' ? [] : lastResults(run).filter((each) => !isPass(each) && each.kind !== 'search');
+  return [{ ...group('Checks that do not pass', failing, most, (result) => [resultText(result)]), attention: true }];
+}

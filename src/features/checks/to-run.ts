@@ -51,7 +51,7 @@ export function toRun(facts: Facts, cwd: string, names: readonly string[], ahead
         ...(ahead ? [...project.map((check) => asRequired(check)), ...laterTasks(context)] : []),
         ...facts.registry.features
           .flatMap(({ checksOf }) => checksOf?.(context.run) ?? [])
-          .map((check): Required => ({ ...check, expect: 'pass', plain: false, reason: 'task' })),
+          .map((check): Required => ({ ...check, expect: 'pass', plain: false, reason: 'goal' })),
       ]
     : failingIn(repo, facts)
         .filter(({ keys }) => !keys.some((key) => project.some((check) => check.key === key)))

@@ -3,7 +3,8 @@ import { meets, type Required, reds, requiredChecks, resultFor } from '../../../
 import { CHECK_COMMAND, type CheckResult, resultsOf, resultText } from '../../../core/checks/results';
 import type { RunRecord } from '../../../core/ledger/schema';
 import { entriesOf, type Run } from '../../../core/run/fold';
-import { type GateRule, inStep, isSkipped, type Need, type StepContext } from '../../../core/run/gate';
+import { type GateRule, inStep, isSkipped, type Need, type StepContext, stepBase } from '../../../core/run/gate';
+import { hasGate } from '../../../core/run/steps';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import { isSameTest } from '../outcome';
 import { isTestFile } from '../runners/test-files';
@@ -97,20 +98,19 @@ function passesWithoutWork({ run, step, facts }: StepContext): boolean {
 
 /** The defect is a test that already failed. With no new test, its failing still is no old failure to live with. */
 function redStands(context: StepContext, results: readonly (Result | undefined)[]): Need | undefined {
-  const { run, facts } = context;
+  const { run, step, facts } = context;
   const old = results.flatMap((result) =>
     result?.outcome === 'failed-before' && result.kind !== 'quick' ? [result] : [],
   );
-  const redStep = run.steps.find(({ gates, tasks }) => !tasks && gates.some(({ name }) => name === 'red'));
+  const redStep = (run.start.source.kind === 'playbook' ? run.steps : [step]).find((each) => hasGate(each, 'red'));
   const seen = old.length > 0 && redStep && !isSkipped({ ...context, step: redStep }, 'red') ? reds(context) : [];
   const failing = (result: CheckResult): number => result.tests?.failed ?? 1;
   const left = old.reduce((sum, result) => sum + failing(result), 0);
-  const first = seen[0];
   const names = old.flatMap((result) => result.failures ?? result.command);
   const mended = (red: CheckResult): boolean =>
     failing(red) > left || Boolean(red.failures?.some((name) => !names.some((each) => isSameTest(each, name))));
-  if (!first || seen.some(mended) || old.every((result) => notedSince(run, result))) return undefined;
-  if (facts.changedSince(run.start.base).some(isTestFile)) return undefined;
+  if (seen.length === 0 || seen.some(mended) || old.every((result) => notedSince(run, result))) return undefined;
+  if (facts.changedSince(step.tasks ? stepBase(context) : run.start.base).some(isTestFile)) return undefined;
   const ways = 'If that is another fault, write a test for this one, or say why none can show it: `pawl done "WHY"`.';
   return toMend(context, `What was seen to fail still does: ${fewOf(names)}.`, ways);
 }

@@ -32,16 +32,19 @@ const projectFiles = ({ root }: Repo, { env, remember }: GatheredFacts): Project
 
 /** The checks that the files and these settings name, each with what its scripts come down to. */
 export function namedChecks(repo: Repo, search: Parameters<typeof findChecks>[1], facts: GatheredFacts): NamedCheck[] {
-  return findChecks(projectFiles(repo, facts), search).map((check) => {
-    const key = check.dir === '.' ? check.command : `cd ${shellWord(check.dir)} && ${check.command}`;
-    const jobs = (jobsOfLine(key, projectAt(repo.root, facts)) ?? []).map(({ dir, words, env, script }) => ({
-      dir: folderIn(repo, dir),
-      words: [...words],
-      env: [...env],
-      ...(script && { script }),
-    }));
-    return { ...check, key, jobs };
-  });
+  // Instructions may tell an agent to run `pawl check`, which would then wait for itself.
+  return findChecks(projectFiles(repo, facts), search)
+    .filter(({ command }) => !/\bpawl (check|verify)\b/.test(command))
+    .map((check) => {
+      const key = check.dir === '.' ? check.command : `cd ${shellWord(check.dir)} && ${check.command}`;
+      const jobs = (jobsOfLine(key, projectAt(repo.root, facts)) ?? []).map(({ dir, words, env, script }) => ({
+        dir: folderIn(repo, dir),
+        words: [...words],
+        env: [...env],
+        ...(script && { script }),
+      }));
+      return { ...check, key, jobs };
+    });
 }
 
 export const checkProbes = (facts: GatheredFacts): Partial<Probes> => ({

@@ -41,6 +41,7 @@ export interface Checking {
 }
 
 const SHOWN_FAILURES = 5;
+const OUTPUT_CHARS = 2400;
 export const REUSED = ' Already run on this code.';
 
 /** Ties findings to the code as a command has left it, and writes them wherever they will be looked for. */
@@ -87,21 +88,20 @@ async function runCheck(
   const known = knownChecks(repo, facts.cwd, facts, true);
   const jobs = jobsOfLine(check.command, projectAt(repo.root, facts)) ?? [];
   const first = await runOne(repo, check, facts, check.touchedOnly ? touched?.(check) : []);
-  // A reproduction and a task's own check fail without the change by design.
+  // A reproduction, a task's own command and a goal fail without the change by design.
+  const { kind, tests: counts } = first.finding;
   const mayBeOld =
-    check.reason === 'project' ||
-    check.reason === 'failed' ||
-    first.finding.tests?.failed ||
-    first.finding.kind === 'quick';
+    /^(project|failed)$/.test(check.reason) || (check.reason !== 'goal' && (counts?.failed || kind === 'quick'));
   const compared = base && mayBeOld && first.finding.outcome === 'failed' && check.expect === 'pass';
   const ran = compared ? await compare(first, repo, check, base, facts) : first;
   const { outcome, keys, tests } = ran.finding;
   // An old failure ends a chain early, so only a pass speaks for every command in it.
   const proven = outcome === 'failed-before' && tests ? jobs.filter(({ words }) => runsTests(words)) : jobs;
   const passed = outcome === 'passed' || (outcome === 'failed-before' && tests !== undefined);
+  const covered = standsFor(proven, passed, known, filesOf(repo, facts));
   const wider = ran.run.narrowed
-    ? []
-    : [...standsFor(proven, passed, known, filesOf(repo, facts)).map(({ key }) => key), touchedKey(check.key)];
+    ? covered.flatMap(({ key, named }) => (named?.kind === 'quick' ? key : []))
+    : [...covered.map(({ key }) => key), touchedKey(check.key)];
   const findings = [{ ...ran.finding, keys: [...new Set([...keys, ...wider])] }];
   const [result] = recordFindings(workspace, { repo, findings, before });
   return { check, ran, result: result as CheckResult };
@@ -128,11 +128,15 @@ export async function runChecks(
   return all;
 }
 
+/** Whole lines from both ends of a long text, since runners put the cause first or last. */
+function ends(text: string, most: number): string {
+  if (text.length <= most) return text;
+  return `${text.slice(0, most / 3).replace(/\n.*$/, '')}\n…\n${text.slice((-2 * most) / 3).replace(/^.*\n/, '')}`;
+}
+
 /** A line for each check, and for one that failed what its failures said and where the rest is. */
 export function checkedLines({ check, result, ran, ok }: Checked): string[] {
-  const name = check.named
-    ? `${check.named.name} (${oneLine(check.command, 80)})`
-    : `\`${oneLine(check.command, 120)}\``;
+  const name = check.named ? `Check ${check.named.name}` : `\`${oneLine(check.command, 120)}\``;
   const scope = result.keys.includes(check.key) ? '' : ', touched tests only,';
   const line =
     check.expect !== 'pass' && ok ? `${name} gave what the plan expects.` : `${name}${scope} ${outcomeText(result)}`;
@@ -141,15 +145,9 @@ export function checkedLines({ check, result, ran, ok }: Checked): string[] {
   const failed = ran.run.tests.filter(
     ({ status, id, failure }) => status === 'failed' && failure && !result.old?.includes(id),
   );
-  const details = failed
-    .slice(0, SHOWN_FAILURES)
-    .map(({ id, failure = '' }) => `${id}\n${failure.slice(0, 3000 / Math.min(failed.length, SHOWN_FAILURES))}`);
-  const output =
-    details.join('\n\n') ||
-    ran.run.output
-      .trim()
-      .slice(-2500)
-      .replace(/^(?=.{2000})[^\n]*\n/s, '');
+  const room = OUTPUT_CHARS / Math.min(failed.length, SHOWN_FAILURES);
+  const details = failed.slice(0, SHOWN_FAILURES).map(({ id, failure = '' }) => `${id}\n${ends(failure, room)}`);
+  const output = details.join('\n\n') || ends(ran.run.output.trim(), OUTPUT_CHARS);
   return [
     line,
     ...(output && result.outcome !== 'not-installed' ? [asData(output, 4000)] : []),

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { type Finding, outputTail } from '../../../core/checks/check-record';
 import type { Required } from '../../../core/checks/required';
-import { touchedKey } from '../../../core/checks/results';
+import { resultsOf, touchedKey } from '../../../core/checks/results';
 import type { Mark, Repo } from '../../../core/run/code';
 import { messageOf } from '../../../lib/problem/errors';
 import { fingerprint } from '../../../lib/text/digest';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
-import { kindOf, projectAt } from '../known-checks';
+import { kindOf, projectAt, runIn } from '../known-checks';
 import { deselects, runsTests } from '../lines/covers';
 import { jobsOfLine } from '../lines/jobs';
 import { MOST_NAMES, nothingNewIn, withOld } from '../outcome';
-import type { Only, TestResult, TestRun } from '../runners/results';
+import type { TestResult, TestRun } from '../runners/results';
 import { keptFolder } from './kept';
 import { withCopy } from './runners/copy';
 import { runTests } from './runners/run-tests';
@@ -81,57 +81,66 @@ export async function runOne(
   return { finding, run, log };
 }
 
-const gist = ({ failure = '' }: TestResult, root: string): string =>
-  (failure.split('\n')[0] ?? '').replaceAll(root, '').replace(/\d+/g, '');
-
 /** The failure, judged against a run of the same check on the code without the change. */
-function against({ finding, run }: Ran, root: string, before: TestRun, copy: string, jobsRunTests: boolean): Finding {
-  if (before.outcome !== 'failed') return finding;
-  if (run.counts.failed > 0) {
-    const then = new Map(failedIn(before).map((test) => [test.id, test]));
-    // Where nothing passes, the copy itself may be what fails.
-    const same = (test: TestResult, earlier: TestResult | undefined): boolean =>
-      earlier !== undefined &&
-      ((before.counts.passed > 0 && !earlier.loadError && !test.loadError) || gist(earlier, copy) === gist(test, root));
-    const old = failedIn(run).filter((test) => same(test, then.get(test.id)));
-    return {
-      ...withOld(
-        finding,
-        old.map(({ id }) => id),
-      ),
-      old: old.slice(0, MOST_NAMES).map(({ id }) => id),
-    };
+function against({ finding, run }: Ran, root: string, before: TestRun, copy: string, runsSuite: boolean): Finding {
+  const isAsBefore = (now: string, then: string): boolean =>
+    nothingNewIn({ output: now, root }, { output: then, root: copy }, finding.kind);
+  if (run.counts.failed === 0) {
+    if (before.outcome !== 'failed' || !isAsBefore(run.output, before.output)) return finding;
+    // An old failure that comes before the tests keeps them all from running.
+    return { ...finding, outcome: runsSuite && run.counts.passed === 0 ? 'no-tests' : 'failed-before' };
   }
-  if (!nothingNewIn({ output: run.output, root }, { output: before.output, root: copy }, finding.kind)) return finding;
-  // An old failure that comes before the tests keeps them all from running.
-  return { ...finding, outcome: jobsRunTests && run.counts.passed === 0 ? 'no-tests' : 'failed-before' };
+  const then = new Map(failedIn(before).map((test) => [test.id, test]));
+  const old = failedIn(run).filter(({ id, file, failure = '', loadError }) => {
+    const earlier = then.get(id);
+    // The name is not enough for a whole file or program, nor where nothing passes and the copy itself may be at fault.
+    const byName = file && before.counts.passed > 0 && !loadError && !earlier?.loadError;
+    return earlier && (byName || isAsBefore(failure, earlier.failure ?? ''));
+  });
+  return withOld(
+    finding,
+    old.map(({ id }) => id),
+  );
 }
 
 /** Finds out which failures are there without the change too. Only what failed runs again, in a copy of `base`. */
 export async function compare(ran: Ran, repo: Repo, check: Required, base: Mark, facts: GatheredFacts): Promise<Ran> {
-  const { run } = ran;
+  const { run, finding } = ran;
   const jobs = jobsOfLine(check.command, projectAt(repo.root, facts)) ?? [];
   const runsSuite = jobs.some(({ words, script }) => runsTests(words) && !script);
   if (facts.changedSince(base, repo).length === 0)
     return { ...ran, finding: against(ran, repo.root, run, repo.root, runsSuite) };
-  const files = [...new Set(failedIn(run).map(({ file }) => file))];
-  const atBase = files.filter((file) => !file || !isNew(repo, file, base, facts));
-  if (files.length > 0 && atBase.length === 0) return ran;
-  const only: Only | undefined = files.length > 0 && files.every(Boolean) ? { files: atBase } : undefined;
+  const failed = failedIn(run);
+  const byFile = failed.length > 0 && failed.every(({ file }) => file);
+  // A run keeps its base, so what was found out about a test there stays true.
+  const open = runIn(repo, facts);
+  const compared =
+    open?.start.base.tree === base.tree ? resultsOf(open).filter(({ old, byPawl }) => old && byPawl) : [];
+  if (
+    byFile &&
+    failed.every(({ id, loadError }) => !loadError && compared.some(({ failures }) => failures?.includes(id)))
+  )
+    return {
+      ...ran,
+      finding: withOld(
+        finding,
+        failed.flatMap(({ id }) => (compared.some(({ old }) => old?.includes(id)) ? id : [])),
+      ),
+    };
+  const added = new Set(
+    facts.probe.change(base, undefined, repo).files.flatMap(({ path, status }) => (status === 'added' ? path : [])),
+  );
+  const only = byFile
+    ? { files: [...new Set(failed.map(({ file }) => file))].filter((file) => !added.has(file)) }
+    : undefined;
+  if (only?.files.length === 0) return ran;
   try {
     return await withCopy(repo, base, { env: facts.env, notCode: facts.notCode(repo) }, async (copy) => {
       const before = await copy.runTests({ ...request(check, facts), only });
-      const unclear = !/^(passed|failed|no-tests)$/.test(before.outcome) && before.problem;
-      return {
-        ...ran,
-        finding: against(ran, repo.root, before, copy.root, runsSuite),
-        ...(unclear && { notCompared: unclear }),
-      };
+      if (!/^(passed|failed|no-tests)$/.test(before.outcome)) throw new Error(before.problem);
+      return { ...ran, finding: against(ran, repo.root, before, copy.root, runsSuite) };
     });
   } catch (error) {
     return { ...ran, notCompared: messageOf(error) };
   }
 }
-
-const isNew = (repo: Repo, file: string, base: Mark, facts: GatheredFacts): boolean =>
-  facts.probe.change(base, undefined, repo).files.some(({ path, status }) => path === file && status === 'added');
