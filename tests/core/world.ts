@@ -49,7 +49,7 @@ export function fakeWorld(features: readonly Rules[], can: Partial<Abilities> = 
     probe: {
       catalog: () => ({ entries: [], faults: [] }),
       findChecks: () => [],
-      lastWorkSeen: () => undefined,
+      lastWorkSeen: () => '',
       keptResults: () => [],
     },
     host: {

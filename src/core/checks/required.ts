@@ -55,7 +55,7 @@ export const repeatOf = ({ command, keys: [key = command] }: CheckResult, reason
 export function isInner({ run, step }: StepContext): boolean {
   if (step.tasks || (hasGate(step, 'red') && !hasGate(step, 'green'))) return true;
   const later = run.steps.slice(run.steps.findIndex(({ key }) => key === step.key) + 1);
-  const checked = (each: typeof step): boolean => hasGate(each, 'green') || each.kind === 'phase';
+  const checked = (each: typeof step): boolean => hasGate(each, 'green') || hasGate(each, 'phase');
   return checked(step) && later.some((each) => each.key !== CLOSING_KEY && checked(each));
 }
 

@@ -25,12 +25,15 @@ const check = Type.Object({
 });
 export type Check = Static<typeof check>;
 
-/** Those that the promise of `complete` rests on. A feature gives each its rule, and adds its own by declaration merging. */
+/** The names that the core itself uses. A feature gives each its rule, and adds its own by declaration merging. */
 export interface Gates {
   red: true;
   green: true;
   repair: true;
   review: true;
+  artifact: true;
+  lane: true;
+  phase: true;
 }
 export type GateName = keyof Gates;
 
@@ -38,7 +41,7 @@ export type GateName = keyof Gates;
 const gate = Type.Object({ name: Type.Unsafe<GateName>(text), args: texts });
 export type Gate = Static<typeof gate>;
 
-export type StepKind = 'step' | 'implement' | 'check' | 'approval' | 'phase';
+export type StepKind = 'step' | 'implement' | 'check' | 'approval';
 
 export const step = Type.Object({
   /** What records refer to. A plan task's key changes with its text. */
