@@ -41,8 +41,14 @@ export interface Ran {
   readonly ms: number;
 }
 
-export const isOnPath = (program: string, env: Env): boolean =>
-  (env.PATH ?? '').split(delimiter).some((folder) => folder && existsSync(join(folder, program)));
+/** Windows spells it `Path`. */
+const pathKeyOf = (env: Env): string => (WINDOWS && Object.keys(env).find((key) => /^path$/i.test(key))) || 'PATH';
+
+export function isOnPath(program: string, env: Env): boolean {
+  const endings = WINDOWS ? ['', ...(env.PATHEXT ?? '.EXE;.CMD;.BAT').split(';')] : [''];
+  const folders = (env[pathKeyOf(env)] ?? '').split(delimiter).filter(Boolean);
+  return folders.some((folder) => endings.some((ending) => existsSync(join(folder, program + ending))));
+}
 
 function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
   if (!pid) return;
@@ -85,7 +91,7 @@ function start(command: string | readonly string[], options: SpawnOptions & { en
 export function runProgram(command: string | readonly string[], options: RunOptions): Promise<Ran> {
   const { cwd, env, root, signal, keepChars = 20_000, timeoutMs = DEFAULT_LIMIT_MS } = options;
   const began = Date.now();
-  const pathKey = (WINDOWS && Object.keys(env).find((key) => /^path$/i.test(key))) || 'PATH';
+  const pathKey = pathKeyOf(env);
   const tools = root ? [...new Set([cwd, root])].map((folder) => join(folder, 'node_modules', '.bin')) : [];
   const path = [env[pathKey], ...tools].filter(Boolean).join(delimiter);
   const log = options.log ? openLog(options.log) : undefined;

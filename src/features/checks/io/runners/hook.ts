@@ -34,7 +34,7 @@ function hook(load: NodeJS.Require, isMain: boolean, folder: string, runners: Ru
     isMain ? each.program?.[0] === argv[2] : each.script?.test(script) && (!each.program || given.includes('--test')),
   );
   const bin = path.join(folder, 'bin') + path.delimiter;
-  env.PATH = (runner ? '' : bin) + (env.PATH ?? '').replaceAll(bin, '');
+  if (process.platform !== 'win32') env.PATH = (runner ? '' : bin) + (env.PATH ?? '').replaceAll(bin, '');
   if (!runner?.rewrite) return;
   // Only the outermost runner reports: one that a test starts is part of that test.
   delete env.PAWL_HOOK;
@@ -47,7 +47,7 @@ function hook(load: NodeJS.Require, isMain: boolean, folder: string, runners: Ru
     cwd: note.cwd,
     report: env.PAWL_REPORT,
     plugin: path.join(folder, `${runners.indexOf(runner)}.cjs`),
-    files: wanted?.files.map((file) => path.relative(note.cwd, file).replaceAll('\\', '/')),
+    files: wanted?.files.filter(fs.existsSync).map((file) => path.relative(note.cwd, file).replaceAll('\\', '/')),
     names: wanted?.names?.slice(),
     split(args, valued) {
       const isOption = (word: string, n: number) => word.startsWith('-') || valued.test(args[n - 1] ?? '');

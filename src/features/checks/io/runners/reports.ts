@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { globSync } from 'tinyglobby';
 import { linesOf } from '../../../../system/process/log';
 import { cargo } from '../../runners/cargo';
@@ -28,14 +29,14 @@ function goFolder(cwd: string, importPath: string): string {
 }
 
 function placed(report: Report, root: string, absolute: (file: string) => string): Report {
-  const known = new Map([['', '']]);
+  const [known, url] = [new Map([['', '']]), `${pathToFileURL(root)}/`];
   for (const test of report.tests) {
     if (!known.has(test.file)) {
       const path = absolute(test.file);
       known.set(test.file, isAbsolute(path) ? relative(root, path).replaceAll('\\', '/') || '.' : path);
     }
     test.file = known.get(test.file) ?? '';
-    if (test.failure) test.failure = test.failure.replaceAll(`file://${root}/`, '').replaceAll(`${root}/`, '');
+    if (test.failure) test.failure = test.failure.replaceAll(url, '').replaceAll(`${root}/`, '');
   }
   return report;
 }

@@ -1,0 +1,84 @@
+import { clip, fewOf, oneLine } from '../../lib/text/excerpt';
+import type { TestResult, TestRun } from '../checks/runners/results';
+import { assertsSomething } from './bent';
+import type { Edits } from './edits';
+import type { Verdict } from './records';
+import { MISSING_NAME } from './syntax';
+
+export type Finding = Omit<Verdict, 'bent'>;
+
+const MOST_GUARDS = 10;
+const OUTPUT_CHARS = 1500;
+
+export const notProven = (outcome: Verdict['outcome'], why: string): Finding => ({ outcome, why, guards: [] });
+
+export function couldNotRun({ problem, tests, output, outcome }: TestRun): Finding {
+  const failed = tests.find(({ status }) => status === 'failed');
+  const cause = failed
+    ? `${failed.id}: ${failed.failure}`
+    : outcome === 'failed'
+      ? output.trim().split('\n').slice(-3).join(' ')
+      : problem;
+  return notProven('unknown', `The tests do not pass in a clean copy of the code. ${oneLine(cause ?? '', 300)}`);
+}
+
+const proven = (guards: readonly { id: string; failure?: string }[]): Finding => ({
+  outcome: 'proven',
+  why: '',
+  guards: guards
+    .slice(0, MOST_GUARDS)
+    .map(({ id, failure = '' }, n) => ({ test: id, output: n < 3 ? clip(failure, OUTPUT_CHARS) : '' })),
+});
+
+/** Compares a run of the tests with the change and a run without it. */
+export function judgeRuns(edits: Edits, withIt: TestRun, without: TestRun): Finding {
+  const passed = withIt.tests.filter(({ status }) => status === 'passed');
+  const ids = new Set(passed.map(({ id }) => id));
+  const failed = without.tests.filter(({ status }) => status === 'failed');
+  const turned = withIt.listsAll
+    ? failed.filter(({ id }) => ids.has(id))
+    : failed.filter(({ id }) => !withIt.tests.some((test) => test.id === id));
+  const ranAndFailed = turned.filter(({ loadError, failure = '' }) => !loadError && !MISSING_NAME.test(failure));
+  if (ranAndFailed[0]) return proven(ranAndFailed);
+  if (without.outcome === 'timed-out')
+    return notProven(
+      'unknown',
+      `Without the change the tests were stopped after ${Math.round(without.ms / 1000)} s, so none was seen to fail.`,
+    );
+  if (without.outcome === 'interrupted' || without.outcome === 'not-installed')
+    return notProven('unknown', `Without the change ${without.problem}`);
+
+  // They could not be loaded or built, they crashed, or the runner does not tell tests apart.
+  const stillFails = new Set(withIt.tests.flatMap(({ id, status }) => (status === 'failed' ? id : [])));
+  const whole = (test: TestResult): boolean =>
+    !stillFails.has(test.id) && !ids.has(test.id) && (!!test.loadError || !test.name || !test.file);
+  const cause = turned[0] ?? failed.find(whole);
+  const brokeDown =
+    /^(failed|cut-off)$/.test(without.outcome) &&
+    withIt.outcome === 'passed' &&
+    (without.counts.passed === 0 || !withIt.listsAll || without.outcome === 'cut-off');
+  const files = edits.tests.flatMap(({ path, deleted }) => (deleted ? [] : path));
+  if (!cause && !brokeDown) {
+    const names = fewOf(files) || 'The tests';
+    return notProven(
+      'unguarded',
+      files[0]
+        ? `The tests in ${names} pass without it too.`
+        : 'No test was added or changed, and the others pass without it too.',
+    );
+  }
+  if (files[0] && !assertsSomething(edits))
+    return notProven(
+      'unguarded',
+      `Without it ${fewOf(files)} cannot be loaded, but the new lines there assert nothing.`,
+    );
+  const ranWithout = new Set(without.tests.map(({ id }) => id));
+  const unloaded = passed.filter(({ id }) => !ranWithout.has(id));
+  const text = edits.tests.flatMap(({ added }) => added).join('\n');
+  const named = unloaded.filter(({ name }) => text.includes(name.replace(/.*(::| > |\.)|^\S+ (?=\w+$)/, '')));
+  const guards =
+    [turned, named, unloaded, files.map((id) => ({ id })), [{ id: 'the test command' }]].find((each) => each[0]) ?? [];
+  return proven(
+    guards.map(({ id }, n) => ({ id, failure: n > 0 ? '' : cause?.failure || without.output.slice(-OUTPUT_CHARS) })),
+  );
+}

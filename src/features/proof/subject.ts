@@ -1,0 +1,159 @@
+import { implementersOf } from '../../core/agents/rounds';
+import { reds } from '../../core/checks/required';
+import { type CheckResult, isPass, resultsOn } from '../../core/checks/results';
+import type { RunEntry } from '../../core/ledger/schema';
+import type { Mark } from '../../core/run/code';
+import { entriesOf, type Run } from '../../core/run/fold';
+import { type StepContext, stepBase } from '../../core/run/gate';
+import { hasGate } from '../../core/run/steps';
+import { oneLine } from '../../lib/text/excerpt';
+import { bentOnSight, mayBeBent } from './bent';
+import { type Edits, isReal } from './edits';
+import type { Verdict } from './records';
+
+declare module '../../core/run/facts' {
+  interface Probes {
+    /** The change from a mark to another, or to now, sorted into tests and the rest. */
+    edits: (from: Mark, to?: Mark) => Edits;
+    /** Whether the tests use names that the change since a mark brings. */
+    usesNewNames: (from: Mark) => boolean;
+    /** Whether the pass may rest on ignored source or on an old build. */
+    mayRestOnIgnored: (from: Mark, anyBuild: boolean) => boolean;
+    hadTests: (mark: Mark) => boolean;
+    /** Untracked files of the change since a mark that its commits need. */
+    leftOut: (from: Mark) => readonly string[];
+  }
+}
+
+const hasTasks = (run: Run): boolean => run.steps.some(({ tasks }) => tasks);
+
+/** Where the change under judgement begins. A plan's steps are judged one by one, and any other run as a whole. */
+export const baseOf = (context: StepContext): Mark =>
+  hasTasks(context.run) ? stepBase(context) : context.run.start.base;
+
+/** A fix, a feature and a task ask for a red. Other work has no test to fail. */
+export const wantsProof = ({ run, step }: StepContext): boolean =>
+  hasTasks(run) ? hasGate(step, 'red') && !step.revised : run.steps.some((each) => hasGate(each, 'red'));
+
+const isAbout = (run: Run, key: string, entry: { step: string }): boolean => !hasTasks(run) || entry.step === key;
+
+/** The last finding about each change in the run. */
+export const latestProofs = (run: Run): RunEntry<'proof'>[] => [
+  ...new Map(entriesOf(run, 'proof').map((proof) => [hasTasks(run) ? proof.step : '', proof])).values(),
+];
+
+/** The agent's reason why no test can guard the change. A note counts only as an answer to a finding. */
+export function reasonGiven(run: Run, key: string): string | undefined {
+  const own = <Entry extends { step: string }>(entries: readonly Entry[]) =>
+    entries.filter((entry) => isAbout(run, key, entry));
+  const asked = own(entriesOf(run, 'proof')).find(({ outcome }) => outcome === 'unguarded');
+  return (
+    own(entriesOf(run, 'skipped')).findLast(({ gates }) => gates.includes('red') || gates.includes('proof'))?.reason ??
+    (asked && own(entriesOf(run, 'noted')).find(({ seq }) => seq > asked.seq)?.text)
+  );
+}
+
+export const excuseOf = (context: StepContext): string | undefined =>
+  reasonGiven(context.run, context.step.key) ??
+  implementersOf(context).findLast(({ report }) => report?.noRed)?.report?.noRed;
+
+const markAt = ({ tree }: { tree: string }, { head }: Mark): Mark => ({ head, tree, dirty: {} });
+
+/** The last time that tests were seen to fail before the change was made. */
+export function redBefore(context: StepContext): { result: CheckResult; mark: Mark } | undefined {
+  const base = baseOf(context);
+  const seen = reds(context).filter(({ kind }) => kind === 'test');
+  const result = seen
+    .slice(0, 8)
+    .findLast((red) => !context.facts.probe.edits(base, markAt(red, base)).product.some(isReal));
+  return result && { result, mark: markAt(result, base) };
+}
+
+/** Code can end the process or skip a test from inside, which looks like a pass. */
+const canCutTestsShort = ({ product }: Edits): boolean =>
+  product.some(({ added }) => added.some((line) => /\b_?(exit|abort|skip\w*)\b/i.test(line)));
+
+const hasSameTests = ({ tests, settings }: Edits): boolean =>
+  !tests.some((edit) => isReal(edit) || edit.from !== edit.path) && !settings.some(isReal);
+
+/** A proof that the ledger holds already: these very tests failed without the change, and pass now. */
+function guardsSeen(context: StepContext, base: Mark): Verdict['guards'] | undefined {
+  const { run, facts } = context;
+  const stillHolds = (mark: Mark): boolean =>
+    hasSameTests(facts.probe.edits(mark)) && !canCutTestsShort(facts.probe.edits(mark));
+  const earlier = entriesOf(run, 'proof').findLast((proof) => proof.base === base.tree && proof.outcome === 'proven');
+  if (earlier && stillHolds(markAt(earlier, base))) return earlier.guards;
+  const red = redBefore(context);
+  if (!red || !stillHolds(red.mark) || facts.probe.usesNewNames(base)) return undefined;
+  const { keys, failures, tests, tail, command } = red.result;
+  const wider = (key: string): string => key.replace(/ # .*/, '');
+  const pass = resultsOn(run, facts.snapshot().tree).findLast((now) =>
+    now.keys.map(wider).includes(wider(keys[0] ?? '')),
+  );
+  const ranThem = !tests || (pass?.tests?.passed ?? 0) >= tests.passed + tests.failed;
+  if (pass?.outcome !== 'passed' || !ranThem) return undefined;
+  return (failures?.length ? failures : [command])
+    .slice(0, 10)
+    .map((test, n) => ({ test, output: n === 0 ? tail : '' }));
+}
+
+/** The reproduction, where that was a script that no check runs and that now passes. */
+export function scriptThatTurned(context: StepContext): string | undefined {
+  const passes = resultsOn(context.run, context.facts.snapshot().tree).filter(isPass);
+  const red = reds(context).find(
+    ({ kind, keys }) => kind === 'other' && passes.some((pass) => pass.keys[0] === keys[0]),
+  );
+  return red && oneLine(red.command);
+}
+
+export function recordedVerdict(context: StepContext): RunEntry<'proof'> | undefined {
+  const [base, { tree }] = [baseOf(context).tree, context.facts.snapshot()];
+  return entriesOf(context.run, 'proof').findLast((proof) => proof.base === base && proof.tree === tree);
+}
+
+/** What can be said with no further run of any test. `outcome` is absent while a proof is still to be sought. */
+export function onSight(context: StepContext): Omit<Verdict, 'outcome'> & Partial<Verdict> {
+  const { run, facts } = context;
+  const base = baseOf(context);
+  const edits = facts.probe.edits(base);
+  const found = { why: '', guards: [], bent: bentOnSight(edits, () => facts.probe.hadTests(base)) };
+  if (!wantsProof(context)) return { ...found, outcome: 'unneeded' };
+  if (
+    !hasTasks(run) &&
+    !edits.product.some(isReal) &&
+    (edits.tests[0] || reds(context).some(({ kind }) => kind === 'test')) &&
+    !edits.settings[0]
+  )
+    return { ...found, outcome: 'unguarded', why: 'Nothing but tests and comments has changed.' };
+  if (!edits.code[0]) return { ...found, outcome: 'unneeded', why: 'The change has no hand-written code.' };
+  const guards = guardsSeen(context, base);
+  if (guards) return { ...found, outcome: 'proven', guards };
+  const script = scriptThatTurned(context);
+  if (edits.tests[0] || (!script && !excuseOf(context))) return found;
+  return script
+    ? { ...found, outcome: 'unknown', why: `Only \`${script}\` showed the defect, and no check runs it.` }
+    : { ...found, outcome: 'unguarded', why: 'No test was added or changed.' };
+}
+
+/** The earlier states whose tests have since been edited in a way that could hide a failure. */
+export function editedSince(context: StepContext): Mark[] {
+  const { facts } = context;
+  const [base, red] = [baseOf(context), wantsProof(context) ? redBefore(context)?.mark : undefined];
+  const marks = red && facts.probe.edits(base, red).tests[0] ? [base, red] : [base];
+  return marks.filter((mark) => mayBeBent(facts.probe.edits(mark), facts.read).length > 0);
+}
+
+/** Undefined where `pawl check` has to find out. */
+export function verdictOf(context: StepContext): Verdict | undefined {
+  const recorded = recordedVerdict(context);
+  const base = baseOf(context);
+  if (recorded) return recorded;
+  if (base.tree === context.facts.snapshot().tree && !wantsProof(context))
+    return { outcome: 'unneeded', why: '', guards: [], bent: [] };
+  const { outcome, ...rest } = onSight(context);
+  return outcome &&
+    editedSince(context).length === 0 &&
+    !context.facts.probe.mayRestOnIgnored(base, outcome === 'proven')
+    ? { outcome, ...rest }
+    : undefined;
+}

@@ -1,0 +1,76 @@
+// How test code looks in the common languages. These only choose what to run and excuse what a run has shown.
+
+export const DECLARES_TEST =
+  /^\s*(?:(?:await )?(?:t\.|Deno\.)?(?:it|test|describe|suite|context)(?:\.\w+)*\s*[('"`]|(?:async )?def test|class \w*Test|func (?:\(.*\) )?(?:Test|Example|Fuzz)|#\[[\w:]*test|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test)|TEST\w*\(|RUN_TEST|(?:public )?function test|int (?:\w+ )?main\b)/m;
+export const ASSERTS =
+  /assert|expect|should|\b(?:t|b|require|is)\.[A-Z]\w*\(|\bt\.(?:is|true|false|\w*[eE]qual|throws)|\braises\b|\bthrow\b|\bREQUIRE|\bCHECK|^\s*\/\/ Output:/i;
+export const SKIPS =
+  /\.(?:skip|todo|only|fails|failing)\b|\b[xf](?:it|describe)\(|\b(?:skip|todo|only): ?(?:true|['"])|\b(?:xfail|expectedFailure|importorskip|SkipTest)\b|\.[sS]kip\w*\(|#\[ignore|@(?:Disabled|Ignore)\b|^\/\/go:build/;
+export const IMPORTS =
+  /^\s*(?:import\b|from \S+ import\b|(?:pub )?use\b|#include\b|(?:const|let|var) .*\brequire\(|\} from )/;
+/** A blank line or a comment that no tool acts on. */
+export const SAYS_NOTHING = /^\s*(?:$|\/\/(?!go:| \+build)|#(?: |$)|\/\*(?!.*\*\/\s*\S)|\* |\*\/?$)/;
+/** The failure of a test that named something which is not there. */
+export const MISSING_NAME =
+  /is not a (?:function|constructor)|is not defined|Cannot find (?:module|package)|does not provide an export|ImportError|ModuleNotFoundError|has no attribute|NameError|unexpected keyword argument|undefined method|uninitialized constant/;
+
+const RUST_TESTS =
+  /^#\[(?:cfg\(test\)|(?:\w+::)?test\b[^\]]*)\]\s*(?:#\[.*\]\s*)*(?:pub )?(?:async )?(?:mod|fn) (?:.*[;}][ \t\r]*$|[\s\S]*?^\}(?=\s*(?:^[#a-z/]|$(?![\s\S]))))/gm;
+
+/** Rust keeps unit tests in the file that they test. `code` has blank lines in their place. */
+export const rustParts = (text = ''): { code: string; tests: string } => ({
+  code: text.replace(RUST_TESTS, (tests) => tests.replace(/[^\n]/g, '')),
+  tests: text.match(RUST_TESTS)?.join('\n') ?? '',
+});
+
+interface Language {
+  readonly files: RegExp;
+  /** Matches each name that a module offers. */
+  readonly offers: (text: string) => string[];
+  readonly empty: (name: string) => string;
+}
+
+const all = (pattern: RegExp) => (text: string) => [...text.matchAll(pattern)].map((match) => match[1] ?? '');
+const listed = (pattern: RegExp) => (text: string) =>
+  all(pattern)(text).flatMap((list) => all(/(?:^|,)\s*(?:\w+ as )?(\w+)\s*(?=[,:]|$)/g)(list));
+
+const LANGUAGES: readonly Language[] = [
+  {
+    files: /\.([cm]?[jt]s|[jt]sx)$/,
+    offers: (text) => [
+      ...all(/^export (?:async |abstract )?(?:function\*?|const(?! enum)|let|class) (\w+)/gm)(text),
+      ...all(/^export (default)\b/gm)(text),
+      ...listed(/^export \{([^}]*)\}/gm)(text),
+    ],
+    empty: (name) =>
+      name === 'default'
+        ? 'export default function () {}'
+        : `function empty_${name}() {}\nexport { empty_${name} as ${name} };`,
+  },
+  {
+    files: /\.c?js$/,
+    offers: (text) => [
+      ...all(/^(?:module\.)?exports\.(\w+) =/gm)(text),
+      ...listed(/^module\.exports = \{([^}]*)\}/gm)(text),
+    ],
+    empty: (name) => `module.exports.${name} ??= function () {};`,
+  },
+  {
+    files: /\.py$/,
+    offers: (text) => [
+      ...all(/^(?:(?:async )?def |class |(?=[A-Z_]+ =))(\w+)/gm)(text),
+      ...listed(/^from \.\S* import ([\w, ]+)/gm)(text),
+    ],
+    empty: (name) => `globals().setdefault('${name}', lambda *args, **kwargs: None)`,
+  },
+];
+
+/**
+ * Definitions that do nothing, for the names that a module has gained. With them a test of new code gets past its
+ * imports, and fails only if it checks what that code does.
+ */
+export const emptyDefinitions = (path: string, before = '', after = ''): { name: string; text: string }[] =>
+  LANGUAGES.filter(({ files }) => files.test(path)).flatMap(({ offers, empty }) => {
+    const had = new Set(offers(before));
+    return [...new Set(offers(after))].filter((name) => !had.has(name)).map((name) => ({ name, text: empty(name) }));
+  });
