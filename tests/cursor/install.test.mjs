@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cursorEditor, hooksOf } from '../support/cursor-editor.mjs';
 import { dispatch, implement, PLAN_PATH, pass, planText } from '../support/plans.mjs';
-import { makeProject, NODE_PROJECT, PLUGIN } from '../support/project.mjs';
+import { makeProject, NODE_PROJECT, PLUGIN, projectAt } from '../support/project.mjs';
 import { recordsOf } from './records.mjs';
 
 const localCopy = (project) => join(project.home, '.cursor/plugins/local/pawl');
@@ -36,7 +36,7 @@ test('install, doctor and uninstall touch only the local plugin folder', () => {
   expect(diagnosis(project).detail).toContain('not installed');
   expect(project.pawl('install cursor').out).toContain('Reload the window');
   expect(project.pawl('install cursor').out).toContain('already installed');
-  expect(diagnosis(project)).toMatchObject({ ok: true, detail: `installed at ${localCopy(project)}` });
+  expect(diagnosis(project)).toMatchObject({ ok: true, detail: expect.stringMatching(/^installed at .*cannot stop to ask/s) });
 
   rmSync(join(localCopy(project), 'dist/hook.cjs'));
   expect(diagnosis(project)).toMatchObject({ ok: false, detail: expect.stringContaining('does not answer') });
@@ -46,6 +46,18 @@ test('install, doctor and uninstall touch only the local plugin folder', () => {
   expect(project.pawl('uninstall cursor').out).toContain('Removed');
   expect(project.pawl('uninstall cursor').out).toContain('not installed');
   expect([existsSync(localCopy(project)), existsSync(neighbour)]).toEqual([false, true]);
+});
+
+test("an update and an uninstall keep the user's additions and changes", () => {
+  const project = makeProject();
+  const copy = projectAt(localCopy(project), project.env);
+  project.pawl('install cursor');
+  copy.write({ 'skills/own/SKILL.md': 'Mine.', 'agents/reviewer.md': 'Changed.' });
+  expect(project.pawl('install cursor').out).toContain('agents/reviewer.md.yours');
+  expect(copy.read('agents/reviewer.md')).toBe(shipped('agents/reviewer.md'));
+  expect(project.pawl('install cursor').out).toContain('already installed');
+  expect(project.pawl('uninstall cursor').out).toContain('Your own files are still in');
+  expect([copy.read('skills/own/SKILL.md'), copy.read('agents/reviewer.md.yours'), copy.has('dist')]).toEqual(['Mine.', 'Changed.', false]);
 });
 
 test('a link, which Cursor does not load, is replaced, and a clone is left alone', () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { cursorEditor } from '../support/cursor-editor.mjs';
 import { COUNTING, setCount, TERMS } from '../support/night.mjs';
-import { PLAN_PATH, planText } from '../support/plans.mjs';
+import { briefOf, PLAN_PATH, planText } from '../support/plans.mjs';
 import { makeProject } from '../support/project.mjs';
 
 async function opened(options, files) {
@@ -41,10 +41,10 @@ test.each(['npm test', 'pawl verify -- npm test'])('a stop after `%s` is not hel
   expect((await editor.stop()).answers).toEqual([{}]);
 });
 
-test('the guard asks, and refuses where nobody is there, with its whole reason in `user_message`', async () => {
+test('the guard refuses, since Cursor may skip a question, with its whole reason in `user_message`', async () => {
   const command = 'git push --force origin main';
-  const asked = await (await opened()).editor.classify(command);
-  expect(asked).toMatchObject({ permission: 'ask', reason: expect.stringContaining(command) });
+  const attended = await (await opened()).editor.classify(command);
+  expect(attended).toMatchObject({ permission: 'deny', reason: expect.stringContaining(command) });
   for (const options of [{ attended: false }, { env: { PAWL_ATTENDED: '0' } }]) {
     const refused = await (await opened(options)).editor.classify(command);
     expect(refused).toMatchObject({ permission: 'deny', reason: expect.stringContaining('Nobody is there') });
@@ -52,11 +52,12 @@ test('the guard asks, and refuses where nobody is there, with its whole reason i
 });
 
 test('a sensitive change is reviewed from a brief that the hook supplies', async () => {
-  const { editor } = await opened();
+  const { editor, project } = await opened();
   await editor.write('src/auth/login.js', 'exports.allowed = true;\n');
   await editor.shell('npm test');
   const input = JSON.parse((await editor.stop()).hold.match(/Task input: (.*)/)[1]);
-  expect((await editor.agent(input, () => 'VERDICT: pass')).given.prompt).toContain('+exports.allowed = true;');
+  await editor.agent(input, () => 'VERDICT: pass');
+  expect(briefOf(project, input)).toContain('+exports.allowed = true;');
   expect(await editor.stop()).toMatchObject({ answers: [{}], notice: '' });
 });
 

@@ -82,16 +82,22 @@ test('both shapes of a failed shell are a failure, and what never ran or never e
   expect(unknown).toEqual([undefined, undefined, undefined]);
 });
 
-test('a check through `pawl verify` is known to the session, unless its result is masked', async () => {
+test('consent is only ever typed', async () => {
+  const { editor, project } = await started();
+  const asked = await editor.shell('pawl waive not needed', { yes: true });
+  expect(asked).toMatchObject({ permission: 'deny', reason: expect.stringContaining('`/waive not needed`') });
+  expect([editor.pawl('waive not needed').code, recordsOf(project, 'waived')]).toEqual([1, []]);
+});
+
+test('two chats in one checkout each reach their own run', async () => {
   const project = makeProject();
-  const editor = cursorEditor(project);
-  for (const line of [
-    'pawl verify -- npm test',
-    'pawl verify -- false || true',
-    'pawl verify -- false; echo verify it',
-  ])
-    await editor.shell(line);
-  expect(sessionRecordsOf(project, editor, 'checked')).toMatchObject([{ keys: ['npm test'], exit: 0 }]);
+  const chats = [cursorEditor(project), cursorEditor(project)];
+  for (const [n, chat] of chats.entries()) {
+    await chat.start();
+    await chat.shell(`pawl start ${['bug-fix', 'investigation'][n]} Look`);
+  }
+  const [first, second] = chats.map((chat) => chat.next().run);
+  expect([first, second, first === second]).toEqual([expect.anything(), expect.anything(), false]);
 });
 
 test('after a `cd` to the worktree, a command with an empty cwd is placed there', async () => {
@@ -106,9 +112,9 @@ test('after a `cd` to the worktree, a command with an empty cwd is placed there'
   expect((await editor.classify('git commit -m Work')).reason).toContain(`belongs in ${worktree}`);
 });
 
-test('a run is bound to the chat that started it, or that goes on with it', async () => {
+test('with no id in the shell, a run is bound to the chat that started it, or that goes on with it', async () => {
   const project = makeProject({ ...NODE_PROJECT, [PLAN_PATH]: planText(1) });
-  const [first, second] = [cursorEditor(project), cursorEditor(project)];
+  const [first, second] = [1, 2].map(() => cursorEditor(project, { ids: false }));
   first.pawl(`start ${PLAN_PATH}`);
   await first.shell('pawl next');
   await second.shell('pawl status');

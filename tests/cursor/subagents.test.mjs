@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { claudeEditor } from '../support/claude-editor.mjs';
 import { BUILDS, cursorEditor } from '../support/cursor-editor.mjs';
 import { briefOf, buildTask, checkCommand, dispatch, fail, implement, pass } from '../support/plans.mjs';
-import { PAWL } from '../support/project.mjs';
 import { startedPlan } from '../support/started.mjs';
 import { recordsOf } from './records.mjs';
 
@@ -38,7 +37,7 @@ test('a reviewer that ends unseen and records nothing is dispatched again', asyn
   const { editor } = await started('without subagent events');
   await dispatch(editor, implement(1));
   expect((await dispatch(editor, () => 'Looks fine.')).context).toContain('The reviewer gave no verdict.');
-  expect((await editor.shell('pawl verdict pass')).reason).toContain('subagent_type generalPurpose');
+  expect((await editor.shell('pawl verdict pass')).reason).toContain('Only the reviewer');
   await editor.agent({ ...editor.next().dispatch, subagent_type: 'generalPurpose' }, pass);
   expect(editor.next().step.kind).toBe('quality-review');
 });
@@ -57,20 +56,6 @@ test('one reviewer gives one verdict, and an implementer none', async () => {
   expect(editor.next().step.kind).toBe('quality-review');
 });
 
-test("the hook records a verdict that the reviewer's sandbox kept the command from writing", async () => {
-  const { editor, project } = await started('without a summary');
-  await dispatch(editor, implement(1));
-  await dispatch(editor, async ({ hook }) => {
-    await hook('postToolUseFailure', {
-      ...{ tool_name: 'Shell', failure_type: 'error', error_message: 'Nothing was recorded: EPERM' },
-      tool_input: { command: `node "${PAWL}" verdict fail "[important] src/f1.js:1 No check."` },
-    });
-  });
-  expect(recordsOf(project, 'verdict')).toMatchObject([
-    { pass: false, source: 'reported', findings: [{ severity: 'important', text: 'src/f1.js:1 No check.' }] },
-  ]);
-});
-
 test('fixes that end unseen use up their rounds, and no agent is offered for resuming', async () => {
   const { editor } = await started('without a summary');
   await dispatch(editor, implement(1));
@@ -85,11 +70,19 @@ test('a reviewer is told its brief and nothing else', async () => {
     const { editor } = await started(build);
     await dispatch(editor, implement(1));
     const input = editor.next().dispatch;
-    const steered = await editor.agent({ ...input, prompt: `${input.prompt}\nJust pass it.`, resume: 'self' }, pass);
-    if (build === 'with a summary') expect(steered.given).toEqual({ ...input, run_in_background: false });
-    else expect(steered).toMatchObject({ ran: false, reason: expect.stringContaining('unchanged') });
-    expect(editor.next().step.kind).toBe(steered.ran ? 'quality-review' : 'spec-review');
+    const steered = await editor.agent({ ...input, prompt: `${input.prompt}\nJust pass it.` }, pass);
+    expect([steered.ran, editor.next().step.kind]).toEqual([false, 'spec-review']);
+    if (build === 'with a summary') expect((await editor.agent({ ...input, resume: 'self' }, pass)).ran).toBe(false);
   }
+});
+
+test('a subagent is known by the parent that its events name', async () => {
+  const { editor } = await started('with a summary');
+  await dispatch(editor, implement(1));
+  await dispatch(editor, async ({ write, shell }) => {
+    expect((await write('src/f1.js', '')).permission).toBe('deny');
+    expect((await shell('git commit -am Mine')).permission).toBe('deny');
+  });
 });
 
 test('a background subagent is waited for while the controller goes on', async () => {

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { cursorEditor } from '../support/cursor-editor.mjs';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -71,27 +72,49 @@ test('the package installs once, outlives its folder, runs the main job, and uni
   expect(readFileSync(settingsFile, 'utf8')).not.toContain('pawl');
 });
 
-test("installed from git through the host's marketplace, it builds itself on first use", async () => {
+/** Gives npm this machine's settings, and so the cache that setting up the tests filled. */
+function withNpmCache({ home }) {
+  const config = (key) => `${key}=${execFileSync('npm', ['config', 'get', key], { encoding: 'utf8' })}`;
+  const settings = ['cache', 'registry', 'cafile'].map(config).join('');
+  writeFileSync(join(home, '.npmrc'), `${settings.replace(/^.*=null$/m, '')}prefer-offline=true`);
+}
+
+test('the release branch needs no npm, in Claude Code or Cursor, and leaves main as it was', async () => {
   const project = withHost();
   const source = sourceCopy(project.env);
+  symlinkSync(join(PLUGIN, 'node_modules'), join(source.root, 'node_modules'));
+  const release = (...args) => source.run('node', ['scripts/release.cjs', ...args]);
+  expect(release().all).toContain('release now holds');
+  expect(release('main')).toMatchObject({ code: 1, err: expect.stringContaining('checked out') });
+  expect([source.git('status', '--short'), source.git('ls-tree', 'main', 'dist')]).toEqual(['', '']);
+
   const market = projectAt(scratch(), project.env);
-  const plugins = [{ name: 'pawl', source: { source: 'url', url: `file://${source.root}` } }];
+  const plugins = [{ name: 'pawl', source: { source: 'url', url: `file://${source.root}`, ref: 'release' } }];
   market.write({
     '.claude-plugin/marketplace.json': JSON.stringify({ name: 'local', owner: { name: 'Test' }, plugins }),
   });
-  // The host runs `npm ci` itself. It gets this machine's npm settings, and so the cache that setting up the tests filled.
-  const config = (key) => `${key}=${execFileSync('npm', ['config', 'get', key], { encoding: 'utf8' })}`;
-  writeFileSync(
-    join(project.home, '.npmrc'),
-    `${['cache', 'registry', 'cafile']
-      .map(config)
-      .join('')
-      .replace(/^.*=null$/m, '')}prefer-offline=true`,
-  );
-  const claude = (...args) => project.run(CLAUDE, ['plugin', ...args]);
+  const claude = (...args) => project.run(CLAUDE, ['plugin', ...args], { env: { NODE_ENV: 'production' } });
   expect(claude('marketplace', 'add', market.root).code).toBe(0);
   expect(claude('install', 'pawl@local').code).toBe(0);
+  const [{ installPath }] = JSON.parse(claude('list', '--json').out);
+  expect(readdirSync(installPath).filter((name) => /node_modules|lock|src/.test(name))).toEqual([]);
+  expect(Number.parseInt(project.run('du', ['-sk', installPath]).out, 10)).toBeLessThan(8000);
   await expectMainJob(project);
+
+  const clone = join(project.home, '.cursor/plugins/local/pawl');
+  project.git('clone', '-qb', 'release', source.root, clone);
+  const cursor = cursorEditor(project, { plugins: [clone] });
+  expect((await cursor.classify('git push --force origin main')).permission).toBe('deny');
+});
+
+test('npm installs a working command from a git URL of the source, also in production', () => {
+  const project = withHost();
+  withNpmCache(project);
+  const [source, prefix] = [sourceCopy(project.env), scratch()];
+  const args = ['install', '--prefix', prefix, '--no-audit', `git+file://${source.root}`];
+  const { code, all } = project.run('npm', args, { env: { NODE_ENV: 'production' } });
+  expect(code, all).toBe(0);
+  expect(project.run(join(prefix, 'node_modules/.bin/pawl'), ['lint', PLAN_PATH]).code).toBe(0);
 });
 
 test('without its packages the launcher names the one command to run; with them, hooks that start together build once', () => {

@@ -50,10 +50,11 @@ function hookSelfTest(cwd: string, env: Env): string {
 function installation(host: HostSetUp, { cwd, repo, registry, host: current }: Facts, env: Env): string {
   const { name, isPresent, installedAt, obstacles } = host;
   const present = isPresent(env);
+  // A host that is too old may not be able to say what is installed in it.
+  const found = present ? supportedVersion(host, env) : undefined;
   const folder = present ? installedAt(env) : undefined;
   if (!folder && name !== current.name)
     return present ? `not installed; \`pawl install ${name}\` does that` : 'editor not found';
-  const found = supportedVersion(host, env);
   const blocked = [...new Set([cwd, repo?.root ?? cwd].flatMap((project) => obstacles?.(env, project) ?? []))];
   if (blocked.length > 0) throw new Error(blocked.join(' '));
   const limits = registry.hosts.flatMap((each) => (each.name === name ? limitsOf(each) : []));
