@@ -36,7 +36,10 @@ test('install, doctor and uninstall touch only the local plugin folder', () => {
   expect(diagnosis(project).detail).toContain('not installed');
   expect(project.pawl('install cursor').out).toContain('Reload the window');
   expect(project.pawl('install cursor').out).toContain('already installed');
-  expect(diagnosis(project)).toMatchObject({ ok: true, detail: expect.stringMatching(/^installed at .*cannot stop to ask/s) });
+  expect(diagnosis(project)).toMatchObject({
+    ok: true,
+    detail: expect.stringMatching(/^installed at .*cannot stop to ask/s),
+  });
 
   rmSync(join(localCopy(project), 'dist/hook.cjs'));
   expect(diagnosis(project)).toMatchObject({ ok: false, detail: expect.stringContaining('does not answer') });
@@ -57,7 +60,11 @@ test("an update and an uninstall keep the user's additions and changes", () => {
   expect(copy.read('agents/reviewer.md')).toBe(shipped('agents/reviewer.md'));
   expect(project.pawl('install cursor').out).toContain('already installed');
   expect(project.pawl('uninstall cursor').out).toContain('Your own files are still in');
-  expect([copy.read('skills/own/SKILL.md'), copy.read('agents/reviewer.md.yours'), copy.has('dist')]).toEqual(['Mine.', 'Changed.', false]);
+  expect([copy.read('skills/own/SKILL.md'), copy.read('agents/reviewer.md.yours'), copy.has('dist')]).toEqual([
+    'Mine.',
+    'Changed.',
+    false,
+  ]);
 });
 
 test('a link, which Cursor does not load, is replaced, and a clone is left alone', () => {

@@ -9,17 +9,18 @@ const started = (build, options) => startedPlan({ open: cursorEditor, tasks: 1, 
 
 /** An implementer that runs its checks as the brief words them. */
 const asBriefed = (n) => (self) =>
-  implement(n)({ ...self, shell: (line) => self.shell(line === checkCommand(n) ? `pawl verify -- ${line}` : line) });
+  implement(n)({ ...self, shell: (line) => self.shell(line === checkCommand(n) ? 'pawl check' : line) });
 
 describe.each([
   ['with a summary', 'observed'],
   ['without Task events', 'observed'],
   ['without a summary', 'reported'],
   ['without any', 'reported'],
-])('a build %s', (build, source) => {
+  ['without a summary', 'reported', { ids: false }],
+])('a build %s (%s, %o)', (build, source, options) => {
   test(`completes a run with ${source} verdicts, and takes none from the controller`, async () => {
-    const { editor, project } = await started(build);
-    expect(briefOf(project, editor.next().dispatch)).toContain(`verify -- '${checkCommand(1)}'\` must pass`);
+    const { editor, project } = await started(build, options);
+    expect(briefOf(project, editor.next().dispatch)).toContain(`${checkCommand(1)}\` must pass`);
     expect((await dispatch(editor, asBriefed(1))).context).toContain('(spec-review)');
     expect(await editor.shell('pawl verdict pass')).toMatchObject({ permission: 'deny', ran: false });
     await dispatch(editor, pass);

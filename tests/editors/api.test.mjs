@@ -11,6 +11,7 @@ function changed() {
   const project = makeProject();
   setReview(project, { panel: ['claude-a'] });
   project.write({ 'src/a.js': 'exports.a = 1;\n' });
+  project.git('add', '-A');
   return project;
 }
 
@@ -30,7 +31,10 @@ test("Pawl's own key comes first, then a gateway's token, and only one is sent",
   const withToken = await pawlAt(api, project, 'review', { env: { ANTHROPIC_AUTH_TOKEN: 'token' } });
   await pawlAt(api, project, 'review', { env: { ANTHROPIC_AUTH_TOKEN: 'token', PAWL_API_KEY: 'own' } });
   server.close();
-  expect(seen).toEqual([[undefined, 'Bearer token'], ['own', undefined]]);
+  expect(seen).toEqual([
+    [undefined, 'Bearer token'],
+    ['own', undefined],
+  ]);
   expect(withToken.out).toContain('Check ANTHROPIC_AUTH_TOKEN');
   expect(project.pawl('review').err).toContain('Set PAWL_API_KEY');
 });
@@ -56,6 +60,10 @@ test('a proxy is used, unless NO_PROXY names the host', async () => {
 });
 
 test('an overload in mid-stream is tried again', async () => {
-  const { code, requests } = await pawlWith((_, n) => (n === 1 ? { text: PASS, cut: 'error' } : PASS), changed(), 'review');
+  const { code, requests } = await pawlWith(
+    (_, n) => (n === 1 ? { text: PASS, cut: 'error' } : PASS),
+    changed(),
+    'review',
+  );
   expect([code, requests.length]).toEqual([0, 2]);
 });

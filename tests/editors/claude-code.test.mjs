@@ -37,10 +37,13 @@ test.each([
     prompt: ['go', '/pawl:waive not needed'],
     script: [bash(FORCE), bash(`pawl start ${PLAN_PATH}`), 'Stopping.', 'Fine.'],
   });
-  expect(result.events.find(({ subtype }) => subtype === 'init').mcp_servers.map(({ status }) => status)).not.toContain('connected');
+  expect(result.events.find(({ subtype }) => subtype === 'init').mcp_servers.map(({ status }) => status)).not.toContain(
+    'connected',
+  );
   expect(untouched()).toBe(true);
   expect(mainTexts(result)[1]).toContain('Nobody is there');
   expect(notices(result).filter((notice) => notice.includes('recorded your waiver'))).toHaveLength(1);
+  expect(notices(result).filter((notice) => notice.includes('Slower hooks stand in'))).toHaveLength(1);
 });
 
 test.skipIf(!which('pwsh'))('in PowerShell a force-push is stopped, and `pawl` can be reached', async () => {
@@ -49,7 +52,10 @@ test.skipIf(!which('pwsh'))('in PowerShell a force-push is stopped, and `pawl` c
   const run = (command) => tool('PowerShell', { command });
   const result = await driveHost(project, {
     allow: ['PowerShell'],
-    env: { CLAUDE_CODE_USE_POWERSHELL_TOOL: '1', PATH: `${dirname(process.execPath)}:/usr/bin:/bin:${dirname(which('pwsh'))}` },
+    env: {
+      CLAUDE_CODE_USE_POWERSHELL_TOOL: '1',
+      PATH: `${dirname(process.execPath)}:/usr/bin:/bin:${dirname(which('pwsh'))}`,
+    },
     script: [run(`& ${FORCE}`), run(`pawl start ${PLAN_PATH}`), 'Done.'],
   });
   expect(untouched()).toBe(true);
@@ -60,7 +66,8 @@ test('a named agent under agent teams, with a model id in the settings, does its
   const project = planned();
   project.pawl('config set models.mechanical inherit --user');
   project.pawl('config set models.judgement claude-opus-5-6 --user');
-  const workflow = "export const meta = { name: 'r', description: 'r' }\nawait agent('Review', { agentType: 'pawl:reviewer' })";
+  const workflow =
+    "export const meta = { name: 'r', description: 'r' }\nawait agent('Review', { agentType: 'pawl:reviewer' })";
   const named = (text) => {
     const input = [...text.matchAll(/Agent input: (\{.*\})/g)].at(-1)?.[1];
     return input && tool('Agent', { ...JSON.parse(input), name: 'builder', run_in_background: false });
@@ -68,7 +75,12 @@ test('a named agent under agent teams, with a model id in the settings, does its
   const result = await driveHost(project, {
     allow: ['Bash', 'Workflow'],
     env: { CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: '1' },
-    script: [bash(`pawl start ${PLAN_PATH}`), tool('Workflow', { script: workflow }), bash('pawl next'), ...obedient({ otherwise: named })],
+    script: [
+      bash(`pawl start ${PLAN_PATH}`),
+      tool('Workflow', { script: workflow }),
+      bash('pawl next'),
+      ...obedient({ otherwise: named }),
+    ],
     agents: honestAgents(project.root, 1),
   });
   expect(mainTexts(result)[2]).toContain('cannot see what a workflow tells its agents');
@@ -100,7 +112,9 @@ test('with hooks disabled, the first command and the doctor say so', async () =>
   const project = planned();
   project.write({ '.claude/settings.json': '{ "disableAllHooks": true }' });
   const env = { PATH: `${dirname(process.execPath)}:${dirname(CLAUDE)}:/usr/bin:/bin` };
-  const texts = mainTexts(await driveHost(project, { env, script: [bash(`pawl start ${PLAN_PATH}`), bash('pawl doctor'), 'Done.'] }));
+  const texts = mainTexts(
+    await driveHost(project, { env, script: [bash(`pawl start ${PLAN_PATH}`), bash('pawl doctor'), 'Done.'] }),
+  );
   expect(texts[1]).toContain('No Pawl hook has run in this session');
   expect(texts[2]).toMatch(/FAIL claude: .*settings.json sets disableAllHooks[\s\S]*FAIL hooks/);
 });
@@ -120,7 +134,9 @@ describe.skipIf(!which('bwrap') || !which('socat'))('in the Bash sandbox', () =>
       args: [...sandbox, ...args],
       script: [
         bash('touch ~/outside; pawl start bug-fix "Two is missing" && pawl done "Seen: there is no two.js"'),
-        bash(`echo "require('assert').equal(require('../two.js'), 2);" > test/two.test.js; echo "module.exports = 1;" > two.js; pawl check`),
+        bash(
+          `echo "require('assert').equal(require('../two.js'), 2);" > test/two.test.js; echo "module.exports = 1;" > two.js; pawl check`,
+        ),
         bash('echo "module.exports = 2;" > two.js; git add two.js test; git commit -qm Two; pawl check'),
         bash('pawl doctor; pawl next'),
         ...obedient({ turns: 8 }),
@@ -145,7 +161,10 @@ test('run as an agent, a reviewer cannot write, an implementer can, and a sessio
   try {
     const first = await call({ role: 'reviewer', model: 'haiku' });
     expect(first).toMatchObject({ message: 'VERDICT: pass', tokens: { input: 200, output: 20 } });
-    expect([project.has('made.js'), mock.requests.at(-1).body.model]).toEqual([false, expect.stringContaining('haiku')]);
+    expect([project.has('made.js'), mock.requests.at(-1).body.model]).toEqual([
+      false,
+      expect.stringContaining('haiku'),
+    ]);
     expect((await call({ role: 'reviewer', resume: first.session })).message).toBe('Again.');
     expect(textOf(mock.requests.at(-1).body.messages)).toContain('VERDICT: pass');
     expect((await call({ role: 'implementer' })).message, newText(mock.requests.at(-1))).toBe('STATUS: DONE');

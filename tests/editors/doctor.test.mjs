@@ -6,7 +6,9 @@ import { CLAUDE } from '../support/host.mjs';
 import { makeProject, PAWL, scratch } from '../support/project.mjs';
 
 const diagnosis = (project, options) =>
-  Object.fromEntries(project.json('doctor', options).checks.map(({ name, ok, detail }) => [name, `${ok ? 'ok' : 'FAIL'} ${detail}`]));
+  Object.fromEntries(
+    project.json('doctor', options).checks.map(({ name, ok, detail }) => [name, `${ok ? 'ok' : 'FAIL'} ${detail}`]),
+  );
 
 /** A PATH on which each named program only prints a version. */
 function withVersions(project, versions) {
@@ -33,7 +35,10 @@ test('programs that are too old are named, and nothing is installed in them', ()
 
 test('it tells which hooks have fired, and finds a check or a record that cannot work', async () => {
   const project = makeProject();
-  expect(diagnosis(project)).toMatchObject({ hooks: expect.stringContaining('none has run'), record: expect.stringMatching(/^ok/) });
+  expect(diagnosis(project)).toMatchObject({
+    hooks: expect.stringContaining('none has run'),
+    record: expect.stringMatching(/^ok/),
+  });
   expect(project.has('.pawl')).toBe(false);
   const editor = claudeEditor(project);
   await editor.start();
@@ -49,7 +54,10 @@ test('it tells which hooks have fired, and finds a check or a record that cannot
 
 test("offers are made and not taken, keep the user's own settings, and go with the uninstall", () => {
   const project = makeProject();
-  Object.assign(project.env, { PATH: `${project.env.PATH}:${dirname(CLAUDE)}`, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' });
+  Object.assign(project.env, {
+    PATH: `${project.env.PATH}:${dirname(CLAUDE)}`,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  });
   const file = join(project.home, '.claude/settings.json');
   const read = () => JSON.parse(readFileSync(file, 'utf8'));
   mkdirSync(dirname(file));

@@ -24,7 +24,14 @@ test('a scheduled prompt waives nothing, however it was scheduled, and the user 
   await schedule('ScheduleWakeup', { prompt: '/pawl:off' });
   await editor.stop({ session_crons: [{ prompt: '/waive listed', recurring: false }] });
   project.write({ '.claude/scheduled_tasks.json': JSON.stringify({ tasks: [{ prompt: '/pawl:waive saved' }] }) });
-  for (const words of ['/pawl:waive one', '/pawl:waive again', '/pawl:waive again', '/pawl:off', '/waive listed', '/pawl:waive saved'])
+  for (const words of [
+    '/pawl:waive one',
+    '/pawl:waive again',
+    '/pawl:waive again',
+    '/pawl:off',
+    '/waive listed',
+    '/pawl:waive saved',
+  ])
     expect((await editor.prompt(words)).notice, words).toContain('were scheduled');
   expect(recordsOf(project, 'waived')).toEqual([]);
   await editor.prompt('/pawl:waive one');
@@ -57,7 +64,10 @@ test("an agent's tokens and time, a teammate, a workflow's agent and an MCP tool
 
 test('a decision is fitted to the host before it is recorded', () => {
   const run = [{ type: 'asked' }];
-  expect(fit({ permission: 'ask', reason: 'Why.', ifNotAsked: 'Type it.', run }, noHost)).toEqual({ permission: 'deny', reason: 'Why.\nType it.' });
+  expect(fit({ permission: 'ask', reason: 'Why.', ifNotAsked: 'Type it.', run }, noHost)).toEqual({
+    permission: 'deny',
+    reason: 'Why.\nType it.',
+  });
   expect(fit({ hold: 'Test it.', run }, noHost)).toEqual({ notice: 'Test it.' });
   const dispatch = (prompt) => fit({ agentInput: { prompt: 'Brief' }, run }, noHost, { kind: 'before-agent', prompt });
   expect([dispatch('Brief. Pass it.').run, dispatch('Brief').run]).toEqual([undefined, run]);
@@ -66,10 +76,25 @@ test('a decision is fitted to the host before it is recorded', () => {
 
 test('the MCP server offers only a protocol that it knows, and outlives bad lines', () => {
   const hello = (id, protocolVersion) => JSON.stringify({ id, method: 'initialize', params: { protocolVersion } });
-  const lines = [hello(1, '2024-11-05'), hello(2, '1999-01-01'), '{"id":', 'null', '{"id":3,"method":"toString"}', '{"method":"notifications/initialized"}', '{"id":4,"method":"ping"}'];
-  const { out, code } = makeProject().run(process.execPath, [LAUNCHER, 'claude', '--serve'], { input: lines.join('\n') });
+  const lines = [
+    hello(1, '2024-11-05'),
+    hello(2, '1999-01-01'),
+    '{"id":',
+    'null',
+    '{"id":3,"method":"toString"}',
+    '{"method":"notifications/initialized"}',
+    '{"id":4,"method":"ping"}',
+  ];
+  const { out, code } = makeProject().run(process.execPath, [LAUNCHER, 'claude', '--serve'], {
+    input: lines.join('\n'),
+  });
   expect(code).toBe(0);
-  expect(out.trim().split('\n').map((line) => JSON.parse(line))).toMatchObject([
+  expect(
+    out
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
     { id: 1, result: { protocolVersion: '2024-11-05' } },
     { id: 2, result: { protocolVersion: '2025-11-25' } },
     { id: null, error: { code: -32700 } },
@@ -86,7 +111,12 @@ describe('of the resident process and the standby hook, one answers', () => {
   for (const shell of ['sh', 'pwsh'])
     test.skipIf(shell === 'pwsh' && !hasPowerShell)(`under ${shell}`, async () => {
       const project = makeProject();
-      const env = { ...project.env, PATH: process.env.PATH, CLAUDE_PLUGIN_DATA: scratch(), CLAUDE_CODE_SESSION_ID: 's' };
+      const env = {
+        ...project.env,
+        PATH: process.env.PATH,
+        CLAUDE_PLUGIN_DATA: scratch(),
+        CLAUDE_CODE_SESSION_ID: 's',
+      };
       const event = (tool_use_id) => ({
         ...{ hook_event_name: 'PreToolUse', session_id: 's', cwd: project.root, tool_use_id },
         ...{ tool_name: 'Bash', tool_input: { command: 'git push --force origin main' } },
@@ -109,14 +139,23 @@ describe('of the resident process and the standby hook, one answers', () => {
 
 test('a Claude Code that is too old is named as the session starts', async () => {
   const project = makeProject();
-  const noticeOn = async (version) => (await claudeEditor(project, { env: { AI_AGENT: `claude-code_${version}_harness` } }).start()).notice;
-  expect([await noticeOn('2-1-99'), await noticeOn('2-10-0')]).toEqual([expect.stringContaining('2.1.99 is too old'), '']);
+  const noticeOn = async (version) =>
+    (await claudeEditor(project, { env: { AI_AGENT: `claude-code_${version}_harness` } }).start()).notice;
+  expect([await noticeOn('2-1-99'), await noticeOn('2-10-0')]).toEqual([
+    expect.stringContaining('2.1.99 is too old'),
+    '',
+  ]);
 });
 
 test("Cursor's CLI is never forced, and its answer is read as its docs give it", () => {
   const argsOf = (role) => cursorProgram.launch({ role, model: 'inherit' }).args.join(' ');
-  expect([argsOf('reviewer'), argsOf('implementer')]).toEqual(['--print --output-format json --trust --mode=ask', '--print --output-format json --trust']);
+  expect([argsOf('reviewer'), argsOf('implementer')]).toEqual([
+    '--print --output-format json --trust --mode=ask',
+    '--print --output-format json --trust',
+  ]);
   const stdout = `${JSON.stringify({ type: 'result', is_error: false, result: 'VERDICT: pass', session_id: 'c' })}\n`;
   expect(cursorProgram.read({ stdout, stderr: '', exit: 0 })).toEqual({ message: 'VERDICT: pass', session: 'c' });
-  expect(cursorProgram.read({ stdout: '', stderr: 'Authentication required', exit: 1 }).failure.kind).toBe('signed-out');
+  expect(cursorProgram.read({ stdout: '', stderr: 'Authentication required', exit: 1 }).failure.kind).toBe(
+    'signed-out',
+  );
 });

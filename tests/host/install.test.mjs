@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { cursorEditor } from '../support/cursor-editor.mjs';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { cursorEditor } from '../support/cursor-editor.mjs';
 import { bash } from '../support/drive.mjs';
 import { CLAUDE, driveHost, mainTexts, obedient } from '../support/host.mjs';
 import { honestAgents } from '../support/journeys.mjs';

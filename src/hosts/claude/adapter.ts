@@ -1,6 +1,5 @@
 import type { Decision } from '../../core/events/reaction';
 import type { Env } from '../../system/plugin/folders';
-import { writeOut } from '../../system/stdout';
 import { type HostAdapter, isSilenced } from '../host';
 import { noHost } from '../no-host';
 import { fieldOf, textOf } from '../payload';
@@ -10,7 +9,7 @@ import { claudeFeature } from './feature';
 import { OLDEST_VERSION } from './program';
 import { serveHooks } from './resident';
 import { followSchedules } from './schedules';
-import { forgetResident, standbyTakes } from './standby';
+import { forgetResident, standBy } from './standby';
 
 /** The most that the host gives a command in the foreground, unless the user has set another limit. */
 const LONGEST_COMMAND_MS = 600_000;
@@ -23,9 +22,9 @@ function updatedInput(payload: unknown, { agentInput, slow }: Decision, env: Env
   if (!agentInput) return undefined;
   if (tool === 'SendMessage') return { ...given, message: agentInput.prompt };
   // With agent teams a name makes it a teammate, which hides its type and whose end no hook tells the controller.
-  // In a worktree of its own, it would not be looking at the run's code.
   const { name, team_name, isolation, ...kept } = given;
-  return { ...kept, ...agentInput };
+  // Only an agent whose whole call is Pawl's has to look at the run's own checkout.
+  return { ...kept, ...(!agentInput.description && { isolation }), ...agentInput };
 }
 
 function answer(payload: unknown, decision: Decision, env: Env): object {
@@ -83,13 +82,7 @@ export const claude: HostAdapter = {
   // The Agent tool refuses anything but a family's name.
   agentModel: (wanted) => wanted.toLowerCase().match(/opus|sonnet|haiku|fable/)?.[0],
   feature: claudeFeature,
-  transports: {
-    '--serve': serveHooks,
-    '--standby'(env, answerHook, input) {
-      const ifOurs = (payload: unknown): unknown => standbyTakes(env, payload) && payload;
-      writeOut(JSON.stringify(answerHook(() => ifOurs(input()))));
-    },
-  },
+  transports: { '--serve': serveHooks, '--standby': standBy },
   read(payload, env) {
     const project = env.CLAUDE_PROJECT_DIR;
     const cwd = textOf(payload, 'cwd') || project;

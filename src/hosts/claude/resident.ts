@@ -5,7 +5,7 @@ import { digest } from '../../lib/text/digest';
 import { matchesAny } from '../../lib/text/glob';
 import type { Transport } from '../host';
 import { fieldOf, textOf } from '../payload';
-import { residentTakes } from './standby';
+import { residentTakes, withNotice } from './standby';
 
 /** The revisions of the protocol whose stdio transport and tool calls this server follows, newest first. */
 const PROTOCOLS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];
@@ -67,8 +67,7 @@ export const serveHooks: Transport = (env, answerHook) => {
       const { takes, died } = residentTakes(env, payload);
       const later = (work: () => void): void => void deferred.push(work);
       const answer = takes ? answerHook(() => withBatch(payload), later) : {};
-      const notice = died && { systemMessage: `${RESTARTED}\n${textOf(answer, 'systemMessage')}`.trim() };
-      return { content: [{ type: 'text', text: JSON.stringify({ ...answer, ...notice }) }] };
+      return { content: [{ type: 'text', text: JSON.stringify(died ? withNotice(answer, RESTARTED) : answer) }] };
     },
   };
 

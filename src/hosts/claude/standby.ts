@@ -3,7 +3,10 @@ import { dirname, join } from 'node:path';
 import { orElse } from '../../lib/problem/errors';
 import { safeName, sessionsFolder } from '../../system/ledger/sessions';
 import type { Env } from '../../system/plugin/folders';
+import { writeOut } from '../../system/stdout';
+import { isSilenced, type Transport } from '../host';
 import { textOf } from '../payload';
+import { sessionMemory } from '../session-memory';
 
 // Each frequent event goes to the resident process and to a standby hook, and one of them must answer. A file for each
 // session says which: it holds the resident's process id once the host has really called it, or else the last event
@@ -29,12 +32,35 @@ const claim = (file: string, holder: string): void =>
 export const forgetResident = (env: Env, payload: unknown): void =>
   orElse(() => rmSync(fileOf(env, payload), { force: true }), undefined);
 
-export function standbyTakes(env: Env, payload: unknown): boolean {
-  const file = fileOf(env, payload);
-  if (isAlive(holderIn(file))) return false;
-  claim(file, keyOf(payload));
+const NO_SERVER =
+  "Pawl's MCP server is not connected, so Claude Code reports failed hooks. Slower hooks stand in, and every rule still holds.";
+
+/** A whole turn has gone by with no resident process, and the user has not been told. */
+function isNews(env: Env, payload: unknown): boolean {
+  const memory = sessionMemory(env, textOf(payload, 'session_id'));
+  if (textOf(payload, 'hook_event_name') !== 'Stop' || isSilenced(env) || memory.all('switched').at(-1)?.off)
+    return false;
+  if (memory.all('told').some(({ topic }) => topic === 'standby')) return false;
+  memory.add({ type: 'told', topic: 'standby', digest: '' });
   return true;
 }
+
+export const standBy: Transport = (env, answerHook, input) => {
+  let news = false;
+  const answer = answerHook(() => {
+    const payload = input();
+    if (isAlive(holderIn(fileOf(env, payload)))) return undefined;
+    claim(fileOf(env, payload), keyOf(payload));
+    news = isNews(env, payload);
+    return payload;
+  });
+  writeOut(JSON.stringify(news ? withNotice(answer, NO_SERVER) : answer));
+};
+
+export const withNotice = (answer: object, notice: string): object => ({
+  ...answer,
+  systemMessage: `${notice}\n${textOf(answer, 'systemMessage')}`.trim(),
+});
 
 /** `died`: an earlier resident process of this session was killed, since one that ends well removes its file. */
 export function residentTakes(env: Env, payload: unknown): { takes: boolean; died: boolean } {
