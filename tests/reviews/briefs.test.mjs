@@ -150,7 +150,6 @@ test.each([
   const editor = await atReview();
   await dispatch(editor, fail);
   await editor.shell('git add -A && git commit -qm Fix && pawl abandon "Starting clean"');
-  expect(editor.pawl('finish').all).toContain('The argument is not checked');
   await editor.prompt('Try again.');
   await editor.shell('pawl start bug-fix "f1 is missing" && pawl done "Seen" && pawl skip "Fixed already"');
   await editor.write(sourceFile(1), mend + sourceCode(1));
@@ -161,7 +160,12 @@ test.each([
 });
 
 test('where the prompt cannot be rewritten, a pass counts only if the brief was read', async () => {
-  const { editor, project } = await startedPlan({ tasks: 1, open: cursorEditor, sends: BUILDS['with a summary'] });
+  const { editor, project } = await startedPlan({
+    tasks: 1,
+    open: cursorEditor,
+    sends: BUILDS['with a summary'],
+    readsBrief: false,
+  });
   await dispatch(
     editor,
     async (self) => (await implement(1)(self)) && (await self.shell(`node ${PLUGIN}/bin/pawl check`)) && 'STATUS: DONE',

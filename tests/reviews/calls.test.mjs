@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { foldCalls } from '../../src/core/agents/fold.ts';
+import { standingReviews } from '../../src/features/reviews/caveats.ts';
 import { callAnswered, callMade } from '../../src/features/reviews/pending-call.ts';
 import { upgradeRunCall, upgradeSessionCall } from '../../src/features/reviews/upgrade.ts';
 
@@ -46,4 +47,15 @@ test('a call that Pawl makes itself is recorded and answered with no host event'
   expect(folded([callMade(pending, 'own-1', 'opus'), ...answer])).toMatchObject([
     { agent: 'own-1', model: 'opus', tokens: 9, report: { pass: false, tree: 't' } },
   ]);
+});
+
+test('the failed review of an abandoned run stands until other code has been reviewed', () => {
+  const failed = { step: 's', review: 'final', tree: 'a', seq: 1, findings: [{ severity: 'critical', text: 'Lost.' }] };
+  const standing = (...verdicts) =>
+    standingReviews(
+      { phase: 'abandoned', start: {}, closed: new Map(), log: new Map(), verdicts },
+      { probe: { runsBefore: () => [] } },
+    );
+  expect(standing(failed)).toEqual(['The final review failed: [critical] Lost.']);
+  expect(standing(failed, { ...failed, seq: 2, tree: 'b', pass: true })).toEqual([]);
 });

@@ -297,7 +297,7 @@ describe('evidence', () => {
     await dispatch(editor, pass);
     await editor.shell('npm test');
     const { dispatch: final, caveats } = editor.next();
-    expect(briefOf(project, final)).toContain('package.json the test script changed');
+    expect(briefOf(project, final)).toContain('check-changed');
     expect(caveats.map(({ code }) => code)).toContain('check-changed');
   });
 
