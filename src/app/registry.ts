@@ -6,6 +6,7 @@ import { evalFeature } from '../features/eval/feature';
 import { guardFeature } from '../features/guard/feature';
 import { plansFeature } from '../features/plans/feature';
 import { playbooksFeature } from '../features/playbooks/feature';
+import { proofFeature } from '../features/proof/feature';
 import { pullRequestsFeature } from '../features/pull-requests/feature';
 import { reportFeature } from '../features/report/feature';
 import { reviewsFeature } from '../features/reviews/feature';
@@ -36,6 +37,7 @@ export const registry: Registry<Feature> = {
     plansFeature,
     reviewsFeature,
     checksFeature,
+    proofFeature,
     taskPlansFeature,
     settingsFeature,
     unattendedFeature,
