@@ -29,12 +29,16 @@ test('a finding gives its line, its rule and what to write, outside git too', ()
   });
   expect(project.pawl('lint good.md', { cwd: 'docs/plans' })).toMatchObject({
     code: 0,
-    out: 'good.md (2 tasks): clean.\n',
+    out:
+      'Task 1: checked by `node test/f1.test.js`; model haiku (mechanical).\n' +
+      'Task 2: checked by `node test/f2.test.js`; model haiku (mechanical).\n' +
+      'This plan is small, so `--inline` suits it: no implementers, the same checks, one review at the end.\n' +
+      'good.md (2 tasks): clean.\n',
   });
 });
 
 test('JSON from standard input', () => {
-  expect(project.json('lint -', { input: planText(1) })).toEqual({
+  expect(project.json('lint -', { input: planText(1) })).toMatchObject({
     files: [
       { path: '-', kind: 'plan', tasks: [{ id: '1', title: 'Multiply by 1', line: 9 }], phases: [], findings: [] },
     ],

@@ -1,6 +1,5 @@
 import { artifactFaults } from '../../src/features/plans/io/artifact.ts';
-import { checkPlan, lintDocument } from '../../src/features/plans/io/lint.ts';
-import { isHostPlan, kindOf } from '../../src/features/plans/lint/kind.ts';
+import { checkPlan, isHostPlan, kindOf, lintDocument } from '../../src/features/plans/io/lint.ts';
 import { rulePages } from '../../src/features/plans/lint/rule-pages.ts';
 import { readPlan } from '../../src/features/plans/read/read-plan.ts';
 

@@ -141,10 +141,10 @@ describe('checks', () => {
   test.each([
     ['Run: `npm test`\nExpected: PASS, 0 failed', ['pass npm test']],
     ['**Run:** `npm test` Expected: no failures', ['pass npm test']],
-    ['Run: pytest -q\nExpected: FAIL with ImportError', ['fail pytest -q']],
-    ['Run:\n\n```\n./check.sh\n```\n\nExpected: exit code 2', ['fail ./check.sh']],
+    ['Run: pytest -q\nExpected: FAIL with ImportError', []],
+    ['Run:\n\n```\n./check.sh\n```\n\nExpected: exit code 2', []],
     ['Run `go test ./...`; expected result is pass.', ['pass go test ./...']],
-    ['运行：`cargo test`\n预期：失败', ['fail cargo test']],
+    ['运行：`cargo test`\n预期：失败', []],
     ['실행: `pnpm test`\n예상: 통과', ['pass pnpm test']],
     ['実行: `grep -rn old src`\n期待: 出力なし', ['nothing grep -rn old src']],
     ['Run: `npm test`\nExpected before implementation: FAIL', ['pass npm test']],
@@ -161,7 +161,7 @@ describe('checks', () => {
     ['Run: `echo 1 | node cli.js`', ['pass echo 1 | node cli.js']],
     ['Run: `npm test -- deploy`', ['pass npm test -- deploy']],
     ['Run: `npm test`\nExpected: the failing test now passes', ['pass npm test']],
-    ['Run: `npm test`\nExpected: 2 passed, 1 failed', ['fail npm test']],
+    ['Run: `npm test`\nExpected: 2 passed, 1 failed', []],
     ['Do not run `npm run build` here.', []],
   ])('%s', (rest, wanted) => {
     const { checks, unjudged } = after(rest);

@@ -1,10 +1,10 @@
-import { chosenChecks } from '../../core/checks/project-checks';
-import type { Step } from '../../core/ledger/parts';
+import { resultsOf } from '../../core/checks/results';
+import type { Caveat, Step } from '../../core/ledger/parts';
 import type { RunRecord } from '../../core/ledger/schema';
 import { entriesOf, type Run, withRecords } from '../../core/run/fold';
 import { gate } from '../../core/run/gate';
 import { firstOpenStep } from '../../core/run/steps';
-import { fewOf } from '../../lib/text/excerpt';
+import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { batchOf, membersOf } from './groups';
 
 /** Under one number, a task about other files in other words is a new task, and the old one was removed. */
@@ -40,9 +40,32 @@ function acrossBatches(run: Run, single: readonly Step[]): { before: Step[]; fre
   return { before, fresh: single.flatMap((step) => replaced.get(step.key) ?? [step]), closings };
 }
 
+/** A check whose program is missing was a wrong command, and one that has only lost its last arguments got wider. */
+function dropped(run: Run, before: Step, after: Step): RunRecord[] {
+  return (before.checks ?? []).flatMap(({ command, key, expect }): RunRecord[] => {
+    const kept = after.checks?.some(
+      (check) =>
+        check.expect === expect && (check.key === key || (key.startsWith(`${check.key} `) && !key.includes('&&'))),
+    );
+    const wasWrong = resultsOf(run).findLast(({ keys }) => keys.includes(key))?.outcome === 'not-installed';
+    return kept || wasWrong || expect === 'fail' ? [] : [{ type: 'check-dropped', task: after.id, command, key }];
+  });
+}
+
+/** Putting a check back lifts its caveat. */
+export const droppedChecks = (run: Run): Caveat[] =>
+  entriesOf(run, 'check-dropped')
+    .filter(
+      ({ key, task }) => !run.steps.some(({ id, checks }) => id === task && checks?.some((check) => check.key === key)),
+    )
+    .map(({ task, command }) => ({
+      code: 'check-changed',
+      text: `An edit to the plan took the check \`${oneLine(command, 200)}\` from ${task}.`,
+    }));
+
 /**
- * The run's tasks after an edit to its plan. Unchanged tasks keep their records. An edited one starts afresh but keeps
- * the checks it had, and one that was taken out before it was built waits for the user's waiver.
+ * The run's tasks after an edit to its plan. Unchanged tasks keep their records. An edited one starts afresh with
+ * the checks that it now names, and one that was taken out before it was built waits for the user's waiver.
  */
 export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: Step[]; records: RunRecord[] } {
   const { before, fresh, closings } = acrossBatches(recorded, single);
@@ -50,25 +73,19 @@ export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: S
   const [oldKeys, newKeys] = [new Map(before.map((step) => [step.key, step])), new Set(fresh.map(({ key }) => key))];
   const gone = before.filter(({ key }) => !newKeys.has(key));
   const touched: string[] = [];
+  const losses: RunRecord[] = [];
   const steps = fresh.map((step) => {
     const same = oldKeys.get(step.key);
-    if (same) return { ...step, checks: same.checks ?? [], ...(same.revised && { revised: true }) };
+    if (same) {
+      losses.push(...dropped(run, same, step));
+      return { ...step, ...(same.revised && { revised: true }) };
+    }
     touched.push(step.id);
     const byTitle = gone.findIndex(({ title }) => title === step.title);
     const index = byTitle >= 0 ? byTitle : gone.findIndex((old) => old.id === step.id && isRewording(old, step));
     const [earlier] = index < 0 ? [] : gone.splice(index, 1);
-    if (earlier && (earlier.revised || run.closed.has(earlier.key))) return { ...step, revised: true };
-    const kept = earlier?.checks?.length
-      ? earlier.checks
-      : earlier
-        ? chosenChecks(run).flatMap(({ kind, key }) =>
-            kind === 'test' ? [{ command: key, key, expect: 'pass' as const, plain: true }] : [],
-          )
-        : [];
-    return {
-      ...step,
-      checks: [...new Map([...(step.checks ?? []), ...kept].map((check) => [check.key, check])).values()],
-    };
+    if (earlier) losses.push(...dropped(run, earlier, step));
+    return earlier && (earlier.revised || run.closed.has(earlier.key)) ? { ...step, revised: true } : step;
   });
   const left = gone.map((step) =>
     run.closed.has(step.key)
@@ -93,5 +110,5 @@ export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: S
     ...steps.filter(waits),
     ...steps.slice(cut),
   ];
-  return { steps: [...left, ...ordered], records: [...closings, ...(touched.length > 0 ? [ruling] : [])] };
+  return { steps: [...left, ...ordered], records: [...closings, ...losses, ...(touched.length > 0 ? [ruling] : [])] };
 }

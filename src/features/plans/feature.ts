@@ -1,12 +1,12 @@
+import validators from 'validators:./records@planRecords';
 import { gateRules } from '../../core/rules';
 import type { Feature } from '../../system/feature';
+import { droppedChecks } from './amend';
 import { lint } from './commands/lint';
-import { lane } from './gates/lane';
-import { removed } from './gates/removed';
+import { lane, removed } from './gates';
 import { artifactFaults } from './io/artifact';
-import { checkPlan, lintDocument } from './io/lint';
+import { checkPlan, kindOf, lintDocument } from './io/lint';
 import { planTicks } from './io/plan-ticks';
-import { kindOf } from './lint/kind';
 import { lintOnSave } from './reactions/lint-on-save';
 import { lintHostPlan, offerHostPlan } from './reactions/plan-mode';
 import { plan } from './source';
@@ -29,6 +29,11 @@ declare module '../../core/run/facts' {
 
 export const plansFeature: Feature = {
   name: 'plans',
+  records: { run: { validators } },
+  caveats: droppedChecks,
+  describe: {
+    'check-dropped': ({ command, task }) => [`The plan no longer checks ${task} with ${command}`, '', '', ''],
+  },
   gates: [lane, removed],
   reactions: [lintOnSave, lintHostPlan, offerHostPlan],
   sources: [plan],

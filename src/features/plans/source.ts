@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, posix } from 'node:path';
 import { chosenChecks } from '../../core/checks/project-checks';
 import type { Step } from '../../core/ledger/parts';
 import type { Source } from '../../core/run/source';
@@ -7,23 +7,44 @@ import { Refusal, UsageError } from '../../lib/problem/errors';
 import { findingLine, isError } from '../../lib/problem/finding';
 import { count, fewOf } from '../../lib/text/excerpt';
 import { amendedTasks } from './amend';
-import { batched, inWaves } from './groups';
+import { batched, inWaves, membersOf } from './groups';
+import { withoutProgress } from './read/other-tools';
+import type { Plan, PlanTask } from './read/plan';
 import {
   branchStep,
   finalStep,
   type PlanSetting,
+  taskKey,
   taskStep,
   unjudgedRulings,
   untestedFirst,
   withUniqueKeys,
 } from './steps';
+import { previewLines, previewOf, workOf } from './work';
 
 const SHOWN_FAULTS = 20;
 
-function readSteps(path: string, text: string, setting: PlanSetting) {
+/** What spec-kit, OpenSpec and Kiro keep beside a task list. */
+const COMPANIONS = ['requirements.md', 'spec.md', 'proposal.md', 'design.md', 'plan.md'];
+
+const planDigest = (text: string): string => documentDigest(withoutProgress(text));
+
+/** A task list is often headed only "Implementation Plan", and its folder says what it is for. */
+function goalOf({ form, goal }: Plan, path: string): string {
+  const folder = posix.basename(posix.dirname(path));
+  return form === 'checklist' && folder !== '.' && !/[:：]/.test(goal) ? `${folder}: ${goal}` : goal;
+}
+
+function preambleOf({ form, preamble }: Plan, path: string, { facts }: PlanSetting): string {
+  const beside = form === 'checklist' ? COMPANIONS.map((name) => posix.join(posix.dirname(path), name)) : [];
+  const named = beside.filter((each) => each !== path && facts.exists(each)).map((each) => `\`${each}\``);
+  return named.length > 0 ? `The requirements and design are in ${named.join(', ')}.\n\n${preamble}` : preamble;
+}
+
+function readSteps(path: string, text: string, setting: PlanSetting, inRun?: (task: PlanTask) => boolean) {
   const { facts, root } = setting;
   const { plan, findings } = facts.probe.checkPlan({ path, text, root, settings: facts.settings() });
-  const tasks = plan.tasks.filter(({ struck }) => !struck);
+  const tasks = workOf(plan, inRun);
   const faults = findings
     .filter(isError)
     .slice(0, SHOWN_FAULTS)
@@ -48,36 +69,37 @@ export const plan: Source = {
     if (faults.length > 0)
       throw new Refusal(`${faults.join('\n')}\nNo run was opened. Mend the plan, then \`pawl start\` again.`);
     if (steps.length === 0)
-      throw new Refusal(`Every task in ${target} is struck out. Add one, then \`pawl start\` again.`);
+      throw new Refusal(
+        `Every task in ${target} is ${plan.tasks.some(({ done }) => done) ? 'ticked as done' : 'struck out'}, so there is nothing to build. Reopen or add one, then \`pawl start\` again.`,
+      );
     const repo = facts.repoAt(root);
     if (!repo) throw new UsageError(`${root} is not in a git repository. Run \`git init\`.`);
     const { branch, onTrunk } = facts.checkout(repo);
-    const { head, dirty, untracked } = facts.snapshot(repo);
-    const loose = new Set(untracked);
-    const edited = Object.keys(dirty).filter((path) => !loose.has(path));
+    const { head, dirty } = facts.snapshot(repo);
+    const own = Object.keys(dirty).filter((path) => path !== target);
     if (!head)
       throw new Refusal(
         'The repository has no commits. Make one (`git commit --allow-empty -m init`), then `pawl start` again.',
       );
-    if (edited.length > 0) {
-      throw new Refusal(
-        `The tree is dirty, with uncommitted changes to ${fewOf(edited)}. Commit them, or leave them and run \`pawl worktree\`; then \`pawl start\` again.`,
-      );
-    }
     if (!branch)
       throw new Refusal('HEAD is detached. Run `git switch -c NAME` or `pawl worktree`, then `pawl start` again.');
-    const dispatches = modes.includes('inline')
-      ? '1 dispatch'
-      : `${(facts.host.can.continueAgents && !modes.includes('two-reviewers') ? 2 : 3) * steps.length + 1} dispatches (1 with --inline)`;
+    const inline = modes.includes('inline');
+    const oneReviewer = facts.host.can.continueAgents && !modes.includes('two-reviewers');
+    const calls = steps.filter(({ implementer }) => implementer).length * (oneReviewer ? 2 : 3) + 1;
+    const dispatches = inline ? '1 dispatch' : `${calls} dispatches (1 with --inline)`;
     return {
-      source: { kind: 'plan', name: target, digest: documentDigest(text) },
-      goal: goal || plan.goal,
-      preamble: plan.preamble,
+      source: { kind: 'plan', name: target, digest: planDigest(text) },
+      goal: goal || goalOf(plan, target),
+      preamble: preambleOf(plan, target, { facts, root, modes }),
       steps: [...(onTrunk ? [branchStep] : []), ...grouped(steps, modes, hasTests)],
-      records: [...tasks.flatMap(unjudgedRulings), ...(isAbsolute(target) ? untestedFirst(steps) : [])],
+      records: [
+        ...tasks.flatMap(unjudgedRulings),
+        ...(isAbsolute(target) || plan.form !== 'tasks' ? untestedFirst(steps) : []),
+      ],
       notes: [
         `${count(tasks.length, 'task')}, ${dispatches} if no review fails.`,
-        ...(untracked.length > 0 ? [`Uncommitted, untracked files are left alone: ${fewOf(untracked)}.`] : []),
+        ...previewLines(previewOf(plan, facts, inline)),
+        ...(own.length > 0 ? [`Uncommitted work that was already here is left alone: ${fewOf(own)}.`] : []),
       ],
     };
   },
@@ -86,8 +108,14 @@ export const plan: Source = {
     const { source, modes } = run.start;
     // The steps are in the ledger, so the run outlives its plan's file.
     const text = facts.read(source.name);
-    if (text === undefined || run.start.parent || documentDigest(text) === run.digest) return undefined;
-    const { plan, faults, steps: fresh } = readSteps(source.name, text, { facts, root: run.root, modes });
+    if (text === undefined || run.start.parent || planDigest(text) === run.digest) return undefined;
+    const setting = { facts, root: run.root, modes };
+    // A tick made since the run began finishes nothing: only the task's gates do.
+    const inRun = (task: PlanTask): boolean =>
+      run.steps.some(
+        (step) => membersOf(step).includes(taskKey(task)) || (step.tasks && step.title.includes(task.title)),
+      );
+    const { plan, faults, steps: fresh } = readSteps(source.name, text, setting, inRun);
     if (faults.length > 0) return { faults: [...faults, 'The edited plan has errors. Mend it, then `pawl next`.'] };
     const { steps, records } = amendedTasks(run, fresh);
     const all = [
@@ -99,7 +127,10 @@ export const plan: Source = {
       ),
     ];
     return {
-      records: [{ type: 'amended', digest: documentDigest(text), preamble: plan.preamble, steps: all }, ...records],
+      records: [
+        { type: 'amended', digest: planDigest(text), preamble: preambleOf(plan, source.name, setting), steps: all },
+        ...records,
+      ],
     };
   },
 };

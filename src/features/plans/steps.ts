@@ -4,10 +4,11 @@ import { closingStep } from '../../core/run/closing-step';
 import type { Facts } from '../../core/run/facts';
 import { gate } from '../../core/run/gate';
 import { documentDigest } from '../../core/run/step-document';
+import { says } from '../../lib/languages/words';
 import type { Finding } from '../../lib/problem/finding';
 import { oneLine } from '../../lib/text/excerpt';
-import { provesNothing } from '../checks/find/ecosystem';
 import type { PlanTask } from './read/plan';
+import { tierOf, type Work } from './work';
 
 export interface PlanSetting {
   readonly facts: Facts;
@@ -16,30 +17,30 @@ export interface PlanSetting {
 }
 
 /** Renumbering a task, ticking its boxes, reformatting it or adding one after it does not change it. */
-const taskKey = ({ title, text }: PlanTask): string =>
-  `task-${documentDigest(`${title}\n${text.replace(/^.*/, '').replace(/\[[xX]\]|[\s*_-]+/g, (part) => (part[0] === '[' ? '[]' : ''))}`).slice(0, 10)}`;
+export const taskKey = ({ title, text }: PlanTask): string =>
+  `task-${documentDigest(`${title}\n${text.replace(/^.*/, '').replace(/\[[xX~]\]|[\s*_-]+/g, (part) => (part[0] === '[' ? '[]' : ''))}`).slice(0, 10)}`;
 
 function checksOf(task: PlanTask, { facts, root }: PlanSetting): Check[] {
-  return task.checks
-    .filter(({ command }) => !provesNothing(command))
-    .map(({ command: line, expect }) => {
-      const command = facts.withoutPager(line);
-      const { key, plain, preceded } = facts.checkLine(command, root, root);
-      // The host reports exit 1 of these programs as a success with a remark.
-      const remarked = /(^|&& )(grep|rg|diff|test|'\['|find) [^&]*$/.test(key);
-      return { command, key, expect, plain: plain && !preceded && !remarked && expect === 'pass' };
-    });
+  return task.checks.map(({ command: line, expect }) => {
+    const command = facts.withoutPager(line);
+    const { key, plain, preceded } = facts.checkLine(command, root, root);
+    // The host reports exit 1 of these programs as a success with a remark.
+    const remarked = /(^|&& )(grep|rg|diff|test|'\['|find) [^&]*$/.test(key);
+    return { command, key, expect, plain: plain && !preceded && !remarked && expect === 'pass' };
+  });
 }
-
-const VERIFIES =
-  /^(final|full|manual|end-to-end|e2e|run (the )?(full|whole|all))\b.*\b(check|test|suite|review|pass|qa)|\bverif|\b(smoke|sanity|regression|acceptance) (test|check)|\b(final|integration|manual) validation|검증|최종 확인|验证|验收|回归|検証|動作確認/i;
 
 /** A task such as "Final verification", which names no file to make or change. */
 const onlyVerifies = ({ title, files }: PlanTask): boolean =>
-  VERIFIES.test(title) && files.every(({ verb }) => verb === 'read');
+  says('verifies', title) && files.every(({ verb }) => verb === 'read');
 
-export function taskStep(task: PlanTask, findings: readonly Finding[], setting: PlanSetting): Step {
+export function taskStep(task: Work, findings: readonly Finding[], setting: PlanSetting): Step {
   const { facts, root } = setting;
+  const id = `task-${task.id.replace(/[^\p{L}\p{N}.]+/gu, '-')}`;
+  if (task.forUser) {
+    const text = `This is a checkpoint for the user. Put it to them, wait, and record their answer.\n\n${task.text}`;
+    return { key: taskKey(task), id, kind: 'step', title: task.title, text, gates: [gate('note')], tasks: task.ids };
+  }
   const inline = setting.modes.includes('inline');
   const documents = task.files
     .filter(({ verb, path }) => verb === 'create' && /^[^*{<]+\.md$/i.test(path))
@@ -53,22 +54,26 @@ export function taskStep(task: PlanTask, findings: readonly Finding[], setting: 
   ];
   return {
     key: taskKey(task),
-    id: `task-${task.id.replace(/[^\p{L}\p{N}.]+/gu, '-')}`,
+    id,
     kind: 'implement',
     title: task.title,
-    text: task.needs ? `${task.text}\n\nInterfaces from other tasks:\n\n${task.needs}` : task.text,
+    text: [
+      task.text,
+      ...(/^\s*[-*+] \[x\]/im.test(task.text) ? ['What is ticked is already done. Do only the rest.'] : []),
+      ...(task.needs ? ['Interfaces from other tasks:', task.needs] : []),
+    ].join('\n\n'),
     gates: inline
       ? [gate('work'), ...work]
       : [gate('work'), gate('repair'), ...work, gate('review', 'spec'), gate('review', 'quality')],
     checks: checksOf(task, setting),
     reds: task.reds.map((line) => facts.checkLine(facts.withoutPager(line), root, root).key),
-    tasks: [task.id],
+    tasks: task.ids,
     ...(onlyVerifies(task) && { checksOnly: true }),
     files: changed,
     warnings: findings
       .filter(({ line }) => line >= task.line && line <= task.endLine)
       .map(({ rule, message }) => `${rule}: ${message}`),
-    ...(!inline && { implementer: task.spelledOut && changed.length <= 3 ? 'mechanical' : 'code' }),
+    ...(!inline && { implementer: tierOf(task) }),
   };
 }
 
@@ -107,19 +112,19 @@ export const branchStep: Step = {
   gates: [gate('branch')],
 };
 
-/** A `Run:` line that an exit code cannot judge gives way to the project's test command, on the record. */
+/** A `Run:` line that is not plainly a check gives way to the project's checks, on the record. */
 export const unjudgedRulings = (task: PlanTask): RunRecord[] =>
   task.unjudged.map((line) => ({
     type: 'ruling',
     step: taskKey(task),
     decision: `Task ${task.id} is not gated on \`${oneLine(line)}\``,
-    why: "An exit code cannot judge that line, so the task's other checks or the project's test command stand in.",
+    why: "That line is not plainly a check that can run alone, so the task's other checks or the project's stand in.",
     cost: 'What that line was meant to show goes unchecked.',
     evidence: `plan line ${task.line}`,
     byPawl: true,
   }));
 
-/** The editor's plan mode writes steps such as "Add a test" after the code, so a task there that names no check has no red. */
+/** Other tools' plans write "Add a test" after the code, so a task there that names no check has no red. */
 export const untestedFirst = (steps: readonly Step[]): RunRecord[] =>
   steps.flatMap(({ key, checks }) =>
     checks?.length

@@ -23,7 +23,7 @@ export const english: Vocabulary = {
   closing: 'self[- ]?(?:review|check)|hand-?off|(?:spec|requirements?) coverage|execution options|table of contents',
   background:
     'context|background|overview|summary|goals?|problem|motivation|verification|risks?|notes?|questions|' +
-    'files|references|assumptions|out of scope|non-goals|findings|current \\w+|decisions|test plan|alternatives',
+    'files|references|assumptions|out of scope|non-goals|findings|current \\w+|decisions|test plan|alternatives|rationale|why|trade-?offs',
   openQuestions:
     '(?:open|unresolved|outstanding|pending|remaining|unanswered) (?:questions?|issues?|points?|decisions?|items?)|' +
     'unknowns|to be decided',
@@ -132,4 +132,12 @@ export const english: Vocabulary = {
   filler:
     'the|an?|to|what|could|go|about|few|does|for|of|in|on|and|or|as|is|are|be|it|its|this|that|these|those|all|some|with|here|there|we|you|should|' +
     'will|also|then|now|just|please|too|above|code|other|possible|potential|everything|do|use|way|but|up|sure|can|may|unit',
+
+  onlyRuns:
+    '^(?:now |then )?(?:(?:re-?)?run|see|watch|verify|confirm|check|test|build(?= and | ?$)|lint|type-?check|green|red)',
+  verifies:
+    '^(?:final|full|manual|end-to-end|e2e|run (?:the )?(?:full|whole|all))\\b.*\\b(?:check|test|suite|review|pass|qa)\\w*|verif\\w*|' +
+    '(?:smoke|sanity|regression|acceptance) (?:test|check)\\w*|(?:final|integration|manual) validation|^checkpoint',
+  testsFirst: 'tests? first|tests? \\(tdd|failing tests?|red phase|tests?.{0,40}must (?:fail|complete before)',
+  onlyTests: '^(?:(?:unit|integration|add|write) )?test(?:s|ing)(?= ?$)',
 };

@@ -86,4 +86,12 @@ export interface Vocabulary {
   readonly oldCode: string;
   /** Words that carry no content of their own. */
   readonly filler: string;
+  /** A step that runs or looks at something, and writes nothing. */
+  readonly onlyRuns: string;
+  /** The title of a task that only confirms the others' work. */
+  readonly verifies: string;
+  /** The title of a section of tests that are written before their code. */
+  readonly testsFirst: string;
+  /** The whole title of a section of tests. */
+  readonly onlyTests: string;
 }

@@ -43,6 +43,17 @@ export const splitLines = (text: string): string[] =>
     .replace(/\r\n?/g, '\n')
     .split('\n');
 
+/** The same lines, with fences and what they hold made empty. For a quick look at text, with no parser to load. */
+export function outsideFences(lines: readonly string[]): string[] {
+  let open: string | undefined;
+  return lines.map((line) => {
+    const [, mark, rest = ''] = line.match(/^\s{0,9}(`{3,}(?!.*`)|~{3,})(.*)/) ?? [];
+    if (open === undefined) open = mark;
+    else if (mark?.startsWith(open) && !rest.trim()) open = undefined;
+    return mark === undefined && open === undefined ? line : '';
+  });
+}
+
 /** The index of the line that closes the front matter, or -1. Two rules with a section between them are none. */
 function frontMatterEnd(lines: readonly string[]): number {
   if (lines[0]?.trim() !== '---') return -1;

@@ -8,8 +8,10 @@ import type { Command } from '../../../system/cli/command';
 import { isFile, MAX_DOCUMENT_BYTES, readText } from '../../../system/files';
 import { realPath } from '../../../system/git/repo';
 import { readStdin } from '../../../system/stdin';
-import { isHostPlan, type LintKind } from '../lint/kind';
+import { isHostPlan } from '../io/lint';
+import type { LintKind } from '../lint/kind';
 import { annotation, findingLines, summary } from '../lint/output';
+import { inlineAdvice, previewLines, previewOf } from '../work';
 
 const KINDS: readonly LintKind[] = ['plan', 'task-plan', 'spec', 'skill', 'playbook'];
 /** What a folder of plans holds beside them. */
@@ -60,7 +62,10 @@ export const lint: Command = {
       const home = isHostPlan(file) ? facts.repo : (facts.repoAt(dirname(file)) ?? facts.repo);
       const root = home?.root ?? facts.cwd;
       const inner = pathWithin(root, file) ?? file;
-      return { ...facts.probe.lintDocument({ path: inner, text, root, settings: facts.settings() }, kind), path };
+      const given = { path: inner, text, root, settings: facts.settings(), withPlan: true };
+      const { plan, ...report } = facts.probe.lintDocument(given, kind);
+      const runs = plan && !report.findings.some(isError);
+      return { ...report, path, ...(runs && { run: previewOf(plan, facts), advice: inlineAdvice(plan) }) };
     });
     const top = realPath(runtime.env.GITHUB_WORKSPACE ?? facts.repo?.root ?? facts.cwd);
     const lines = files.flatMap(({ path, findings }) =>
@@ -68,10 +73,11 @@ export const lint: Command = {
         ? findings.map((finding) => annotation(pathWithin(top, resolve(facts.cwd, path)) ?? path, finding))
         : findingLines(path, findings),
     );
+    const [only] = files.length === 1 ? files : [];
     return {
       code: files.some(({ findings }) => findings.some(isError)) ? 1 : 0,
       json: { files },
-      text: [...lines, summary(files)].join('\n'),
+      text: [...lines, ...previewLines(only?.run ?? []), ...(only?.advice ?? []), summary(files)].join('\n'),
       verbatim: true,
     };
   },

@@ -1,11 +1,11 @@
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { GateRule } from '../../../core/run/gate';
 import type { Settings } from '../../../core/settings/settings';
 import type { Finding } from '../../../lib/problem/finding';
 import { lintContent } from '../../playbooks/io/compile';
 import { loadCatalog } from '../../playbooks/io/load-catalog';
 import { lintTaskPlan } from '../../task-plans/lint-task-plan';
-import { isHostPlan, kindOf, type LintKind } from '../lint/kind';
+import { isTaskList, kindOf as kindBy, type LintKind } from '../lint/kind';
 import { findingsOf, type Rule } from '../lint/rule';
 import { LOOSE_PLAN_RULES, PLAN_RULES, SPEC_RULES } from '../lint/rules';
 import { blanksIn, specBlank } from '../lint/rules/spec';
@@ -25,15 +25,33 @@ export interface LintInput {
   readonly gates?: readonly GateRule[];
   /** It comes from an editor's own plan mode. By default its path tells. */
   readonly loose?: boolean;
+  readonly withPlan?: boolean;
 }
 
 export interface LintReport {
   readonly path: string;
   readonly kind: LintKind;
   readonly tasks: readonly { readonly id: string; readonly title: string; readonly line: number }[];
+  /** What a run of it would be made of. */
+  readonly plan?: Plan;
   readonly phases: readonly { readonly title: string; readonly status: string }[];
   readonly findings: readonly Finding[];
 }
+
+/** Whether an editor's own plan mode wrote it, going by where the editors keep those and what they call them. */
+export function isHostPlan(path: string): boolean {
+  const { CLAUDE_CONFIG_DIR } = process.env;
+  return (
+    /(?:^|[\\/])\.(?:claude|cursor)[^\\/]*[\\/]plans[\\/][^\\/]+$|[_-][\da-f]{8}\.plan\.md$/.test(path) ||
+    (CLAUDE_CONFIG_DIR !== undefined && dirname(path) === join(CLAUDE_CONFIG_DIR, 'plans'))
+  );
+}
+
+export const kindOf = (path: string, text: string): LintKind => kindBy(path, text, isHostPlan(path));
+
+/** The form to try for a plan whose content shows no tasks. */
+export const formByName = (path: string): 'outline' | 'checklist' | undefined =>
+  isHostPlan(path) ? 'outline' : isTaskList(path) ? 'checklist' : undefined;
 
 function unreadable(text: string): Finding | undefined {
   const place = { severity: 'error', line: 1, endLine: 1 } as const;
@@ -63,9 +81,15 @@ const looseBlank: Rule = { ...specBlank, check: ({ document }) => blanksIn(docum
 function lintPlan(input: LintInput): { outline: Outline; findings: Finding[] } {
   const fault = unreadable(input.text);
   if (fault) return { outline: readOutline(''), findings: [fault] };
-  const loose = input.loose ?? isHostPlan(resolve(input.root, input.path));
-  const outline = readOutline(input.text, loose);
-  return { outline, findings: apply(loose ? [...LOOSE_PLAN_RULES, looseBlank] : PLAN_RULES, outline, input) };
+  const byName = input.loose ? 'outline' : formByName(resolve(input.root, input.path));
+  const outline = readOutline(input.text, byName);
+  if (outline.form === 'tasks' && byName !== 'outline' && !/(?:^|[\\/])(?:\.kiro|openspec)[\\/]/.test(input.path))
+    return { outline, findings: apply(PLAN_RULES, outline, input) };
+  const isOutline = byName === 'outline' && (outline.form === 'outline' || outline.form === 'tasks');
+  const findings = apply(isOutline ? [...LOOSE_PLAN_RULES, looseBlank] : LOOSE_PLAN_RULES, outline, input);
+  // Another tool's plan runs as it is, so what Pawl would have written otherwise is only a warning.
+  const asItIs = !isOutline && !input.loose && outline.tasks.length > 0;
+  return { outline, findings: asItIs ? findings.map((each) => ({ ...each, severity: 'warning' })) : findings };
 }
 
 export function checkPlan(input: LintInput): { plan: Plan; findings: Finding[] } {
@@ -78,7 +102,8 @@ export function lintDocument(input: LintInput, kind: LintKind = kindOf(input.pat
   const report = { path: input.path, kind, tasks: [], phases: [] };
   if (kind === 'plan') {
     const { outline, findings } = lintPlan(input);
-    return { ...report, tasks: outline.tasks.map(({ id, title, line }) => ({ id, title, line })), findings };
+    const tasks = outline.tasks.map(({ id, title, line }) => ({ id, title, line }));
+    return { ...report, tasks, findings, ...(input.withPlan && { plan: planOf(outline) }) };
   }
   const fault = unreadable(input.text);
   if (fault) return { ...report, findings: [fault] };

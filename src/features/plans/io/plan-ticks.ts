@@ -1,22 +1,22 @@
 import { resolve } from 'node:path';
 import type { Mirror } from '../../../system/feature';
 import { rewriteFile } from '../../../system/files';
+import { ticked } from '../read/other-tools';
 import { readPlan } from '../read/read-plan';
+import { formByName } from './lint';
 
-/** Ticks a finished task's boxes, and leaves every other byte of the plan alone. */
+/** Ticks a finished task's boxes or todos, and leaves every other byte of the plan alone. */
 export const planTicks: Mirror = (run, added, facts) => {
   const finished = new Set(
     added.flatMap((record) => (record.type === 'closed' && record.how !== 'waived' ? [record.step] : [])),
   );
   const ids = new Set(run.steps.flatMap(({ key, tasks = [] }) => (finished.has(key) ? tasks : [])));
   if (run.start.source.kind !== 'plan' || run.start.parent || ids.size === 0) return;
-  rewriteFile(resolve(run.root, run.start.source.name), facts.runFolder(run), (bytes) => {
-    const { tasks } = readPlan(new TextDecoder().decode(bytes));
+  const path = resolve(run.root, run.start.source.name);
+  rewriteFile(path, facts.runFolder(run), (bytes) => {
+    const { tasks } = readPlan(new TextDecoder().decode(bytes), formByName(path));
     const boxes = new Set(tasks.flatMap(({ id, boxes }) => (ids.has(id) ? boxes : [])));
     const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
-    return Buffer.from(
-      lines.map((line, n) => (boxes.has(n + 1) ? line.replace('[ ]', '[x]') : line)).join(''),
-      'latin1',
-    );
+    return Buffer.from(lines.map((line, n) => (boxes.has(n + 1) ? ticked(line) : line)).join(''), 'latin1');
   });
 };

@@ -1,5 +1,5 @@
-import { basename, dirname, join } from 'node:path';
-import { splitLines } from '../../../lib/text/markdown';
+import { basename, dirname } from 'node:path';
+import { outsideFences, splitLines } from '../../../lib/text/markdown';
 import { taskHeading } from '../read/headings';
 
 export type LintKind = 'plan' | 'task-plan' | 'spec' | 'skill' | 'playbook';
@@ -14,21 +14,19 @@ const STATUS =
 /** The lines outside fences, up to the first task. A full parse would double the cost of a lint. */
 function skim(text: string): { prose: string[]; hasTasks: boolean } {
   const prose: string[] = [];
-  let fence: string | undefined;
-  for (const written of splitLines(text)) {
-    const mark = written.match(/^\s{0,8}(`{3,}|~{3,})/)?.[1];
-    if (mark) fence = fence === undefined ? mark : mark.startsWith(fence) ? undefined : fence;
-    if (fence !== undefined) continue;
+  for (const written of outsideFences(splitLines(text))) {
     const line = written.slice(0, 200).normalize('NFC').replaceAll('\u00a0', ' ');
-    if (/^#{1,6} /.test(line) && taskHeading(line.replace(/^#+ +/, ''))?.doubtful === false)
-      return { prose, hasTasks: true };
+    const isHeading = /^#{1,6} /.test(line) && taskHeading(line.replace(/^#+ +/, ''))?.doubtful === false;
+    if (isHeading || /^(?:todos:\s*$|\s*<task type=|[-*] \[.\] \**T\d{3})/.test(line)) return { prose, hasTasks: true };
     prose.push(line);
   }
   return { prose, hasTasks: false };
 }
 
+export const isTaskList = (path: string): boolean => /(?:^|[-_.])tasks\.md$/i.test(basename(path));
+
 /** By its name where that is decisive, then by what it holds, then by its folder. */
-export function kindOf(path: string, text: string): LintKind {
+export function kindOf(path: string, text: string, isHostPlan: boolean): LintKind {
   const name = basename(path);
   const folder = `/${dirname(path).replaceAll('\\', '/').toLowerCase()}/`;
   if (/(?:^|[-_.])task_plan\.md$|^task-plan\.md$/i.test(name)) return 'task-plan';
@@ -37,18 +35,9 @@ export function kindOf(path: string, text: string): LintKind {
   if (folder.endsWith('/playbooks/') && !hasTasks) return 'playbook';
   const inSpecs = /\/specs?\//.test(folder) && !/\/plans\/$/.test(folder) && !/(?:plan|tasks)\.md$/i.test(name);
   if (hasTasks) return inSpecs && SPEC_NAME.test(name) ? 'spec' : 'plan';
-  if (isHostPlan(path)) return 'plan';
+  if (isHostPlan || isTaskList(path)) return 'plan';
   const title = prose.find((line) => line.startsWith('# ')) ?? '';
   if (inSpecs || SPEC_NAME.test(name) || SPEC_TITLE.test(title)) return 'spec';
   const hasPhases = prose.some((line) => PHASE.test(line)) && prose.some((line) => STATUS.test(line));
   return hasPhases || /^# task plan\b/i.test(title) ? 'task-plan' : 'plan';
-}
-
-/** Whether an editor's own plan mode wrote it, going by where the editors keep those. */
-export function isHostPlan(path: string): boolean {
-  const { CLAUDE_CONFIG_DIR } = process.env;
-  return (
-    /(?:^|[\\/])\.(?:claude|cursor)[^\\/]*[\\/]plans[\\/][^\\/]+$/.test(path) ||
-    (CLAUDE_CONFIG_DIR !== undefined && dirname(path) === join(CLAUDE_CONFIG_DIR, 'plans'))
-  );
 }

@@ -1,10 +1,12 @@
 import { says, whereSays, without } from '../../../lib/languages/words';
 import { type Command, commandsOf } from './commands';
+import { isTestPath } from './files';
 import type { Task } from './outline';
+import { changesTheWorld, standsAlone } from './plain-check';
 import type { PlanTask } from './plan';
-import { asksForCode, showsContent } from './steps';
+import { asksForCode, isCommand, showsContent } from './steps';
 
-type Expect = PlanTask['checks'][number]['expect'];
+type Expect = PlanTask['checks'][number]['expect'] | 'fail';
 
 const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join('|'));
 
@@ -15,7 +17,7 @@ const SET_UP = anyOf(
     '(?: -\\S+(?: \\S+)?)? (?:i|ci|install|uninstall|add|remove|get|sync|lock|init|new|update|link|publish|version|restore|venv|mod)(?: |$)',
   '^(?:sudo|systemctl|(?:Remove|New|Copy|Move)-Item|mkdir|touch|cp|mv|rm|rmdir|ln|chmod|chown|tee|kill|pkill|sleep|(?:echo|printf)(?!.*\\|)|set|unset|yarn$|sed -i|gh (?:pr|issue|release|repo) (?:create|merge|edit|close|comment))(?: |$)',
   '^cat (?:>|<<)|^python3? -m venv|^(?:cargo|go) fmt(?!.*--check)|^gofmt -w|ruff format(?!.*--check)| --(?:write|fix)(?: |$)',
-  '^(?:npm|pnpm|yarn|bun)(?: run)? (?:format|fmt|\\w+:fix|deploy|release)(?: |$)|^(?:terraform|kubectl) (?:apply|delete|destroy)|^(?!.*test).* (?:deploy|migrate dev)(?: |$)',
+  '^(?:npm|pnpm|yarn|bun)(?: run)? (?:format|fmt|\\w+:fix|deploy|release)(?: |$)',
 );
 /** Set-up that a check after it in the same line may depend on. */
 const PREPARES = /^(?:mkdir|touch|cp|rm|chmod|echo|printf|sleep|set|unset)(?: |$)/;
@@ -31,7 +33,8 @@ const UNJUDGED = anyOf(
   '^(?:node|python3?) \\S*server\\.\\w+$',
 );
 const BLANK = /<[a-z\u3040-\ud7a3][^<>]{0,40}>|\bpath\/to\/|\bYOUR_|(?:^| )(?:\.\.\.|…)(?: |$)|\{\{\w/i;
-const AUTHORS_PATH = /(?:^|[\s='"])(?:\/(?:Users|home|Volumes|Applications|mnt\/[a-z])\/|~\/|[A-Z]:[\\/])/;
+/** A place on the author's machine, or one that an earlier line filled. */
+const AUTHORS_PATH = /(?:^|[\s='"])(?:\/(?:Users|home|Volumes|Applications|tmp|mnt\/[a-z])\/|~\/|[A-Z]:[\\/])/;
 const CHECKS =
   /test|spec\b|lint|check|verify|validate|build|compile|\b(?:tsc|jest|mocha|mypy|pyright|ruff|clippy|vet|biome|tox|bats|grep|rg|diff|cmp|make|analyze)\b/i;
 const SEARCH = /(?:^|&& |\| )(?:git )?(?:grep|rg) [^|&]*(?:\| (?:head|tail)[^|]*)?$/;
@@ -79,7 +82,9 @@ function expectOf({ expected, remark }: Command, text: string): Expect | undefin
 
 function judge(command: Command): { text: string; expect: Expect | undefined } | undefined {
   if (command.text.length > 4000) return { text: command.text, expect: undefined };
-  const parts = partsOf(command.text).filter((part) => PREPARES.test(part) || !SET_UP.test(program(part)));
+  const parts = partsOf(command.text.replace(/^(cd [^;&|\n]+); /, '$1 && ')).filter(
+    (part) => PREPARES.test(part) || !SET_UP.test(program(part)),
+  );
   const acts = (part: string): boolean => !SCENE.test(part) && !SET_UP.test(program(part));
   const last = parts.findLastIndex(acts);
   const text = parts.slice(0, last + 1).join(' && ');
@@ -87,9 +92,12 @@ function judge(command: Command): { text: string; expect: Expect | undefined } |
   const meant = command.labelled || says('expected', command.expected);
   const looks = programs.every((part) => LOOKS.test(part)) && !SEARCH.test(unquoted(text));
   const serves = programs.some((part) => UNJUDGED.test(part));
-  const tests = !looks && programs.some((part) => CHECKS.test(part));
+  const tests = !looks && programs.some((part) => CHECKS.test(unquoted(part)));
   if (last < 0 || !(meant || serves || tests || (!looks && says('run', command.remark)))) return undefined;
   const unjudged =
+    (!tests && !command.labelled && !(meant && programs.every(isCommand))) ||
+    changesTheWorld(command.text) ||
+    !standsAlone(text, command.labelled) ||
     looks ||
     serves ||
     BLANK.test(unquoted(text)) ||
@@ -101,7 +109,8 @@ function judge(command: Command): { text: string; expect: Expect | undefined } |
 }
 
 /** The commands after the last change. One to documents alone, or made in words, need not be followed by a check. */
-function closingCommands({ steps, commands }: Task): readonly Command[] {
+function closingCommands({ steps, commands, stated }: Task): readonly Command[] {
+  if (stated) return commands.filter(judge);
   const blocks = steps.flatMap((step) => step.blocks.filter(showsContent));
   const code = blocks.findLast(({ kind }) => kind !== 'text')?.line ?? 0;
   const described = steps.findLast((step) => asksForCode(step) && !step.blocks.some(showsContent))?.line ?? 0;
@@ -117,24 +126,28 @@ const lastWork = ({ steps }: Task): number =>
     (step) => step.isStep && !says('notCoding', step.sentences[0]?.plain ?? 'commit') && commandsOf(step).length === 0,
   )?.line ?? 0;
 
-export function checksOf(task: Task): Pick<PlanTask, 'checks' | 'unjudged' | 'reds'> {
+export function checksOf(task: Task): Pick<PlanTask, 'checks' | 'unjudged' | 'reds' | 'leavesRed'> {
   const passing = new Set(task.commands.map(judge).flatMap((each) => (each?.expect === 'pass' ? each.text : [])));
   const worksUntil = lastWork(task);
-  const judged = new Map<string, Expect | undefined>();
+  const judged = new Map<string, Exclude<Expect, 'fail'> | undefined>();
+  let leavesRed = false;
   for (const command of closingCommands(task)) {
     const { text, expect } = judge(command) ?? {};
     if (text === undefined) continue;
     // Only the search at the end of a chain is to find nothing.
     const [search = text, ...earlier] = expect === 'nothing' ? partsOf(text).toReversed() : [];
     if (earlier.length > 0 && !earlier.some((part) => SCENE.test(part))) {
-      judged.set(earlier.toReversed().join(' && '), 'pass').set(search, expect);
+      judged.set(earlier.toReversed().join(' && '), 'pass').set(search, 'nothing');
       continue;
     }
-    // A failure is the task's result only if the command is nowhere to pass, and no work follows it.
-    if (expect === 'fail' && passing.has(text)) judged.set(text, 'pass');
-    else if (expect !== 'fail' || command.line > worksUntil) judged.set(text, expect);
+    // A failure is never a gate: it could only hold until the work is done.
+    if (expect !== 'fail') judged.set(text, expect);
+    else if (passing.has(text)) judged.set(text, 'pass');
+    if (expect) leavesRed = expect === 'fail' && !passing.has(text) && command.line > worksUntil;
   }
+  const onlyTests = task.files.every(({ verb, path }) => verb === 'test' || verb === 'read' || isTestPath(path));
   return {
+    leavesRed: leavesRed && (onlyTests || judged.size === 0),
     checks: [...judged].flatMap(([command, expect]) => (expect ? [{ command, expect }] : [])),
     reds: task.commands
       .map(judge)

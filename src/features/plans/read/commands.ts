@@ -42,6 +42,9 @@ const MOST_EXPECTING = 20;
 function inBlock({ code, line, lead }: Block, remark: string): Command[] {
   const rows = code.split('\n').map((row) => row.trimEnd());
   const prompted = rows.some((row) => row.startsWith('$ '));
+  // The lines of a script lean on each other, so it is kept whole, and is then no plain check.
+  if (rows.some((row) => /\$\?|^\s*(?:set \+e|trap |\w+ ?\(\) ?\{)/.test(row) && !/echo .*\$\?/.test(row)))
+    return [{ line: line + 1, text: code.trim(), labelled: lead?.role === 'run', expected: '', remark }];
   const commands: Command[] = [];
   let scene: string[] = [];
   for (let n = 0; n < rows.length; n++) {

@@ -12,7 +12,7 @@ function markAt(text: string, line: number): Mark | undefined {
   const [whole, lead = '', run] = text.match(/^([ \t>]{0,40}(?:[-*+] |\d{1,3}[.)] )?)(`{3,}|~{3,})/) ?? [];
   if (!whole || !run) return undefined;
   const info = text.slice(whole.length).trim();
-  return /^([a-z{][^`]*)?$/i.test(info) ? { line, indent: lead.length, run, info } : undefined;
+  return /^([a-z{][^`]*)?$/i.test(info) && !info.endsWith('\\') ? { line, indent: lead.length, run, info } : undefined;
 }
 
 const rivals = (outer: Mark, inner: Mark): boolean =>

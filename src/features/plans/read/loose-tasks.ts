@@ -1,12 +1,14 @@
 import { says, without, wordCount, words } from '../../../lib/languages/words';
 import { clip } from '../../../lib/text/excerpt';
 import { type Document, sectionEnd } from './document';
+import { asPath } from './files';
 import { stepLabel } from './headings';
-import type { TaskSpan } from './outline';
+import type { TaskSpan } from './plan';
 import { type Passage, passagesOf } from './prose';
 
 type Span = Omit<TaskSpan, 'id' | 'struck'>;
 
+const MOST_FILES = 10;
 const NUMBERED = new RegExp(`^(?:${words('phase')} ?\\w{1,3} ?[:：.—–-]|\\d{1,3}[.)、:] ?(?!\\d))`, 'i');
 const numberOf = (text: string): string | undefined => stepLabel(text) ?? text.match(NUMBERED)?.[0];
 
@@ -27,6 +29,15 @@ function fromItems(document: Document, items: readonly Passage[]): Span[] {
   });
 }
 
+/** A list of the files that one change touches, such as its source, its test and the README. */
+function listsFiles(spans: readonly Span[], { lines }: Document): boolean {
+  const namesFile = ({ line }: Span): boolean =>
+    (lines[line - 1] ?? '')
+      .split(/[\s`*,:()[\]]+/)
+      .some((word) => /\w\w\.[a-z]|README/.test(asPath(word.replace(/\.$/, '')) ?? ''));
+  return spans.length <= MOST_FILES && spans.filter(namesFile).length * 2 > spans.length;
+}
+
 /** The tasks of a plan that has no task headings: its numbered sections, else its list, else its sections. */
 export function looseTasks(document: Document): TaskSpan[] {
   const { headings, lines, bodyLine } = document;
@@ -42,6 +53,11 @@ export function looseTasks(document: Document): TaskSpan[] {
   const aside = new Uint8Array(lines.length + 2);
   for (const { text, level, line, endLine } of sections)
     if ((level > 1 || line > (headings[0]?.line ?? 0)) && explains(text)) aside.fill(1, line, endLine + 1);
+  // Under "Files to change", numbered sections are the work itself.
+  for (const { text, level, line, endLine } of sections) {
+    const parent = numberOf(text) && aside[line] && sections.findLast((each) => each.line < line && each.level < level);
+    if (parent && says('files', parent.text)) aside.fill(0, line, endLine + 1);
+  }
   const work = sections.filter(({ line }) => !aside[line]);
   const numbered = work.filter(({ text }) => numberOf(text));
   const top = numbered.reduce((least, { level }) => Math.min(least, level), 6);
@@ -66,18 +82,16 @@ export function looseTasks(document: Document): TaskSpan[] {
       document,
       items.filter(({ bullet, role }) => bullet === 'dash' && role === 'text'),
     ),
-    prose.some(({ role }) => role !== 'heading')
-      ? [
-          {
-            title: headings[0]?.text ?? clip(prose[0]?.text ?? '', 120),
-            line: bodyLine,
-            endLine: lines.length,
-            bodyLine,
-          },
-        ]
-      : [],
   ];
-  return (candidates.find((spans) => spans.length > 0) ?? []).map(({ title, line, endLine, bodyLine }, n) => ({
+  const title = headings[0]?.text ?? clip(prose[0]?.text ?? '', 120);
+  const whole = prose.some(({ role }) => role !== 'heading')
+    ? [{ title, line: bodyLine, endLine: lines.length, bodyLine }]
+    : [];
+  const found = candidates.find((spans) => spans.length > 0);
+  const [first, last] = [found?.[0], found?.at(-1)];
+  const asOne = first && last && first !== last && listsFiles(found ?? [], document);
+  const spans = asOne ? [{ title, line: first.line, endLine: last.endLine, bodyLine: first.line }] : (found ?? whole);
+  return spans.map(({ title, line, endLine, bodyLine }, n) => ({
     id: String(n + 1),
     struck: title.startsWith('~~'),
     title,

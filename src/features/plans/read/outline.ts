@@ -1,22 +1,15 @@
 import { says } from '../../../lib/languages/words';
 import type { Fence, Heading } from '../../../lib/text/markdown';
+import { checklistTasks, numberedItems } from './checklist';
 import { type Command, commandsOf } from './commands';
 import { type Document, readDocument } from './document';
-import { filesOf, type PlanFile } from './files';
+import { asPath, filesOf, type PlanFile } from './files';
 import { taskHeading } from './headings';
 import { looseTasks } from './loose-tasks';
+import { gsdTasks, todoTasks } from './other-tools';
+import type { PlanForm, TaskSpan } from './plan';
 import { type Passage, passagesOf } from './prose';
 import { type Step, stepsOf } from './steps';
-
-export interface TaskSpan {
-  readonly id: string;
-  readonly title: string;
-  readonly struck: boolean;
-  readonly line: number;
-  readonly endLine: number;
-  /** Where its body begins: after a heading, or at `line` for a list item. */
-  readonly bodyLine: number;
-}
 
 export interface Task extends TaskSpan {
   readonly passages: readonly Passage[];
@@ -27,11 +20,12 @@ export interface Task extends TaskSpan {
 
 /** A plan parsed once, for the reader and for every rule. */
 export interface Outline {
+  readonly form: PlanForm;
   readonly document: Document;
   readonly tasks: readonly Task[];
 }
 
-function headedTasks({ headings, lines }: Document): TaskSpan[] {
+function headedTasks({ headings, lines, inFence }: Document): TaskSpan[] {
   const read = headings.map(({ text }) => taskHeading(text));
   const sure = new Set(read.flatMap((each) => (each && !each.doubtful ? each.id.toLowerCase() : [])));
   const found = read.map((each) => (each?.doubtful && sure.has(each.id.toLowerCase()) ? undefined : each));
@@ -49,16 +43,33 @@ function headedTasks({ headings, lines }: Document): TaskSpan[] {
     const isGroup =
       (headings[next]?.level ?? 0) > level &&
       found[next]?.id.startsWith(`${task.id}.`) &&
-      !lines.slice(line, endLine).some((text) => /^\s*(```|~~~|[-*] \[)/.test(text));
+      !lines.slice(line, endLine).some((text, at) => inFence(line + at + 1) || /^\s*[-*] \[/.test(text));
     return isGroup ? [] : [{ id: task.id, title: task.title, struck: task.struck, line, endLine, bodyLine: line + 1 }];
   });
 }
 
-/** `loose` is for a plan from an editor's own plan mode, which need not have task headings. */
-export function readOutline(text: string, loose = false): Outline {
+/** The form that a plan's own content shows. */
+export function formOf(document: Document): { form: PlanForm; spans: TaskSpan[] } {
+  const [gsd, todos, headed] = [gsdTasks(document), todoTasks(document), headedTasks(document)];
+  if (gsd.some(({ line }) => !document.inFence(line))) return { form: 'gsd', spans: gsd };
+  if (todos.length > 0) return { form: 'todos', spans: todos };
+  const items = numberedItems(document);
+  const outside = items.filter((item) => !headed.some(({ line, endLine }) => item >= line && item <= endLine));
+  // Before it had front matter, a plan's todos were boxes under a last heading.
+  const list = headed.length > 0 ? undefined : document.headings.findLast(({ text }) => /^to-dos$/i.test(text));
+  const isList = list !== undefined || (outside.length > 1 && outside.length * 2 > items.length + headed.length);
+  const listed = isList ? checklistTasks(document, list?.line) : [];
+  return listed.length > 0 ? { form: 'checklist', spans: listed } : { form: 'tasks', spans: headed };
+}
+
+/** `otherwise` is the form that the file's name or place suggests, for when its content shows no tasks. */
+export function readOutline(text: string, otherwise?: 'outline' | 'checklist'): Outline {
   const document = readDocument(text);
-  const headed = headedTasks(document);
-  const spans = headed.length === 0 && loose ? looseTasks(document) : headed;
+  const shown = formOf(document);
+  const { form, spans } =
+    shown.spans.length === 0 && otherwise
+      ? { form: otherwise, spans: otherwise === 'outline' ? looseTasks(document) : checklistTasks(document) }
+      : shown;
   let next = 0;
   const tasks = spans.map((span): Task => {
     const fences: Fence[] = [];
@@ -66,7 +77,16 @@ export function readOutline(text: string, loose = false): Outline {
       if (fence.line >= span.line) fences.push(fence);
     const passages = passagesOf(document, span.bodyLine, span.endLine);
     const steps = stepsOf(passages, fences, span.line, span.endLine);
-    return { ...span, passages, steps, files: filesOf(passages), commands: steps.flatMap(commandsOf) };
+    const { line, stated } = span;
+    const files = stated?.files.flatMap((entry): PlanFile[] => {
+      const path = asPath(entry.replace(/^[\s`*-]+|[\s`]+(?:\(.*)?$/g, ''));
+      return path ? [{ verb: 'modify', path, line, mayBeNew: true }] : [];
+    });
+    // What a list's item says to run is part of its work, and the project's checks judge the result.
+    const commands =
+      stated?.commands.map((text) => ({ line: span.endLine, text, labelled: true, expected: '', remark: '' })) ??
+      (form === 'checklist' ? [] : steps.flatMap(commandsOf));
+    return { ...span, passages, steps, files: files ?? filesOf(passages), commands };
   });
-  return { document, tasks };
+  return { form, document, tasks };
 }

@@ -1,14 +1,16 @@
 import { says, words } from '../../../lib/languages/words';
 import { sectionEnd } from './document';
+import { element, field } from './other-tools';
 import type { Outline } from './outline';
 import { passagesOf } from './prose';
 
 const GOAL = new RegExp(`^[*_]{0,2}${words('goal')}[*_]{0,2} ?(?:[:：—–-][*_]{0,2}|$)`, 'i');
 
 /** The lines that bind every task: the header, and sections of constraints wherever they stand. */
-export function preambleLines({ document, tasks }: Outline): number[] {
+export function preambleLines({ form, document, tasks }: Outline): number[] {
   const { lines, headings, bodyLine, inFence } = document;
-  const first = tasks[0]?.line ?? lines.length + 1;
+  // Todos only name the work, and the body says how to do it.
+  const first = (form === 'todos' ? undefined : tasks[0]?.line) ?? lines.length + 1;
   const kept = new Uint8Array(lines.length + 2).fill(1, bodyLine, first);
   const inTask = new Uint8Array(lines.length + 2);
   for (const { line, endLine } of tasks) inTask.fill(1, line, endLine + 1);
@@ -35,7 +37,10 @@ export const preambleOf = (outline: Outline): string =>
     .trim()
     .replace(/\n\n---$/, '');
 
-export function goalOf({ document, tasks }: Outline): string {
+export function goalOf({ form, document, tasks }: Outline): string {
+  const overview = form === 'todos' && field(document.frontMatter?.split('\n') ?? [], 'overview');
+  const objective = form === 'gsd' && element(document.lines.join('\n'), 'objective').split('\n\n')[0];
+  if (overview || objective) return overview || objective || '';
   const header = passagesOf(document, document.bodyLine, (tasks[0]?.line ?? document.lines.length + 1) - 1);
   const index = header.findIndex(({ text }) => GOAL.test(text));
   const stated = index < 0 ? undefined : header[index]?.text.replace(GOAL, '').trim() || header[index + 1]?.text;

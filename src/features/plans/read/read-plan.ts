@@ -1,19 +1,28 @@
+import { says } from '../../../lib/languages/words';
 import { checksOf } from './checks';
 import { sourceOf } from './document';
 import { needsOf } from './needs';
+import { isOpenItem } from './other-tools';
 import { type Outline, readOutline, type Task } from './outline';
 import type { Plan } from './plan';
 import { goalOf, preambleOf } from './preamble';
-import { asksForCode, showsContent } from './steps';
+import { asksForCode, type Step, showsContent } from './steps';
 
 /** A block with a gap in it still leaves something to work out. */
 const GAP = /^\s*(?:(?:\/\/|#|\/\*) ?)?(?:\.\.\.(?![\w([{])|…)|\bTODO\b/;
+
+/** Whatever is not plainly a run or a commit may be work, so that doubt goes to the stronger model. */
+function isInWords(step: Step): boolean {
+  const opening = step.sentences[0]?.plain;
+  if (!step.isStep || !opening || step.blocks.some(showsContent)) return false;
+  return asksForCode(step) || !(says('onlyRuns', opening) || says('notCoding', opening));
+}
 
 function isSpelledOut({ steps }: Task): boolean {
   const blocks = steps.flatMap((step) => step.blocks.filter(showsContent));
   return (
     blocks.length > 0 &&
-    steps.every((step) => !asksForCode(step) || step.blocks.length > 0) &&
+    !steps.some(isInWords) &&
     !blocks.some(({ code }) => code.split('\n').some((row) => GAP.test(row)))
   );
 }
@@ -24,25 +33,28 @@ export function planOf(outline: Outline): Plan {
   const tasks = outline.tasks.map((task) => {
     const { id, title, line, endLine, struck } = task;
     const files = new Map(task.files.map(({ verb, path }) => [`${verb} ${path}`, { verb, path }]));
-    const boxes = task.passages.filter(
-      (each) => each.bullet === 'box' && /^[^[]*\[ \]/.test(document.lines[each.line - 1] ?? ''),
-    );
+    const own = document.lines.slice(line - 1, endLine).map((text, n) => (document.inFence(line + n) ? '' : text));
+    const boxes = own.flatMap((text, n) => (isOpenItem(text) ? line + n : []));
+    const hasTicks = own.some((text) => /^[ \t>]*(?:[-*+]|\d+[.)]|#+) +\[x\]/i.test(text));
     return {
       id,
       title,
       line,
       endLine,
       struck,
-      text: sourceOf(document, line, endLine),
+      done: task.done ?? (hasTicks && boxes.length === 0),
+      forUser: task.forUser ?? false,
+      text: task.text ?? sourceOf(document, line, endLine),
       files: [...files.values()],
       ...checksOf(task),
-      boxes: boxes.map((each) => each.line),
-      spelledOut: isSpelledOut(task),
+      boxes,
+      spelledOut: outline.form === 'tasks' && isSpelledOut(task),
       needs: needs.get(task) ?? '',
     };
   });
-  return { goal: goalOf(outline), preamble: preambleOf(outline), tasks };
+  return { form: outline.form, goal: goalOf(outline), preamble: preambleOf(outline), tasks };
 }
 
-/** Without task headings, a plan that is being run can only have come from an editor's plan mode. */
-export const readPlan = (text: string): Plan => planOf(readOutline(text, true));
+/** By default a plan with no tasks of another form is taken for one from an editor's plan mode. */
+export const readPlan = (text: string, otherwise: 'outline' | 'checklist' = 'outline'): Plan =>
+  planOf(readOutline(text, otherwise));

@@ -33,8 +33,10 @@ export const isCommand = (text: string): boolean => PROGRAM.test(text);
 function kindOf(language: string, code: string, lead: Passage | undefined): Block['kind'] {
   const first = code.trimStart().split('\n', 1)[0] ?? '';
   const named = lead?.role === 'text' ? spansOf(lead.text).flatMap((span) => asPath(span) ?? []) : [];
+  const opening = lead?.text.replace(/^\*+/, '') ?? '';
   const isScript = () =>
     first.startsWith('#!') ||
+    (lead?.role === 'text' && !isCommand(first) && says('codes', opening) && !says('run', opening)) ||
     (named.some((path) => /\.(sh|bash|zsh|ps1)$/.test(path)) &&
       !says('run', lead?.text ?? '') &&
       (says('create', lead?.text ?? '') || says('modify', lead?.text ?? '')));

@@ -1,5 +1,5 @@
-import type { GateRule } from '../../../core/run/gate';
-import { joinOf, openLanes } from '../../../core/run/lanes';
+import type { GateRule } from '../../core/run/gate';
+import { joinOf, openLanes } from '../../core/run/lanes';
 
 export const lane: GateRule = {
   name: 'lane',
@@ -14,4 +14,14 @@ export const lane: GateRule = {
       ? { missing: ['These lanes run side by side: dispatch them in one message.'], alone: true }
       : { missing: ['Every lane has ended. `pawl lanes` checks for conflicts and merges them.'], ...command };
   },
+};
+
+/** Stands in for a task that was taken out of the plan before it was built. */
+export const removed: GateRule = {
+  name: 'removed',
+  need: () => ({
+    kind: 'ruling',
+    user: true,
+    missing: ['This task was removed from the plan. Put it back, or ask the user to type `/pawl:waive REASON`.'],
+  }),
 };
