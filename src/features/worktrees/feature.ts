@@ -3,10 +3,12 @@ import { cleanup } from './commands/clean-up';
 import { finish } from './commands/finish';
 import { lanes } from './commands/lanes';
 import { worktree } from './commands/worktree';
-import { confirmDiscard } from './confirm-discard';
+import { confirmFinish } from './confirm-finish';
+import { followOriginals } from './io/documents';
 
 export const worktreesFeature: Feature = {
   name: 'worktrees',
-  reactions: [confirmDiscard],
+  reactions: [confirmFinish],
+  prepare: followOriginals,
   commands: [cleanup, finish, lanes, worktree],
 };

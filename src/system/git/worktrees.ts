@@ -58,9 +58,9 @@ export interface Origin {
   readonly from: string;
   /** The branch that it began from. Absent where the worktree's own branch was there already. */
   readonly base?: string;
-  /** The digest of each uncommitted document that was copied in. */
+  /** The digest of each document that was copied in, as its original last was. */
   readonly carried: Readonly<Record<string, string>>;
-  /** Untracked files that the set-up and the baseline tests wrote. */
+  /** Untracked files that appeared while the set-up ran. */
   readonly byproducts: readonly Written[];
 }
 

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { markOf } from '../../../core/checks/check-record';
 import { commandFor, requiredChecks, resultNow } from '../../../core/checks/required';
 import { entriesOf } from '../../../core/run/fold';
@@ -79,10 +78,9 @@ export const round: Command = {
         throw new Refusal(
           'There was no commit to go back to. Take the change back by hand, then `pawl round undo` again.',
         );
-      const patch = join(facts.runFolder(run), `round-${number}.patch`);
-      undoSince(workspace.workRepo(), base, workspace.facts(), patch);
-      evidence.push(`Saved as ${patch}`);
-      workspace.refresh();
+      const { patch, lines } = undoSince(workspace, base, facts.runFolder(run), `round-${number}`);
+      if (patch) evidence.push(`Saved as ${patch}`);
+      lead.push(...lines);
       if (facts.snapshot().head !== base.head) lead.push('It had been committed: commit the undoing too.');
     }
     const mark = markOf(workspace.facts().snapshot());

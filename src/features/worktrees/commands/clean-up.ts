@@ -6,13 +6,14 @@ import { durationText } from '../../../lib/text/duration';
 import { oneLine } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
-import { tryGit } from '../../../system/git/git';
+import { namesIn } from '../../../system/files';
+import { git, tryGit } from '../../../system/git/git';
 import { findRepo, realPath } from '../../../system/git/repo';
-import { listWorktrees, originOf, type Worktree } from '../../../system/git/worktrees';
+import { asideHome } from '../../../system/git/set-aside';
+import { listWorktrees, type Worktree } from '../../../system/git/worktrees';
 import { ghIn } from '../../pull-requests/io/gh';
 import { type Link, recentLinks } from '../../pull-requests/io/pull';
-import { removeOwnWorktree } from '../io/contents';
-import { SLOW_GIT } from '../io/create';
+import { removeWorktree } from '../io/contents';
 import { type Surveyed, surveyor } from '../io/survey';
 import { kilobytesOf } from '../io/usage';
 
@@ -47,12 +48,20 @@ function pullsOf(repo: Repo, { runtime }: Call): { pulls: Link[]; notes: string[
   }
 }
 
-/** Never by force, so git checks once more. Returns why it stayed, if it did. */
-function remove(repo: Repo, { root, prunable }: Surveyed): string | undefined {
+/** Returns what was set aside. */
+function remove(repo: Repo, { root, prunable }: Surveyed): string {
   const checkout = prunable ? undefined : findRepo(root);
-  if (checkout && originOf(checkout)) return removeOwnWorktree(checkout, []);
-  const { ok, error } = tryGit(repo.main, ['worktree', 'remove', root], SLOW_GIT);
-  return ok ? undefined : oneLine(error, 200);
+  if (checkout) return removeWorktree(checkout);
+  git(repo.main, ['worktree', 'remove', root]);
+  return '';
+}
+
+function asideNotes(repo: Repo): string[] {
+  const home = asideHome(repo);
+  const size = namesIn(home).length > 0 ? kilobytesOf(home) : undefined;
+  return size
+    ? [`${home} holds ${sizeText(size)} that Pawl set aside. Only the user can say whether that may go.`]
+    : [];
 }
 
 function run(call: Call): Outcome {
@@ -65,7 +74,13 @@ function run(call: Call): Outcome {
     const kilobytes = worktree.prunable ? 0 : kilobytesOf(worktree.root);
     const surveyed = judge(worktree);
     const removing = call.flag('remove') && surveyed.reasons.length === 0;
-    const refusal = removing ? remove(repo, surveyed) : undefined;
+    let refusal: string | undefined;
+    try {
+      const rest = removing && remove(repo, surveyed);
+      if (rest) notes.push(rest.trim());
+    } catch (error) {
+      refusal = oneLine(messageOf(error), 200);
+    }
     const { root: path, branch, merged, idleMinutes, pr } = surveyed;
     const reasons = refusal ? [refusal] : surveyed.reasons;
     const action = reasons.length > 0 ? 'keep' : removing ? 'removed' : 'removable';
@@ -80,6 +95,7 @@ function run(call: Call): Outcome {
       pr: pr && `#${pr.number} ${pr.state.toLowerCase()}`,
     };
   });
+  notes.push(...asideNotes(repo));
   const after = freeKilobytes(repo);
   const lines = rows.map(({ path, branch, action, reasons, kilobytes, idleMinutes, pr }) => {
     const facts = [

@@ -1,23 +1,31 @@
 import { basename, isAbsolute, join } from 'node:path';
 import { chosenChecks } from '../../../core/checks/project-checks';
-import { projectTest } from '../../../core/checks/test-command';
+import { caveatLine } from '../../../core/run/caveats';
 import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
-import { entriesOf, isLive } from '../../../core/run/fold';
+import { entriesOf, isLive, type Run } from '../../../core/run/fold';
 import { viewOf, viewText } from '../../../core/run/view';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { asData, fewOf } from '../../../lib/text/excerpt';
 import type { Command } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
 import { untouched } from '../../../system/git/byproducts';
+import { isAncestor } from '../../../system/git/changes';
+import { askGit } from '../../../system/git/git';
 import { findRepo } from '../../../system/git/repo';
 import { hasBranch, listWorktrees, mergeTarget, originOf, uncommittedPaths } from '../../../system/git/worktrees';
+import { allRunIds, loadRun } from '../../../system/ledger/runs';
 import { planPathspecs } from '../../../system/workspace/not-code';
 import type { Workspace } from '../../../system/workspace/workspace';
-import { commitDocuments } from '../io/create';
-import { choices, discard, type Finishing, merge, push } from '../io/finish';
-import { runIn } from '../io/prepare';
+import { uncommittedWork } from '../../changes/users-edits';
+import { checkedLines, runChecks } from '../../checks/io/run-checks';
+import { standingReviews } from '../../reviews/caveats';
+import { commitDocuments } from '../io/documents';
+import { choices, discard, type Finishing, merge, push, tidyUp } from '../io/finish';
+import { projectFolder } from '../io/prepare';
+import { checksFor, markAt } from '../io/test-merge';
 
+const RECENT_RUNS = 50;
 const CHOICES = ['merge', 'pr', 'keep', 'discard'] as const;
 
 function checkoutOf(repo: Repo, branch: string): Repo {
@@ -28,14 +36,51 @@ function checkoutOf(repo: Repo, branch: string): Repo {
 }
 
 /** The plan with its ticks, and the uncommitted documents that it names, go with the work. Other drafts do not. */
-function commitPlan({ root }: Repo, plan: string, facts: Facts): void {
+function commitPlan({ root }: Repo, plan: string, facts: Facts): string[] {
   const text = facts.read(join(root, plan)) ?? '';
   const loose = uncommittedPaths(root, [`:(literal)${plan}`, ...planPathspecs(facts.settings().planFolders)]);
-  commitDocuments(
+  const refusal = commitDocuments(
     root,
     loose.filter((path) => path === plan || text.includes(basename(path))),
     'docs: record the finished plan',
   );
+  return refusal === undefined
+    ? []
+    : [`The plan keeps its ticks, but its commit was refused:\n${asData(refusal, 1000)}`];
+}
+
+/** From the last run on this branch, whichever session had it and however it ended. */
+function failedReviews({ repo, branch, base }: Finishing, facts: Facts): string[] {
+  const isOfBranch = (run: Run): boolean =>
+    run.branch === branch ||
+    run.verdicts.some(({ head }) => head && isAncestor(repo, head, 'HEAD') && !isAncestor(repo, head, base));
+  for (const id of allRunIds(repo).slice(-RECENT_RUNS).toReversed()) {
+    const run = loadRun(repo, id);
+    if (run.root !== repo.root || !isOfBranch(run)) continue;
+    return entriesOf(run, 'finished').some(({ choice }) => choice === 'merge')
+      ? []
+      : standingReviews(run, facts.ofRun(id));
+  }
+  return [];
+}
+
+/** The work's own changes that no commit holds. What the user had lying about stays where it is. */
+function looseWork(repo: Repo, run: Run | undefined, facts: Facts): string[] {
+  const { dirty, untracked } = facts.snapshot(repo);
+  const strays = new Set(untouched(repo.root, originOf(repo)?.byproducts ?? []));
+  const loose = run ? uncommittedWork(run, facts) : Object.keys(dirty);
+  return loose.filter((path) => !(untracked.includes(path) && strays.has(path)));
+}
+
+async function requirePass(workspace: Workspace, finishing: Finishing): Promise<void> {
+  const { repo } = finishing;
+  const base = markAt(repo, askGit(repo.root, 'merge-base', 'HEAD', `refs/heads/${finishing.base}`) || 'HEAD');
+  const checked = await runChecks(workspace, checksFor(workspace, finishing, repo, base), { repo, base });
+  const failed = checked.filter(({ ok }) => !ok);
+  if (failed.length > 0)
+    throw new Refusal(
+      `A check fails. Fix that, then \`pawl finish\` again.\n${failed.flatMap(checkedLines).join('\n')}`,
+    );
 }
 
 /** The run whose work is being finished. One that was abandoned or merged earlier has no say. */
@@ -66,8 +111,9 @@ export const finish: Command = {
   options: {
     'into BRANCH': 'The base branch, where it is not the one that the work began on.',
     'confirm BRANCH': 'For discard: the name that the user typed.',
+    'despite-review': 'For merge: the user has seen the failed review, and wants the merge all the same.',
   },
-  async run({ args: [word, named], option, runtime, workspace }) {
+  async run({ args: [word, named], option, flag, workspace }) {
     const choice = CHOICES.find((each) => each === word);
     if (word && !choice) throw new UsageError(`${word} is not a choice. \`pawl finish\` lists them.`);
     const here = named ? checkoutOf(requireRepo(workspace), named) : requireRepo(workspace);
@@ -99,51 +145,57 @@ export const finish: Command = {
         text: `The work is already on ${base}. There is nothing to finish.`,
       };
 
-    const command =
-      (run && chosenChecks(run).find(({ kind }) => kind === 'test')?.key) ??
-      projectTest(facts, repo.root)?.check.command;
-    const test = async () => (command === undefined ? undefined : runIn(repo.root, command, runtime.env));
-    const finishing: Finishing = { repo, branch, base, test, byproducts: facts.notCode(repo).byproducts };
+    const finishing: Finishing = {
+      repo,
+      branch,
+      base,
+      byproducts: facts.notCode(repo).byproducts,
+      cwd: facts.cwd,
+      from: projectFolder(facts, run),
+      chosen: run ? chosenChecks(run) : [],
+      since: facts.checkout(repo).createdAt || (run ? Date.parse(run.start.at) : Date.now()),
+    };
     if (choice === 'discard') return { json: { choice, branch }, text: discard(finishing, option('confirm')) };
-    const { dirty, untracked } = facts.snapshot(repo);
-    const strays = new Set([
-      ...Object.keys(run?.start.base.dirty ?? {}),
-      ...untouched(repo.root, originOf(repo)?.byproducts ?? []),
-    ]);
-    const loose = Object.keys(dirty).filter((path) => !(untracked.includes(path) && strays.has(path)));
-    if (loose.length > 0 && choice !== 'keep')
-      throw new Refusal(`Not committed: ${fewOf(loose)}. Commit that, then \`pawl finish\` again.`);
-    // A complete run has passed the suite on exactly this code, and a merge runs it on the result.
-    const suite = view?.state === 'complete' || choice === 'merge' || choice === 'keep' ? undefined : await test();
-    if (suite && suite.exit !== 0)
+    const { head } = facts.snapshot(repo);
+    const loose = choice === 'keep' ? [] : looseWork(repo, run, facts);
+    if (loose.length > 0) throw new Refusal(`Not committed: ${fewOf(loose)}. Commit that, then \`pawl finish\` again.`);
+    const [reviews, caveats] = [failedReviews(finishing, facts), view?.caveats ?? []];
+    if (reviews.length > 0 && choice === 'merge' && !flag('despite-review'))
       throw new Refusal(
-        `\`${suite.command}\` fails. Fix that, then \`pawl finish\` again.\n${asData(suite.tail, 600)}`,
+        `Nothing was merged. ${reviews.join('\n')}\nFix that in a new run (\`pawl start bug-fix\`), or show it to the user. Only if they want the merge all the same: \`pawl finish merge --despite-review\`.`,
       );
-    const caveat =
-      view?.state === 'unverified' ? [`Tell the user that the run is unverified. ${view.missing.join(' ')}`] : [];
+    // A complete run has passed the suite on exactly this code, and a merge runs it on the result.
+    if (view?.state !== 'complete' && choice !== 'merge' && choice !== 'keep') await requirePass(workspace, finishing);
+    const told = [
+      ...(view?.state === 'unverified' ? [`Tell the user that the run is unverified. ${view.missing.join(' ')}`] : []),
+      ...[...caveats.map(caveatLine), ...reviews].map((line) => `Tell the user: ${line}`),
+    ];
+    const json = { branch, base, caveats, failedReviews: reviews };
     if (!choice) {
       const offered = CHOICES.slice(branch ? 0 : 1, 3);
       return {
-        json: { choices: offered, branch, base, state: view?.state },
-        text: [...caveat, choices(finishing)].join('\n'),
+        json: { choices: offered, ...json, state: view?.state },
+        text: [...told, choices(finishing)].join('\n'),
       };
     }
 
     const plan =
       run?.start.source.kind === 'plan' && !isAbsolute(run.start.source.name) ? run.start.source.name : undefined;
-    if (plan && choice !== 'keep') commitPlan(repo, plan, facts);
-    const detail =
+    const refused = plan && choice !== 'keep' ? commitPlan(repo, plan, facts) : [];
+    const tip = askGit(repo.root, 'rev-parse', 'HEAD');
+    if (choice === 'merge' && facts.probe.change(markAt(repo, head), markAt(repo, tip), repo).files.length > 0)
+      throw new Refusal(`${branch} got a new commit just now. Run \`pawl finish merge\` again.`);
+    const { detail, lines = [] }: { detail: string; lines?: string[] } =
       choice === 'merge'
-        ? await merge(finishing)
-        : choice === 'pr'
-          ? push(finishing)
-          : `Kept ${branch ?? 'the work'} in ${repo.root}.`;
+        ? await merge(workspace, finishing, tip)
+        : { detail: choice === 'pr' ? push(finishing) : `Kept ${branch ?? 'the work'} in ${repo.root}.` };
     // Code that changed after the run ended must not come out of this as complete.
     const stale = run?.phase === 'complete' && view?.state === 'unverified';
     const lowered = stale
       ? [{ type: 'ended', state: 'unverified', reason: 'The code changed after its final review.', tree: '' } as const]
       : [];
     if (run) workspace.record([...lowered, { type: 'finished', choice, detail }]);
-    return { json: { choice, branch, base, detail }, text: [...caveat, detail].join('\n') };
+    const whole = choice === 'merge' ? `${detail} ${tidyUp(finishing, tip)}` : detail;
+    return { json: { choice, ...json, detail: whole }, text: [...told, whole, ...lines, ...refused].join('\n') };
   },
 };

@@ -5,21 +5,22 @@ import type { Repo } from '../../../core/run/code';
 import { entriesOf, type Run } from '../../../core/run/fold';
 import { openLanes, waveAt } from '../../../core/run/lanes';
 import { Refusal } from '../../../lib/problem/errors';
-import { fewOf } from '../../../lib/text/excerpt';
-import type { Call, Command } from '../../../system/cli/command';
+import { asData, fewOf } from '../../../lib/text/excerpt';
+import type { Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 import { untouched } from '../../../system/git/byproducts';
 import { tryGit } from '../../../system/git/git';
 import { createRun } from '../../../system/ledger/runs';
-import { removeOwnWorktree } from '../io/contents';
+import type { Workspace } from '../../../system/workspace/workspace';
+import { removeWorktree, whyKept } from '../io/contents';
 import { addWorktree } from '../io/create';
-import { tryMerge } from '../io/merge';
-import { prepareWorktree } from '../io/prepare';
+import { mergeInto, tipOf } from '../io/merge';
+import { prepareWorktree, projectFolder } from '../io/prepare';
 
-async function openLane({ workspace, runtime }: Call, run: Run, repo: Repo, step: Step): Promise<string> {
+async function openLane(workspace: Workspace, run: Run, repo: Repo, step: Step): Promise<string> {
   const branch = `${run.branch}-${step.id}-${run.length}`;
   const { made } = addWorktree(repo, branch, workspace.facts().settings());
-  const { setUp } = await prepareWorktree(made, runtime.env, undefined);
+  const setUp = await prepareWorktree(made, projectFolder(workspace.facts(), run), workspace.place.env);
   const { seq, at, session, ...start } = run.start;
   const own = { ...step, gates: step.gates.filter(({ name }) => name !== 'lane') };
   const base = markOf(workspace.facts().snapshot(made));
@@ -44,7 +45,7 @@ const inherited = (lane: Run): RunRecord[] => [
   ...lane.verdicts.map(({ seq, ...verdict }) => ({ ...verdict, type: 'verdict' as const })),
 ];
 
-function joinLane({ workspace }: Call, run: Run, { step, run: id }: RunEntry<'lane'>): string {
+async function joinLane(workspace: Workspace, run: Run, { step, run: id }: RunEntry<'lane'>): Promise<string> {
   const facts = workspace.facts().ofRun(id);
   const [lane, repo] = [facts.run(), facts.workRepo()];
   const name = lane?.steps[0]?.id;
@@ -53,14 +54,36 @@ function joinLane({ workspace }: Call, run: Run, { step, run: id }: RunEntry<'la
     repo &&
     run.steps.some(({ key }) => key === step) &&
     entriesOf(lane, 'ended').at(-1)?.tree === facts.snapshot().tree;
-  const conflicts = reviewed ? tryMerge(run.root, lane.branch ?? '', `Merge ${name}`) : undefined;
-  const merged = reviewed === true && !conflicts;
+  const [tip, base] = [reviewed ? facts.snapshot().head : '', facts.checkout(workspace.workRepo()).branch];
+  if (!base) throw new Refusal(`HEAD is detached. Run \`git switch ${run.branch}\`, then \`pawl lanes\` again.`);
+  const result = reviewed ? await mergeInto({ repo, tip, base, subject: `Merge ${name}` }) : undefined;
+  const merged = reviewed === true && !result?.conflicts;
   workspace.record([...(merged ? inherited(lane) : []), { type: 'joined', step, merged }]);
-  const kept = repo && removeOwnWorktree(repo, untouched(repo.root, writtenByChecks(facts, repo)));
-  if (merged && !kept) tryGit(run.root, ['branch', '-d', lane.branch ?? '']);
-  if (merged) return `Merged ${name}.`;
-  const why = conflicts ? `conflicts in ${fewOf(conflicts)}` : 'has no reviewed result';
-  return `${name} ${why}, so it is built again here. Its branch ${lane?.branch} is kept.`;
+  const kept = repo && whyKept(repo, untouched(repo.root, writtenByChecks(facts, repo)));
+  const left = kept ? ` ${repo.root} is kept: ${kept}.` : repo ? removeWorktree(repo) : '';
+  if (merged && !kept && lane.branch && tipOf(repo, lane.branch) === tip)
+    tryGit(run.root, ['branch', '-D', lane.branch]);
+  if (result && !result.conflicts) return `Merged ${name}.${left}${result.said && `\n${asData(result.said, 1000)}`}`;
+  const why = result ? `conflicts in ${fewOf(result.conflicts)}` : 'has no reviewed result';
+  return `${name} ${why}, so it is built again here. Its branch ${lane?.branch} is kept.${left}`;
+}
+
+/** Makes the worktrees of the next wave, or merges the lanes that have ended. Returns a line for each. */
+export async function advanceLanes(workspace: Workspace): Promise<string[]> {
+  const parent = workspace.facts().run()?.start.parent;
+  if (parent) workspace.select(parent);
+  const { run, step, need, facts } = requireStep(workspace);
+  const repo = facts.workRepo();
+  if (need.command !== 'pawl lanes' || !repo)
+    throw new Refusal('No lanes are ready to be made or merged. `pawl next` says what is.');
+  const lines: string[] = [];
+  const open = openLanes(run);
+  if (open.length === 0) for (const each of waveAt(run, step)) lines.push(await openLane(workspace, run, repo, each));
+  for (const lane of open) {
+    lines.push(await joinLane(workspace, run, lane));
+    workspace.refresh();
+  }
+  return lines;
 }
 
 export const lanes: Command = {
@@ -70,21 +93,5 @@ export const lanes: Command = {
   usage: '',
   summary:
     'In a --parallel run: make the worktrees of the tasks that run side by side, or merge them once all have ended.',
-  async run(call) {
-    const { workspace } = call;
-    const parent = workspace.facts().run()?.start.parent;
-    if (parent) workspace.select(parent);
-    const { run, step, need, facts } = requireStep(workspace);
-    const repo = facts.workRepo();
-    if (need.command !== 'pawl lanes' || !repo)
-      throw new Refusal('No lanes are ready to be made or merged. `pawl next` says what is.');
-    const lead: string[] = [];
-    const open = openLanes(run);
-    if (open.length === 0) for (const each of waveAt(run, step)) lead.push(await openLane(call, run, repo, each));
-    for (const lane of open) {
-      lead.push(joinLane(call, run, lane));
-      workspace.refresh();
-    }
-    return stepOutcome(workspace, { lead });
-  },
+  run: async ({ workspace }) => stepOutcome(workspace, { lead: await advanceLanes(workspace) }),
 };

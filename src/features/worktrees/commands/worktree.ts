@@ -1,19 +1,28 @@
-import { basename, isAbsolute } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { markOf } from '../../../core/checks/check-record';
-import { projectTest } from '../../../core/checks/test-command';
 import type { Repo } from '../../../core/run/code';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
-import { asData } from '../../../lib/text/excerpt';
+import { pathWithin } from '../../../lib/text/paths';
 import { shellWord } from '../../../lib/text/quote';
 import type { Command } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
 import { hasBranch } from '../../../system/git/worktrees';
 import { planPathspecs } from '../../../system/workspace/not-code';
 import type { Workspace } from '../../../system/workspace/workspace';
-import { besidePlan, PLANNING_FILES } from '../../task-plans/task-plan';
-import { addWorktree, carryDocuments } from '../io/create';
-import { prepareWorktree, type Ran } from '../io/prepare';
+import { checkFolder } from '../../checks/io/run-checks';
+import { addWorktree } from '../io/create';
+import { carryDocuments } from '../io/documents';
+import { failedSetUp, noteByproducts, prepareWorktree, projectFolder } from '../io/prepare';
+
+/** A runner of the project that looks for tests in hidden and ignored folders too. */
+function collectingRunner(facts: Facts, repo: Repo): string | undefined {
+  const jobs = facts.probe.findChecks(repo, '.', []).flatMap(({ jobs }) => jobs.filter(({ dir }) => dir === '.'));
+  return jobs
+    .map(({ words }) => words.join(' ').match(/\b(jest|vitest)\b|^node --test(?=( -\S+)*$)/)?.[0])
+    .find(Boolean);
+}
 
 /** Named after the run's plan or playbook, and never a branch that holds other work. */
 function freshBranch(repo: Repo, run: Run | undefined): string {
@@ -29,10 +38,12 @@ function choose(workspace: Workspace, repo: Repo, named: string | undefined): { 
   const facts = workspace.facts();
   const run = activeRun(facts);
   const own = run && facts.workRepo();
-  if (run?.branch && !own) return addWorktree(repo, run.branch, facts.settings(), run.root);
+  if (run?.branch && !own) return addWorktree(repo, run.branch, facts.settings(), { at: run.root });
   const linked = [own, repo].find((each) => each && each.root !== each.main);
   if (linked && (!named || named === facts.checkout(linked).branch)) return { made: linked, reused: true };
-  return addWorktree(repo, named ?? freshBranch(repo, run), facts.settings());
+  // An editor lets its agent write only inside the project.
+  const outside = !facts.session && collectingRunner(facts, repo) !== undefined;
+  return addWorktree(repo, named ?? freshBranch(repo, run), facts.settings(), { outside });
 }
 
 /** The run follows, unless it has uncommitted work that would be left behind, or hands out worktrees to others. */
@@ -47,15 +58,11 @@ function mayMove(workspace: Workspace, run: Run): 'fresh' | 'begun' | undefined 
 /** Plans and specs, and the run's own file with the planning files beside it. */
 function documentsOf(facts: Facts, run: Run | undefined): string[] {
   const { kind = 'playbook', name = '' } = run?.start.source ?? {};
-  const own =
-    kind === 'playbook' || isAbsolute(name)
-      ? []
-      : [name, ...(kind === 'task-plan' ? PLANNING_FILES.map((file) => besidePlan(name, file)) : [])];
+  const working = facts.registry.features.flatMap(({ workingFiles = [] }) => workingFiles);
+  const beside = kind === 'task-plan' ? working.map((file) => join(dirname(name), file)) : [];
+  const own = kind === 'playbook' || isAbsolute(name) ? [] : [name, ...beside];
   return [...planPathspecs(facts.settings().planFolders), ...own.map((path) => `:(literal)${path}`)];
 }
-
-const failure = (what: string, { command, exit, tail }: Ran): string =>
-  `${what} fails (\`${command}\`, exit ${exit}).\n${asData(tail, 600)}`;
 
 export const worktree: Command = {
   name: 'worktree',
@@ -71,22 +78,40 @@ export const worktree: Command = {
     const move = run && mayMove(workspace, run);
     const { made, reused } = choose(workspace, repo, named);
     if (!reused) carryDocuments(repo.root, made, documentsOf(facts, run));
-    const { setUp, baseline } = await prepareWorktree(made, runtime.env, projectTest(facts, made.root)?.check.command);
-
+    const from = projectFolder(facts, run);
+    const setUp = await prepareWorktree(made, from, runtime.env);
     workspace.refresh();
+    const { checked, ok, lines: results } = await checkFolder(workspace, { repo: made, from });
+    noteByproducts(
+      made,
+      checked.flatMap(({ result }) => result.wrote ?? []),
+    );
+    const shown = (checked.find((each) => !each.ok) ?? checked.find(({ result }) => result.kind === 'test'))?.result;
+    const baseline = shown && { command: shown.command, exit: shown.exit, tail: shown.tail };
     const { branch } = facts.checkout(made);
     if (run && move && run.root !== made.root) {
       const base = move === 'fresh' ? { base: markOf(workspace.facts().snapshot(made)) } : {};
       workspace.record([{ type: 'moved', root: made.root, ...(branch && { branch }), ...base }]);
     }
-    const failed = baseline !== undefined && baseline.exit !== 0;
+    const failed = !ok;
+    const folder = existsSync(join(made.root, from)) ? join(made.root, from) : made.root;
+    const runner = !reused && pathWithin(made.main, made.root) && collectingRunner(facts, repo);
     const stays = run && workspace.facts().run()?.root !== made.root;
     const lines = [
-      `${reused ? 'Reusing' : 'Made'} the worktree on ${branch ?? 'a detached head'}. Work there: \`cd ${shellWord(made.root)}\``,
-      ...setUp.filter(({ exit }) => exit !== 0).map((ran) => failure('The set-up', ran)),
+      `${reused ? 'Reusing' : 'Made'} the worktree on ${branch ?? 'a detached head'}. Work there: \`cd ${shellWord(folder)}\``,
+      ...(existsSync(join(folder, '.venv/bin/activate'))
+        ? ['It has a Python environment of its own. Start commands there with `. .venv/bin/activate &&`.']
+        : []),
+      ...(runner
+        ? [
+            `Until it is removed, \`${runner}\` in the main checkout finds its tests too. Tell the user that a \`worktreeFolder\` outside the project avoids that.`,
+          ]
+        : []),
+      ...failedSetUp(setUp),
       ...(failed
         ? [
-            failure('The baseline', baseline),
+            'The baseline fails.',
+            ...results,
             'That is before any work. Tell the user, and ask whether to fix it first or go on.',
           ]
         : [

@@ -1,61 +1,125 @@
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, renameSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { Repo } from '../../../core/run/code';
 import { documentDigest } from '../../../core/run/step-document';
+import { orElse } from '../../../lib/problem/errors';
+import { looksSecret } from '../../../lib/secrets/looks-secret';
 import { fewOf } from '../../../lib/text/excerpt';
-import { MAX_DOCUMENT_BYTES, readText } from '../../../system/files';
+import { pathWithin } from '../../../lib/text/paths';
+import { namesIn, readBytes, readText, succeeds } from '../../../system/files';
 import { TOOL_CACHE, untouched } from '../../../system/git/byproducts';
-import { fields, git, tryGit } from '../../../system/git/git';
-import { originOf, uncommittedPaths } from '../../../system/git/worktrees';
+import { fields, git, onDisk, statOf, tryGit } from '../../../system/git/git';
+import { asideFolder, bringBack, unusedPath } from '../../../system/git/set-aside';
+import { originOf } from '../../../system/git/worktrees';
+import { SLOW_GIT } from './create';
 
-const REBUILT =
-  /(^|\/)(node_modules|dist|build|out|target|obj|coverage|vendor|Pods|DerivedData|__pycache__|venv|[^/]*\.egg-info|\.(venv|tox|nox|next|nuxt|svelte-kit|turbo|gradle|cache|parcel-cache|nyc_output|(mypy|pytest|ruff)_cache|husky\/_))(\/|$)|\.(pyc|o|class|log|tsbuildinfo)$|(^|\/)\.(DS_Store|eslintcache|coverage)$/;
-
-/** A link, or a copy of what the main checkout has, such as `.env`. */
-function isSpare(repo: Repo, path: string): boolean {
-  const [own, other] = [repo.root, repo.main].map((root) => lstatSync(join(root, path), { throwIfNoEntry: false }));
-  if (own?.isSymbolicLink()) return true;
-  const comparable = own?.isFile() && other?.isFile() && own.size === other.size && own.size <= MAX_DOCUMENT_BYTES;
-  return comparable === true && readFileSync(join(repo.root, path)).equals(readFileSync(join(repo.main, path)));
-}
-
-function isSameDocument(one: string, other: string, path: string): boolean {
-  const [own, original] = [one, other].map((root) => readText(join(root, path)));
-  return own !== undefined && original !== undefined && documentDigest(own) === documentDigest(original);
-}
-
-/** What exists only in this worktree. Git removes ignored files without a word, so those are looked at too. */
-export function unsavedIn(
-  repo: Repo,
-  disposable: Iterable<string> = [],
-): { edited: string[]; untracked: string[]; ignored: string[] } {
-  const listed = (...options: string[]): string[] => fields(git(repo.root, ['ls-files', '-z', ...options]));
-  const others = new Set(listed('--others', '--exclude-standard'));
-  const origin = originOf(repo);
-  const byproducts = new Set([...untouched(repo.root, origin?.byproducts ?? []), ...disposable]);
-  const isCopy = (path: string): boolean =>
-    origin !== undefined && Object.hasOwn(origin.carried, path) && isSameDocument(repo.root, origin.from, path);
-  // `git status` does not show an edit to a file that is marked assume-unchanged or skip-worktree.
-  const hidden = listed('-v').flatMap((line) =>
-    /^[a-zS]/.test(line) && existsSync(join(repo.root, line.slice(2))) ? [line.slice(2)] : [],
+/** Every file and link below `folder`, as paths from `root`. No link is followed. */
+const filesBelow = (root: string, folder: string): string[] =>
+  orElse(() => readdirSync(join(root, folder), { withFileTypes: true }), []).flatMap((entry) =>
+    entry.isDirectory() ? filesBelow(root, join(folder, entry.name)) : [join(folder, entry.name)],
   );
-  const ignored = fields(
-    git(repo.root, ['status', '--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching']),
-  ).flatMap((line) => (line.startsWith('!! ') ? [line.slice(3)] : []));
+
+function stampAt(root: string, path: string): string {
+  const stat = statOf(root, path);
+  return stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs}` : '';
+}
+
+const installedFile = ({ gitDir }: Repo): string => join(gitDir, 'pawl-installed.json');
+const installedIn = (repo: Repo): [path: string, stamp: string][] =>
+  orElse(() => JSON.parse(readFileSync(installedFile(repo), 'utf8')), []);
+
+/** Lists each file of a folder that Pawl has just had an installer make. That list is the proof for deleting them. */
+export function noteInstalled(repo: Repo, folder: string): void {
+  const files = filesBelow(repo.root, folder).map((path) => [path, stampAt(repo.root, path)]);
+  writeFileSync(installedFile(repo), JSON.stringify([...installedIn(repo), ...files]));
+}
+
+const isSameFile = (one: string, other: string, path: string): boolean =>
+  orElse(() => readBytes(join(one, path))?.equals(readFileSync(join(other, path))) ?? false, false);
+
+/** What git says of the checkout's files, which may have been moved to `at`. */
+function survey(repo: Repo, at = repo.root) {
+  const options = { ...SLOW_GIT, env: { GIT_DIR: repo.gitDir, GIT_WORK_TREE: at }, config: ['core.fsmonitor=false'] };
+  const ask = (...args: string[]): string[] => fields(git(at, [...args, '-z'], options));
+  const status = ask('status', '--porcelain', '--no-renames', '-uall', '--ignored=matching');
+  const listed = (kind: RegExp): string[] => status.flatMap((line) => (kind.test(line) ? [line.slice(3)] : []));
+  const tracked = ask('ls-files', '-v');
+  // `git status` does not show an edit to a file that is marked assume-unchanged or skip-worktree.
+  const hidden = tracked.flatMap((line) => (/^[a-zS]/.test(line) && statOf(at, line.slice(2)) ? [line.slice(2)] : []));
+  const edited = new Set([...listed(/^[^?!]/), ...hidden]);
+  const clean = tracked.map((line) => line.slice(2)).filter((path) => !edited.has(path));
+  return { clean, edited: [...edited], untracked: listed(/^\?/), ignored: listed(/^!/) };
+}
+
+/** What looks like work in progress, and so keeps a worktree where it is. Nothing here decides what is deleted. */
+export function unsavedIn(repo: Repo, checksWrote: Iterable<string> = []) {
+  const { edited, untracked, ignored } = survey(repo);
+  const origin = originOf(repo);
+  const byproducts = new Set([...untouched(repo.root, origin?.byproducts ?? []), ...checksWrote]);
+  const installed = new Set(installedIn(repo).map(([path]) => path));
+  const digestIn = (root: string, path: string): string => documentDigest(readText(join(root, path)) ?? '');
+  const isCopy = (path: string): boolean =>
+    origin !== undefined &&
+    Object.hasOwn(origin.carried, path) &&
+    digestIn(repo.root, path) === digestIn(origin.from, path);
   return {
-    edited: [...uncommittedPaths(repo.root).filter((path) => !others.has(path) && !isCopy(path)), ...hidden],
-    untracked: [...others].filter((path) => !byproducts.has(path) && !TOOL_CACHE.test(path) && !isCopy(path)),
-    ignored: ignored.filter((path) => !REBUILT.test(path) && !isSpare(repo, path) && !isCopy(path)),
+    edited: edited.filter((path) => !isCopy(path)),
+    untracked: untracked.filter(
+      (path) => !byproducts.has(path) && !installed.has(path) && !TOOL_CACHE.test(path) && !isCopy(path),
+    ),
+    ignored: ignored.filter((path) => looksSecret(path) && !isSameFile(repo.root, repo.main, path)),
   };
 }
 
-/** Removes a worktree that Pawl made, unless something exists only there. Returns why it was kept, if it was. */
-export function removeOwnWorktree(repo: Repo, disposable: Iterable<string>): string | undefined {
-  if (!originOf(repo)) return 'Pawl did not make it';
-  const unsaved = Object.values(unsavedIn(repo, disposable)).flat();
-  if (unsaved.length > 0) return `it holds uncommitted files: ${fewOf(unsaved, 5)}`;
+/** Leaves the folder that a shell is in, and those above it: a host takes a vanished folder for a failed command. */
+function removeEmptyFolders(folder: string, inUse: readonly string[]): void {
+  for (const entry of orElse(() => readdirSync(folder, { withFileTypes: true }), []))
+    if (entry.isDirectory()) removeEmptyFolders(join(folder, entry.name), inUse);
+  if (!inUse.includes(folder)) succeeds(() => rmdirSync(folder));
+}
+
+function moveWhole(repo: Repo): string {
+  const name = basename(repo.root);
+  const beside = unusedPath(dirname(repo.root), `.${name}.set-aside`);
+  const aside = asideFolder(repo, name, dirname(repo.root));
+  if (succeeds(() => renameSync(repo.root, aside))) return aside;
+  renameSync(repo.root, beside);
+  return beside;
+}
+
+/**
+ * Removes a worktree, and deletes only files that git holds, that Pawl installed or that it copied there. The folder is
+ * moved first and in one step, so neither a late save nor a kill can lose a file. Returns what to say of the rest.
+ */
+export function removeWorktree(repo: Repo): string {
+  const inner = orElse(() => pathWithin(repo.root, process.cwd()), undefined);
+  if (inner !== undefined) process.chdir(repo.main);
+  const origin = originOf(repo);
+  const aside = moveWhole(repo);
+  const { clean } = survey(repo, aside);
+  const installed = installedIn(repo).flatMap(([path, stamp]) => (stampAt(aside, path) === stamp ? [path] : []));
+  const copies = Object.keys(origin?.carried ?? {}).filter((path) => origin && isSameFile(aside, origin.from, path));
+  unlinkSync(join(aside, '.git'));
+  git(repo.main, ['worktree', 'remove', repo.root]);
+  for (const path of [...clean, ...installed, ...copies]) succeeds(() => unlinkSync(onDisk(aside, path)));
+  removeEmptyFolders(aside, inner === undefined ? [] : [join(aside, inner)]);
+  const rest = namesIn(aside).filter((name) => !statOf(aside, name)?.isDirectory() || filesBelow(aside, name)[0]);
+  return rest.length > 0
+    ? ` Set aside ${fewOf(rest, 5)}, which git does not hold: ${bringBack(aside, repo.root)}.`
+    : '';
+}
+
+/** Why git's own record of the worktree cannot go. */
+export function heldByGit(repo: Repo): string | undefined {
+  if (existsSync(join(repo.gitDir, 'locked'))) return 'locked';
   if (existsSync(join(repo.gitDir, 'modules'))) return 'its submodules may hold commits of their own';
-  // Git would stop at the by-products and copies, which were looked at above.
-  const { ok, error } = tryGit(repo.main, ['worktree', 'remove', '--force', repo.root], { timeout: 300_000 });
-  return ok ? undefined : error;
+  const inside = tryGit(repo.main, ['worktree', 'list', '--porcelain', '-z']).out.includes(`worktree ${repo.root}/`);
+  return inside ? 'another worktree is inside it' : undefined;
+}
+
+/** Why a worktree whose work has ended must stay. */
+export function whyKept(repo: Repo, checksWrote: Iterable<string>): string | undefined {
+  if (!originOf(repo)) return 'Pawl did not make it';
+  const unsaved = Object.values(unsavedIn(repo, checksWrote)).flat();
+  return unsaved.length > 0 ? `it holds uncommitted files: ${fewOf(unsaved, 5)}` : heldByGit(repo);
 }

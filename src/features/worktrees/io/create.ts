@@ -1,23 +1,45 @@
-import { appendFileSync, copyFileSync, existsSync, mkdirSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Repo } from '../../../core/run/code';
-import { documentDigest } from '../../../core/run/step-document';
 import type { Settings } from '../../../core/settings/settings';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { orElse, Refusal, UsageError } from '../../../lib/problem/errors';
 import { pathWithin } from '../../../lib/text/paths';
-import { isFile, readText } from '../../../system/files';
-import { fields, git, tryGit } from '../../../system/git/git';
+import { readText } from '../../../system/files';
+import { git, isWronglyBare, tryGit } from '../../../system/git/git';
 import { branchOf, findRepo, realPath } from '../../../system/git/repo';
-import { hasBranch, listWorktrees, noteOrigin, originOf, uncommittedPaths } from '../../../system/git/worktrees';
+import { unusedPath } from '../../../system/git/set-aside';
+import { hasBranch, listWorktrees, noteOrigin, originOf } from '../../../system/git/worktrees';
+import { canWrite } from '../../../system/ledger/homes';
+import { namedFolder } from '../named-folder';
+
+export { carryDocuments } from './documents';
+
+const INSTRUCTIONS = ['CLAUDE.local.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'];
 
 export const SLOW_GIT = { timeout: 600_000 };
 
-/** The user's preference, then a folder that the project already has, then a new one. */
-function worktreesFolder(repo: Repo, { worktreeFolder }: Settings): string {
+/** In a process group of its own, so that a kill cannot leave a checkout half updated. */
+export function changeCheckout(root: string, args: readonly string[]): { ok: boolean; said: string } {
+  const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...env } = process.env;
+  const tree = isWronglyBare(root) ? [`--work-tree=${root}`] : [];
+  const options = { cwd: root, env, detached: process.platform !== 'win32', ...SLOW_GIT };
+  const { status, stderr } = spawnSync('git', [...tree, ...args], { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+  return { ok: status === 0, said: `${stderr ?? ''}`.trim() };
+}
+
+/** The user's preference, then a folder that the project already has, then a new one, beside the project if `outside`. */
+function worktreesFolder(repo: Repo, { worktreeFolder }: Settings, outside: boolean): string {
   // A bare clone has no checkout to hold them, and its own `worktrees` folder is git's.
-  const top = repo.main === repo.commonDir ? dirname(repo.main) : repo.main;
+  const bare = repo.main === repo.commonDir;
+  const top = bare ? dirname(repo.main) : repo.main;
+  const stated = (file: string) => namedFolder(orElse(() => readText(join(repo.root, file)), '') ?? '');
   const existing = ['.worktrees', 'worktrees'].find((name) => existsSync(join(top, name)));
-  return realPath(resolve(top, worktreeFolder ?? existing ?? '.worktrees'));
+  const given = worktreeFolder ?? INSTRUCTIONS.map(stated).find(Boolean) ?? existing;
+  if (given) return realPath(resolve(top, given.replace(/^~(?=\/|$)/, homedir())));
+  const beside = join(dirname(repo.main), `${basename(repo.main, '.git')}.worktrees`);
+  return realPath((bare || outside) && canWrite(beside) ? beside : join(top, '.worktrees'));
 }
 
 /** Through `info/exclude`, which needs no commit on the user's branch. */
@@ -28,12 +50,16 @@ function ensureIgnored(repo: Repo, folder: string): void {
   appendFileSync(join(repo.commonDir, 'info', 'exclude'), `\n/${inner.replace(/[\\*?[]/g, '\\$&')}/\n`);
 }
 
+/** Git's record of a worktree outlasts its folder, and so does the branch that the work began on. */
+const originOfGone = (repo: Repo, root: string) =>
+  originOf({ ...repo, gitDir: join(repo.commonDir, 'worktrees', basename(root)) });
+
 /** Checks out `branch` in a worktree, making the branch from this checkout's head if it is new. Reuses one that has it. */
 export function addWorktree(
   repo: Repo,
   branch: string,
   settings: Settings,
-  at?: string,
+  { at, outside = false }: { at?: string; outside?: boolean } = {},
 ): { made: Repo; reused: boolean } {
   if (branch.startsWith('-') || !tryGit(repo.root, ['check-ref-format', '--branch', branch]).ok) {
     throw new UsageError(`"${branch}" is not a branch name. Try \`pawl worktree my-feature\`.`);
@@ -48,42 +74,17 @@ export function addWorktree(
   if (existing?.root === repo.main)
     throw new Refusal(`${branch} is checked out in ${repo.main}. Name another branch: \`pawl worktree NAME\`.`);
   if (existing) return { made: existing, reused: true };
+  const earlier = holder && originOfGone(repo, holder.root);
   if (holder) git(repo.main, ['worktree', 'remove', holder.root]);
-  const root = at ?? join(worktreesFolder(repo, settings), branch.replaceAll('/', '-'));
+  const root = at ?? unusedPath(worktreesFolder(repo, settings, outside), branch.replaceAll('/', '-'));
   ensureIgnored(repo, at ?? dirname(root));
   const existed = hasBranch(repo, branch);
   const what = existed ? [root, branch] : ['-b', branch, root];
-  const { ok, error } = tryGit(repo.root, ['worktree', 'add', '-q', ...what], SLOW_GIT);
+  const { ok, said } = changeCheckout(repo.root, ['worktree', 'add', '-q', ...what]);
   const made = ok ? findRepo(root) : undefined;
   if (!made)
-    throw new UsageError(`git could not make the worktree: ${error}. To work in place: \`git switch -c ${branch}\`.`);
-  const base = branchOf(repo);
-  noteOrigin(made, { from: repo.root, carried: {}, byproducts: [], ...(base && !existed && { base }) });
+    throw new UsageError(`git could not make the worktree: ${said}. To work in place: \`git switch -c ${branch}\`.`);
+  const base = existed ? earlier?.base : branchOf(repo);
+  noteOrigin(made, { from: repo.root, carried: {}, byproducts: [], ...(base && { base }) });
   return { made, reused: false };
-}
-
-/** Copies uncommitted or ignored plans and specs into a worktree, and notes that they are copies. Returns their paths. */
-export function carryDocuments(from: string, to: Repo, pathspecs: readonly string[]): string[] {
-  if (pathspecs.length === 0) return [];
-  const ignored = fields(
-    git(from, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...pathspecs]),
-  );
-  const paths = [...uncommittedPaths(from, pathspecs), ...ignored].filter((path) => isFile(join(from, path)));
-  for (const path of paths) {
-    mkdirSync(dirname(join(to.root, path)), { recursive: true });
-    copyFileSync(join(from, path), join(to.root, path));
-  }
-  const carried = Object.fromEntries(paths.map((path) => [path, documentDigest(readText(join(from, path)) ?? '')]));
-  const origin = originOf(to);
-  if (origin) noteOrigin(to, { ...origin, carried: { ...origin.carried, ...carried } });
-  return paths;
-}
-
-/** A commit hook may refuse this. The documents then stay uncommitted, which stops no run. */
-export function commitDocuments(root: string, paths: readonly string[], subject: string): void {
-  if (paths.length === 0) return;
-  const literal = ['--', ...paths.map((path) => `:(literal)${path}`)];
-  const committed =
-    tryGit(root, ['add', ...literal]).ok && tryGit(root, ['commit', '-qm', subject, ...literal], SLOW_GIT).ok;
-  if (!committed) tryGit(root, ['reset', '-q', ...literal]);
 }

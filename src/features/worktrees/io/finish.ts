@@ -1,65 +1,98 @@
 import type { Repo } from '../../../core/run/code';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
-import { asData, count } from '../../../lib/text/excerpt';
+import { asData, count, fewOf } from '../../../lib/text/excerpt';
+import { pathWithin } from '../../../lib/text/paths';
 import { shellWord } from '../../../lib/text/quote';
-import { commitsSince, isAncestor } from '../../../system/git/changes';
-import { git, tryGit } from '../../../system/git/git';
+import { commitsSince } from '../../../system/git/changes';
+import { askGit, git, tryGit } from '../../../system/git/git';
+import { branchOf } from '../../../system/git/repo';
 import { originOf } from '../../../system/git/worktrees';
-import { removeOwnWorktree } from './contents';
-import { SLOW_GIT } from './create';
-import { mergeBranch } from './merge';
-import type { Ran } from './prepare';
+import type { Workspace } from '../../../system/workspace/workspace';
+import { removeWorktree, whyKept } from './contents';
+import { changeCheckout, SLOW_GIT } from './create';
+import { returnTicks } from './documents';
+import { mergeInto, tipOf } from './merge';
+import { testMerge, type Work } from './test-merge';
 
-export interface Finishing {
-  readonly repo: Repo;
+export interface Finishing extends Work {
   readonly branch: string | undefined;
   readonly base: string;
   readonly byproducts: ReadonlySet<string>;
-  readonly test: () => Promise<Ran | undefined>;
+  /** The folder that the caller's shell is in. */
+  readonly cwd: string;
 }
+
+const commitCount = ({ repo, base }: Finishing): string =>
+  count(Number(askGit(repo.root, 'rev-list', '--count', `refs/heads/${base}..HEAD`)), 'commit');
 
 function named({ branch }: Finishing): string {
   if (branch) return branch;
   throw new Refusal('HEAD is detached. Name the work with `git switch -c NAME`, then `pawl finish` again.');
 }
 
-export function choices({ repo, branch, base }: Finishing): string {
-  // A shell left in a removed worktree makes the host report a failure.
+export function choices(finishing: Finishing): string {
+  const { repo, branch, base } = finishing;
   const merging =
-    repo.root === repo.main
+    repo.root === repo.main || repo.main === repo.commonDir
       ? 'pawl finish merge'
       : `cd ${shellWord(repo.main)} && pawl finish merge ${shellWord(branch ?? '')}`;
   return [
-    `${count(commitsSince(repo, base).length, 'commit')} on ${branch ?? 'a detached head'}. Ask the user to choose:`,
+    `${commitCount(finishing)} on ${branch ?? 'a detached head'}. Ask the user to choose:`,
     ...(branch ? [`- merge into ${base}: \`${merging}\``] : []),
     `- push for a pull request: ${branch ? '' : '`git switch -c NAME`, then '}\`pawl finish pr\``,
     '- keep as it is: `pawl finish keep`',
   ].join('\n');
 }
 
-/** Removes the worktree where that is Pawl's to do, and the branch once nothing has it checked out. */
-function tidyUp({ repo, byproducts }: Finishing, branch: string, discarding = false): string {
-  const linked = repo.root !== repo.main;
+/** Leaves the branch, whose work ended at `tip`, and removes what of it is Pawl's to remove. */
+export function tidyUp(finishing: Finishing, tip: string, discarding = false): string {
+  const { repo, base, byproducts, cwd } = finishing;
+  const branch = named(finishing);
+  if (tipOf(repo, branch) !== tip || branchOf(repo) !== branch)
+    return `${branch} has moved since ${tip.slice(0, 7)}. What came later is not merged, so the branch and its checkout are kept.`;
   const own = discarding || originOf(repo)?.base !== undefined;
-  const kept = linked ? removeOwnWorktree(repo, byproducts) : undefined;
-  if (kept) return `The worktree ${repo.root} and its branch are kept: ${kept}.`;
-  if (!own) return `${linked ? 'Removed the worktree. ' : ''}The branch ${branch} is yours, and is kept.`;
+  let done = '';
+  if (repo.root === repo.main) {
+    const { ok, said } = changeCheckout(repo.root, ['switch', '-q', '--no-overwrite-ignore', base]);
+    if (!ok) return `The checkout stays on ${branch}, since git would not switch to ${base}:\n${asData(said, 600)}`;
+  } else {
+    returnTicks(repo);
+    const kept = whyKept(repo, byproducts);
+    if (kept) return `The worktree ${repo.root} and its branch are kept: ${kept}.`;
+    const leave =
+      pathWithin(repo.root, cwd) === undefined ? '' : ` Your shell was in it: \`cd ${shellWord(repo.main)}\`.`;
+    done = `Removed the worktree.${removeWorktree(repo)}${leave} `;
+  }
+  if (!own || tipOf(repo, branch) !== tip) return `${done}The branch ${branch} is yours, and is kept.`;
   git(repo.main, ['branch', '-D', branch]);
-  return linked ? `Removed the worktree and ${branch}; the work is in ${repo.main}.` : `Removed ${branch}.`;
+  return `${done}Removed ${branch}.`;
 }
 
-export async function merge(finishing: Finishing): Promise<string> {
-  const { repo, base, test } = finishing;
+/** Lands `tip` on the base if the result passes. Returns one sentence, and the lines that support it. */
+export async function merge(workspace: Workspace, finishing: Finishing, tip: string) {
+  const { repo, base } = finishing;
   const branch = named(finishing);
-  let tested = false;
-  await mergeBranch(repo, branch, base, async () => {
-    const ran = await test();
-    tested = ran !== undefined;
-    return ran;
-  });
-  if (!isAncestor(repo, branch, base))
-    throw new UsageError(`${base} does not hold ${branch} after the merge. Nothing was removed.`);
-  return `Merged ${branch} into ${base}; ${tested ? 'the result passes the tests' : 'there were no tests to run'}. ${tidyUp(finishing, branch)}`;
+  const again = `Run \`git merge ${base}\` on ${branch}, mend it, then \`pawl finish merge\` again.`;
+  let [outcome, lines]: [string, string[]] = ['there were no tests to run', []];
+  const test = async (checkout: Repo, start: string): Promise<void> => {
+    const { failed, unheld, checked, ...shown } = await testMerge(workspace, finishing, checkout, start);
+    const missing =
+      unheld.length > 0 ? ` Git ignores ${fewOf(unheld)}: if the code needs that, \`git add -f\` it.` : '';
+    if (failed.length > 0)
+      throw new Refusal(
+        `The merged result fails ${fewOf(failed)} in a clean checkout. Nothing was merged or removed.${missing} ${again}\n${shown.lines.join('\n')}`,
+      );
+    const hasOld = checked.some(({ result }) => result.outcome === 'failed-before');
+    if (hasOld) [outcome, lines] = [`nothing fails that passed on ${base}`, shown.lines];
+    else if (checked.some(({ result }) => result.kind === 'test')) outcome = 'the result passes the tests';
+  };
+  const merged = await mergeInto({ repo, tip, base, subject: `Merge branch '${branch}'`, fetch: true, test });
+  if (merged.conflicts)
+    throw new Refusal(`Merging into ${base} would conflict in ${fewOf(merged.conflicts)}. Nothing changed. ${again}`);
+  return {
+    detail: `Merged ${branch} into ${base}; ${outcome}.`,
+    lines: [...lines, ...(merged.said ? [asData(merged.said, 1500)] : [])],
+  };
 }
 
 export function push(finishing: Finishing): string {
@@ -71,15 +104,15 @@ export function push(finishing: Finishing): string {
     throw new UsageError(
       'The repository has no remote. Add one with `git remote add origin URL`, or `pawl finish keep`.',
     );
-  const { ok, error } = tryGit(repo.root, ['push', '-q', '-u', remote, branch], {
+  const { ok, out, error } = tryGit(repo.root, ['push', '-q', '-u', remote, branch], {
     ...SLOW_GIT,
     env: { GIT_TERMINAL_PROMPT: '0' },
   });
   if (!ok)
     throw new UsageError(
-      `The push failed: ${error}\nNothing was forced or removed. Mend that, then \`pawl finish pr\` again.`,
+      `The push failed:\n${asData(`${out}${error}`, 1500)}\nNothing was forced or removed. Mend that, then \`pawl finish pr\` again.`,
     );
-  return `Pushed ${branch} to ${remote}; the checkout is kept. Open the pull request against ${base} (\`pawl show opening-a-pr\`), with \`pawl report --format markdown\` as its evidence.`;
+  return `Pushed ${branch} to ${remote}; the checkout is kept. Open the pull request against ${base} (\`pawl show opening-a-pr\`), with the output of \`pawl report --format markdown\` as its body.${error ? `\n${asData(error, 1000)}` : ''}`;
 }
 
 export function discard(finishing: Finishing, confirmation: string | undefined): string {
@@ -88,12 +121,11 @@ export function discard(finishing: Finishing, confirmation: string | undefined):
   if (confirmation !== branch) {
     const lost = asData(commitsSince(repo, base).join('\n'), 2000);
     throw new Refusal(
-      `Discarding ${branch} loses these commits:\n${lost}\nOnly once the user has typed the branch's name: \`pawl finish discard --confirm ${shellWord(branch)}\`.`,
+      `Discarding ${branch} loses ${commitCount(finishing)}, latest first:\n${lost}\nOnly once the user has typed the branch's name: \`pawl finish discard --confirm ${shellWord(branch)}\`.`,
     );
   }
   if (repo.root !== repo.main && !originOf(repo))
     throw new Refusal(`Pawl did not make ${repo.root}, so it does not remove it. \`git worktree remove\` does.`);
-  const tip = git(repo.root, ['rev-parse', '--short', 'HEAD']).trim();
-  if (repo.root === repo.main) git(repo.root, ['switch', '-q', base], SLOW_GIT);
-  return `${tidyUp(finishing, branch, true)} Its last commit was ${tip}.`;
+  const tip = tipOf(repo, branch);
+  return `${tidyUp(finishing, tip, true)} Its last commit was ${tip.slice(0, 12)}.`;
 }

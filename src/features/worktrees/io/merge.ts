@@ -1,103 +1,95 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Repo } from '../../../core/run/code';
-import { documentDigest } from '../../../core/run/step-document';
 import { Refusal } from '../../../lib/problem/errors';
-import { asData, fewOf } from '../../../lib/text/excerpt';
-import { readBytes } from '../../../system/files';
+import { asData } from '../../../lib/text/excerpt';
 import { isAncestor } from '../../../system/git/changes';
-import { fields, git, tryGit } from '../../../system/git/git';
-import { listWorktrees, originOf, uncommittedPaths } from '../../../system/git/worktrees';
-import { SLOW_GIT } from './create';
-import type { Ran } from './prepare';
+import { askGit, fields, git, tryGit } from '../../../system/git/git';
+import { listWorktrees } from '../../../system/git/worktrees';
+import { changeCheckout, SLOW_GIT } from './create';
+import { makeWayFor } from './documents';
+import { withCheckout } from './scratch';
 
-/** Merges `branch` into the checkout's head. On a conflict it undoes the merge and returns the files at fault. */
-export function tryMerge(root: string, branch: string, subject: string): string[] | undefined {
-  const { ok, error } = tryGit(root, ['merge', '--no-edit', '-m', subject, branch], SLOW_GIT);
-  if (ok) return undefined;
-  const conflicts = fields(git(root, ['diff', '--name-only', '-z', '--diff-filter=U']));
-  tryGit(root, ['merge', '--abort']);
-  if (conflicts.length === 0) throw new Refusal(`git could not merge ${branch}: ${error}`);
-  return conflicts;
+export interface Merging {
+  /** The checkout that has the work. */
+  readonly repo: Repo;
+  /** The commit to merge. Whatever is committed after it is left out. */
+  readonly tip: string;
+  readonly base: string;
+  readonly subject: string;
+  /** Catch up with the base's upstream first. */
+  readonly fetch?: boolean;
+  /** Throws if the result, checked out in `checkout`, must not land. `start` is the base's commit. */
+  readonly test?: (checkout: Repo, start: string) => Promise<void>;
 }
 
-/** The base's newest commit: its upstream's, where that is ahead. */
-function latestOf(repo: Repo, base: string): string {
-  const remote = tryGit(repo.root, ['config', `branch.${base}.remote`]).out.trim();
-  if (remote) tryGit(repo.root, ['fetch', '-q', remote], { timeout: 60_000, env: { GIT_TERMINAL_PROMPT: '0' } });
-  const upstream = `${base}@{upstream}`;
-  return git(repo.root, [
-    'rev-parse',
-    remote && isAncestor(repo, base, upstream) ? upstream : `refs/heads/${base}`,
-  ]).trim();
+export type Merged = { readonly conflicts: string[] } | { readonly conflicts?: undefined; readonly said: string };
+
+export const tipOf = (repo: Repo, branch: string): string => askGit(repo.main, 'rev-parse', `refs/heads/${branch}`);
+
+/** The base's upstream, where that is ahead. */
+function upstreamOf(repo: Repo, base: string): string | undefined {
+  const remote = askGit(repo.root, 'config', `branch.${base}.remote`);
+  if (!remote) return undefined;
+  tryGit(repo.root, ['fetch', '-q', remote], { timeout: 60_000, env: { GIT_TERMINAL_PROMPT: '0' } });
+  const upstream = askGit(repo.root, 'rev-parse', `${base}@{upstream}`);
+  return upstream && isAncestor(repo, `refs/heads/${base}`, upstream) ? upstream : undefined;
 }
 
-/** Builds and tests the merge on a detached head, so that the base moves only to a result that passed. */
-async function testedMerge(
-  repo: Repo,
-  branch: string,
-  base: string,
-  test: () => Promise<Ran | undefined>,
-): Promise<string> {
-  const start = latestOf(repo, base);
-  const forward = isAncestor(repo, start, 'HEAD');
-  if (!forward) git(repo.root, ['switch', '-q', '--detach', start], SLOW_GIT);
-  try {
-    const conflicts = forward ? undefined : tryMerge(repo.root, branch, `Merge branch '${branch}'`);
-    const again = `Run \`git merge ${base}\` on ${branch}, mend it, then \`pawl finish merge\` again.`;
-    if (conflicts)
-      throw new Refusal(`Merging into ${base} would conflict in ${fewOf(conflicts)}. Nothing changed. ${again}`);
-    const ran = await test();
-    if (ran && ran.exit !== 0) {
-      throw new Refusal(
-        `The merged result fails \`${ran.command}\`. Nothing was merged or removed. ${again}\n${asData(ran.tail, 600)}`,
-      );
-    }
-    return git(repo.root, ['rev-parse', 'HEAD']).trim();
-  } finally {
-    if (!forward) git(repo.root, ['switch', '-q', branch], SLOW_GIT);
-  }
+/** Makes the merge in `checkout`, under the hooks and settings that it would meet in `home`. */
+function build({ tip, base, subject, repo }: Merging, checkout: Repo, home: string, start: string): Merged {
+  const options = askGit(home, 'config', `branch.${base}.mergeOptions`);
+  const config = [
+    `core.hooksPath=${resolve(home, askGit(home, 'rev-parse', '--git-path', 'hooks'))}`,
+    `branch.HEAD.mergeOptions=${options}`,
+    'rebase.updateRefs=false',
+  ];
+  const linear = askGit(home, 'config', 'merge.ff') === 'only' || options.includes('--ff-only');
+  const rebases = linear && !isAncestor(repo, start, tip) && !isAncestor(repo, tip, start);
+  const args = rebases ? ['rebase', '-q', start, tip] : ['merge', '-q', '--no-squash', '--commit', '-m', subject, tip];
+  const { ok, error, out } = tryGit(checkout.root, args, { ...SLOW_GIT, config, env: { GIT_MERGE_AUTOEDIT: 'no' } });
+  if (ok)
+    return { said: rebases ? `The commits were rebased, since only fast-forwards are allowed.\n${error}` : error };
+  const conflicts = fields(git(checkout.root, ['diff', '--name-only', '-z', '--diff-filter=U']));
+  if (conflicts.length > 0) return { conflicts };
+  throw new Refusal(
+    `git or a hook refused the merge. Nothing changed. Mend this, then try again:\n${asData(error || out, 1500)}`,
+  );
 }
 
-/** The originals of carried documents would block the merge that brings their copies. Returns a way to put them back. */
-function setAsideOriginals(repo: Repo, holder: string, result: string): () => void {
-  const origin = originOf(repo);
-  const loose = new Set(origin?.from === holder ? uncommittedPaths(holder) : []);
-  const saved = Object.entries(origin?.carried ?? {}).flatMap(([path, digest]) => {
-    const bytes = loose.has(path) ? readBytes(join(holder, path)) : undefined;
-    const arrives = bytes && tryGit(holder, ['cat-file', '-e', `${result}:${path}`]).ok;
-    return arrives && documentDigest(new TextDecoder().decode(bytes)) === digest ? [{ path, bytes }] : [];
-  });
-  for (const { path } of saved) {
-    if (!tryGit(holder, ['checkout', '-q', 'HEAD', '--', `:(literal)${path}`]).ok) {
-      tryGit(holder, ['rm', '-qf', '--cached', '--', `:(literal)${path}`]);
-      rmSync(join(holder, path));
-    }
-  }
-  return () => {
-    for (const { path, bytes } of saved) writeFileSync(join(holder, path), bytes);
-  };
-}
+const holderOf = (repo: Repo, base: string): string | undefined =>
+  listWorktrees(repo).find(({ branch, root, bare }) => branch === base && !bare && existsSync(root))?.root;
 
-export async function mergeBranch(
-  repo: Repo,
-  branch: string,
-  base: string,
-  test: () => Promise<Ran | undefined>,
-): Promise<void> {
-  const result = await testedMerge(repo, branch, base, test);
-  const holder = listWorktrees(repo).find((worktree) => worktree.branch === base && existsSync(worktree.root))?.root;
+/** Moves the base forward to `result`. Returns what its hooks said. */
+function land({ repo, base }: Merging, result: string): string {
+  const holder = holderOf(repo, base);
   if (holder === undefined) {
-    // Fetching from the repository itself moves a branch only forward.
-    git(repo.root, ['fetch', '-q', '.', `${result}:refs/heads/${base}`]);
-    if (repo.root === repo.main) git(repo.root, ['switch', '-q', base], SLOW_GIT);
-    return;
+    // Fetching from the repository itself moves a branch only forward, and never one that is being rebased.
+    git(repo.root, ['fetch', '-q', '--no-recurse-submodules', '.', `${result}:refs/heads/${base}`]);
+    return '';
   }
-  const restore = setAsideOriginals(repo, holder, result);
-  const { ok, error } = tryGit(holder, ['merge', '-q', '--ff-only', result], SLOW_GIT);
-  if (ok) return;
+  const restore = makeWayFor(repo, holder, result);
+  const safely = ['--ff-only', '--no-overwrite-ignore', '--no-autostash', '--no-verify-signatures'];
+  const { ok, said } = changeCheckout(holder, ['-c', `branch.${base}.mergeOptions=`, 'merge', '-q', ...safely, result]);
+  if (ok) return said;
   restore();
   throw new Refusal(
-    `${base} in ${holder} could not take the merge: ${error}\nNothing was removed. Commit or move those files, then \`pawl finish merge\` again.`,
+    `${base} in ${holder} could not take the merge. Nothing changed. Commit or move what is in the way, then try again:\n${asData(said, 1500)}`,
   );
+}
+
+/** Builds and tests a merge away from every checkout, and then moves the base to exactly that commit. */
+export async function mergeInto(merging: Merging): Promise<Merged> {
+  const { repo, base, test } = merging;
+  const before = tipOf(repo, base);
+  const start = (merging.fetch && upstreamOf(repo, base)) || before;
+  return withCheckout(repo, start, async (checkout) => {
+    const built = build(merging, checkout, holderOf(repo, base) ?? repo.root, start);
+    if (built.conflicts) return built;
+    const result = git(checkout.root, ['rev-parse', 'HEAD']).trim();
+    await test?.(checkout, start);
+    if (tipOf(repo, base) !== before)
+      throw new Refusal(`${base} moved while the merge was being tested. Nothing was merged. Run the command again.`);
+    return { said: `${built.said}\n${land(merging, result)}`.trim() };
+  });
 }

@@ -1,41 +1,50 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { outputTail } from '../../../core/checks/check-record';
 import type { Repo } from '../../../core/run/code';
+import type { Facts } from '../../../core/run/facts';
+import { entriesOf, type Run } from '../../../core/run/fold';
+import { asData } from '../../../lib/text/excerpt';
+import { pathWithin } from '../../../lib/text/paths';
 import { readText } from '../../../system/files';
+import { askGit, statOf } from '../../../system/git/git';
 import { noteOrigin, originOf, uncommittedPaths } from '../../../system/git/worktrees';
 import type { Env } from '../../../system/plugin/folders';
 import { runProgram } from '../../../system/process/run';
+import { noteInstalled } from './contents';
+import { LAYERED_VENV } from './python-env';
 
-/** The first file of each ecosystem that is present decides how its dependencies are installed. */
-const INSTALLERS: readonly Readonly<Record<string, string>>[] = [
-  { '.gitmodules': 'git submodule update --init --recursive' },
+const VENV_PYTHON = process.platform === 'win32' ? '.venv/Scripts/python.exe' : '.venv/bin/python';
+const LAYER = 'python -m venv .venv';
+
+/** The first file of each ecosystem that is present decides how its dependencies are installed, `into` which folder. */
+const INSTALLERS: readonly { readonly into?: string; readonly by: Readonly<Record<string, string>> }[] = [
+  { by: { '.gitmodules': 'git submodule update --init --recursive' } },
   {
-    'pnpm-lock.yaml': 'pnpm install --frozen-lockfile',
-    'yarn.lock': 'yarn install --frozen-lockfile',
-    'bun.lock': 'bun install --frozen-lockfile',
-    'bun.lockb': 'bun install --frozen-lockfile',
-    'package-lock.json': 'npm ci',
-    'package.json': 'npm install --no-package-lock',
+    into: 'node_modules',
+    by: {
+      'pnpm-lock.yaml': 'pnpm install --frozen-lockfile',
+      'yarn.lock': 'yarn install --frozen-lockfile',
+      'bun.lock': 'bun install --frozen-lockfile',
+      'bun.lockb': 'bun install --frozen-lockfile',
+      'package-lock.json': 'npm ci',
+      'package.json': 'npm install --no-package-lock',
+    },
   },
   {
-    'uv.lock': 'uv sync',
-    'poetry.lock': 'poetry install',
-    // Never into the system's Python.
-    'requirements.txt': 'pip install --require-virtualenv -r requirements.txt',
+    into: '.venv',
+    by: {
+      'uv.lock': 'uv sync',
+      'poetry.lock': 'poetry install',
+      'requirements.txt': LAYER,
+      'pyproject.toml': LAYER,
+      'setup.py': LAYER,
+    },
   },
-  { 'Cargo.toml': 'cargo fetch' },
-  { 'go.mod': 'go mod download' },
-  { Gemfile: 'bundle install' },
+  { by: { 'Cargo.toml': 'cargo fetch' } },
+  { by: { 'go.mod': 'go mod download' } },
+  { by: { Gemfile: 'bundle install' } },
 ];
-
-function setUpCommands(root: string, env: Env): string[] {
-  const applies = (file: string): boolean => {
-    if (file === 'package.json') return /"(\w*[dD]ependencies|workspaces)"/.test(readText(join(root, file)) ?? '');
-    return existsSync(join(root, file)) && (file !== 'requirements.txt' || env.VIRTUAL_ENV !== undefined);
-  };
-  return INSTALLERS.flatMap((table) => Object.entries(table).find(([file]) => applies(file))?.[1] ?? []);
-}
 
 export interface Ran {
   readonly command: string;
@@ -43,27 +52,100 @@ export interface Ran {
   readonly tail: string;
 }
 
-export async function runIn(root: string, command: string, env: Env): Promise<Ran> {
-  const { exit, output } = await runProgram(command, { cwd: root, root, env });
-  return { command, exit, tail: outputTail(output) };
+interface Install {
+  readonly dir: string;
+  readonly file: string;
+  readonly command: string;
+  readonly folder: string | undefined;
 }
 
-/** Installs dependencies by manifest, then runs `test`, and notes what they leave behind. */
-export async function prepareWorktree(
-  repo: Repo,
-  env: Env,
-  test: string | undefined,
-): Promise<{ setUp: Ran[]; baseline: Ran | undefined }> {
+/** The folder of the project that is being worked on, from the top of its checkout. */
+export const projectFolder = (facts: Facts, run: Run | undefined): string =>
+  (run && entriesOf(run, 'checks-chosen').at(-1)?.from) ??
+  ((facts.repo && pathWithin(facts.repo.root, facts.cwd)) || '.');
+
+const upward = (dir: string): string[] => (dir === '.' ? [dir] : [dir, ...upward(posix.dirname(dir))]);
+
+function installsFor(root: string, from: string): Install[] {
+  const applies = ({ dir, file }: Install): boolean =>
+    file === 'package.json'
+      ? /"(\w*[dD]ependencies|workspaces)"/.test(readText(join(root, dir, file)) ?? '')
+      : existsSync(join(root, dir, file));
+  return INSTALLERS.flatMap(
+    ({ into, by }) =>
+      Object.entries(by)
+        .flatMap(([file, command]) =>
+          upward(from).map((dir) => ({ dir, file, command, folder: into && posix.join(dir, into) })),
+        )
+        .find(applies) ?? [],
+  );
+}
+
+/** The Python of the environment that the user works in. Without one there is none to keep apart from. */
+function usersPython(repo: Repo, dir: string, env: Env): string | undefined {
+  const inProject = ['.venv', 'venv'].map((name) => join(repo.main, dir, name));
+  return [env.VIRTUAL_ENV, ...inProject, env.CONDA_PREFIX]
+    .flatMap((folder) => (folder ? ['bin/python', 'Scripts/python.exe'].map((name) => join(folder, name)) : []))
+    .find((path) => existsSync(path));
+}
+
+async function install(repo: Repo, { dir, file, command }: Install, given: Env): Promise<Ran[]> {
+  // With these set, uv, Poetry and pip would install the worktree into the user's environment.
+  const { VIRTUAL_ENV, CONDA_PREFIX, UV_PROJECT_ENVIRONMENT, ...rest } = given;
+  const own = { ...rest, POETRY_VIRTUALENVS_CREATE: 'true', POETRY_VIRTUALENVS_IN_PROJECT: 'true' };
+  const run = async (shown: string, program: string | string[] = shown, env: Env = own): Promise<Ran> => {
+    const { exit, output } = await runProgram(program, { cwd: join(repo.root, dir), root: repo.root, env });
+    return { command: shown, exit, tail: outputTail(output) };
+  };
+  if (command !== LAYER) return [await run(command)];
+  const python = usersPython(repo, dir, given);
+  if (!python) return [];
+  const made = await run(command, [python, '-c', LAYERED_VENV, repo.root, repo.main], given);
+  if (made.exit !== 0 || file !== 'requirements.txt') return [made];
+  return [made, await run(`${VENV_PYTHON} -m pip install --require-virtualenv -r requirements.txt`)];
+}
+
+/** Installs the dependencies of the project in `from`. A folder of packages that is there already is left alone. */
+export async function prepareWorktree(repo: Repo, from: string, env: Env): Promise<Ran[]> {
   const before = new Set(uncommittedPaths(repo.root));
   const setUp: Ran[] = [];
-  for (const command of setUpCommands(repo.root, env)) setUp.push(await runIn(repo.root, command, env));
-  const baseline = test === undefined ? undefined : await runIn(repo.root, test, env);
-  const origin = originOf(repo);
-  const written = uncommittedPaths(repo.root).filter((path) => !before.has(path));
-  if (origin)
-    noteOrigin(repo, {
-      ...origin,
-      byproducts: [...origin.byproducts, { paths: written, at: new Date().toISOString() }],
-    });
-  return { setUp, baseline };
+  for (const each of installsFor(repo.root, from)) {
+    if (each.folder && statOf(repo.root, each.folder)) continue;
+    setUp.push(...(await install(repo, each, env)));
+    if (each.folder) noteInstalled(repo, each.folder);
+  }
+  noteByproducts(
+    repo,
+    uncommittedPaths(repo.root).filter((path) => !before.has(path)),
+  );
+  return setUp;
 }
+
+export function noteByproducts(repo: Repo, paths: readonly string[]): void {
+  const origin = originOf(repo);
+  if (origin && paths.length > 0)
+    noteOrigin(repo, { ...origin, byproducts: [...origin.byproducts, { paths, at: new Date().toISOString() }] });
+}
+
+/** A scratch checkout borrows the packages of `work`, unless the merge changed which ones are needed. */
+export async function setUpMerge(checkout: Repo, work: Repo, from: string, env: Env): Promise<Ran[]> {
+  const setUp: Ran[] = [];
+  for (const each of installsFor(checkout.root, from)) {
+    const [mine, theirs] = [checkout, work].map(({ root }) =>
+      askGit(root, 'rev-parse', `HEAD:./${posix.join(each.dir, each.file)}`),
+    );
+    // Poetry keeps an environment for each folder, outside it.
+    const isMissing =
+      each.file === '.gitmodules' || (each.file === 'poetry.lock' && !statOf(checkout.root, each.folder ?? ''));
+    if (mine === theirs && !isMissing) continue;
+    // Only links into the user's packages are here, and an installer would write through them.
+    if (each.folder) rmSync(join(checkout.root, each.folder), { recursive: true, force: true });
+    setUp.push(...(await install(checkout, each, env)));
+  }
+  return setUp;
+}
+
+export const failedSetUp = (setUp: readonly Ran[]): string[] =>
+  setUp.flatMap(({ command, exit, tail }) =>
+    exit === 0 ? [] : [`The set-up fails (\`${command}\`, exit ${exit}).\n${asData(tail, 600)}`],
+  );

@@ -5,11 +5,11 @@ import { pathWithin } from '../../../lib/text/paths';
 import { isAncestor } from '../../../system/git/changes';
 import { tryGit } from '../../../system/git/git';
 import { findRepo, trunkNames, unfinishedOperation } from '../../../system/git/repo';
-import { listWorktrees, type Worktree } from '../../../system/git/worktrees';
+import { listWorktrees, originOf, type Worktree } from '../../../system/git/worktrees';
 import { loadRun, openRunIds } from '../../../system/ledger/runs';
 import type { Link } from '../../pull-requests/io/pull';
 import { unitsOf } from '../../units/units';
-import { unsavedIn } from './contents';
+import { heldByGit, unsavedIn } from './contents';
 import { lastUsed, processFolders } from './usage';
 
 export interface Surveyed extends Worktree {
@@ -70,7 +70,8 @@ export function surveyor(repo: Repo, pulls: readonly Link[]): (worktree: Worktre
         headRefName === branch && (!isCrossRepository || headRefOid === worktree.head),
     );
     const pr = own.find(({ state }) => state === 'OPEN') ?? own[0];
-    const merged = isMerged(repo, worktree, trunks, pr);
+    const base = checkout && originOf(checkout)?.base;
+    const merged = isMerged(repo, worktree, [...trunks, ...(base ? refsOf(base) : [])], pr);
     const idleMinutes = checkout && Math.max(0, Date.now() - lastUsed(checkout)) / 60_000;
     const run = runs.find(
       (each) => each.root === root || unitsOf(each).some((unit) => unit.branch === branch && !unit.closed),
@@ -82,14 +83,13 @@ export function surveyor(repo: Repo, pulls: readonly Link[]): (worktree: Worktre
       );
     const reasons = [
       root === repo.root ? 'you are in it' : folders.some(holds) && 'a running program is in it',
-      locked && 'locked',
+      !checkout && locked && 'locked',
       run && `run ${run.id} is ${run.phase} there`,
-      all.some((other) => other.root !== root && !other.prunable && holds(other.root)) &&
-        'another worktree is inside it',
       trunks.includes(`refs/heads/${branch}`) && 'it holds the main branch',
       !merged && 'not merged',
       pr?.state === 'OPEN' && `#${pr.number} is open`,
       merged && (idleMinutes ?? NEW_MINUTES) < NEW_MINUTES && unbegun() && 'new, with no commit yet',
+      checkout && heldByGit(checkout),
       ...(checkout ? contentReasons(checkout) : [!prunable && 'its folder cannot be read']),
     ];
     return { ...worktree, idleMinutes, merged, pr, reasons: reasons.flatMap((reason) => reason || []) };
