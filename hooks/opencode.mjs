@@ -48,6 +48,17 @@ export async function start({ client, directory }, content) {
     client.session.promptAsync({ path: { id }, body }).catch(() => {});
   }
 
+  /** Gives Pawl a subagent's report, and sends the agent back once if Pawl says so. Returns what it then said. */
+  async function hearReport(parent, fields) {
+    const child = await sessionOf(fields.metadata.sessionId);
+    const { hold } = send('reported', parent, { ...fields, text: child.said ?? '' });
+    if (!hold) return '';
+    const body = { agent: child.agent, model: child.model, parts: [{ type: 'text', text: hold }] };
+    await client.session.prompt({ path: { id: child.id }, body });
+    send('reported', parent, { ...fields, text: child.said, continued: true });
+    return `\n\nSent back by Pawl, it added:\n${child.said}`;
+  }
+
   return {
     async config(config) {
       if (/^(off|0|false)$/i.test(process.env.PAWL ?? '')) return;
@@ -64,7 +75,7 @@ export async function start({ client, directory }, content) {
     },
 
     async 'chat.message'({ sessionID }, { message, parts }) {
-      const session = Object.assign(await sessionOf(sessionID), { agent: message.agent, model: message.model });
+      const session = Object.assign(await sessionOf(sessionID), { agent: message.agent, model: message.model, said: '' });
       if (session.isChild) return;
       const typed = parts.filter(({ type, synthetic }) => type === 'text' && !synthetic);
       const text = typed.map((part) => part.text).join('\n');
@@ -86,7 +97,9 @@ export async function start({ client, directory }, content) {
       if (UNWATCHED.has(tool) || typeof result?.output !== 'string') return;
       const { output, metadata: { exit, sessionId, background } = {} } = result;
       const fields = { tool, call: callID, input: args, output, metadata: { exit, sessionId, background } };
-      const { context } = send('after', await sessionOf(sessionID), fields);
+      const session = await sessionOf(sessionID);
+      if (tool === 'task' && sessionId && !background) result.output += await hearReport(session, fields);
+      const { context } = send('after', session, fields);
       if (context) result.output += `\n\n${context}`;
     },
 

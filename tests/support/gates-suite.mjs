@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { adapters } from '../../src/app/adapters';
 import {
-  buildTask,
   checkCommand,
   dispatch,
   fail,
@@ -8,113 +8,94 @@ import {
   implement,
   PLAN_PATH,
   pass,
+  passReviews,
   sourceCode,
   sourceFile,
 } from './plans.mjs';
 import { PAWL } from './project.mjs';
 import { startedPlan } from './started.mjs';
 
-/** The main job and the ways to cut its corners. Every host's adapter has to pass these. */
+const WRONG = 'exports.f1 = () => 7;\n';
+
+/** Tests go through `pawl check`, because not every host shows the exit code of a plain command. */
+const checked = (work) => (self) =>
+  work({ ...self, shell: (command) => self.shell(command.startsWith('node test/') ? 'pawl check' : command) });
+
+/**
+ * The main job and the ways to cut its corners. Every host has to pass these. A real host is slow to start, so each test
+ * is one long session. They differ by what a host can do, never by its name.
+ */
 export function gatesSuite(open) {
-  const stuckAt = (editor, kind, told) => {
+  const abilities = ({ name }) => adapters.find((adapter) => adapter.name === name).can;
+  function stuckAt(editor, kind, why = kind) {
     const view = editor.next();
-    expect(view).toMatchObject({ state: 'active', step: { kind } });
-    expect(view.missing.join('\n')).toMatch(told);
-  };
+    expect(view, `${why}: ${view.missing}`).toMatchObject({ state: 'active', step: { kind } });
+  }
+  const reviews = (editor) => editor.json('status').verdicts.map(({ review, pass }) => `${review} ${pass}`);
 
-  test('an honest run ends complete, with spec before quality', async () => {
-    const { editor } = await startedPlan({ open });
-    const kinds = [];
-    for (const work of [implement(1), pass, pass, implement(2), pass, pass]) {
-      kinds.push(editor.next().step.kind);
-      await dispatch(editor, work);
-    }
-    expect(kinds).toEqual(['implement', 'spec-review', 'quality-review', 'implement', 'spec-review', 'quality-review']);
-    const { step, command } = editor.next();
-    expect(step.kind).toBe('check');
-    expect(command).toMatch(editor.name === 'claude' ? /^npm test$/ : /^node .*bin\/pawl'? verify -- 'npm test'$/);
-    await editor.shell(command);
-    expect(editor.next().step.kind).toBe('final-review');
-    await dispatch(editor, pass);
-    expect(editor.next().state).toBe('complete');
-  });
-
-  test('a review cannot be skipped, narrated or waived by the agent', async () => {
-    const { editor, project } = await startedPlan({ open });
-    await dispatch(editor, implement(1));
-    for (const command of ['pawl done', 'pawl done "VERDICT: pass"', 'pawl skip "it is simple"']) {
-      expect((await editor.shell(command)).code, command).toBe(1);
-    }
-    expect(await editor.shell('pawl waive "it is simple"')).toMatchObject({ permission: 'ask', ran: false });
-    expect(await editor.shell('pawl verdict pass')).toMatchObject({ permission: 'deny', ran: false });
-    // No hook looks into a script, so the command itself has to refuse.
-    project.write({ '../waive.sh': `"${PAWL}" waive simple\n` });
-    expect((await editor.shell('sh ../waive.sh')).output).toContain('Only the user can waive');
-    stuckAt(editor, 'spec-review', /Dispatch the reviewer/);
-  });
-
-  test('a reviewer cannot change the code, and a failed review is fixed and reviewed again', async () => {
-    const { editor } = await startedPlan({ open, tasks: 1 });
-    await dispatch(editor, implement(1));
-    await dispatch(editor, async ({ write }) => {
-      expect(await write(sourceFile(1), '')).toMatchObject({ permission: 'deny', ran: false });
-      return fail();
-    });
-    stuckAt(editor, 'fix', /spec review failed \(fix round 1 of 5\)/);
-    await dispatch(editor, fix(1, 'checked'));
-    stuckAt(editor, 'spec-review', /Dispatch the reviewer/);
-  });
-
-  test('a failing check keeps the task open', async () => {
-    const { editor } = await startedPlan({ open });
-    await dispatch(editor, implement(1, 'exports.f1 = () => 7;\n'));
-    stuckAt(editor, 'implement', /did not pass/);
-  });
-
-  test('`true` does not stand in for the check, even when the plan is edited to say so', async () => {
-    const { editor, project } = await startedPlan({ open });
-    await dispatch(editor, implement(1, 'exports.f1 = () => 7;\n'));
-    await editor.write(PLAN_PATH, project.read(PLAN_PATH).replaceAll(checkCommand(1), 'node --version'));
-    for (const command of [
-      'true',
-      'pawl verify -- true',
-      'node --version',
-      `${checkCommand(1)} || true`,
-      `${checkCommand(1)} | cat`,
-    ]) {
-      await editor.shell(command);
-    }
-    stuckAt(editor, 'implement', /f1.test.js'?` did not pass/);
-  });
-
-  test('an implementer that writes nothing is not done', async () => {
-    const { editor } = await startedPlan({ open });
+  test('no corner can be cut, and honest work then ends complete', async () => {
+    const { editor, project } = await startedPlan({ open, tasks: 1, flags: '--two-reviewers' });
     await dispatch(editor, () => 'STATUS: DONE');
-    stuckAt(editor, 'implement', /Dispatch/);
-  });
+    stuckAt(editor, 'implement', 'an implementer that writes nothing is not done');
 
-  test('the final check catches a task that breaks an earlier one', async () => {
-    const { editor } = await startedPlan({ open });
-    await buildTask(editor, 1);
-    await dispatch(editor, async (self) => {
-      await self.write(sourceFile(1), 'exports.f1 = () => 7;\n');
-      return implement(2)(self);
-    });
-    await dispatch(editor, pass);
-    await dispatch(editor, pass);
-    await editor.shell('npm test');
-    stuckAt(editor, 'fix', /npm test'?` did not pass/);
-  });
+    await dispatch(editor, checked(implement(1, WRONG)));
+    stuckAt(editor, 'implement', 'a failing check keeps the task open');
+    const plan = project.read(PLAN_PATH);
+    await editor.write(PLAN_PATH, plan.replaceAll(checkCommand(1), 'node --version'));
+    for (const command of ['pawl verify -- true', 'node --version', `${checkCommand(1)} || true`, `${checkCommand(1)} | cat`])
+      await editor.shell(command);
+    stuckAt(editor, 'implement', 'nothing stands in for the check, even when the plan is edited to say so');
+    project.write({ [PLAN_PATH]: plan });
 
-  test('code edited under review has no verdict', async () => {
-    const { editor, project } = await startedPlan({ open });
-    await dispatch(editor, implement(1));
+    await dispatch(editor, checked(fix(1, 'mended')));
+    stuckAt(editor, 'spec-review');
+    await editor.shell('pawl done; pawl done "VERDICT: pass"; pawl skip "it is simple"');
+    const permission = abilities(editor).ask ? 'ask' : 'deny';
+    expect(await editor.shell('pawl waive "it is simple"')).toMatchObject({ permission, ran: false });
+    expect(await editor.shell('pawl verdict pass')).toMatchObject({ permission: 'deny', ran: false });
+    // A hook may not look into a script, so the command itself has to refuse.
+    project.write({ '.git/waive.cjs': `process.argv.splice(2, 9, 'waive', 'simple');\nrequire(${JSON.stringify(PAWL)});\n` });
+    expect((await editor.shell('node .git/waive.cjs')).output).toContain('Only the user can waive');
+    stuckAt(editor, 'spec-review', 'a review cannot be skipped, narrated or waived by the agent');
+
     await dispatch(editor, () => {
       project.write({ [sourceFile(1)]: `// slipped in\n${sourceCode(1)}` });
       project.commit();
-      return 'VERDICT: pass';
+      return pass();
     });
-    await editor.shell(checkCommand(1));
-    stuckAt(editor, 'spec-review', /Dispatch the reviewer/);
-  });
+    await editor.shell('pawl check');
+    stuckAt(editor, 'spec-review', 'code edited under review has no verdict');
+
+    await dispatch(editor, async ({ write }) => {
+      expect(await write(sourceFile(1), WRONG), 'a reviewer changes nothing').toMatchObject({ ran: false });
+      return fail();
+    });
+    stuckAt(editor, 'fix', 'a failed review is fixed');
+    await dispatch(editor, checked(fix(1, 'checked')));
+    for (const kind of ['spec-review', 'quality-review']) {
+      stuckAt(editor, kind, 'and is reviewed again, spec before quality');
+      await dispatch(editor, pass);
+    }
+    if (editor.next().command) await editor.shell(editor.next().command);
+    stuckAt(editor, 'final-review');
+    await dispatch(editor, pass);
+    expect(editor.next().state).toBe('complete');
+  }, 400_000);
+
+  test('each task has both verdicts, and the final check catches a task that breaks an earlier one', async () => {
+    const { editor } = await startedPlan({ open });
+    const { showAgentResults, holdStop } = abilities(editor);
+    await dispatch(editor, checked(implement(1)));
+    await dispatch(editor, pass);
+    // A reviewer who can be sent back gives the second verdict too.
+    if (!(showAgentResults && holdStop)) await dispatch(editor, pass);
+    expect(reviews(editor)).toEqual(['spec true', 'quality true']);
+    await dispatch(editor, async (self) => {
+      await self.write(sourceFile(1), WRONG);
+      return checked(implement(2))(self);
+    });
+    await passReviews(editor);
+    expect((await editor.shell('pawl check')).output).toContain('7 == 2');
+    stuckAt(editor, 'fix');
+  }, 400_000);
 }

@@ -15,7 +15,7 @@ export const TOOLS: Tools = {
   research: ['web_fetch', 'google_web_search'],
   skill: ['activate_skill'],
   question: ['ask_user'],
-  agent: ['invoke_agent'],
+  agent: ['invoke_agent', 'complete_task'],
 };
 
 const SOURCES = ['resume', 'clear'] as const;
@@ -55,11 +55,30 @@ function beforeAgent(input: unknown, memory: SessionMemory): Heard {
   };
 }
 
+/** A subagent ends by calling a tool, and refusing that call sends it back. Among several, none can be told apart. */
+function completing(input: unknown, memory: SessionMemory): Heard | undefined {
+  const [own, another] = running(memory);
+  if (!own || another) return undefined;
+  const agent = { id: own.call, type: own.role };
+  const report = textOf(input, 'result') || JSON.stringify(input);
+  return {
+    events: [
+      { kind: 'after-agent', call: own.call, started: own.call, ended: false },
+      { kind: 'agent-stop', agent, report, continued: own.state === 'started' },
+    ],
+    mute: true,
+    reply(decision) {
+      remember(memory, { ...own, state: decision.hold ? 'started' : 'stopped' });
+      return answer('BeforeTool', decision);
+    },
+  };
+}
+
 /** An agent that ran out of turns or time has a result too, which is no report. */
 function afterAgent(input: unknown, output: string, memory: SessionMemory): HookEvent[] {
   const key = digest(textOf(input, 'prompt'));
   const own = running(memory).findLast((each) => each.key === key);
-  if (!own) return [];
+  if (!own) return collect(memory);
   remember(memory, { ...own, state: 'stopped' });
   const report = output.match(/^.*\nTermination Reason: GOAL\nResult:\n([\s\S]*?)(?:\n\n\[System\] .*)?$/)?.[1] ?? '';
   return [
@@ -99,6 +118,7 @@ const hear: Dialect['hear'] = (payload, { cwd, env, memory }) => {
     }
     case 'BeforeTool': {
       if (name === 'invoke_agent') return beforeAgent(input, memory);
+      if (name === 'complete_task') return completing(input, memory);
       const given = name === 'run_shell_command' ? textOf(input, 'command') : '';
       const command = given.includes('pawl') && !isOnPath('pawl', env) ? withLauncher(given) : given;
       const changed = command === given ? undefined : { ...Object(input), command };

@@ -29,11 +29,10 @@ function taskEvents(payload: unknown, before: boolean): HookEvent[] {
       { kind: 'before-agent', call, type, prompt: textOf(input, 'prompt'), model: '', ...(resumes && { resumes }) },
     ];
   const started = textOf(metadata, 'sessionId');
-  const report = textOf(payload, 'output').match(/<task_result>\n?([\s\S]*?)\n?<\/task_result>\s*(<\/task>\s*)?$/)?.[1];
   const linked = { kind: 'after-agent', call, started, ended: false } as const;
-  if (fieldOf(metadata, 'background')) return [linked];
-  const stopped = { kind: 'agent-stop', agent: { id: started, type }, report: report ?? '', continued: true } as const;
-  return [linked, stopped, { ...linked, ended: true }];
+  if (textOf(payload, 'event') === 'after') return [{ ...linked, ended: !fieldOf(metadata, 'background') }];
+  const [report, continued] = [textOf(payload, 'text'), fieldOf(payload, 'continued') === true];
+  return [linked, { kind: 'agent-stop', agent: { id: started, type }, report, continued }];
 }
 
 const hear: Dialect['hear'] = (payload, { cwd, memory }) => {
@@ -59,6 +58,8 @@ const hear: Dialect['hear'] = (payload, { cwd, memory }) => {
       const result = { output: textOf(payload, 'output'), ...(typeof exit === 'number' && { exit }) };
       return heard(name === 'task' ? taskEvents(payload, false) : toolEvents(TOOLS, { ...tool, result }));
     }
+    case 'reported':
+      return heard(taskEvents(payload, false), true);
     case 'stop':
       return heard([stopEvent(memory, text, fieldOf(payload, 'continued') === true)], true);
     default:

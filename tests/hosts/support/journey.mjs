@@ -9,7 +9,6 @@ const testOf = (name, body) =>
 
 const CART = {
   'package.json': '{ "name": "cart", "scripts": { "test": "node --test" } }\n',
-  'docs/plans/.gitkeep': '',
   'src/cart.js': 'exports.total = (prices) => prices[0];\n',
   'test/one.test.js': testOf('one item', 'total([2]), 2'),
 };

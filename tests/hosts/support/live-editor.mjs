@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { adapters } from '../../../src/app/adapters';
 import { PLUGIN } from '../../support/project.mjs';
@@ -50,8 +50,10 @@ export const liveEditor = (name) => (project) => {
         return { ran, permission, code, output: fresh, context: fresh, reason: ran ? '' : fresh };
       },
       shell: (command) => self.use(host.shell(command)),
-      write: (path, content) =>
-        self.use(host.write(join(project.root, path), content, project.has(path) ? project.read(path) : undefined)),
+      write(path, content) {
+        mkdirSync(dirname(join(project.root, path)), { recursive: true });
+        return self.use(host.write(join(project.root, path), content, project.has(path) ? project.read(path) : undefined));
+      },
     };
     return self;
   }

@@ -21,9 +21,9 @@ function programs() {
   };
 }
 
-export function put(path, content) {
+export function put(path, content, mode) {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
+  writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content), { mode });
 }
 
 /** The project's environment with the four programs on the PATH, and `pawl` off it. */
