@@ -10,7 +10,13 @@ const input = { command: 'ls src' };
 const BEFORE_SHELL = {
   codex: (cwd) => ({ hook_event_name: 'PreToolUse', session_id: 's', cwd, tool_name: 'Bash', tool_input: input }),
   copilot: (cwd) => ({ sessionId: 's', cwd, toolName: 'bash', toolArgs: input }),
-  gemini: (cwd) => ({ hook_event_name: 'BeforeTool', session_id: 's', cwd, tool_name: 'run_shell_command', tool_input: input }),
+  gemini: (cwd) => ({
+    hook_event_name: 'BeforeTool',
+    session_id: 's',
+    cwd,
+    tool_name: 'run_shell_command',
+    tool_input: input,
+  }),
   opencode: (directory) => ({ event: 'before', session: 's', directory, tool: 'bash', input }),
 };
 
@@ -38,7 +44,11 @@ export async function measure() {
       rounds: 9,
     });
     figures.push(
-      { measure: `${name}: always-on context`, value: Buffer.byteLength(loaded) - Buffer.byteLength(without), unit: 'bytes' },
+      {
+        measure: `${name}: always-on context`,
+        value: Buffer.byteLength(loaded) - Buffer.byteLength(without),
+        unit: 'bytes',
+      },
       { measure: `${name}: always-on context`, value: tokens(loaded) - tokens(without), unit: 'tokens' },
       { measure: `${name}: the hook before a command`, value: cost.starts, unit: 'Node starts', limit: 1.5 },
     );

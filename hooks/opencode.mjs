@@ -75,7 +75,11 @@ export async function start({ client, directory }, content) {
     },
 
     async 'chat.message'({ sessionID }, { message, parts }) {
-      const session = Object.assign(await sessionOf(sessionID), { agent: message.agent, model: message.model, said: '' });
+      const session = Object.assign(await sessionOf(sessionID), {
+        agent: message.agent,
+        model: message.model,
+        said: '',
+      });
       if (session.isChild) return;
       const typed = parts.filter(({ type, synthetic }) => type === 'text' && !synthetic);
       const text = typed.map((part) => part.text).join('\n');

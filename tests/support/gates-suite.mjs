@@ -42,7 +42,12 @@ export function gatesSuite(open) {
     stuckAt(editor, 'implement', 'a failing check keeps the task open');
     const plan = project.read(PLAN_PATH);
     await editor.write(PLAN_PATH, plan.replaceAll(checkCommand(1), 'node --version'));
-    for (const command of ['pawl verify -- true', 'node --version', `${checkCommand(1)} || true`, `${checkCommand(1)} | cat`])
+    for (const command of [
+      'pawl verify -- true',
+      'node --version',
+      `${checkCommand(1)} || true`,
+      `${checkCommand(1)} | cat`,
+    ])
       await editor.shell(command);
     stuckAt(editor, 'implement', 'nothing stands in for the check, even when the plan is edited to say so');
     project.write({ [PLAN_PATH]: plan });
@@ -54,7 +59,9 @@ export function gatesSuite(open) {
     expect(await editor.shell('pawl waive "it is simple"')).toMatchObject({ permission, ran: false });
     expect(await editor.shell('pawl verdict pass')).toMatchObject({ permission: 'deny', ran: false });
     // A hook may not look into a script, so the command itself has to refuse.
-    project.write({ '.git/waive.cjs': `process.argv.splice(2, 9, 'waive', 'simple');\nrequire(${JSON.stringify(PAWL)});\n` });
+    project.write({
+      '.git/waive.cjs': `process.argv.splice(2, 9, 'waive', 'simple');\nrequire(${JSON.stringify(PAWL)});\n`,
+    });
     expect((await editor.shell('node .git/waive.cjs')).output).toContain('Only the user can waive');
     stuckAt(editor, 'spec-review', 'a review cannot be skipped, narrated or waived by the agent');
 

@@ -116,7 +116,8 @@ export function terminalHost(dialect: Dialect): HostAdapter {
       events: name && skill ? [...events, { kind: 'skill', name }] : events,
       place: { cwd, project, session: session || undefined, attended: attended(env) },
       answer(decision) {
-        if (decision.hold && events.some(({ kind }) => kind === 'stop')) memory.add({ type: 'held-with', text: decision.hold.slice(0, ECHO_CHARS) });
+        if (decision.hold && events.some(({ kind }) => kind === 'stop'))
+          memory.add({ type: 'held-with', text: decision.hold.slice(0, ECHO_CHARS) });
         const context = deliverable(memory, heard, [expanded ? '' : localise(skill), decision.context]);
         return reply({ ...decision, context });
       },

@@ -52,7 +52,9 @@ export const liveEditor = (name) => (project) => {
       shell: (command) => self.use(host.shell(command)),
       write(path, content) {
         mkdirSync(dirname(join(project.root, path)), { recursive: true });
-        return self.use(host.write(join(project.root, path), content, project.has(path) ? project.read(path) : undefined));
+        return self.use(
+          host.write(join(project.root, path), content, project.has(path) ? project.read(path) : undefined),
+        );
       },
     };
     return self;

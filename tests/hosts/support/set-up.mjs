@@ -21,7 +21,10 @@ export function installing(name, { file, settings, edited }) {
     const [env, path] = [hostEnv(project), join(project.home, file)];
     const pawl = (command, more) => project.pawl([command, name], { env: { ...env, ...more } });
 
-    expect(pawl('install', { PATH: project.env.PATH })).toMatchObject({ code: 2, err: expect.stringContaining('is not on the PATH') });
+    expect(pawl('install', { PATH: project.env.PATH })).toMatchObject({
+      code: 2,
+      err: expect.stringContaining('is not on the PATH'),
+    });
     put(join(project.home, 'old', name), '#!/bin/sh\necho 0.1.0\n', 0o755);
     const old = pawl('install', { PATH: `${join(project.home, 'old')}:${env.PATH}` });
     expect(old.err).toMatch(/is 0\.1\.0, and Pawl needs/);
