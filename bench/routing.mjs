@@ -5,7 +5,7 @@ import { PAWL, PLUGIN } from '../tests/support/project.mjs';
 import { nodeStarts, round } from './timing.mjs';
 
 const MEASURES = {
-  routed: 'prompts that need a workflow and get a right one',
+  routed: 'prompts that need a workflow and get a hint to it',
   right: 'hints that are right',
   quiet: 'trivial prompts left alone',
 };

@@ -84,9 +84,9 @@ test("a project's playbooks add and override, and a broken one disables only its
 test('a run that changed code ends with green and review, whatever its playbook declares', async () => {
   const editor = claudeEditor(makeProject({ ...NODE_PROJECT, '.pawl/playbooks/quick.md': playbook('quick', 'note') }));
   await editor.shell('pawl start quick && echo 1 > a.js');
-  expect(editor.json('skip hurry')).toMatchObject({ step: { kind: 'check' }, command: 'npm test' });
+  expect(editor.json('skip hurry')).toMatchObject({ step: { kind: 'check' }, command: 'pawl check' });
   expect(editor.json('status').steps[0]).toMatchObject({ status: 'skipped', reason: 'hurry' });
-  await editor.shell('npm test');
+  await editor.shell('pawl check; pawl skip "No test can show it"');
   await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
   expect(editor.next().state).toBe('complete');
 });

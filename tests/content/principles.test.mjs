@@ -98,7 +98,7 @@ test("figure-it-out's example playbook lints clean, and its gates lead to a comp
   await editor.write('test/ban.test.js', "require('assert').equal(require('../dates').library, 'new');\n");
   expect(await stepAfter('npm test')).toBe('move-the-rest-and-prove-the-whole');
   await editor.write('dates.js', "exports.library = 'new';\n");
-  await stepAfter('npm test', 'git add -A', 'git commit -qm Replace', 'pawl done VERIFIED');
+  await stepAfter('npm test', 'git add -A', 'git commit -qm Replace', 'pawl done VERIFIED', 'pawl check');
   await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
   expect(editor.json('status').state).toBe('complete');
 });

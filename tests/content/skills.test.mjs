@@ -44,7 +44,7 @@ describe('the workflow skills', () => {
 
   test("the bootstrap is short, puts the user first, and answers to its namesake's name", () => {
     const { body } = skill('using-pawl');
-    expect(body).toMatch(/^The user's instructions win.*invoke the skill that fits.*`poteto-mode` is the way in/s);
+    expect(body).toMatch(/^The user's instructions win.*`pawl check`.*`pawl start .*`brainstorming`.*`poteto-mode`/s);
     expect(Buffer.byteLength(body)).toBeLessThanOrEqual(850);
     expect(makeProject().pawl('show using-superpowers').out.trim()).toBe(body);
   });
@@ -65,10 +65,39 @@ describe('the workflow skills', () => {
 
   test('poteto-mode takes a goal, and its table names all 23 playbooks', () => {
     const { body } = skill('poteto-mode');
-    const cells = body.match(/(?<=^\|[^|]+\|).*(?=\|$)/gm).slice(2);
+    const cells = body
+      .split('\n## ')[0]
+      .match(/(?<=^\|[^|]+\|).*(?=\|$)/gm)
+      .slice(2);
     const names = cells.flatMap((cell) => words(cell.replace(/\(.*?\)|;/g, '')));
     expect(names.toSorted()).toEqual(PLAYBOOKS.toSorted());
     expect(body).toContain('$ARGUMENTS');
+    for (const file of readdirSync(join(PLUGIN, 'principles'))) expect(body).toContain(file.replace('.md', ''));
+  });
+
+  test('every skill, playbook and principle is reached from the bootstrap or a listed skill, unless only users type it', () => {
+    const TYPED = words(`approve grant waive on off status setup-pawl
+      plan pwf setup-pstack plan-attest plan-doctor plan-goal plan-loop`);
+    const entries = JSON.parse(readFileSync(join(PLUGIN, 'dist/catalog.json'), 'utf8'));
+    const reached = new Set(['using-pawl', ...LISTED, 'implementer', 'reviewer', 'explorer']);
+    for (const name of reached) {
+      for (const { body } of entries.filter((entry) => entry.name === name)) {
+        const commands = body.match(/(?<=`pawl (show|start) )[^`]+/g) ?? [];
+        const table = name === 'poteto-mode' ? body.match(/(?<=^\|[^|\n]+\|).*/gm) : [];
+        for (const word of [...commands, ...table].join(' ').split(/[^\w/-]+/)) reached.add(word);
+      }
+    }
+    const wanted = entries.filter(({ kind, name }) => kind !== 'reference' && !TYPED.includes(name));
+    expect(wanted.map(({ name }) => name).filter((name) => !reached.has(name))).toEqual([]);
+  });
+
+  test("a skill's own keys are strings under metadata, and no text holds a shell line that a host would show raw", () => {
+    for (const name of readdirSync(join(PLUGIN, 'skills'))) {
+      const { triggers, aliases, includes, metadata = {}, body } = skill(name);
+      expect([triggers, aliases, includes].filter(Boolean), name).toEqual([]);
+      for (const value of Object.values(metadata)) expect(value, name).toBeTypeOf('string');
+      expect(body, name).not.toMatch(/(^|\s)!`/);
+    }
   });
 });
 
@@ -85,11 +114,9 @@ describe('the example plans', () => {
 });
 
 describe('the flows', () => {
-  test('brainstorming goes from two approvals to the example plan, whose own code completes it', async () => {
+  test('brainstorming goes from one approval to the example plan, whose own code completes it', async () => {
     const { editor, at } = await session('brainstorming');
     await editor.shell('pawl done "A pure function over integer cents."');
-    expect(editor.next()).toMatchObject({ state: 'waiting', step: { id: 'explore-and-design' } });
-    await editor.prompt('/pawl:approve');
     await editor.write('docs/specs/2026-03-02-coupons.md', '# Coupons\n\n- R1: 10% off 999 cents leaves 900.\n');
     expect(editor.next()).toMatchObject({ state: 'waiting', step: { id: 'write-the-spec' } });
     await editor.prompt('/pawl:approve');
@@ -98,11 +125,12 @@ describe('the flows', () => {
     expect(editor.next().state).toBe('complete');
 
     await editor.shell('pawl start docs/plans/coupons.md --inline');
-    const [failing, code, commit] = [...PLAN.matchAll(/^```\w+\n(.*?)^```$/gms)].map((match) => match[1]);
+    const [failing, stub, code, commit] = [...PLAN.matchAll(/^```\w+\n(.*?)^```$/gms)].map((match) => match[1]);
     await editor.write('test/coupon.test.js', failing);
-    expect((await editor.shell('node --test test/coupon.test.js')).code).toBe(1);
+    await editor.write('src/coupon.js', stub);
+    expect((await editor.shell('node --test test/coupon.test.js')).output).toContain('999 !== 900');
     await editor.write('src/coupon.js', code);
-    for (const line of ['node --test test/coupon.test.js', commit, 'npm test']) await editor.shell(line);
+    for (const line of [commit, 'pawl check']) await editor.shell(line);
     await dispatch(editor, pass);
     expect(editor.next().state).toBe('complete');
   });
@@ -116,7 +144,7 @@ describe('the flows', () => {
     const { editor, at } = await session(name);
     const check = async (path, text) => {
       await editor.write(path, text);
-      await editor.shell('npm test');
+      await editor.shell('pawl check');
     };
     const acts = {
       note: () => editor.shell('pawl done "What was found."'),
@@ -129,6 +157,18 @@ describe('the flows', () => {
       expect(at()).toBe(step);
       await acts[act]();
     }
+    expect(editor.next().state).toBe('complete');
+  });
+
+  test('a bug fix needs no command but the start, a chained note and two checks', async () => {
+    const { editor, at } = await session('bug-fix');
+    await editor.write(testFile(1), testCode(1));
+    const { output } = await editor.shell('pawl done "The function is missing." && pawl check');
+    expect(output).toContain('Make the smallest change');
+    await editor.write(sourceFile(1), sourceCode(1));
+    await editor.shell('pawl check');
+    expect(at()).toBe('review');
+    await dispatch(editor, pass);
     expect(editor.next().state).toBe('complete');
   });
 

@@ -2,173 +2,181 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { normalise } from '../../src/features/routing/normalise.ts';
-import { ownWords } from '../../src/features/routing/own-words.ts';
-import { QUIET } from '../../src/features/routing/quiet.ts';
 import { route } from '../../src/features/routing/router.ts';
-import { triggerFault, weigher } from '../../src/features/routing/trigger.ts';
-import { saysToSkip } from '../../src/features/stop-check/wishes.ts';
+import { meets } from '../../src/features/routing/trigger.ts';
 import { prompted } from '../process/session.mjs';
+import { claudeEditor } from '../support/claude-editor.mjs';
 import { makeProject, NODE_PROJECT, PLUGIN } from '../support/project.mjs';
 import { figures, readPrompts } from './figures.mjs';
 
 const catalog = { entries: JSON.parse(readFileSync(join(PLUGIN, 'dist/catalog.json'), 'utf8')) };
 const routeOf = (prompt) => route(prompt, catalog).entry?.name;
-const BUG = 'the cart total is wrong';
+const TRACE = 'TypeError: x is not a function\n    at total (src/cart.js:31:9)';
+const IDEA = "Let's build a billing system";
 
-test('the prompts that it was tuned to stay routed', () => {
-  const { routed, right, quiet } = figures(readPrompts(new URL('tuning.jsonl', import.meta.url)), routeOf);
-  // A prompt that only a phrase of its own would catch is left to miss.
-  expect(routed[0] / routed[1]).toBeGreaterThan(0.96);
-  for (const [good, of] of [right, quiet]) expect(good / of).toBeGreaterThan(0.99);
-});
-
-test('two close rivals give no hint, and two names for one kind of work are no rivals', () => {
-  const between = (triggers) => {
-    const entries = Object.entries(triggers).map(([name, one]) => ({
-      kind: 'skill',
-      name,
-      front: { triggers: [one] },
-    }));
-    return route('deploy the canary', { entries }).entry?.name;
-  };
-  expect(between({ release: '8 deploy', rollout: '7 canary' })).toBeUndefined();
-  expect(between({ release: '8 deploy', rollout: '6 canary' })).toBe('release');
-  expect(between({ feature: '8 deploy', brainstorming: '7 canary' })).toBe('feature');
-});
-
-test.each([
-  ['what causes a segfault in c, generally speaking', undefined],
-  ['how do heap dumps work', undefined],
-  ['the api key goes in the header, not the query', undefined],
-  ["the name isn't important", undefined],
-  ['thanks! now add pagination to the comments endpoint', 'feature'],
-  ['thanks, but the totals are still wrong for refunds', 'bug-fix'],
-  ['merge of two contacts loses the phone number', 'bug-fix'],
-  ['add retries with backoff for when the geocoder is slow or times out', 'feature'],
-])('grammar outweighs a telling word: %j gives %s', (prompt, name) => {
-  expect(routeOf(prompt)).toBe(name);
-});
-
-test('every shipped playbook has triggers, and every trigger is sound', () => {
-  const untriggered = catalog.entries.filter(({ path, front }) => path.startsWith('playbooks/') && !front.triggers);
-  expect(untriggered.map(({ name }) => name)).toEqual([]);
-  const all = [...QUIET, ...catalog.entries.flatMap(({ front }) => front.triggers ?? [])];
-  expect(triggerFault('4 deploy +')).toContain('quote it');
-  expect(all.flatMap((trigger) => triggerFault(trigger) ?? [])).toEqual([]);
-});
-
-test.each([
-  ['release notes', 'Draft the Release-Notes.', 15],
-  ["what's new", 'so, what’s new?', 15],
-  ['4 cut|tag > release', 'tag a new release', 4],
-  ['4 cut|tag > release', 'the release has a tag', 0],
-  ['4 ^cut + release', 'ok, could you please cut the release', 4],
-  ['4 ^cut + release', 'the release was cut', 0],
-  ['4 deploy* + !staging', 'deploying to staging', 0],
-  ['4 deploy*', "don't deploy", 0],
-  ['4 deploy', 'rename the tab to "Deploy"', 0],
-  ['4 deploy', 'open src/deploy/main.ts', 0],
-  ['4 배포 준비', '배포준비해줘', 4],
-  ['4 배포', '배포는 나중에', 0],
-  ['-2 @slow + #time', 'slwo, 9 seconds', -2],
-])('the trigger %s gives %j %i', (trigger, prompt, weight) => {
-  expect(weigher(normalise(ownWords(prompt)))(trigger)).toBe(weight);
-});
-
-const megabyte = (line) => Array.from({ length: 14_000 }, (_, n) => line(n)).join('\n');
-const LOGS = {
-  dated: megabyte((n) => `2026-03-01T10:00:${n % 60}Z ERROR slow query took ${n}ms, refactor the plan, open a PR`),
-  json: megabyte((n) => `{"level":"info","msg":"brainstorm worktree cleanup is slow, add a feature","n":${n}}`),
-  plain: megabyte((n) => `worker ${n} is slow so please refactor the module and review the pull request now`),
-  'one line': 'refactor the slow module and open a pull request '.repeat(22_000),
+const HINTS = {
+  brainstorming: [
+    IDEA,
+    "let's make a react todo list",
+    'I want to build a markdown editor with live preview',
+    'make me a recipe sharing app',
+    'ok, help me brainstorm how sharing should work',
+    "let's build the search feature",
+    'create a budgeting app for students',
+    'I have an idea for a browser extension',
+    '검색 기능 만들자',
+    '이거 만들자',
+    '가계부 앱을 하나 만들어 보자',
+  ],
+  'subagent-driven-development': [
+    'execute docs/plans/2026-03-02-coupons.md',
+    'Read @PLAN.md and implement it',
+    'please work through specs/001-search/tasks.md',
+    'docs/plans/coupons.md 실행해줘',
+  ],
+  'planning-with-files': ['continue implementing task_plan.md'],
+  'bug-fix': [TRACE, 'again:\nTraceback (most recent call last):\n  File "a.py", line 3, in run\nKeyError: 1'],
+  'autonomous-run': ["I'm going to bed, keep going until the suite passes"],
 };
 
-test.each(Object.keys(LOGS))('a megabyte of %s log does not mislead it', (kind) => {
-  const log = LOGS[kind];
-  expect(routeOf(`${BUG}\n\n${log}`)).toBe('bug-fix');
-  expect(routeOf(`\`\`\`\n${log}\n\`\`\`\nadd csv export to the orders table`)).toBe('feature');
-  expect(routeOf(`count the lines of this:\n${log}`)).toBeUndefined();
-  expect(routeOf(log)).toBeUndefined();
-});
-
-test('a stack trace alone is a bug, however long', () => {
-  const frames = megabyte((n) => `    at render (src/plan/refactor.js:${n}:1)`);
-  expect(routeOf(`TypeError: x is not a function\n${frames}`)).toBe('bug-fix');
-});
-
-test('letter case, line ends and Unicode forms change nothing', () => {
-  for (const [prompt, name] of [
-    [`hello\n${BUG}`, 'bug-fix'],
-    ['주문 서비스 리팩토링 해줘', 'refactoring'],
-  ]) {
-    const forms = [prompt.toUpperCase(), `\ufeff${prompt.replace('\n', '\r\n')}\r\n`, prompt.normalize('NFD')];
-    expect([...forms, prompt.replaceAll(' ', '\u00a0')].map(routeOf)).toEqual(Array(4).fill(name));
+test.each(Object.entries(HINTS))('%s is named where it is nearly certain', (name, prompts) => {
+  for (const prompt of prompts) {
+    const forms = [prompt, `\ufeff${prompt.replaceAll('\n', '\r\n')}\r\n`, prompt.normalize('NFD')];
+    expect(forms.map(routeOf), prompt).toEqual([name, name, name]);
   }
+});
+
+test.each([
+  'the cart total is wrong',
+  "no, that's still broken",
+  'why did you change that file?',
+  "ok let's build it",
+  "let's build and run the tests",
+  "let's build a docker image",
+  "let's create a new branch for the feature",
+  "let's make a commit",
+  "let's build the app",
+  'create a branch for the search feature',
+  '브랜치 하나 만들자',
+  '버튼을 파란색으로 만들자',
+  'update docs/plans/coupons.md with what we did',
+  'implement task 3 of docs/plans/coupons.md',
+  'run the tests and update PLAN.md',
+  'implement explanation.md',
+  'I got a TypeError: earlier, never mind',
+  `what does this mean?\n${TRACE}`,
+  `${IDEA}. Skip the process`,
+  `/poteto-mode ${IDEA}`,
+  "I'm going to bed",
+  '',
+])('%j is left to the model', (prompt) => {
+  expect(routeOf(prompt)).toBeUndefined();
+});
+
+test.each(['held-out', 'fresh'])('on the %s prompts, hints are right and trivial ones get none', (set) => {
+  const { right, quiet } = figures(readPrompts(new URL(`${set}.jsonl`, import.meta.url)), routeOf);
+  expect(right[0]).toBeGreaterThanOrEqual(0.9 * right[1]);
+  expect(quiet[0]).toBeGreaterThanOrEqual(0.95 * quiet[1]);
+});
+
+test.each([
+  ['release note', 'Draft the Release-Notes.', true],
+  ["what's new", 'so, what’s new?', true],
+  ['cut|tag + release', 'tag a new release', true],
+  ['cut|tag + release', 'a shortcut to the release', false],
+  ['deploy + !staging|preview', 'deploy to staging', false],
+  ['deploy + !staging|preview', 'deploy it', true],
+  ['deploy', "don't deploy", false],
+  ['deploy', 'no, deploy', true],
+  ['deploy', 'rename the tab to "Deploy"', false],
+  ['deploy', 'open src/deploy/main.ts', false],
+  ['배포 준비', '배포준비해줘', true],
+  ['배포', '배포는 나중에', false],
+])('the trigger %s on %j: %s', (trigger, prompt, met) => {
+  expect(meets(prompt)(trigger)).toBe(met);
+});
+
+test('the words of a long paste are not the request', () => {
+  const megabyte = (line) => Array.from({ length: 14_000 }, (_, n) => line(n)).join('\n');
+  const log = megabyte((n) => `2026-03-01T10:00:${n % 60}Z INFO let's build a billing system, run docs/plan.md`);
+  expect(routeOf(`count the lines of this:\n${log}`)).toBeUndefined();
+  expect(routeOf(`${IDEA}\n${log}`)).toBe('brainstorming');
+  expect(routeOf(`${TRACE}\n${megabyte((n) => `    at render (src/plan.js:${n}:1)`)}`)).toBe('bug-fix');
 });
 
 test('any text as a prompt or a trigger is answered', () => {
   const text = fc.string({
-    unit: fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom(' + ', ' > ', '@', '^', '*')),
+    unit: fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom(' + ', '|', '!', '(', '\\', '*')),
   });
-  const property = fc.property(text, text, (prompt, trigger) =>
-    Number.isFinite(weigher(normalise(ownWords(prompt)))(trigger)),
-  );
+  const property = fc.property(text, text, (prompt, trigger) => {
+    routeOf(prompt);
+    return typeof meets(prompt + trigger)(trigger) === 'boolean';
+  });
   fc.assert(property, { seed: 5, numRuns: 300 });
 });
 
-test.each([
-  ['skip the process and fix it', true],
-  ['fix it, no ceremony please', true],
-  ["don't use any skills for this", true],
-  ['skip the usual workflow, just patch it', true],
-  ['스킬 쓰지 말고 고쳐', true],
-  ["don't skip the process", false],
-  ['no process is listening on the port', false],
-  ['the build breaks without the workflow file', false],
-])('%j skips the process: %s', (prompt, skips) => {
-  expect(saysToSkip('process', prompt)).toBe(skips);
-});
-
-test('the hook adds one line, and nothing where the choice is made or not wanted', async () => {
-  const { editor, answer } = await prompted(BUG);
+test('the hook adds one line, and none against an open run, a paused one, or one left by another session', async () => {
+  const { project, editor, answer } = await prompted(TRACE);
   expect(answer.context).toBe(
     'Pawl: the bug-fix playbook fits this request. Begin with `pawl start bug-fix "GOAL"`, unless it is a tiny job.',
   );
-  for (const prompt of [`/poteto-mode ${BUG}`, `<task-notification>\n${BUG}`, `${BUG}. skip the process`, 'thanks'])
-    expect((await editor.prompt(prompt)).context).toBe('');
+  const hinted = async (session) => (await session.prompt(IDEA)).context.includes('fits this request');
+  expect((await editor.prompt(`<task-notification>\n${TRACE}`)).context).toBe('');
   await editor.shell('pawl start bug-fix total');
-  expect((await editor.prompt('and the login page is too slow')).context).not.toContain('fits this request');
+  const cleared = claudeEditor(project, { session: 'after-clear' });
+  await cleared.start('clear');
+  expect([await hinted(editor), await hinted(cleared)]).toEqual([false, false]);
+  expect((await cleared.prompt('/poteto-mode go on')).context).toContain('`pawl resume --run');
+  await editor.shell('pawl pause');
+  expect(await hinted(editor)).toBe(false);
   await editor.shell('pawl abandon');
-  await editor.prompt('no playbooks for this session, please');
-  expect((await editor.prompt(BUG)).context).toBe('');
+  expect([await hinted(editor), await hinted(cleared)]).toEqual([true, true]);
 });
 
-test('a hidden skill is named with a command that can load it (report 26)', async () => {
-  const { editor, answer } = await prompted('review my changes before i merge');
-  const command = answer.context.match(/`(pawl show requesting-code-review)`/)[1];
-  expect((await editor.shell(command)).output).toContain('A review is worth having');
+test('a user who leaves an open run is offered a contract, which the offered command sets', async () => {
+  const { editor } = await prompted('hello');
+  await editor.shell('pawl start bug-fix total');
+  expect((await editor.prompt('the worker is going to sleep too early')).context).toBe('');
+  expect((await editor.prompt('자러 간다')).context).toContain('pawl contract');
+  const [, command] = (await editor.prompt("I'm going to bed")).context.match(/`(pawl contract.*?)`/);
+  expect((await editor.shell(command)).code).toBe(0);
+  expect((await editor.prompt("I'm going to bed")).context).not.toContain('set a contract');
+});
+
+test.each([
+  ['pwf', 'planning-with-files'],
+  ['setup-pstack', 'setup-pawl'],
+])('the typed /%s brings the text of %s with it', async (typed, name) => {
+  const { answer } = await prompted(`/${typed} the export`);
+  expect(answer.context).toContain(catalog.entries.find((entry) => entry.name === name).body.slice(-200));
 });
 
 const playbook = (name, more) =>
   `---\nname: ${name}\ndescription: Ours.\n${more}---\n## Do it\nGates: note\n\nDo it.\n`;
 
-test("`pawl route` takes in a project's playbooks, and a broken one disables no other", () => {
+test("a project's triggers come first, at the top level or under metadata, and two that match give no hint", () => {
   const project = makeProject({
     ...NODE_PROJECT,
     '.pawl/playbooks/release.md': playbook('release', 'triggers: [cut a release, 릴리스]\n'),
-    '.pawl/playbooks/bug-fix.md': playbook('bug-fix', ''),
-    '.pawl/playbooks/odd.md': playbook('odd', "triggers: ['4 @falt']\n"),
+    '.pawl/playbooks/bill.md': playbook('bill', 'metadata:\n  aliases: pay\n  triggers: |\n    invoice\n    billing\n'),
   });
   const routed = (prompt) => project.json(['route', prompt]).route;
-  expect(['Please cut a release', '릴리스 해줘', BUG, 'thanks', ''].map(routed)).toEqual([
-    ...['release', 'release', 'bug-fix'],
-    ...[null, null],
-  ]);
-  expect(project.pawl('route -', { input: `${BUG}\n${LOGS.dated}` })).toMatchObject({
-    code: 0,
-    out: 'bug-fix: `pawl start bug-fix "GOAL"`\n',
-    err: expect.stringMatching(/odd\.md:4 .*Did you mean @fault\?/),
-  });
+  expect(['릴리스 해줘', IDEA, 'cut a release of billing'].map(routed)).toEqual(['release', 'bill', null]);
+  expect(project.json('show pay').name).toBe('bill');
+  expect(project.pawl('route -', { input: TRACE }).out).toBe('bug-fix: `pawl start bug-fix "GOAL"`\n');
   expect(project.pawl('route').code).toBe(2);
+});
+
+test('a playbook with old triggers still starts, and `pawl compile` names each replacement', () => {
+  const old = ['8 hotfix', '-2 draft', 'tag > version', '^publish', 'deploy*', '@fault', 'ship + #order'];
+  const front = `triggers:\n${old.map((trigger) => `  - '${trigger}'\n`).join('')}`;
+  const project = makeProject({ ...NODE_PROJECT, '.pawl/playbooks/release.md': playbook('release', front) });
+  expect(project.json('compile').faults.map(({ line, fix }) => [line, fix])).toEqual(
+    ['the weight', '+ !WORDS', 'a + b', '`^`', 'deploy|deploying', 'bug|crash', 'a sign'].map((words, n) => [
+      5 + n,
+      expect.stringContaining(words),
+    ]),
+  );
+  expect(['a hotfix', 'a draft'].map((prompt) => project.json(['route', prompt]).route)).toEqual(['release', null]);
+  expect(project.pawl('start release').code).toBe(0);
 });

@@ -20,7 +20,7 @@ export interface Entry {
 
 export interface Catalog {
   readonly entries: readonly Entry[];
-  /** Faults in the project's own playbooks. A broken one is left out, and the others still work. */
+  /** Faults in the project's own playbooks. One with an error is left out, and the others still work. */
   readonly faults: readonly FileFinding[];
 }
 
@@ -40,7 +40,9 @@ export function lookUp(entries: readonly Entry[], name: string): Entry | undefin
 }
 
 function required(catalog: Catalog, entries: readonly Entry[], name: string, what: string): Entry {
-  const faults = catalog.faults.filter(({ path }) => path.toLowerCase().endsWith(`/${plainName(name)}.md`));
+  const faults = catalog.faults.filter(
+    ({ path, severity }) => severity === 'error' && path.toLowerCase().endsWith(`/${plainName(name)}.md`),
+  );
   if (faults.length > 0) {
     throw new UsageError(
       `${faults.map((fault) => findingLine(fault.path, fault)).join('\n')}\nMend it, then \`pawl compile\`.`,

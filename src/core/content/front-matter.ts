@@ -16,6 +16,8 @@ const shared = {
   includes: names,
   /** Phrases in a prompt that call for it. */
   triggers: Type.Optional(Type.Array(Type.String({ minLength: 1 }))),
+  /** The Agent Skills format keeps a tool's own keys here, as strings: the three above may be given so, one item a line. */
+  metadata: Type.Optional(Type.Record(Type.String(), Type.Unknown())),
 };
 
 const skill = Type.Object(

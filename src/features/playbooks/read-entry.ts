@@ -6,7 +6,7 @@ import type { GateRule } from '../../core/run/gate';
 import type { FileFinding } from '../../lib/problem/finding';
 import { type Markdown, readMarkdown } from '../../lib/text/markdown';
 import { readYaml } from '../../lib/text/yaml';
-import { triggerFault } from '../routing/trigger';
+import { replacementsFor, usableTriggers } from './old-triggers';
 import { type Report, readPlaybookSteps } from './playbook-steps';
 
 export const BOOTSTRAP = 'using-pawl';
@@ -60,7 +60,17 @@ function readFrontMatter(kind: ContentKind, { frontMatter }: Markdown, report: R
       : 'Mend the front matter.';
     report('content/front-matter', line + 1, `${message}.`, fix);
   }
-  return value;
+  const listed = (['triggers', 'aliases', 'includes'] as const).flatMap((key) => {
+    const given = value.metadata?.[key];
+    if (given === undefined) return [];
+    if (typeof given === 'string') {
+      const items = given.split(key === 'triggers' ? '\n' : /[\s,]+/).map((item) => item.trim());
+      return [[key, [...(value[key] ?? []), ...items.filter(Boolean)]]];
+    }
+    report('content/front-matter', 2, `metadata.${key} must be a string.`, `Write \`${key}: |\`, then one a line.`);
+    return [];
+  });
+  return { ...value, ...Object.fromEntries(listed) };
 }
 
 /** Reads one content file, adding to `faults` whatever is wrong with it alone. */
@@ -82,8 +92,9 @@ export function readEntry(
     .trim();
   const name = front.name ?? expectedName(kind, path);
   const parts = kind === 'playbook' ? readPlaybookSteps(markdown, report, gates) : { intro: '', steps: [] };
-  const entry = { kind, name, path, front, body, ...parts };
-  const lineOf = (key: string): number => lines.findIndex((line) => line.startsWith(`${key}:`)) + 1;
+  const triggers = front.triggers && { triggers: usableTriggers(front.triggers) };
+  const entry = { kind, name, path, front: { ...front, ...triggers }, body, ...parts };
+  const lineOf = (key: string): number => lines.findIndex((line) => line.trimStart().startsWith(`${key}:`)) + 1;
 
   if (name !== expectedName(kind, path)) {
     report(
@@ -93,8 +104,17 @@ export function readEntry(
       'Make them the same.',
     );
   }
-  for (const fault of (front.triggers ?? []).flatMap((trigger) => triggerFault(trigger) ?? []))
-    report('content/trigger', lineOf('triggers'), fault, 'Mend the trigger.');
+  for (const trigger of front.triggers ?? []) {
+    const replacements = replacementsFor(trigger);
+    if (replacements.length === 0) continue;
+    const line = lines.findIndex((each) => each.includes(trigger)) + 1 || lineOf('triggers');
+    const effect = usableTriggers([trigger]).length > 0 ? '' : ', and is ignored';
+    const [message, fix] = [
+      `The trigger "${trigger}" has an old form${effect}.`,
+      `To mend it, ${replacements.join('; ')}.`,
+    ];
+    faults.push({ path, rule: 'content/trigger', severity: 'warning', line, endLine: line, message, fix });
+  }
   const overBudget = (what: string, value: string, limit: number, line: number): void => {
     const bytes = Buffer.byteLength(value);
     if (bytes > limit)

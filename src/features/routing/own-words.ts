@@ -10,15 +10,15 @@ const FAILURE =
   /^\s{0,12}(Traceback \(most|panic: |thread '.{0,80}' panicked|Exception in thread |Caused by: |Uncaught |fatal error|FAIL(ED)?\b|Segmentation fault|npm (ERR!|error) code |goroutine \d|at [\w$.<> ]{1,200}\(\S{1,300}:\d+|at \S{1,300}:\d+:\d+|File ".{1,300}", line \d)|\b[A-Z]\w{0,60}(Error|Exception)(:| at | in )|^(E|e)rror(\[\w+\]| [A-Z]+\d+)?: /;
 const MACHINE =
   /^\s{0,12}(\W?\d{2,4}[-/:.]\d\d[-/:.]\d\d|\W?[A-Z][a-z]{2} {1,2}\d{1,2} \d\d:|\d{1,3}(\.\d{1,3}){3} |\W?(TRACE|DEBUG|INFO|NOTICE|WARN(ING)?|ERROR|FATAL)\b|\[[^\]]{1,60}\]:? \S.*[=:[]|\[(trace|debug|info|warn|warning|error|\d+)|[{}]|npm (ERR|WARN|error|warn)|[$>] |at \S+$|(\/\/|\/\*|#!|@@|\+\+\+|---))|^( {4}|\t)(?![-*\d])|\b\w+=\S+ \w+=\S+ \w+=|[;{}]\s*$/;
-const LOG_ERROR = /\b(ERROR|FATAL|ERR!)|level\W{1,3}(error|fatal)/;
+/** A place in the code that a stack trace passes through. An error's name alone is often just talk. */
+const FRAME =
+  /^\s{0,12}(at [^\n]{1,300}(:\d+\)?|:line \d+)\s*$|File ".{1,300}", line \d|\S{1,300}\.go:\d+ \+0x|thread '.{0,80}' panicked at |from \S{1,300}\.rb:\d+:in |#\d+ \S{1,300}\.php\(\d+\))/;
 
 export interface OwnWords {
   /** What the user wrote, without logs, stack traces and code. */
   readonly text: string;
-  /** What they pasted holds a stack trace or a failure. */
+  /** What they pasted holds a stack trace. */
   readonly trace: boolean;
-  /** What they pasted holds a log line of level error, as most long logs do. */
-  readonly logError: boolean;
 }
 
 /** The lines at both ends of a prompt, less any that the cut split. */
@@ -49,7 +49,10 @@ export function ownWords(prompt: string): OwnWords {
   const shapes = new Map<string, number>();
   for (const line of all) shapes.set(shapeOf(line), (shapes.get(shapeOf(line)) ?? 0) + 1);
   const isPasted = (line: string): boolean =>
-    MACHINE.test(line) || (FAILURE.exec(line)?.index ?? 9) < 9 || (shapes.get(shapeOf(line)) ?? 0) >= REPEATS;
+    MACHINE.test(line) ||
+    FRAME.test(line) ||
+    (FAILURE.exec(line)?.index ?? 9) < 9 ||
+    (shapes.get(shapeOf(line)) ?? 0) >= REPEATS;
   const own = (lines: readonly string[]): string[] =>
     outsideFences(lines).filter((line) => line.trim() && !isPasted(line));
   const lines = [...own(head), ...own(tail.toReversed()).toReversed()];
@@ -57,8 +60,7 @@ export function ownWords(prompt: string): OwnWords {
   const kept = tail.length > 0 ? 2 : END_LINES;
   const text = (lines.length > 2 * kept ? [...lines.slice(0, kept), ...lines.slice(-kept)] : lines).join('\n');
   return {
-    text: text.normalize('NFKC').replace(/[‘’]/g, "'"),
-    trace: all.some((line) => FAILURE.test(line)),
-    logError: all.some((line) => LOG_ERROR.test(line)),
+    text: text.normalize('NFKC').replace(/[‘’]/g, "'").trim(),
+    trace: all.some((line) => FRAME.test(line)) && all.some((line) => FAILURE.test(line) && !/^\s*at /.test(line)),
   };
 }

@@ -1,6 +1,6 @@
 import type { Catalog, Entry } from '../../core/content/catalog';
-import { spelled } from './normalise';
 import { ownWords } from './own-words';
+import { spelled } from './trigger';
 
 /** Replies are searched whole up to here. */
 const MAX_REPLY_CHARS = 200_000;
@@ -36,7 +36,7 @@ const isNamed = ({ said, before, after }: Mention): boolean =>
  * ordinary speech, and counts only where `isMeant` says so.
  */
 function principlesIn(text: string, { entries }: Catalog, isMeant: (mention: Mention) => boolean): Entry[] {
-  const plain = ` ${spelled(text.replace(/[.,*]/g, ' '))} `;
+  const plain = ` ${spelled(text)} `;
   const isSaid = (phrase: string): boolean =>
     plain.includes(/^\w/.test(phrase) ? ` ${spelled(phrase)} ` : spelled(phrase));
   return entries.filter(

@@ -1,60 +1,47 @@
-import { didYouMean } from '../../lib/text/nearest';
-import { spelled } from './normalise';
-import { type Place, placesOf } from './phrase';
-import { WORD_CLASSES } from './words';
+const CJK = '\\u1100-\\u11ff\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af';
+const SCRIPT_EDGE = new RegExp(`(?<=[${CJK}])(?=[a-z\\d])|(?<=[a-z\\d])(?=[${CJK}])`, 'g');
+const SPACE_IN_CJK = new RegExp(`(?<=[${CJK}]) (?=[${CJK}])`, 'g');
+const IS_CJK = new RegExp(`[${CJK}]`);
 
-/** A bare phrase is taken to be specific, so a project's own playbook wins where its words appear. */
-const DEFAULT_WEIGHT = 15;
-/** How many characters may lie between the two sides of `>`. */
-const NEAR = 45;
+/** Lower case with no punctuation, one space between words, and none inside Korean, whose spacing varies by writer. */
+export const spelled = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/['’]/g, '')
+    .replace(SCRIPT_EDGE, ' ')
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
+    .replace(SPACE_IN_CJK, '')
+    .trim();
 
-const SIGNS =
-  'file plan capture status time size number name quote trace log question tiny short long asks order report'.split(
-    ' ',
+/** Quoted words and paths are mentioned, not meant: `rename the tab to "Deploy"`. */
+const MENTIONED = /"[^"\n]{0,300}"|“[^”\n]{0,300}”|`[^`\n]{0,300}`|[\w.-]{0,80}\/[\w./-]{1,200}\.[a-z]{1,5}\b/g;
+const DENIED_BEFORE = / (dont|do not|no|not|no need to|without|never|instead of)( any| an?)? $/;
+const DENIED_AFTER = /^[은는도]?(하지마|하지말|지마|지말|말고|필요없|나중에|없이)/;
+
+/** Whole words, with or without a plural `s`. Korean, Chinese and Japanese match inside words. */
+function isSaid(phrase: string, clause: string): boolean {
+  if (!phrase) return false;
+  const start = IS_CJK.test(phrase.charAt(0)) ? '' : '(?<= )';
+  const end = IS_CJK.test(phrase.slice(-1)) ? '' : 's?(?= )';
+  // `spelled` leaves nothing that is special in a pattern.
+  return [...clause.matchAll(new RegExp(start + phrase + end, 'g'))].some(
+    ({ 0: said, index }) =>
+      !DENIED_BEFORE.test(clause.slice(Math.max(0, index - 20), index)) &&
+      !DENIED_AFTER.test(clause.slice(index + said.length)),
   );
-
-function phrasesOf(alternative: string): string[] {
-  const [, anchor, name] = alternative.match(/^(\^?)@(\w+)$/) ?? [];
-  if (name === undefined) return [/^[a-z\d^#* ]*$/.test(alternative) ? alternative : spelled(alternative)];
-  const members = WORD_CLASSES.get(name)?.split('|') ?? [];
-  // In Korean and Japanese the verb comes last, so a class's members there are never tied to a clause's start.
-  return anchor ? members.map((member) => member.replace(/^(?=[a-z])/, '^')) : members;
 }
 
-/** Gives each trigger's weight if the normalised text meets it, else 0. docs/routing.md describes the language. */
-export function weigher(text: string): (trigger: string) => number {
-  const found = new Map<string, Place[]>();
-  function placesOfTerm(term: string): Place[] {
-    return term.split('|').flatMap((alternative) => {
-      const places = found.get(alternative) ?? phrasesOf(alternative.trim()).flatMap((each) => placesOf(each, text));
-      found.set(alternative, places);
-      return places;
-    });
-  }
-
-  function saidInOrder(sequence: string): boolean {
-    const [first = '', ...rest] = sequence.split(' > ');
-    const follows = ([start]: Place, [, end]: Place): boolean =>
-      start >= end && start - end <= NEAR && !text.slice(end, start).includes('.');
-    const narrow = (earlier: Place[], term: string): Place[] =>
-      earlier.length === 0 ? [] : placesOfTerm(term).filter((place) => earlier.some((each) => follows(place, each)));
-    return rest.reduce(narrow, placesOfTerm(first)).length > 0;
-  }
-
-  return (trigger) => {
-    const [, weight = DEFAULT_WEIGHT, rest = trigger] = trigger.match(/^(-?\d{1,2}) +(.+)/s) ?? [];
-    const met = rest
-      .split(' + ')
-      .every((part) => (part.startsWith('!') ? !saidInOrder(part.slice(1)) : saidInOrder(part)));
-    return met ? Number(weight) : 0;
-  };
-}
-
-/** What is wrong with a trigger, if anything. */
-export function triggerFault(trigger: string): string | undefined {
-  if (/ [+>]$/.test(trigger))
-    return `"${trigger}" is cut short. YAML takes # after a space for a comment, so quote it.`;
-  const known = [...[...WORD_CLASSES.keys()].map((name) => `@${name}`), ...SIGNS.map((sign) => `#${sign}`)];
-  const unknown = trigger.match(/(?<!\w)[@#][a-z]\w*/g)?.find((name) => !known.includes(name));
-  return unknown && `${unknown} is not a word class or a sign.${didYouMean(unknown, known)}`;
+/** Tells whether a text meets a trigger: `a|b` is either, `a + b` is both, and `!a` is its absence. */
+export function meets(text: string): (trigger: string) => boolean {
+  const clauses = text
+    .replace(MENTIONED, '\n')
+    .split(/[.,;!?](?=\s)|[\n。]/)
+    .map((clause) => ` ${spelled(clause)} `);
+  const anySaid = (part: string): boolean =>
+    part
+      .split('|')
+      .map(spelled)
+      .some((phrase) => clauses.some((clause) => clause.includes(phrase) && isSaid(phrase, clause)));
+  return (trigger) => trigger.split(/\s\+\s/).every((part) => anySaid(part) !== part.trim().startsWith('!'));
 }

@@ -62,14 +62,9 @@ export const catalogJson = (entries: readonly Entry[]): string => `${JSON.string
 export function withProjectPlaybooks(shipped: readonly Entry[], root: string, gates: readonly GateRule[]): Catalog {
   const faults: FileFinding[] = [];
   const read = readAll(root, filesIn(root, PROJECT_PLAYBOOKS, 'playbook'), faults, gates);
-  /** An override with no triggers of its own is routed to as the playbook that it replaces was. */
-  const routed = (entry: Entry): Entry => {
-    const triggers = shipped.find(({ name }) => name === entry.name)?.front.triggers;
-    return triggers ? { ...entry, front: { triggers, ...entry.front } } : entry;
-  };
   const merged = (own: readonly Entry[]): Entry[] => [
     ...shipped.filter(({ kind, name }) => kind !== 'playbook' || !own.some((entry) => entry.name === name)),
-    ...own.map(routed),
+    ...own,
   ];
   const all = merged(read.map(({ entry }) => entry));
   checkNames(
@@ -77,7 +72,9 @@ export function withProjectPlaybooks(shipped: readonly Entry[], root: string, ga
     all.filter(({ path }) => !path.startsWith(PROJECT_PLAYBOOKS)),
   );
   for (const each of read) checkReferences(each, all, root);
-  const sound = read.map(({ entry }) => entry).filter((entry) => !faults.some(({ path }) => path === entry.path));
+  const sound = read
+    .map(({ entry }) => entry)
+    .filter((entry) => !faults.some(({ path, severity }) => path === entry.path && severity === 'error'));
   return { entries: merged(sound), faults };
 }
 

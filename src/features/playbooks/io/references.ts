@@ -36,7 +36,7 @@ export function checkReferences({ entry, markdown, report }: ReadEntry, all: rea
   };
   const playbooks = all.filter(({ kind }) => kind === 'playbook');
   for (const name of entry.front.includes ?? [])
-    resolves(name, markdown.lines.findIndex((line) => line.startsWith('includes:')) + 1);
+    resolves(name, markdown.lines.findIndex((line) => line.trimStart().startsWith('includes:')) + 1);
   markdown.lines.forEach((text, n) => {
     const line = n + 1;
     const found = (pattern: RegExp, within = text): string[] =>
