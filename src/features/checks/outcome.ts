@@ -25,7 +25,7 @@ export function findingOf(exit: number, output: string, mayHoldTests: boolean) {
 
 /** A runner's printed output may leave out the file that its report names, or join the parts otherwise. */
 export const isSameTest = (a: string, b: string): boolean => {
-  const [one, other] = [a, b].map((name) => `::${name.replaceAll(' > ', '::')}`) as [string, string];
+  const [one, other] = [a, b].map((name) => `/${name.replace(/ > |::/g, '/')}`) as [string, string];
   return one.endsWith(other) || other.endsWith(one);
 };
 

@@ -153,9 +153,9 @@ export function findingsOf(line: CheckLine, ending: Ending, facts: Facts): { fin
       run ? resultsOf(run) : resultsIn(facts, repo),
     );
     // The command that completes a chain of several stands for that chain.
-    if (finding.outcome === 'passed') passedJobs.push(...jobs);
+    if (/^(passed|no-tests)$/.test(finding.outcome) && finding.exit === 0) passedJobs.push(...jobs);
     const proven = finding.outcome === 'failed-before' ? jobs.filter(({ words }) => runsTests(words)) : passedJobs;
-    const wider = /^(passed|failed-before)$/.test(finding.outcome)
+    const wider = /^(passed|failed-before|no-tests)$/.test(finding.outcome)
       ? trusted(standsFor(proven, true, known, files))
       : [];
     const added = wider.map(({ key }) => key).filter((key) => !findings.some((each) => each.keys.includes(key)));

@@ -1,5 +1,13 @@
 import { projectChecks } from '../../core/checks/project-checks';
-import { CHECK_COMMAND, type CheckResult, isPass, resultsIn, resultText, standing } from '../../core/checks/results';
+import {
+  CHECK_COMMAND,
+  type CheckResult,
+  isPass,
+  resultsIn,
+  resultText,
+  standing,
+  touchedKey,
+} from '../../core/checks/results';
 import type { Facts } from '../../core/run/facts';
 import { fewOf } from '../../lib/text/excerpt';
 import { shellWord } from '../../lib/text/quote';
@@ -45,9 +53,16 @@ export function missingCheck(change: OwnChange, facts: Facts): Missing | undefin
     };
   }
   const whole = tests.map(({ key }) => results.findLast(({ keys }) => keys.includes(key)));
+  // Part of a suite will do, but not the suite of another part of the project.
+  const isPart = ({ name, command, tests, narrowedBy }: CheckResult): boolean =>
+    name === command && !narrowedBy && Boolean(tests?.passed);
   const passed =
     whole.every((result) => result && isPass(result)) ||
-    results.some((result) => isPass(result) && result.tests?.passed);
+    results.some(
+      (result) =>
+        isPass(result) &&
+        (isPart(result) || tests.some(({ key }) => result.keys.includes(touchedKey(key)) || result.keys.includes(key))),
+    );
   const odd = results.findLast(({ outcome, flaky }) => outcome === 'failed-before' || flaky);
   if (passed)
     return (

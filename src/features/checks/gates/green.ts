@@ -147,7 +147,9 @@ export const green: GateRule = {
       );
     const why = unmet.some(({ result }) => result)
       ? 'Files changed while the check ran.'
-      : 'No passing check on this code.';
+      : unmet.some(({ check }) => isEvidence(check))
+        ? 'No passing check on this code.'
+        : 'A quick check has not run on this code.';
     const commands = fewOf(unmet.map(({ check }) => check.command));
     return { code: 'not-checked', command: CHECK_COMMAND, missing: [`${why} Run ${RUN} (${commands}).`] };
   },
