@@ -35,18 +35,21 @@ function controllerText(request, first) {
   return first ? own.replace(/(SessionStart\S* hook|# Environment\n).*?(?=UserPromptSubmit hook|$)/s, '') : own;
 }
 
-/** A subagent's definition, its prompt, its brief without the plan's own text and the diff, and any hook text. */
+/** A subagent's definition, its brief without the plan's own text and the diff, `pawl` output and any hook text. */
 function agentText(request, definitions) {
-  const call = lastCall(request);
   const text = newText(request);
-  if (!call)
-    return `${definitions[text.includes('-review.md') ? 'reviewer' : 'implementer']}\n${text.match(/Read your brief.*\n.*/)[0]}`;
-  if (call.name !== 'Read') return text.match(/\S+ hook (additional context|error|feedback).*/s)?.[0] ?? '';
-  const brief = text.replace(/^ *\d+\t/gm, '').replace(/^```diff\n.*?^```$/gms, '');
-  return [1, 2, 3, 4, 5].reduce((rest, n) => rest.replace(taskText(n).trim(), ''), brief);
+  const hostsOwn = /\n+(The following deferred tools|# Environment\n).*/s;
+  const brief = text.match(/Follow this brief.*/s)?.[0].replace(hostsOwn, '');
+  if (!brief) return controllerText(request, false);
+  const isFirst = request.body.messages.every(({ role }) => role !== 'assistant');
+  const definition = isFirst ? definitions[/-(implement|fix)\S*\.md/.test(brief) ? 'implementer' : 'reviewer'] : '';
+  const own = brief.replace(/^```diff\n.*?^```$/gms, '');
+  return [1, 2, 3, 4, 5].reduce((rest, n) => rest.replace(taskText(n).trim(), ''), `${definition}\n${own}`);
 }
 
 function journeyCost({ project, result: { requests } }, base) {
+  if (!requests.some((request) => newText(request).includes('Pawl: complete')))
+    throw new Error('The journey did not complete, so its cost says nothing.');
   const definitions = Object.fromEntries(
     ['implementer', 'reviewer'].map((name) => [name, project.pawl(['show', name]).out]),
   );
@@ -61,6 +64,7 @@ function journeyCost({ project, result: { requests } }, base) {
   );
   return {
     controller,
+    turns: main.length,
     all: controller + agents,
     bookkeeping: dispatching.filter((call) => /\bpawl /.test(call?.input.command ?? '')).length,
   };
@@ -75,6 +79,7 @@ export async function measure({ peers = [] } = {}) {
     { measure: 'Idea to merge with five tasks: controller', value: plan.controller, unit: 'tokens', limit: 9300 },
     { measure: 'Idea to merge with five tasks: all agents', value: plan.all, unit: 'tokens', limit: 16_400 },
     { measure: 'Bookkeeping turns between dispatches', value: plan.bookkeeping, unit: 'turns', limit: 0 },
+    { measure: 'Bug fix, scripted as its playbook says: main agent', value: fix.turns, unit: 'turns' },
     { measure: 'Bug fix through /poteto-mode, with its reviewer', value: fix.all, unit: 'tokens', limit: 3500 },
     {
       measure: 'With four principles and opening-a-pr read: controller',
