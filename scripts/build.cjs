@@ -10,9 +10,9 @@ const out = join(root, `dist-${process.pid}`);
 async function build() {
   process.chdir(root);
   const { bundle } = await import('./bundle.mjs');
-  const inputs = await bundle(root, out);
+  const inputs = await bundle(out);
   fs.writeFileSync(join(out, 'THIRD-PARTY-NOTICES.txt'), notices(root, inputs));
-  fs.writeFileSync(join(out, 'catalog.json'), require(join(out, 'cli.cjs')).manual.catalogText(root));
+  fs.writeFileSync(join(out, 'catalog.json'), require(join(out, 'cli.cjs')).manual().catalogText(root));
   if (!process.argv.includes('--if-missing')) fs.rmSync(dist, { recursive: true, force: true });
   try {
     fs.renameSync(out, dist);

@@ -1,6 +1,6 @@
 // `npm run docs` writes the reference pages from the built plugin. A test fails when they are stale.
 const { execFileSync } = require('node:child_process');
-const { dirname, join } = require('node:path');
+const { join } = require('node:path');
 const fs = require('fs-extra');
 
 const root = join(__dirname, '..');
@@ -50,12 +50,15 @@ function settings() {
 
 function pages() {
   const ofKind = (kind) => built('catalog.json').filter((entry) => entry.kind === kind);
-  const gates = built('cli.cjs').manual.gates.filter(({ holds }) => holds);
+  const gates = built('cli.cjs')
+    .manual()
+    .gates.filter(({ holds }) => holds);
   const declared = ({ gates: used }) =>
     used.map(({ name }) => name).filter((name) => gates.some((gate) => gate.name === name));
   const steps = (entry) => entry.steps.map((step) => `${step.title} (${declared(step).join(', ')})`).join('; ');
   const reached = ({ front }) => (front['disable-model-invocation'] ? 'typed' : 'automatic');
   return {
+    'docs/enforcement.md': built('cli.cjs').manual().enforcementPage(),
     'docs/reference/commands.md': commands(),
     'docs/reference/settings.md': settings(),
     'docs/reference/gates.md': page(
@@ -91,7 +94,7 @@ function pages() {
         ofKind('skill').map((entry) => [link(entry), reached(entry), entry.front.description]),
       ),
     ),
-    ...built('cli.cjs').manual.rulePages(),
+    ...built('cli.cjs').manual().rulePages(),
   };
 }
 
@@ -99,6 +102,6 @@ exports.pages = pages;
 
 if (require.main === module) {
   const all = Object.entries(pages());
-  for (const [path] of all) fs.emptyDirSync(join(root, dirname(path)));
+  for (const folder of ['docs/reference', 'docs/rules']) fs.emptyDirSync(join(root, folder));
   for (const [path, text] of all) fs.outputFileSync(join(root, path), text);
 }

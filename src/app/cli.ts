@@ -1,5 +1,6 @@
 import { writeOut } from '../system/stdout';
 import { main } from './cli/main';
+import { forManual } from './manual';
 
 export async function start(): Promise<void> {
   process.exitCode = await main(process.argv.slice(2), {
@@ -13,4 +14,5 @@ export async function start(): Promise<void> {
   });
 }
 
-export * as manual from './manual';
+/** For the build and `npm run docs`. */
+export const manual = (): typeof forManual => forManual;

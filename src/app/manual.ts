@@ -1,11 +1,16 @@
 // What the build and `npm run docs` read from the source.
 import { gateRules } from '../core/rules';
+import { rulePages } from '../features/plans/lint/rule-pages';
 import { catalogJson, compileContent } from '../features/playbooks/io/compile';
+import { enforcementPage } from '../hosts/shared/enforcement';
 import { registry } from './registry';
 
-export { rulePages } from '../features/plans/lint/rule-pages';
-export { registry };
+const gates = gateRules(registry);
 
-export const gates = gateRules(registry);
-
-export const catalogText = (root: string): string => catalogJson(compileContent(root, gates).entries);
+export const forManual = {
+  registry,
+  gates,
+  rulePages,
+  enforcementPage: (): string => enforcementPage(registry.hosts),
+  catalogText: (root: string): string => catalogJson(compileContent(root, gates).entries),
+};

@@ -1,5 +1,6 @@
 import validators from 'validators:./case-schema@evalSchemas';
 import { join } from 'node:path';
+import { globSync } from 'tinyglobby';
 import type { Repo } from '../../../core/run/code';
 import { UsageError } from '../../../lib/problem/errors';
 import { readMarkdown } from '../../../lib/text/markdown';
@@ -10,9 +11,6 @@ import { realPath } from '../../../system/git/repo';
 import { ignoredAmong } from '../../../system/models/ignored';
 import { pluginRoot } from '../../../system/plugin/folders';
 import type { evalSchemas } from './case-schema';
-
-// Its ES module build reads `import.meta.url`, which a CommonJS bundle does not have.
-const { globSync }: typeof import('tinyglobby') = require('tinyglobby');
 
 const MAX_FOLDER_FILES = 500;
 
