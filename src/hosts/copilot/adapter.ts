@@ -1,10 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { HookEvent } from '../../core/events/event';
 import type { Decision } from '../../core/events/reaction';
 import { orElse } from '../../lib/problem/errors';
 import { digest } from '../../lib/text/digest';
+import { type Env, homeFolder } from '../../system/plugin/folders';
 import { fieldOf, listOf, textOf } from '../payload';
-import { type SessionMemory, sessionMemory } from '../session-memory';
+import type { SessionMemory } from '../session-memory';
 import { BY_NAME, isOnPath, withLauncher } from '../shared/launcher';
 import { admit, collect, link, markStopped, newCallId, remember, running, subagents } from '../shared/subagents';
 import { type Dialect, type Heard, promptEvent, stopEvent, terminalHost } from '../shared/terminal-host';
@@ -18,6 +20,8 @@ export const TOOLS: Tools = {
   question: ['ask_user'],
   agent: ['task', 'read_agent', 'write_agent'],
 };
+
+export const copilotFolder = (env: Env): string => env.COPILOT_HOME || join(homeFolder(env), '.copilot');
 
 const TYPED_SKILL = /^The user explicitly invoked the "(\/pawl:[\w-]+)" skill\./;
 /** The model can schedule a prompt, and these openings are the only sign that no person typed one. */
@@ -190,7 +194,9 @@ export const copilot = terminalHost({
   }),
   hear,
   failure: progress,
-  // A subagent's shell has an id that no hook ever sees.
-  shellSession: ({ COPILOT_AGENT_SESSION_ID: id, ...env }) =>
-    id && (sessionMemory(env, id).lastAt('opened') < 0 ? '' : id),
+  shellSession(env) {
+    const id = env.COPILOT_AGENT_SESSION_ID;
+    // A subagent's shell has an id of its own, which no hook sees and which has no folder.
+    return id && (existsSync(join(copilotFolder(env), 'session-state', id)) ? id : '');
+  },
 });

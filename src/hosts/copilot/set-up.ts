@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
-import { type Env, homeFolder } from '../../system/plugin/folders';
+import type { Env } from '../../system/plugin/folders';
 import { fieldOf, textOf } from '../payload';
 import { editSettings, readSettings } from '../settings-file';
 import { type Contents, marketplace, packaged, skillFiles, withFrontMatter } from '../shared/package';
 import { toolMatchers } from '../shared/tools';
-import { copilot, TOOLS } from './adapter';
+import { copilot, copilotFolder, TOOLS } from './adapter';
 
 const ENABLED = ['enabledPlugins', 'pawl@pawl'];
 const MARKETPLACE = ['extraKnownMarketplaces', 'pawl'];
@@ -15,7 +15,7 @@ const AGENT_TOOLS: Readonly<Record<string, readonly string[]>> = {
   explorer: [...READING, ...TOOLS.research],
 };
 
-const settingsFile = (env: Env): string => join(env.COPILOT_HOME || join(homeFolder(env), '.copilot'), 'settings.json');
+const settingsFile = (env: Env): string => join(copilotFolder(env), 'settings.json');
 const setting = (env: Env, ...keys: string[]): unknown =>
   keys.reduce<unknown>(fieldOf, readSettings(settingsFile(env)));
 

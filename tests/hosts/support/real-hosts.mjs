@@ -123,7 +123,7 @@ export const HOSTS = {
       const scripted = {
         npm: '@ai-sdk/openai-compatible',
         options: { baseURL: `${url}/v1`, apiKey: 'dummy' },
-        models: { m: {} },
+        models: { m: { limit: { context: 200_000, output: 8000 } } },
       };
       const OPENCODE_CONFIG_CONTENT = JSON.stringify({ model: 'scripted/m', provider: { scripted } });
       return { env: { OPENCODE_CONFIG_CONTENT, OPENCODE_DISABLE_MODELS_FETCH: '1', npm_config_registry: url } };
