@@ -21,8 +21,12 @@ async function alwaysOn(plugin) {
   return { bytes: loaded.bytes - without.bytes, tokens: loaded.tokens - without.tokens };
 }
 
-const lastCall = ({ body }) =>
-  body.messages.findLast(({ role }) => role === 'assistant')?.content.find?.(({ type }) => type === 'tool_use');
+/** The call that a request answers. Of several in one message, Pawl's. */
+function lastCall({ body }) {
+  const content = body.messages.findLast(({ role }) => role === 'assistant')?.content;
+  const calls = content?.filter?.(({ type }) => type === 'tool_use') ?? [];
+  return calls.find(({ input }) => /\bpawl /.test(input.command ?? '')) ?? calls[0];
+}
 
 /** The text that Pawl put into one request of the controller: skills, hook context, refusals and all CLI output. */
 function controllerText(request, first) {
@@ -42,7 +46,7 @@ function agentText(request, definitions) {
   const brief = text.match(/Follow this brief.*/s)?.[0].replace(hostsOwn, '');
   if (!brief) return controllerText(request, false);
   const isFirst = request.body.messages.every(({ role }) => role !== 'assistant');
-  const definition = isFirst ? definitions[/-(implement|fix)\S*\.md/.test(brief) ? 'implementer' : 'reviewer'] : '';
+  const definition = isFirst ? definitions[/-review\.md$/m.test(brief) ? 'reviewer' : 'implementer'] : '';
   const own = brief.replace(/^```diff\n.*?^```$/gms, '');
   return [1, 2, 3, 4, 5].reduce((rest, n) => rest.replace(taskText(n).trim(), ''), `${definition}\n${own}`);
 }
@@ -66,7 +70,8 @@ function journeyCost({ project, result: { requests } }, base) {
     controller,
     turns: main.length,
     all: controller + agents,
-    bookkeeping: dispatching.filter((call) => /\bpawl /.test(call?.input.command ?? '')).length,
+    // The one run of the whole suite is work, with or without Pawl.
+    bookkeeping: dispatching.filter((call) => /\bpawl (?!check)/.test(call?.input.command ?? '')).length,
   };
 }
 
