@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { bash, tool } from './drive.mjs';
 import { driveHost, implementerTurns, obedient, write } from './host.mjs';
-import { checkCommand, PLAN_PATH, planText, sourceCode, sourceFile } from './plans.mjs';
+import { PLAN_PATH, planText, sourceCode, sourceFile } from './plans.mjs';
 import { makeProject, NODE_PROJECT } from './project.mjs';
 
 export const SPEC_PATH = 'docs/specs/multipliers.md';
@@ -30,8 +30,7 @@ export function oneFailedReview(root, n, finding = 'A negative argument is not r
         sourceFile(n),
         sourceCode(n).replace(`x * ${n}`, `{\n  if (x < 0) throw new RangeError('negative');\n  return x * ${n};\n}`),
       ),
-      bash(checkCommand(n)),
-      bash('git commit -qm "Refuse negatives" src'),
+      bash('git commit -qm "Refuse negatives" src && pawl check'),
       'STATUS: DONE',
     ],
   };
@@ -94,12 +93,16 @@ export async function bugFix({ reading = false } = {}) {
   const result = await driveHost(project, {
     prompt: '/poteto-mode the cart total is wrong',
     script: [
-      bash('pawl start bug-fix "the cart total is wrong"'),
+      [
+        bash('pawl start bug-fix "the cart total is wrong"'),
+        bash('node -p "require(\'./src/cart.js\').total([2, 3])"'),
+      ],
       ...(reading ? [bash('pawl show fix-root-causes prove-it-works sequence-verifiable-units model-the-domain')] : []),
-      bash('node -p "require(\'./src/cart.js\').total([2, 3])"'),
-      bash('pawl done "total([2, 3]) is 3: slice(1) drops the first line, src/cart.js:1"'),
-      ...[write(project.root, 'test/cart.test.js', CART_TEST), bash('npm test')],
-      ...[bash("sed -i.bak 's/.slice(1)//' src/cart.js && rm src/cart.js.bak"), bash('npm test')],
+      [
+        write(project.root, 'test/cart.test.js', CART_TEST),
+        bash('pawl done "total([2, 3]) is 3: slice(1) drops the first line, src/cart.js:1" && pawl check'),
+      ],
+      bash("sed -i.bak 's/.slice(1)//' src/cart.js && rm src/cart.js.bak && pawl check"),
       ...obedient({
         otherwise: (text) => reading && text.includes('Pawl: complete') && bash('pawl show opening-a-pr'),
       }),

@@ -12,6 +12,7 @@ import { wordsOfRun } from '../../core/run/request';
 import { diffFiles, joinFiles } from '../../lib/diff';
 import { briefText, bullets, fenced, type Sections } from '../../lib/text/brief-text';
 import { clip } from '../../lib/text/excerpt';
+import { withoutRuntimeFrames } from '../../lib/text/stack';
 import { type EarlierFailure, earlierFailures } from './earlier-failures';
 import { notesFor } from './notes';
 import { requirementSections } from './requirements';
@@ -79,7 +80,7 @@ function evidenceSections(context: StepContext, final: boolean): Sections {
     ['Recorded checks', bullets(checkLines(context)) || 'None.'],
     [
       'Without the change these tests fail: see that it is for the right reason',
-      failures.map(({ test, output }) => fenced(`${test}\n${clip(output, 2000)}`)).join('\n'),
+      failures.map(({ test, output }) => fenced(`${test}\n${clip(withoutRuntimeFrames(output), 2000)}`)).join('\n'),
     ],
     ['Caveats that Pawl found', bullets(caveatsNow(run, facts).map(caveatLine))],
     ["The author's report: a claim, not evidence", fenced(claims.join('\n\n'))],
