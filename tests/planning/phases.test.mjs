@@ -47,7 +47,7 @@ test('changed code needs the project’s tests on that code, and a review at the
   await edit((text) => text.replaceAll('[ ]', '[x]'));
   editor.pawl('verify -- test -f package.json');
   await editor.shell('npm test');
-  expect(editor.pawl(['done', 'One test fails']).out).toContain('did not pass');
+  expect(editor.pawl(['done', 'One test fails']).out).toContain('failed (exit 1)');
   expect(editor.next().guidance).toContain('Next action: Fix the failure of `npm test`');
   await editor.write('test/retry.test.js', '');
   await finish();

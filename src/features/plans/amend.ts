@@ -48,7 +48,10 @@ function dropped(run: Run, before: Step, after: Step): RunRecord[] {
         check.expect === expect && (check.key === key || (key.startsWith(`${check.key} `) && !key.includes('&&'))),
     );
     const wasWrong = resultsOf(run).findLast(({ keys }) => keys.includes(key))?.outcome === 'not-installed';
-    return kept || wasWrong || expect === 'fail' ? [] : [{ type: 'check-dropped', task: after.id, command, key }];
+    const wasAgreed = run.start.steps.some(({ checks }) => checks?.some((check) => check.key === key));
+    return kept || wasWrong || !wasAgreed || expect === 'fail'
+      ? []
+      : [{ type: 'check-dropped', task: after.id, command, key }];
   });
 }
 

@@ -1,4 +1,4 @@
-import { isAbsolute, posix } from 'node:path';
+import { posix } from 'node:path';
 import { chosenChecks } from '../../core/checks/project-checks';
 import type { Step } from '../../core/ledger/parts';
 import type { Source } from '../../core/run/source';
@@ -10,16 +10,7 @@ import { amendedTasks } from './amend';
 import { batched, inWaves, membersOf } from './groups';
 import { withoutProgress } from './read/other-tools';
 import type { Plan, PlanTask } from './read/plan';
-import {
-  branchStep,
-  finalStep,
-  type PlanSetting,
-  taskKey,
-  taskStep,
-  unjudgedRulings,
-  untestedFirst,
-  withUniqueKeys,
-} from './steps';
+import { branchStep, finalStep, type PlanSetting, taskKey, taskStep, unjudgedRulings, withUniqueKeys } from './steps';
 import { previewLines, previewOf, workOf } from './work';
 
 const SHOWN_FAULTS = 20;
@@ -92,10 +83,7 @@ export const plan: Source = {
       goal: goal || goalOf(plan, target),
       preamble: preambleOf(plan, target, { facts, root, modes }),
       steps: [...(onTrunk ? [branchStep] : []), ...grouped(steps, modes, hasTests)],
-      records: [
-        ...tasks.flatMap(unjudgedRulings),
-        ...(isAbsolute(target) || plan.form !== 'tasks' ? untestedFirst(steps) : []),
-      ],
+      records: tasks.flatMap(unjudgedRulings),
       notes: [
         `${count(tasks.length, 'task')}, ${dispatches} if no review fails.`,
         ...previewLines(previewOf(plan, facts, inline)),

@@ -123,11 +123,3 @@ export const unjudgedRulings = (task: PlanTask): RunRecord[] =>
     evidence: `plan line ${task.line}`,
     byPawl: true,
   }));
-
-/** Other tools' plans write "Add a test" after the code, so a task there that names no check has no red. */
-export const untestedFirst = (steps: readonly Step[]): RunRecord[] =>
-  steps.flatMap(({ key, checks }) =>
-    checks?.length
-      ? []
-      : [{ type: 'skipped', step: key, gates: ['red'], reason: 'The approved plan names no failing check for it.' }],
-  );

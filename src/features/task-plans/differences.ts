@@ -1,9 +1,8 @@
 import type { Facts } from '../../core/run/facts';
+import { FILE_MADE, MAKES_FILE } from '../../lib/languages/task-plan-labels';
 import { count, oneLine } from '../../lib/text/excerpt';
 import { besidePlan, openBoxes, type Phase } from './task-plan';
 
-const MAKES = /^[\d. ]*(?:create|add|write)d? (?:an? |the |new |file )*`?$/i;
-const MADE = /^`?[을를]? ?(?:파일[을를]? ?)?(?:생성|작성|추가|만들)/;
 const PATH = /(?<![\w@./:-])[\w@.-]{1,80}(?:\/[\w@.-]{1,80}){1,12}\.[A-Za-z]\w{0,7}(?![\w/*{-])/;
 
 /** The files that a phase's ticked boxes claim to have made, and that are not there. */
@@ -12,7 +11,7 @@ export function absentFiles(phase: Phase, planPath: string, facts: Facts, change
     const match = ticked ? text.match(PATH) : null;
     if (!match) return [];
     const [path, from = 0] = [match[0], match.index];
-    const claims = MAKES.test(text.slice(0, from)) || MADE.test(text.slice(from + path.length));
+    const claims = MAKES_FILE.test(text.slice(0, from)) || FILE_MADE.test(text.slice(from + path.length));
     const there = () =>
       facts.exists(path) ||
       facts.exists(besidePlan(planPath, path)) ||

@@ -1,10 +1,12 @@
 import { failedProperly, isPass, resultsIn, resultsOf } from '../../core/checks/results';
 import type { RunEntry, RunRecord } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
+import { activeRun } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { stepBase } from '../../core/run/gate';
 import { nobodyThere } from '../../core/run/presence';
 import { firstOpenStep, hasGate } from '../../core/run/steps';
+import { MEANT_TO_FAIL } from '../../lib/languages/task-plan-labels';
 import { asData, oneLine } from '../../lib/text/excerpt';
 import { checksInLine } from '../checks/own-commands';
 import { isTaskPlan } from './active';
@@ -33,8 +35,6 @@ const INTERRUPTED = 130;
 const ASKS =
   /^(?:[efz]?grep|rg|ag|ack|diff|cmp|test|\[\[?|which|type|pgrep|lsof|git (?:grep|diff|check-ignore|merge-base|config|show-ref)|command -v)(?: |$)/;
 const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|[._-](test|spec)\.\w+$|(^|\/)test_[^/]+$/;
-const MEANT_TO_FAIL =
-  /failing (?:\w+ )?test|(?:see|watch|confirm) (?:\w+ ){0,3}fail|\breproduc|\bred\b|실패하는|재현|复现/i;
 
 function isAnswer({ command, exit, output }: Result, facts: Facts): boolean {
   const commands = facts.commandsIn(command).map(({ words }) => words.join(' '));
@@ -151,4 +151,13 @@ export function adviseOn(result: Result, run: Run, facts: Facts): Advice | undef
     };
   const advice = escalation([...first, failure], failure.step, result, facts);
   return { ...advice, run: [record, ...advice.run] };
+}
+
+/** What follows from a command's result in any run. A success costs nothing unless something has failed in this step. */
+export function failureAdvice(result: Result, facts: Facts): Advice | undefined {
+  const run = activeRun(facts);
+  if (!run) return undefined;
+  const failed = entriesOf(run, 'command-failed').at(-1);
+  const matters = result.exit !== 0 || (failed !== undefined && !run.closed.has(failed.step));
+  return matters ? adviseOn(result, run, facts) : undefined;
 }

@@ -3,13 +3,21 @@ import sessionValidators from 'validators:./records@planningSessionRecords';
 import type { PlacedCommand } from '../../core/events/shell-calls';
 import type { Feature } from '../../system/feature';
 import { plan } from './commands/plan';
-import { failureAdvice } from './failure-advice';
+import { failureAdvice } from './failures';
 import { phase, scope } from './gates';
 import { secretInCommit } from './io/commit-secrets';
+import { errorRows } from './io/error-table';
 import { phaseStatuses, progressFile } from './io/mirrors';
-import { observeFailure } from './reactions/observe-failures';
-import { askForFindings, logChangedFiles, restoreOuterPlan, stopSecretCommit } from './reactions/planning-files';
-import { describe } from './report';
+import { plansIn } from './io/plan-files';
+import {
+  askForFindings,
+  logChangedFiles,
+  observeFailure,
+  restoreOuterPlan,
+  restoreWithoutGit,
+  stopSecretCommit,
+} from './reactions/planning-files';
+import { describe } from './records';
 import { taskPlan } from './source';
 import { PLANNING_FILES } from './task-plan';
 
@@ -22,6 +30,7 @@ declare module '../../core/ledger/parts' {
 
 declare module '../../core/run/facts' {
   interface Probes {
+    plansHere: () => string[];
     secretInCommit: (commands: readonly PlacedCommand[]) => string | undefined;
   }
 }
@@ -30,12 +39,15 @@ export const taskPlansFeature: Feature = {
   name: 'task-plans',
   records: { run: { validators: runValidators }, session: { validators: sessionValidators } },
   gates: [phase, scope],
-  reactions: [observeFailure, logChangedFiles, askForFindings, restoreOuterPlan, stopSecretCommit],
+  reactions: [observeFailure, logChangedFiles, askForFindings, restoreOuterPlan, restoreWithoutGit, stopSecretCommit],
   sources: [taskPlan],
   commands: [plan],
-  mirrors: [progressFile, phaseStatuses],
+  mirrors: [progressFile, phaseStatuses, errorRows],
   describe,
   afterCommand: failureAdvice,
   workingFiles: PLANNING_FILES,
-  probes: (facts) => ({ secretInCommit: (commands) => secretInCommit(commands, facts) }),
+  probes: (facts) => ({
+    plansHere: () => plansIn(facts),
+    secretInCommit: (commands) => secretInCommit(commands, facts),
+  }),
 };

@@ -7,15 +7,16 @@ import { entriesOf, type Run } from '../../core/run/fold';
 import { gate } from '../../core/run/gate';
 import { nobodyThere } from '../../core/run/presence';
 import type { Opening, StartRequest } from '../../core/run/source';
+import { languageIn, WORDING } from '../../lib/languages/planning-text';
 import { Refusal, UsageError } from '../../lib/problem/errors';
 import { digest } from '../../lib/text/digest';
 import { asData, count, oneLine } from '../../lib/text/excerpt';
 import { differences } from './differences';
 import { surveyOf, surveyRecords } from './losses';
+import { languageOf, proposalLines } from './next-action';
 import { inWorkOrder, isPhaseStep, isRemovedStep, matchSteps, type PhaseStep, planIn, stepName } from './phase-steps';
 import { scopeRecord, scopeStep } from './scope';
 import { openBoxes, type TaskPlan } from './task-plan';
-import { languageIn, languageOf, proposalLines, WORDING } from './wording';
 
 const MAX_PHASES = 500;
 

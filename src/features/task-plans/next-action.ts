@@ -1,12 +1,12 @@
 import { CLOSING_KEY } from '../../core/run/closing-step';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf } from '../../core/run/fold';
+import { entriesOf, type Run } from '../../core/run/fold';
 import type { Position } from '../../core/run/position';
+import { type Language, WORDING } from '../../lib/languages/planning-text';
 import { oneLine } from '../../lib/text/excerpt';
 import { phaseChecks } from './phase-need';
 import { isPhaseStep, phaseOf, planOf } from './phase-steps';
 import { openBoxes } from './task-plan';
-import { languageOf, type Proposal, WORDING } from './wording';
 
 /** Someone else's words as Markdown code, so that they stay text. */
 export const asCode = (text: string, max = 120): string => `\`${oneLine(text, max).replaceAll('`', "'")}\``;
@@ -51,3 +51,13 @@ export function nextAction({ run, current }: Position, facts: Facts): Proposal |
   if (checks.length > 0 && !need.command) return { action: words.note(name), evidence: words.needsNote };
   return { action: words.check(need.command && asCode(need.command), name), evidence: words.needsCheck };
 }
+
+export const languageOf = (run: Run): Language => entriesOf(run, 'plan-scope').at(-1)?.language ?? 'en';
+
+export interface Proposal {
+  readonly action: string;
+  readonly evidence: string;
+}
+
+export const proposalLines = (language: Language, { action, evidence }: Proposal): string =>
+  `${WORDING[language].next}: ${action}\n${WORDING[language].evidence}: ${evidence}`;

@@ -1,3 +1,4 @@
+import { STATUS_OR_WRAPPED } from '../../lib/languages/task-plan-labels';
 import { readMarkdown } from '../../lib/text/markdown';
 
 /** Patterns see no more of a line than this, so a very long one costs no more than a short one. */
@@ -36,7 +37,7 @@ export function outlineOf(text: string): Outline {
   const whole = (line: number): string => visible[line - 1] ?? '';
   // A status line with `---` right under it is a heading to Markdown, but not to its writer.
   const real = headings.filter(({ line, text }) =>
-    /^\s*#/.test(whole(line)) ? true : /^\p{L}[^\n]*$/u.test(whole(line)) && !/\n|^status|^상태|^状态/i.test(text),
+    /^\s*#/.test(whole(line)) ? true : /^\p{L}[^\n]*$/u.test(whole(line)) && !STATUS_OR_WRAPPED.test(text),
   );
   const sections = real.map(({ level, text, line }, n) => {
     return {

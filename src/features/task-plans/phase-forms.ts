@@ -1,3 +1,10 @@
+import {
+  DEPENDS,
+  PHASE_COLUMN,
+  PHASE_NUMBERS,
+  PHASES_SECTION,
+  STEPS_SECTION,
+} from '../../lib/languages/task-plan-labels';
 import { linesOf, type Outline, type Section } from './outline';
 import { itemAt, type Label, labelOf, plain, STATUS_HEADER, statusLine, titleAndStatus } from './phase-line';
 import { statusAt } from './status-words';
@@ -13,11 +20,6 @@ export interface Mention {
   /** It lies in a section called "Phases" or the like. */
   readonly listed: boolean;
 }
-
-const PHASES_SECTION =
-  /^(?!.*(?:current|next|현재|当前|現在)).*(?:phases|milestones|stages|fases|phasen|단계|阶段|階段|フェーズ)|^\W*phase (?:plan|list|overview|status|breakdown)/i;
-const STEPS_SECTION =
-  /^[^\p{L}]*(?:(?:implementation|execution|work|task|action) )?(?:steps|tasks|plan|checklist|todo|roadmap|步骤|任务(?:列表|清单)?|计划|작업(?: 목록)?|할 일)[^\p{L}]*$/iu;
 
 /** The sections that hold the list of phases: those that say so, else those called "Steps" or "Tasks". */
 function phaseSections({ sections }: Outline): Section[] {
@@ -94,9 +96,7 @@ function fromTables({ at, length }: Outline, listed: (line: number) => boolean):
       const statusCell = cells[header.findIndex((name) => STATUS_HEADER.test(name))];
       const slot = statusCell && statusAt(text, statusCell.from, line);
       const [first = '', second = ''] = cells.filter((cell) => cell !== statusCell).map((cell) => plain(cell.text));
-      const ofPhases = header
-        .slice(0, 2)
-        .some((name) => /^(phase|stage|milestone|단계|阶段|階段|フェーズ)/i.test(name));
+      const ofPhases = header.slice(0, 2).some((name) => PHASE_COLUMN.test(name));
       const isNumber = /^[A-Z]?[\d.]*$/.test(first);
       const short = isNumber || labelOf(first)?.rest.trim() === '';
       const title = short && second ? `${isNumber && !labelOf(second) ? 'Phase ' : ''}${first}: ${second}` : first;
@@ -129,9 +129,6 @@ export function mentionsIn(outline: Outline): Record<'headings' | 'items' | 'row
   };
 }
 
-const DEPENDS =
-  /^[^\p{L}]{0,12}(?:depends on|dependenc(?:y|ies)|requires|blocked by|선행(?: 단계)?|의존성?|依赖|依存)(.*)/iu;
-
 /** What stands under a phase's heading or item. */
 export function bodyOf({ at }: Outline, { line, end }: Mention) {
   const boxes: Box[] = [];
@@ -145,7 +142,7 @@ export function bodyOf({ at }: Outline, { line, end }: Mention) {
     const written = item?.box ? undefined : statusLine(text, n);
     // Under a subheading, an unreadable "Status:" is more likely about something else.
     if (typeof status !== 'object' && written && !(inSubsection && written === 'unknown')) status = written;
-    const after = text.match(DEPENDS)?.[1]?.match(/(?<=phases? ?|단계 ?|阶段 ?|, ?| and )\d+|\d+(?= ?단계)/gi);
+    const after = text.match(DEPENDS)?.[1]?.match(PHASE_NUMBERS);
     needs.push(...(after ?? []));
     if (!item?.box) continue;
     const words = text.slice(item.from);

@@ -1,3 +1,4 @@
+import { PHASE_WORDS, STAGE_WORDS, STATUS_NAME } from '../../lib/languages/task-plan-labels';
 import { hasWord, statusAt } from './status-words';
 import type { Slot } from './task-plan';
 
@@ -9,8 +10,8 @@ const labelled = (words: string): RegExp =>
     'iu',
   );
 
-const PHASE = labelled('phase|fase|faza|этап|фаза|المرحلة|단계|페이즈|阶段|階段|フェーズ');
-const STAGE = labelled('stage|milestone|step|task|part|sprint|步骤|任务|작업|ステップ');
+const PHASE = labelled(PHASE_WORDS);
+const STAGE = labelled(STAGE_WORDS);
 
 export interface Label {
   readonly id: string;
@@ -49,7 +50,6 @@ export function itemAt(text: string, line: number): Item | undefined {
   return { ...item, box: { line, from: whole.indexOf('[') + 1, text: mark, status, isBox: true } };
 }
 
-const STATUS_NAME = '(?:status|state|estado|(?:진행 ?)?상태|状态|狀態|状態|ステータス|الحالة)';
 export const STATUS_HEADER = new RegExp(`${STATUS_NAME}|progress|진행|进度`, 'i');
 const STATUS_LABEL = new RegExp(String.raw`^[^\p{L}]{0,16}(?:phase )?${STATUS_NAME}[*_\s]{0,4}[:：]`, 'iu');
 const INNER_LABEL = new RegExp(String.raw`^[*\s]{0,4}${STATUS_NAME}[*_\s]{0,4}[:：]`, 'iu');

@@ -6,7 +6,6 @@ import { inStep, type Need, type StepContext } from '../../core/run/gate';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import { provesNothing } from '../checks/find/ecosystem';
 import { green } from '../checks/gates/green';
-import { unloggedChanges } from './changed-files';
 import { absentFiles } from './differences';
 import { phaseOf, planOf } from './phase-steps';
 import { isPhaseKey, openBoxes, type Phase } from './task-plan';
@@ -114,3 +113,12 @@ export const phaseClosing = (context: StepContext): { unchecked: boolean; record
   unchecked: !passedNow(context),
   records: unloggedChanges(context),
 });
+
+/** The record of the files that changed in this phase and are not in its log yet. */
+export function unloggedChanges(context: StepContext): RunRecord[] {
+  const logged = new Set(inStep(context, 'files-changed').flatMap(({ paths }) => paths));
+  const base =
+    entriesOf(context.run, 'closed').findLast(({ step }) => isPhaseKey(step))?.mark ?? context.run.start.base;
+  const paths = context.facts.changedSince(base).filter((path) => !logged.has(path));
+  return paths.length > 0 ? [{ type: 'files-changed', step: context.step.key, paths }] : [];
+}

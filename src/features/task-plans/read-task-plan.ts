@@ -1,13 +1,11 @@
+import { CURRENT_HEADING, GOAL_NAME } from '../../lib/languages/task-plan-labels';
 import { linesOf, type Outline, outlineOf } from './outline';
 import { bodyOf, type Mention, mentionsIn } from './phase-forms';
 import { labelOf, plain, titleAndStatus } from './phase-line';
 import { type Box, KEPT_CURRENT, type Phase, type Status, type TaskPlan } from './task-plan';
 
-const GOAL_NAME =
-  '(?:(?:overall |main |project |task |최종 |작업 |总体?|任务|项目)?(?:goals?|objectives?|목표|목적|目标|目標|目的)|ziel|objetivo|الهدف)';
 const GOAL_HEADING = new RegExp(String.raw`^[^\p{L}]{0,9}${GOAL_NAME}[^\p{L}]{0,4}(?:\(.*\))?$`, 'iu');
 const GOAL_LINE = new RegExp(String.raw`^[^\p{L}]{0,12}${GOAL_NAME}[*\s]{0,4}[:：]`, 'iu');
-const CURRENT_HEADING = /^[^\p{L}]{0,9}(?:current (?:phase|stage)|현재 ?단계|当前阶段|當前階段|現在のフェーズ)/iu;
 const GOAL_CHARS = 4000;
 
 const numberOf = ({ label, title }: Mention): string | undefined =>
@@ -87,7 +85,7 @@ function phasesOf(outline: Outline, pointer: ReturnType<typeof currentOf>): Phas
     const id = mention.label?.sure || (mention.listed && mention.line === mention.end) ? numberOf(mention) : undefined;
     if (id && !own.has(mention) && !others.get(id)?.push(mention)) others.set(id, [mention]);
   }
-  const seen = new Set<string>();
+  const seen = new Map<string, 'boxes' | 'status'>();
   const uses = new Map<string, number>();
   return chosen.flatMap((mention, n): Phase[] => {
     const number = numberOf(mention) ?? String(n + 1);
@@ -96,8 +94,11 @@ function phasesOf(outline: Outline, pointer: ReturnType<typeof currentOf>): Phas
     const written = typeof body.status === 'object' ? [body.status] : [];
     // "Phase 1 results" further down is a note on the phase. A second list that starts at 1 again has new phases.
     const bare = written.length + mention.slots.length + body.boxes.length === 0;
-    if (mention.label && uses.has(number) && (bare || seen.has(`${number} ${name}`))) return [];
-    seen.add(`${number} ${name}`);
+    // A plan that is kept as a log uses one title again. With boxes or a status line of its own, that is new work.
+    const earlier = seen.get(`${number} ${name}`);
+    const repeats = earlier && body.boxes.length === 0 && (earlier === 'boxes' || written.length === 0);
+    if (mention.label && uses.has(number) && (bare || repeats)) return [];
+    seen.set(`${number} ${name}`, body.boxes.length > 0 ? 'boxes' : 'status');
     const use = (uses.get(number) ?? 0) + 1;
     uses.set(number, use);
     const twins =

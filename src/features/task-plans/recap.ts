@@ -1,22 +1,23 @@
 import { dirname, resolve } from 'node:path';
+import { isPass, outcomeText, resultsOf, standing } from '../../core/checks/results';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
+import { WORDING } from '../../lib/languages/planning-text';
 import { asData, fewOf, oneLine } from '../../lib/text/excerpt';
 import { redact } from '../../lib/text/redact';
 import { differences } from './differences';
 import { asCode } from './next-action';
 import { linesOf, outlineOf } from './outline';
-import { planOf, withPhases } from './phase-steps';
-import { besidePlan, FINDINGS_FILE, openBoxes, PROGRESS_FILE, type TaskPlan } from './task-plan';
-import { WORDING } from './wording';
+import { planIn, planOf, withPhases } from './phase-steps';
+import { besidePlan, FINDINGS_FILE, openBoxes, PROGRESS_FILE, type TaskPlan, WITHOUT_GIT } from './task-plan';
 
 const RULE = /^[\s|:*_=-]*$/;
 /** These entries of progress.md look ahead, and say nothing of what was done. */
 const AHEAD = Object.values(WORDING).flatMap(({ current, next, nextEvidence }) => [current, next, nextEvidence]);
 
 /** The lines of a file beside the plan that say something: no headings, comments, table heads or empty labels. */
-function entriesIn(file: string, run: Run, facts: Facts): string[] {
-  const path = resolve(run.root, besidePlan(run.start.source.name, file));
+function entriesIn(file: string, plan: string, facts: Facts): string[] {
+  const path = besidePlan(plan, file);
   // A link that came with the repository could point at any file of the user's.
   const inPlace = dirname(facts.realPath(path)) === facts.realPath(dirname(path));
   // Redacted whole, since a key may span lines.
@@ -38,13 +39,13 @@ function excerpt(entries: readonly string[], first: number, last: number): strin
 
 function workDone(run: Run, facts: Facts, changed: readonly string[]): string {
   const tree = facts.workRepo() && facts.snapshot().tree;
-  const checks = [...new Map(entriesOf(run, 'check').map((check) => [check.keys[0] ?? '', check])).values()]
-    .sort((a, b) => a.seq - b.seq)
-    .slice(-2)
-    .map(
-      (check) =>
-        `${asCode(check.keys[0] ?? '', 80)} exit ${check.exit}${check.tree === tree ? '' : ', before later changes'}`,
-    );
+  const results = standing(resultsOf(run));
+  const failing = results.filter((result) => !isPass(result) && result.kind !== 'search');
+  // A failure comes first, and no number of later passes crowds it out.
+  const checks = [...failing.slice(-4), ...results.filter(isPass).slice(-2)].map((check) => {
+    const failed = isPass(check) ? '' : ` (${oneLine(outcomeText(check), 160)})`;
+    return `${asCode(check.keys[0] ?? '', 80)} exit ${check.exit}${failed}${check.tree === tree ? '' : ', before later changes'}`;
+  });
   const notes = entriesOf(run, 'noted')
     .slice(-2)
     .map(({ text }) => `noted: ${oneLine(text, 160)}`);
@@ -54,7 +55,7 @@ function workDone(run: Run, facts: Facts, changed: readonly string[]): string {
       ...(checks.length > 0 ? checks : ['no check yet']),
       ...notes,
     ].join('; ');
-  const logged = entriesIn(PROGRESS_FILE, run, facts);
+  const logged = entriesIn(PROGRESS_FILE, resolve(run.root, run.start.source.name), facts);
   const earlier = excerpt(
     logged.filter((line) => !AHEAD.some((label) => line.startsWith(`${label}:`))),
     0,
@@ -91,16 +92,20 @@ export function recap(run: Run, facts: Facts): string {
     ['Goal', oneLine(agreedGoal, 400), 'what the goal is'],
     ['Phase', phase, 'which phase this is'],
     ['Remains', remains, 'what remains'],
-    ['Found', excerpt(entriesIn(FINDINGS_FILE, run, facts), 2, 3), `what was found (nothing in ${FINDINGS_FILE})`],
+    [
+      'Found',
+      excerpt(entriesIn(FINDINGS_FILE, resolve(run.root, name), facts), 2, 3),
+      `what was found (nothing in ${FINDINGS_FILE})`,
+    ],
     ['Changed and checked', workDone(run, facts, changed), 'what was changed and checked (nothing on record)'],
   ];
   const failure = entriesOf(run, 'command-failed').findLast(({ attempt }) => attempt > 0);
-  const standing =
+  const stands =
     failure &&
     !entriesOf(run, 'command-recovered').some(({ seq, command }) => seq > failure.seq && command === failure.command);
   const lines = [
     ...answers.flatMap(([label, answer]) => (answer ? [`${label}: ${answer}`] : [])),
-    ...(standing
+    ...(stands
       ? [`Last failure (attempt ${failure.attempt}): ${asCode(failure.command, 80)}: ${oneLine(failure.error)}`]
       : []),
     ...differences(plan.phases, name, facts, changed)
@@ -113,4 +118,28 @@ export function recap(run: Run, facts: Facts): string {
     asData(lines.join('\n'), 3200),
     ...(unanswered.length > 0 ? [`The files cannot answer: ${unanswered.join('; ')}.`] : []),
   ].join('\n');
+}
+
+/** Outside git there is no run, so the files alone say where the work stands. Nothing, once every phase is complete. */
+export function recapOfFiles(name: string, facts: Facts): string | undefined {
+  const path = resolve(facts.cwd, name);
+  const { goal, phases } = planIn(redact(facts.read(path) ?? ''));
+  const open = phases.filter(({ status }) => status !== 'complete');
+  const now = open.find(({ status }) => status === 'in_progress') ?? open[0];
+  if (!now) return undefined;
+  const remains = [
+    ...openBoxes(now).map(({ text }) => text),
+    ...open.flatMap((phase) => (phase === now ? [] : phase.title)),
+  ];
+  const lines = Object.entries({
+    Goal: oneLine(goal, 400),
+    Phase: `${oneLine(now.title)} (${now.status})`,
+    Remains: fewOf(
+      remains.map((each) => oneLine(each, 90)),
+      6,
+    ),
+    Found: excerpt(entriesIn(FINDINGS_FILE, path, facts), 2, 3),
+    Logged: excerpt(entriesIn(PROGRESS_FILE, path, facts), 0, 3),
+  }).flatMap(([label, answer]) => (answer ? `${label}: ${answer}` : []));
+  return `Task plan ${oneLine(name)}:\n${asData(lines.join('\n'), 3200)}\n${WITHOUT_GIT}`;
 }

@@ -2,12 +2,13 @@ import type { Step } from '../../core/ledger/parts';
 import type { RunRecord } from '../../core/ledger/schema';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { gate, inStep, type Need, type StepContext } from '../../core/run/gate';
+import type { Language } from '../../lib/languages/planning-text';
 import { digest } from '../../lib/text/digest';
 import { asData, oneLine } from '../../lib/text/excerpt';
 import { editDistance } from '../../lib/text/nearest';
+import { languageOf } from './next-action';
 import { isPhaseStep, planOf, stepName } from './phase-steps';
 import type { TaskPlan } from './task-plan';
-import { type Language, languageOf } from './wording';
 
 const storedGoal = ({ goal }: TaskPlan): string => oneLine(goal, 4000);
 

@@ -1,10 +1,13 @@
 import type { Facts } from '../../core/run/facts';
 import { isOpen, type Run } from '../../core/run/fold';
+import type { Position } from '../../core/run/position';
 import type { Source } from '../../core/run/source';
 import { digest } from '../../lib/text/digest';
+import { asData } from '../../lib/text/excerpt';
 import { amendTaskPlan, openTaskPlan } from './follow-plan';
+import { lossWarning } from './losses';
+import { languageOf, nextAction, proposalLines } from './next-action';
 import { recap } from './recap';
-import { remarks } from './remarks';
 
 const edited = (run: Run, facts: Facts): boolean =>
   isOpen(run) && digest(facts.read(run.start.source.name) ?? '') !== run.digest;
@@ -19,3 +22,17 @@ export const taskPlan: Source = {
   remarks: (position, facts) => remarks(position, facts),
   recap: ({ run }, facts) => recap(run, facts),
 };
+
+const LEAD = 'End your report with this one proposal, in the user’s language. It grants no permission.';
+
+export function remarks(position: Position, facts: Facts): { guidance?: string; warnings?: string[] } {
+  const { run } = position;
+  const proposal = nextAction(position, facts);
+  const warning = run.phase === 'open' ? lossWarning(run) : undefined;
+  const lines = proposal && asData(proposalLines(languageOf(run), proposal), 700);
+  const finishedOne = [...run.closed.values()].some(({ how }) => how !== 'inherited');
+  return {
+    ...(lines && { guidance: finishedOne ? `${LEAD}\n${lines}` : lines }),
+    ...(warning && { warnings: [warning] }),
+  };
+}

@@ -56,3 +56,6 @@ export const openBoxes = ({ boxes }: Phase): Box[] => boxes.filter(({ ticked }) 
 export const besidePlan = (plan: string, name: string): string => plan.replace(/[^/\\]*$/, name);
 
 export const isPhaseKey = (key: string): boolean => key.startsWith('phase-');
+
+export const WITHOUT_GIT =
+  'This folder is not in git, so there is no run and nothing is checked: tick the boxes, set the statuses and keep progress.md yourself.';

@@ -1,3 +1,5 @@
+import { outsideFences } from './markdown';
+
 /** A label is a heading, or begins a line and ends in a colon, with or without a bullet or emphasis. */
 const LABEL =
   /^\s{0,9}(#{1,6} +)?(?:[-*+] +|\d{1,2}[.)] +)?[*_]{0,2}([\p{L}][\p{L} '’/-]{0,30}?)(?: \([^)]{0,60}\))?[*_]{0,2} ?(?:([:：])[*_]{0,2}(?=[\s\S])|([:：])?[*_]{0,2}\s{0,9}$)/u;
@@ -15,14 +17,13 @@ export function readFields<Field extends string>(
   );
   const lines = new Map<Field, string[]>();
   let current: string[] = [];
-  let fenced = false;
   // On a single line, each sentence may begin with a label.
   const separator = /[\r\n]/.test(text.trim()) ? /\r\n?|\n/ : /(?<=[.;]) (?=[\p{L} -]{1,30}:)/u;
-  for (const line of text.split(separator)) {
-    if (/^\s{0,9}(```|~~~)/.test(line)) fenced = !fenced;
-    const [label = '', heading, name = '', colon, lastColon] = fenced
-      ? []
-      : (line.slice(0, 200).replaceAll('\u00a0', ' ').match(LABEL) ?? []);
+  const written = text.split(separator);
+  const prose = outsideFences(written);
+  for (const [n, line] of written.entries()) {
+    const [label = '', heading, name = '', colon, lastColon] =
+      prose[n]?.slice(0, 200).replaceAll('\u00a0', ' ').match(LABEL) ?? [];
     const alone = /^\s{0,9}\*\*/.test(line);
     const field =
       heading || colon || lastColon || alone ? fieldOf.get(name.trim().toLowerCase().replaceAll('-', ' ')) : undefined;

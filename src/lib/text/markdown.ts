@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { UsageError } from '../problem/errors';
 
 export interface Heading {
   readonly level: number;
@@ -24,6 +25,9 @@ export interface Markdown {
   readonly fences: readonly Fence[];
   readonly inFence: (line: number) => boolean;
 }
+
+/** Memory grows with the lines, by about 3 KB for each. */
+const MOST_LINES = 150_000;
 
 type Parser = InstanceType<typeof MarkdownIt>;
 
@@ -64,6 +68,7 @@ function frontMatterEnd(lines: readonly string[]): number {
 
 export function readMarkdown(text: string): Markdown {
   const lines = splitLines(text.normalize('NFC').replace(/[\u00a0\u2007\u202f]/g, ' '));
+  if (lines.length > MOST_LINES) throw new UsageError('The document is over the limit of 150,000 lines. Split it.');
   const close = frontMatterEnd(lines);
   const tokens = parser().parse(lines.map((line, n) => (n <= close ? '' : line)).join('\n'), {});
   const headings: Heading[] = [];

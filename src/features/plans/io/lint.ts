@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { GateRule } from '../../../core/run/gate';
 import type { Settings } from '../../../core/settings/settings';
 import type { Finding } from '../../../lib/problem/finding';
@@ -51,7 +51,11 @@ export const kindOf = (path: string, text: string): LintKind => kindBy(path, tex
 
 /** The form to try for a plan whose content shows no tasks. */
 export const formByName = (path: string): 'outline' | 'checklist' | undefined =>
-  isHostPlan(path) ? 'outline' : isTaskList(path) ? 'checklist' : undefined;
+  isHostPlan(path) || /\.planning[\\/].*\bPLAN\.md$/.test(path)
+    ? 'outline'
+    : isTaskList(path)
+      ? 'checklist'
+      : undefined;
 
 function unreadable(text: string): Finding | undefined {
   const place = { severity: 'error', line: 1, endLine: 1 } as const;
@@ -83,7 +87,7 @@ function lintPlan(input: LintInput): { outline: Outline; findings: Finding[] } {
   if (fault) return { outline: readOutline(''), findings: [fault] };
   const byName = input.loose ? 'outline' : formByName(resolve(input.root, input.path));
   const outline = readOutline(input.text, byName);
-  if (outline.form === 'tasks' && byName !== 'outline' && !/(?:^|[\\/])(?:\.kiro|openspec)[\\/]/.test(input.path))
+  if (outline.form === 'tasks' && byName !== 'outline' && basename(input.path) !== 'tasks.md')
     return { outline, findings: apply(PLAN_RULES, outline, input) };
   const isOutline = byName === 'outline' && (outline.form === 'outline' || outline.form === 'tasks');
   const findings = apply(isOutline ? [...LOOSE_PLAN_RULES, looseBlank] : LOOSE_PLAN_RULES, outline, input);

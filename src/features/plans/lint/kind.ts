@@ -1,15 +1,11 @@
 import { basename, dirname } from 'node:path';
+import { PHASE_LINE, SPEC_TITLE, STATUS_LINE } from '../../../lib/languages/plan-phrases';
 import { outsideFences, splitLines } from '../../../lib/text/markdown';
 import { taskHeading } from '../read/headings';
 
 export type LintKind = 'plan' | 'task-plan' | 'spec' | 'skill' | 'playbook';
 
 const SPEC_NAME = /(?:^|[-_. ])(?:spec|specification|design|prd|requirements|rfc)\.[a-z]+$|^(?:spec|design|prd)[-_]/i;
-const SPEC_TITLE =
-  /^# .*(?:\b(?:spec|specification|design|design doc\w*|prd)|设计|設計書?|仕様書?|설계서?|명세서?)\s*$|^# (?:spec|design|feature specification|prd)\b/i;
-const PHASE = /^(?:#{2,4} |[-*] (?:\[[\w ]{1,12}\] )?)\W{0,4}(?:phase|阶段|フェーズ|단계) ?\d/i;
-const STATUS =
-  /^\W{0,8}(?:status|状态|状態|상태)\W{1,8}(?:pending|in.progress|complete)|^#+ current phase|\[(?:pending|in_progress|complete)\]/i;
 
 /** The lines outside fences, up to the first task. A full parse would double the cost of a lint. */
 function skim(text: string): { prose: string[]; hasTasks: boolean } {
@@ -38,6 +34,6 @@ export function kindOf(path: string, text: string, isHostPlan: boolean): LintKin
   if (isHostPlan || isTaskList(path)) return 'plan';
   const title = prose.find((line) => line.startsWith('# ')) ?? '';
   if (inSpecs || SPEC_NAME.test(name) || SPEC_TITLE.test(title)) return 'spec';
-  const hasPhases = prose.some((line) => PHASE.test(line)) && prose.some((line) => STATUS.test(line));
+  const hasPhases = prose.some((line) => PHASE_LINE.test(line)) && prose.some((line) => STATUS_LINE.test(line));
   return hasPhases || /^# task plan\b/i.test(title) ? 'task-plan' : 'plan';
 }

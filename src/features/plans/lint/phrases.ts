@@ -1,3 +1,4 @@
+import { ABOUT_MARKERS, COMMITS, NOT_WANTED } from '../../../lib/languages/plan-phrases';
 import { says, whereSays, without, wordCount, words } from '../../../lib/languages/words';
 import { QUOTED, type Sentence, spansOf } from '../read/prose';
 
@@ -23,10 +24,7 @@ function isSpecific({ text, plain }: Sentence): boolean {
 }
 
 /** "Do not add…" and its like. The reminder "don't forget to" asks all the same. */
-const isDenied = (plain: string): boolean =>
-  /^(?:no|do not|don't|never|skip)\b(?! forget)|\b(?:not needed|already|unchanged)\b|不要|不需|无需|已有|しない|不要|않는다|불필요|이미/i.test(
-    plain,
-  );
+const isDenied = (plain: string): boolean => NOT_WANTED.test(plain);
 
 const isTerse = (plain: string): boolean => plain.length < 80 && !plain.includes(QUOTED) && !isDenied(plain);
 
@@ -51,11 +49,7 @@ export function marker({ plain }: Sentence): Strength {
         .slice(Math.max(0, at - 40), at)
         .split(/[:：;,，]/)
         .at(-1) ?? '';
-    const mentioned =
-      says('denies', before) ||
-      /TBD ?[/、,] ?TODO|TODO ?[/、,] ?TBD|(?:TBD|未定|待定|미정) ?(?:[がはをのも]な|[이가을를]? ?없|状态|상태|\b(?:markers?|status|label|entries))/.test(
-        short,
-      );
+    const mentioned = says('denies', before) || ABOUT_MARKERS.test(short);
     return mentioned ? undefined : 'bare';
   }
   if (!says('later', short))
@@ -111,7 +105,7 @@ export function pointer(sentence: Pick<Sentence, 'text' | 'plain'>): Strength {
   const at = rest === plain ? whereSays('elsewhere', plain) : rest.indexOf('§');
   const near = rest.slice(Math.max(0, at - 48), at + 24);
   // Running an earlier command again leaves nothing to write.
-  if (says('run', without(plain, 'likeness')) || /\bcommit|提交|커밋|コミット/i.test(plain)) return undefined;
+  if (says('run', without(plain, 'likeness')) || COMMITS.test(plain)) return undefined;
   const left = residue(without(rest, 'elsewhere', 'likeness', 'asks'));
   if (!says('likeness', near)) return left <= 3 && isTerse(plain) && !says('observes', plain) ? 'faint' : undefined;
   const spans = spansOf(sentence.text);

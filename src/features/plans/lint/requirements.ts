@@ -1,3 +1,4 @@
+import { REQUIREMENT } from '../../../lib/languages/plan-phrases';
 import { says } from '../../../lib/languages/words';
 import { type Document, sectionEnd } from '../read/document';
 import { passagesOf } from '../read/prose';
@@ -9,13 +10,12 @@ export interface Requirement {
 }
 
 const PREFIX = '(?:N?FR|REQ|RQ|R|AC|SC|US|BR|TR)(?:-[A-Z]{2,8}(?=-))?';
-const NAMED = '(?:[Rr]equirements?|[Rr]eqs?\\.?|需求|要件|요구 ?사항)';
 const NUMBER = '\\d{1,4}(?:\\.\\d{1,3})?';
 const DEFINED = new RegExp(
-  `^[|*_\`[( ]{0,6}(?:(${PREFIX}-?${NUMBER})|${NAMED} ?(${NUMBER}))(?![\\w])[*_\`\\]):：.|—– -]{0,8}`,
+  `^[|*_\`[( ]{0,6}(?:(${PREFIX}-?${NUMBER})|${REQUIREMENT} ?(${NUMBER}))(?![\\w])[*_\`\\]):：.|—– -]{0,8}`,
 );
 const CITED = new RegExp(
-  `(?<![A-Za-z])(?:(${PREFIX})-?|${NAMED}[:：* #]{0,5})(${NUMBER})((?: ?(?:,|、|/|&|and|[–—~-]|\\.\\.|to|through) ?(?:${PREFIX}-?)?${NUMBER}){0,30})`,
+  `(?<![A-Za-z])(?:(${PREFIX})-?|${REQUIREMENT}[:：* #]{0,5})(${NUMBER})((?: ?(?:,|、|/|&|and|[–—~-]|\\.\\.|to|through) ?(?:${PREFIX}-?)?${NUMBER}){0,30})`,
   'g',
 );
 const WIDEST_RANGE = 200;
@@ -30,9 +30,15 @@ export const keyOf = (id: string): string =>
 /** Those with ids such as `FR-3`, else the numbered items under a heading of requirements. */
 export function requirementsOf(document: Document): Requirement[] {
   const passages = passagesOf(document, document.bodyLine, document.lines.length);
-  const named = passages.flatMap(({ text }) => {
+  const ends = new Map(document.headings.map(({ line }, n) => [line, sectionEnd(document, n)]));
+  const named = passages.flatMap(({ text, line }) => {
     const [whole, id, number] = text.match(DEFINED) ?? [];
-    return whole ? [{ id: id ?? number ?? '', text: text.slice(whole.length) }] : [];
+    if (!whole) return [];
+    // Under a heading, as in Kiro's requirements, the section is the requirement.
+    const body = document.lines.slice(line, ends.get(line) ?? line).filter((each) => !each.startsWith('#'));
+    return [
+      { id: id ?? number ?? '', text: [text.slice(whole.length), ...body].join(' ').replace(/\s+/g, ' ').trim() },
+    ];
   });
   const section = document.headings.findIndex(
     ({ text, level }, n) => says('requirements', text) && (level > 1 || n > 0),

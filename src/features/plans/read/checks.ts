@@ -1,3 +1,4 @@
+import { CONFIRMS } from '../../../lib/languages/plan-phrases';
 import { says, whereSays, without } from '../../../lib/languages/words';
 import { type Command, commandsOf } from './commands';
 import { isTestPath } from './files';
@@ -72,7 +73,7 @@ function expectOf({ expected, remark }: Command, text: string): Expect | undefin
     const isQuiet = / -[a-zA-Z]{0,4}q/.test(unquoted(text));
     if (!isQuiet && !says('finds', result) && !says('passes', result)) return undefined;
   }
-  const said = result.trim() ? result : /\b(verify|confirm|see|watch)\b|确认|確認|확인/i.test(remark) ? remark : '';
+  const said = result.trim() ? result : CONFIRMS.test(remark) ? remark : '';
   const [fails, passes] = [whereSays('fails', said), whereSays('passes', said)];
   if (passes === Number.POSITIVE_INFINITY) return fails < (said === remark ? 200 : 60) ? 'fail' : 'pass';
   // With both words, as in "the failing test now passes", a failure must lead or be counted.

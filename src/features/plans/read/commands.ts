@@ -1,3 +1,4 @@
+import { EITHER } from '../../../lib/languages/plan-phrases';
 import { says, words } from '../../../lib/languages/words';
 import { type Passage, runLabel, spansOf } from './prose';
 import { type Block, isCommand, type Step } from './steps';
@@ -93,7 +94,7 @@ function inPassage({ text, role, line }: Passage, remark: string): Command[] {
   const commands = spans.filter((span, n) => isFirst(n) || (isCommand(span) && /\s|test$/.test(span)));
   // "`a` or `b`" offers a choice.
   return commands
-    .slice(0, /\bor\b|または|或|또는/.test(beside) ? 1 : undefined)
+    .slice(0, EITHER.test(beside) ? 1 : undefined)
     .map((span) => ({ ...common, text: span, expected: expected || beside }));
 }
 

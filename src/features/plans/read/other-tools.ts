@@ -79,9 +79,9 @@ function verifyCommands(text: string): string[] {
 }
 
 /** GSD's `<task>` elements. The last also takes what the plan asks for at its end. */
-export function gsdTasks({ lines }: Document): TaskSpan[] {
+export function gsdTasks({ lines, inFence }: Document): TaskSpan[] {
   const opens = lines.flatMap((line, n) => (/^\s{0,8}<task(?: [^>]*)?>\s*(?:<|$)/.test(line) ? n : []));
-  const inPlan = lines.some((line) => /^\s*<(?:tasks|objective)>/.test(line));
+  const inPlan = lines.some((line, n) => /^\s*<(?:tasks|objective)>/.test(line) && !inFence(n + 1));
   return (inPlan ? opens : []).map((start, n) => {
     const text = lines.slice(start, opens[n + 1]).join('\n');
     const own = text.split('</task>')[0] ?? '';

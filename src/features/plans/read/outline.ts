@@ -51,7 +51,7 @@ function headedTasks({ headings, lines, inFence }: Document): TaskSpan[] {
 /** The form that a plan's own content shows. */
 export function formOf(document: Document): { form: PlanForm; spans: TaskSpan[] } {
   const [gsd, todos, headed] = [gsdTasks(document), todoTasks(document), headedTasks(document)];
-  if (gsd.some(({ line }) => !document.inFence(line))) return { form: 'gsd', spans: gsd };
+  if (gsd.length > 0) return { form: 'gsd', spans: gsd };
   if (todos.length > 0) return { form: 'todos', spans: todos };
   const items = numberedItems(document);
   const outside = items.filter((item) => !headed.some(({ line, endLine }) => item >= line && item <= endLine));

@@ -4,7 +4,7 @@ import { isCommand } from './steps';
 
 /** Every shell has these. Any other variable was set by some earlier line. */
 const GIVEN = /^(?:HOME|PWD|PATH|USER|TMPDIR|SHELL|CI)$/;
-const PROSE = /^(?:the|an?|and|that|is|are|should|with|then|to|passes|succeeds|returns|shows|works|exists|contains)$/;
+const PROSE = /^(?:the|an|and|that|is|are|should|with|then|to|passes|succeeds|returns|shows|works|exists|contains)$/;
 const REMOTE =
   /^(?:psql|mysql|mariadb|sqlite3|sqlcmd|mongo(?:sh)?|redis-cli|createdb|dropdb|pg_restore|alembic|flyway|liquibase|dbmate|goose|diesel|sqlx|kubectl|helm|terraform|tofu|pulumi|ansible(?:-playbook)?|aws|gcloud|az|fly(?:ctl)?|heroku|vercel|netlify|firebase|railway|wrangler|supabase|serverless|cdk|scp|rsync|twine)$/;
 const ALTERS =
@@ -51,7 +51,7 @@ export function standsAlone(line: string, labelled: boolean): boolean {
     if (program === undefined || from) return true;
     const isProse =
       !/^(?:grep|rg|echo|printf)$/.test(program) &&
-      args.some((word) => PROSE.test(word) && bare.split(' ').includes(word));
+      [program, ...args].some((word) => PROSE.test(word) && bare.split(' ').includes(word));
     // Outside a Run line, a name such as `assert_exit` is a function of some script.
     const isProgram =
       /^[a-z./[:$][\w./@+:${}-]*$/.test(program) && (labelled || isCommand(program) || !/^\w*_\w*$/.test(program));

@@ -1,15 +1,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Facts } from '../../../core/run/facts';
+import { LANGUAGES, type Language, languageIn, WORDING } from '../../../lib/languages/planning-text';
 import { UsageError } from '../../../lib/problem/errors';
 import { count, oneLine } from '../../../lib/text/excerpt';
 import { didYouMean } from '../../../lib/text/nearest';
 import { shellWord } from '../../../lib/text/quote';
 import { isFile, readText } from '../../../system/files';
 import { readTaskPlan } from '../read-task-plan';
-import { PLAN_FILE, PLANNING_FILES, PROGRESS_FILE } from '../task-plan';
+import { PLAN_FILE, PLANNING_FILES, PROGRESS_FILE, WITHOUT_GIT } from '../task-plan';
 import { templates } from '../templates';
-import { type Language, languageIn, WORDING } from '../wording';
 import { checkedId, idOf, type Layout, layoutOf, slugOf } from './layout';
 
 interface PlanRequest {
@@ -23,7 +23,6 @@ interface PlanRequest {
 }
 
 const [MIN_PHASES, MAX_PHASES] = [3, 7];
-const LANGUAGES: Readonly<Record<string, Language>> = { en: 'en', english: 'en', ko: 'ko', korean: 'ko', 한국어: 'ko' };
 
 const rootOf = (facts: Facts): string => facts.repo?.root ?? facts.cwd;
 
@@ -84,7 +83,7 @@ export function createPlan(request: PlanRequest, facts: Facts): { json: object; 
   const lines = [
     created.length > 0 && `Created ${created.join(', ')}.`,
     kept.length > 0 && `Kept ${kept.join(', ')}, unchanged.`,
-    next,
+    facts.repo ? next : WITHOUT_GIT,
   ];
   return {
     json: { plan, id: folder === '.' ? null : idOf(folder), language, created, kept },
@@ -103,6 +102,12 @@ function summaryOf(root: string, folder: string) {
     errors: readText(join(root, folder, PROGRESS_FILE))?.match(LOGGED_ERROR)?.length ?? 0,
     absent: PLANNING_FILES.filter((name) => !isFile(join(root, folder, name))),
   };
+}
+
+/** The plans in a folder, the latest job first. */
+export function plansIn(facts: Facts): string[] {
+  const { jobs, singles } = layoutOf(rootOf(facts), facts.settings().planningFolder);
+  return [...singles, ...jobs.toReversed()].map((folder) => posix.join(folder, PLAN_FILE));
 }
 
 /** The project's plans as their files have them, or the one with this id. */

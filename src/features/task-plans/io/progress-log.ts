@@ -3,12 +3,12 @@ import { dirname, resolve } from 'node:path';
 import type { RunRecord } from '../../../core/ledger/schema';
 import type { Facts } from '../../../core/run/facts';
 import { entriesOf, type Run } from '../../../core/run/fold';
-import { oneLine } from '../../../lib/text/excerpt';
+import { WORDING, type Wording } from '../../../lib/languages/planning-text';
+import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import { isFile } from '../../../system/files';
-import { asCode, nextAction } from '../next-action';
+import { asCode, languageOf, nextAction } from '../next-action';
 import { isPhaseStep } from '../phase-steps';
 import { isPhaseKey, PROGRESS_FILE } from '../task-plan';
-import { languageOf, WORDING, type Wording } from '../wording';
 
 const LISTED_FILES = 40;
 const TAIL_BYTES = 4096;
@@ -23,7 +23,7 @@ function entry(record: RunRecord, run: Run, words: Wording): string[] {
     case 'check':
       return [
         `- ${words.command}: ${asCode(record.keys[0] ?? '', 200)}`,
-        `- ${words.result}: ${record.exit === 0 ? words.passed : words.failed} (exit ${record.exit})`,
+        `- ${words.result}: ${record.outcome === 'passed' ? words.passed : words.failed} (exit ${record.exit})${record.failures?.length ? `: ${asCode(fewOf(record.failures), 300)}` : ''}`,
       ];
     case 'command-failed': {
       const attempt = `${words.attempt(record.attempt)}${record.unchanged ? `, ${words.unchanged}` : ''}`;

@@ -1,11 +1,13 @@
 import { justChecked } from '../../../core/checks/results';
 import { deny, reaction } from '../../../core/events/reaction';
-import { placedCommands } from '../../../core/events/shell-calls';
+import { pawlCalls, placedCommands } from '../../../core/events/shell-calls';
+import { activeRun } from '../../../core/run/facts';
 import { digest } from '../../../lib/text/digest';
-import { oneLine } from '../../../lib/text/excerpt';
+import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import { activeTaskPlan, outerTaskPlan } from '../active';
-import { unloggedChanges } from '../changed-files';
-import { recap } from '../recap';
+import { failureAdvice } from '../failures';
+import { unloggedChanges } from '../phase-need';
+import { recap, recapOfFiles } from '../recap';
 import { besidePlan, FINDINGS_FILE } from '../task-plan';
 
 /** Each file is logged once in a phase, whenever the tree is looked at anyway. That sees `sed` and heredocs too. */
@@ -36,9 +38,28 @@ export const restoreOuterPlan = reaction('tell', ['session-start'], ({ agent }, 
   return run && { context: `That run is a part of this larger job. ${recap(run, facts)}` };
 });
 
+/** With several plans and no run, nothing says which is this session's, so they are only named. */
+export const restoreWithoutGit = reaction('tell', ['session-start'], ({ agent }, facts) => {
+  const plans = agent || facts.repo ? [] : facts.probe.plansHere().slice(0, 20);
+  const open = plans.flatMap((path) => {
+    const context = recapOfFiles(path, facts);
+    return context ? { path, context } : [];
+  });
+  const named = `Unfinished task plans here: ${fewOf(open.map(({ path }) => path))}. Read the one that is this job.`;
+  return open[0] && { context: open.length === 1 ? open[0].context : named };
+});
+
 /** With a run or without: a secret in history is hard to take back. */
 export const stopSecretCommit = reaction('record', ['before-shell'], ({ command }, facts) => {
   const commands = command.includes('commit') ? placedCommands(command, facts) : [];
   const reason = commands.some(({ git }) => git?.[0] === 'commit') && facts.probe.secretInCommit(commands);
   return reason ? deny(reason) : undefined;
+});
+
+/** Pawl's own refusals are not failures, `pawl verify` logs its own, and what a reviewer tries is part of its review. */
+export const observeFailure = reaction('record', ['after-shell'], ({ command, exit, output, agent }, facts) => {
+  if (exit === undefined || !activeRun(facts) || /reviewer/.test(agent?.type ?? '')) return undefined;
+  return pawlCalls(command, facts).length > 0
+    ? undefined
+    : failureAdvice({ command, exit, output, agent: agent?.id }, facts);
 });

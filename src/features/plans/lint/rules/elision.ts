@@ -1,3 +1,4 @@
+import { ADMITS_GAP, AND_SO_ON } from '../../../../lib/languages/plan-phrases';
 import { says, wordCount } from '../../../../lib/languages/words';
 import { definedBy, doesNothing, functionAround, isShownLater, testsIn } from '../code-shapes';
 import { exampleTask, fenced, PRICE_CODE } from '../example';
@@ -13,15 +14,14 @@ function gapAt({ code, comment, indent }: Row, next: Row | undefined): string | 
   if (/^(?:\.{3}|…+)(?:[;,]?$| \w[\w ]*$)/.test(code)) return `${code} ${comment ?? ''}`.trim();
   if (/\{ ?(?:\.{3}|…) ?\}[;,)]*$|^(?:async )?def .*: \.{3}$/.test(code)) return '...';
   if (comment === undefined) return undefined;
-  if (code && !/\{\s*\}/.test(code))
-    return /^(?:\.{3}|…+)? ?(?:etc\b|and so on|等等|など|등등)|^(?:\.{3}|…+)$/.test(comment) ? comment : undefined;
+  if (code && !/\{\s*\}/.test(code)) return AND_SO_ON.test(comment) ? comment : undefined;
   if (DOTS.test(comment)) return comment;
   const trailsOff = /(?:\.{3}|…)\)?$/.test(comment);
   // "Other routes" above the other routes is a caption.
   const isCaption = next !== undefined && next.indent >= indent && !/^(?:[})\]]|return\b)/.test(next.code);
   if (wordCount(comment) > LONGEST_GAP_WORDS) return undefined;
   if (!says('omitted', comment.replace(/^[([（<]/, ''))) return trailsOff && !isCaption ? comment : undefined;
-  return !isCaption || trailsOff || /^[([（]|omitted|brevity|略|생략|중략/.test(comment) ? comment : undefined;
+  return !isCaption || trailsOff || ADMITS_GAP.test(comment) ? comment : undefined;
 }
 
 /** In a protocol, an overload or a stub file, Python's `...` is the whole body. */

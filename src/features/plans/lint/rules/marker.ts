@@ -1,3 +1,4 @@
+import { BARE_MARKER } from '../../../../lib/languages/plan-phrases';
 import { says, words } from '../../../../lib/languages/words';
 import { tasksNamedIn } from '../../read/needs';
 import { preambleLines } from '../../read/preamble';
@@ -49,9 +50,7 @@ function inProse(subject: Subject): Fault[] {
   );
   const header = preambleLines(subject).flatMap((line) => {
     const text = subject.document.lines[line - 1] ?? '';
-    const isBlank =
-      !subject.document.inFence(line) &&
-      /(?:^|[:：])[* ]{0,4}(?:TBD|TODO|\?{3}|待定|未定|미정)[*.。 ]{0,4}$/.test(text);
+    const isBlank = !subject.document.inFence(line) && BARE_MARKER.test(text);
     return isBlank ? [{ line, certain: false, message: leftOpen(text) }] : [];
   });
   return [

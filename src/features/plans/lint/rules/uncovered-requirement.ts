@@ -1,3 +1,4 @@
+import { SPEC_WORD } from '../../../../lib/languages/plan-phrases';
 import { without } from '../../../../lib/languages/words';
 import { oneLine } from '../../../../lib/text/excerpt';
 import { readDocument } from '../../read/document';
@@ -7,7 +8,6 @@ import { citedIn, keyOf, requirementsOf } from '../requirements';
 import type { Rule, Subject } from '../rule';
 import { quote } from '../step-content';
 
-const SPEC_WORD = /spec|design|requirement|prd|规格|设计|需求|仕様|設計|要件|스펙|설계|명세|요구/i;
 const MOST_SPECS = 5;
 
 /** The specs that the header links, with the line of each link. */

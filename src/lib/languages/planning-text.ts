@@ -1,4 +1,4 @@
-import { entriesOf, type Run } from '../../core/run/fold';
+// What Pawl writes in planning files, in each language that it has templates for.
 
 const en = {
   planTitle: 'Task Plan',
@@ -8,6 +8,7 @@ const en = {
   status: 'Status',
   decisions: 'Decisions',
   errors: 'Errors',
+  errorColumns: '| Error | Attempt | Resolution |',
   findingsTitle: 'Findings',
   research: 'Research',
   source: 'Source',
@@ -57,6 +58,7 @@ const ko: typeof en = {
   status: '상태',
   decisions: '결정',
   errors: '오류',
+  errorColumns: '| 오류 | 시도 | 해결 |',
   findingsTitle: '발견 사항',
   research: '조사 결과',
   source: '근거',
@@ -103,12 +105,37 @@ export type Wording = typeof en;
 
 export const languageIn = (text: string): Language => (/\p{sc=Hangul}/u.test(text) ? 'ko' : 'en');
 
-export const languageOf = (run: Run): Language => entriesOf(run, 'plan-scope').at(-1)?.language ?? 'en';
+export const LANGUAGES: Readonly<Record<string, Language>> = {
+  en: 'en',
+  english: 'en',
+  ko: 'ko',
+  korean: 'ko',
+  한국어: 'ko',
+};
 
-export interface Proposal {
-  readonly action: string;
-  readonly evidence: string;
-}
-
-export const proposalLines = (language: Language, { action, evidence }: Proposal): string =>
-  `${WORDING[language].next}: ${action}\n${WORDING[language].evidence}: ${evidence}`;
+export const PROMPTS = {
+  en: {
+    phases: [
+      'Understand: Write the requirements and constraints in findings.md; Find the code and tests that this touches',
+      'Build: Make the change; Add tests that fail without it',
+      'Verify: Run the project’s tests; Compare the result with the goal',
+    ],
+    decisions: 'One line each: the decision, and why.',
+    errors: 'Pawl adds a row for each failed command. Say there what solved it.',
+    research: 'One point a line. Outside text goes here and nowhere else.',
+    point: 'what you learned',
+    place: 'URL or path:line',
+  },
+  ko: {
+    phases: [
+      '요구 사항 파악: 요구 사항과 제약을 findings.md에 기록; 관련 코드와 테스트 확인',
+      '구현: 변경 사항 구현; 변경 없이는 실패하는 테스트 추가',
+      '검증: 프로젝트 테스트 실행; 결과를 목표와 대조',
+    ],
+    decisions: '결정과 그 이유를 한 줄씩 적습니다.',
+    errors: '실패한 명령은 Pawl이 한 줄씩 추가합니다. 해결 방법을 그 줄에 적습니다.',
+    research: '한 줄에 하나씩 적습니다. 외부에서 가져온 글은 이 파일에만 둡니다.',
+    point: '알게 된 내용',
+    place: 'URL 또는 경로:줄',
+  },
+};

@@ -1,0 +1,58 @@
+import { resolve } from 'node:path';
+import type { RunRecord } from '../../../core/ledger/schema';
+import { ERROR_COLUMNS, ERRORS_HEADING } from '../../../lib/languages/task-plan-labels';
+import { redact } from '../../../lib/text/redact';
+import type { Mirror } from '../../../system/feature';
+import { rewriteFile } from '../../../system/files';
+import { isTaskPlan } from '../active';
+import { asCode } from '../next-action';
+import { linesOf, outlineOf } from '../outline';
+
+type Failure = Extract<RunRecord, { type: 'command-failed' }>;
+
+const cellsOf = (row: string): string[] =>
+  row
+    .trim()
+    .split(/(?<!\\)\|/)
+    .slice(1, -1);
+
+/** The plan with a row for the failure in its table of errors. A later attempt changes only that row's number. */
+function withRow(bytes: Buffer, { command, error, attempt }: Failure): Buffer {
+  const { sections, at } = outlineOf(new TextDecoder().decode(bytes));
+  const section = sections.find(({ title }) => ERRORS_HEADING.test(title));
+  const body = section ? linesOf(section.line + 1, section.ownEnd) : [];
+  const isRow = (line: number): boolean => at(line).startsWith('|');
+  const head = body.find((line) => isRow(line) && /^[|:\s-]+$/.test(at(line + 1)));
+  if (!head) return bytes;
+  const rows = linesOf(head + 1, body.find((line) => line > head && !isRow(line + 1)) ?? head + 1);
+  const names = cellsOf(at(head));
+  const what = Math.max(
+    0,
+    names.findIndex((name) => ERROR_COLUMNS.error.test(name)),
+  );
+  const tries = names.findIndex((name) => ERROR_COLUMNS.attempt.test(name));
+  const text = [command, error]
+    .flatMap((part) => (part ? asCode(redact(part), 120) : []))
+    .join(': ')
+    .replaceAll('|', '\\|');
+  // Lines are held as bytes, so that the rest of the file comes back as it was.
+  const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
+  const end = lines[0]?.match(/[\r\n]+$/)?.[0] ?? '\n';
+  const [lead = ''] = text.split('`: `');
+  const own = attempt > 1 ? rows.findLast((line) => at(line).includes(lead)) : undefined;
+  const cells = own
+    ? cellsOf(lines[own - 1] ?? '')
+    : names.map((_, n) => (n === what ? Buffer.from(` ${text} `).toString('latin1') : ' '));
+  const row = `|${cells.map((cell, n) => (n === tries ? ` ${attempt} ` : cell)).join('|')}|${end}`;
+  const last = rows.at(-1) ?? head;
+  if (own) lines[own - 1] = row;
+  else lines[last - 1] = `${lines[last - 1]?.replace(/[\r\n]+$/, '')}${end}${row}`;
+  return Buffer.from(lines.join(''), 'latin1');
+}
+
+export const errorRows: Mirror = (run, added, facts) => {
+  for (const record of isTaskPlan(run) ? added : []) {
+    if (record.type !== 'command-failed' || record.attempt === 0) continue;
+    rewriteFile(resolve(run.root, run.start.source.name), facts.runFolder(run), (bytes) => withRow(bytes, record));
+  }
+};
