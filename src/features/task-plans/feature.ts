@@ -1,6 +1,7 @@
 import runValidators from 'validators:./records@planningRecords';
 import sessionValidators from 'validators:./records@planningSessionRecords';
 import type { PlacedCommand } from '../../core/events/shell-calls';
+import type { Describers } from '../../core/report/group';
 import type { Feature } from '../../system/feature';
 import { plan } from './commands/plan';
 import { failureAdvice } from './failures';
@@ -17,7 +18,6 @@ import {
   restoreWithoutGit,
   stopSecretCommit,
 } from './reactions/planning-files';
-import { describe } from './records';
 import { taskPlan } from './source';
 import { PLANNING_FILES } from './task-plan';
 
@@ -34,6 +34,15 @@ declare module '../../core/run/facts' {
     secretInCommit: (commands: readonly PlacedCommand[]) => string | undefined;
   }
 }
+
+const describe: Describers = {
+  'command-failed': ({ command, error, attempt, exit }) => [
+    `Ran ${command}`,
+    error,
+    `attempt ${attempt}`,
+    `exit ${exit}`,
+  ],
+};
 
 export const taskPlansFeature: Feature = {
   name: 'task-plans',

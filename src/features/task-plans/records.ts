@@ -1,6 +1,5 @@
 import { Type } from '@sinclair/typebox';
 import { flag, maybe, oneOf, text, texts } from '../../core/ledger/parts';
-import type { Describers } from '../../core/report/group';
 
 export const planningRecords = {
   /** What the user has agreed to: the plan at the start, or at their last yes. `phases` maps step keys to names. */
@@ -44,12 +43,3 @@ declare module '../../core/ledger/schema' {
     taskPlans: typeof planningSessionRecords;
   }
 }
-
-export const describe: Describers = {
-  'command-failed': ({ command, error, attempt, exit }) => [
-    `Ran ${command}`,
-    error,
-    `attempt ${attempt}`,
-    `exit ${exit}`,
-  ],
-};
