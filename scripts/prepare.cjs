@@ -1,6 +1,6 @@
 // npm runs this when it installs Pawl from a git URL, which holds no bundle.
 const { execSync } = require('node:child_process');
-const { existsSync } = require('node:fs');
+const { existsSync, mkdirSync, realpathSync, unlinkSync } = require('node:fs');
 const { join } = require('node:path');
 
 const root = join(__dirname, '..');
@@ -13,4 +13,13 @@ if (!existsSync(join(root, 'dist'))) {
       stdio: ['ignore', 2, 2],
     });
   require('./build.cjs');
+}
+
+// Before packing a clone, `npm install --global` links it into the place where the package is about to be unpacked, and
+// then deletes the clone. The link is taken out on the second call, when npm's inner install has ended.
+const { npm_config_global: isGlobal, npm_config_global_prefix: prefix = '', _PACOTE_NO_PREPARE_: inner } = process.env;
+const place = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules/pawl');
+if (isGlobal && !inner && /git-clone\w+$/.test(root) && existsSync(place) && realpathSync(place) === root) {
+  unlinkSync(place);
+  mkdirSync(place);
 }

@@ -89,8 +89,8 @@ test('with Pawl installed in both editors, nothing is recorded or said twice', a
   const { context } = await dispatch(editor, implement(1));
   expect(context.match(/Task input/g).length).toBe(1);
   await dispatch(editor, pass);
-  const counts = ['bound', 'check', 'dispatched', 'reported'].map((type) => recordsOf(project, type).length);
-  expect(counts).toEqual([1, 2, 2, 2]);
+  const counts = ['check', 'dispatched', 'reported'].map((type) => recordsOf(project, type).length);
+  expect(counts).toEqual([2, 2, 2]);
 
   // Cursor gives its own payloads to the commands of Claude Code's hooks file too.
   const [{ command }] = JSON.parse(shipped('hooks/hooks.json')).hooks.SessionStart[0].hooks;

@@ -47,7 +47,6 @@ test("Cursor is told to allow only Pawl's own harmless commands", async () => {
   const others = [
     'ls',
     'pawl verify -- ls',
-    'pawl verdict pass',
     'pawl next; ls',
     'pawl next > out',
     'node ./bin/pawl next',

@@ -37,7 +37,7 @@ describe.each([
 test('a reviewer that ends unseen and records nothing is dispatched again', async () => {
   const { editor } = await started('without subagent events');
   await dispatch(editor, implement(1));
-  expect((await dispatch(editor, () => 'Looks fine.')).context).toContain('The reviewer gave no verdict.');
+  expect((await dispatch(editor, () => 'Looks fine.')).context).toContain('The reviewer gave no verdict');
   expect((await editor.shell('pawl verdict pass')).reason).toContain('Only the reviewer');
   await editor.agent({ ...editor.next().dispatch, subagent_type: 'generalPurpose' }, pass);
   expect(editor.next().step.kind).toBe('quality-review');

@@ -111,10 +111,10 @@ test('npm installs a working command from a git URL of the source, also in produ
   const project = withHost();
   withNpmCache(project);
   const [source, prefix] = [sourceCopy(project.env), scratch()];
-  const args = ['install', '--prefix', prefix, '--no-audit', `git+file://${source.root}`];
+  const args = ['install', '--global', '--prefix', prefix, '--no-audit', `git+file://${source.root}`];
   const { code, all } = project.run('npm', args, { env: { NODE_ENV: 'production' } });
   expect(code, all).toBe(0);
-  expect(project.run(join(prefix, 'node_modules/.bin/pawl'), ['lint', PLAN_PATH]).code).toBe(0);
+  expect(project.run(join(prefix, 'bin/pawl'), ['lint', PLAN_PATH]).code).toBe(0);
 });
 
 test('without its packages the launcher names the one command to run; with them, hooks that start together build once', () => {
