@@ -5,7 +5,12 @@ import type { HostSetUp } from './set-up';
 
 /** Undefined where the program is not on the PATH. On Windows it may be a `.cmd` file, which Node alone cannot start. */
 export function runProgram(env: Env, program: string, args: readonly string[]) {
-  const { status, stdout, stderr, error } = spawn.sync(program, [...args], { env, encoding: 'utf8', timeout: 120_000 });
+  const { status, stdout, stderr, error } = spawn.sync(program, [...args], {
+    env,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    encoding: 'utf8',
+    timeout: 120_000,
+  });
   return error && 'code' in error && error.code === 'ENOENT'
     ? undefined
     : { ok: status === 0, out: stdout ?? '', why: error?.message ?? (stderr || stdout).trim() };

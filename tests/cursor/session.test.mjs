@@ -44,13 +44,7 @@ test("Cursor is told to allow only Pawl's own harmless commands", async () => {
   const editor = cursorEditor(makeProject());
   for (const command of ['pawl next', `${LAUNCHER} status`, `"${PAWL}" show tdd`])
     expect((await editor.classify(command)).permission, command).toBe('allow');
-  const others = [
-    'ls',
-    'pawl verify -- ls',
-    'pawl next; ls',
-    'pawl next > out',
-    'node ./bin/pawl next',
-  ];
+  const others = ['ls', 'pawl verify -- ls', 'pawl next; ls', 'pawl next > out', 'node ./bin/pawl next'];
   for (const command of others) expect((await editor.classify(command)).answers, command).toEqual([{}]);
 });
 

@@ -132,6 +132,7 @@ describe.skipIf(!which('bwrap') || !which('socat'))('in the Bash sandbox', () =>
     const result = await driveHost(project, {
       cwd: join(project.root, folder),
       args: [...sandbox, ...args],
+      env: { PATH: `${dirname(process.execPath)}:${dirname(CLAUDE)}:/usr/bin:/bin` },
       script: [
         bash('touch ~/outside; pawl start bug-fix "Two is missing" && pawl done "Seen: there is no two.js"'),
         bash(

@@ -22,9 +22,14 @@ import { hooksHeard } from './hooks-heard';
 
 const OLDEST = { node: '20.19', git: '2.36' };
 
+/** An agent's shell may be a sandbox, in which hooks and hosts do not work as they do outside it. */
+const inAgentShell = ({ host }: Facts): boolean => setUps.some(({ name }) => name === host.name);
+
 /** Hooks start these by name, so it is the ones on the PATH that count. */
 function version(program: keyof typeof OLDEST, env: Env): string {
-  const found = versionIn(runProgram(env, program, ['--version'])?.out);
+  const ran = runProgram(env, program, ['--version']);
+  // In some sandboxes a Node child prints nothing into a pipe.
+  const found = ran && (versionIn(ran.out) ?? (program === 'node' ? process.versions.node : undefined));
   const needed = `Pawl needs ${program} ${OLDEST[program]} or later`;
   if (!found) throw new Error(`not on the PATH. ${needed}.`);
   if (isOlder(found, OLDEST[program])) throw new Error(`${found} is too old. ${needed}.`);
@@ -47,12 +52,14 @@ function hookSelfTest(cwd: string, env: Env): string {
   return `the session hook answers in ${Math.round(performance.now() - began)} ms`;
 }
 
-function installation(host: HostSetUp, { cwd, repo, registry, host: current }: Facts, env: Env): string {
+function installation(host: HostSetUp, facts: Facts, env: Env): string {
+  const { cwd, repo, registry, session, host: current } = facts;
+  if (inAgentShell(facts) && host.name !== current.name) return 'not checked from inside another editor';
   const { name, isPresent, installedAt, obstacles } = host;
   const present = isPresent(env);
   // A host that is too old may not be able to say what is installed in it.
   const found = present ? supportedVersion(host, env) : undefined;
-  const folder = present ? installedAt(env) : undefined;
+  const folder = present && !session ? installedAt(env) : undefined;
   if (!folder && name !== current.name)
     return present ? `not installed; \`pawl install ${name}\` does that` : 'editor not found';
   const blocked = [...new Set([cwd, repo?.root ?? cwd].flatMap((project) => obstacles?.(env, project) ?? []))];
@@ -62,9 +69,9 @@ function installation(host: HostSetUp, { cwd, repo, registry, host: current }: F
   return [where, ...limits.map((limit) => `       ${limit}`)].join('\n');
 }
 
-function record({ repo, cwd, host }: Facts, env: Env): string {
-  // An agent's shell may be sandboxed away from a folder that its hooks can reach.
-  if (!setUps.some(({ name }) => name === host.name) && !canWrite(sessionsFolder(env)))
+function record(facts: Facts, env: Env): string {
+  const { repo, cwd } = facts;
+  if (!inAgentShell(facts) && !canWrite(sessionsFolder(env)))
     throw new Error(`${sessionsFolder(env)} cannot be written, so hooks remember nothing. Mend its permissions.`);
   if (!repo) return 'none is kept outside a repository';
   // A project that has had no run is left as it is.
@@ -122,7 +129,7 @@ export const doctor: Command = {
       content: () => content(facts),
       record: () => record(facts, env),
       'test command': () => (repo ? runnableChecks(facts, repo, env) : NO_CHECKS),
-      'self-test': () => hookSelfTest(cwd, env),
+      'self-test': () => (inAgentShell(facts) ? 'left out inside an editor; see `hooks`' : hookSelfTest(cwd, env)),
       ...Object.fromEntries(setUps.map((host) => [host.name, () => installation(host, facts, env)])),
       hooks: () => hooksHeard(facts, env),
       run: () => boundRun(facts),

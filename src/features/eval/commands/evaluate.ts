@@ -117,7 +117,7 @@ export const evaluate: Command = {
   effect: 'runs',
   usage: '[SKILL|CASE|PATH…]',
   summary:
-    "Run a skill's cases with it and without it: by default all of this project's, or else Pawl's own. A case is evals/SKILL/CASE/prompt.md with graders/NAME.md. Needs ANTHROPIC_API_KEY.",
+    "Run a skill's cases with it and without it: by default all of this project's, or else Pawl's own. A case is evals/SKILL/CASE/prompt.md with graders/NAME.md. Needs PAWL_API_KEY.",
   options: {
     'runs N': 'Runs in each arm; 5 unless the case says otherwise.',
     'skill PATH': "Try this draft in place of the cases' own skill.",
