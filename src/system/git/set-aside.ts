@@ -21,7 +21,7 @@ export const asideFolder = (repo: Repo, name: string, otherwise: string): string
   unusedPath(canWrite(asideHome(repo)) ? asideHome(repo) : otherwise, name);
 
 export function moveAside(root: string, path: string, folder: string): void {
-  mkdirSync(onDisk(folder, dirname(path)), { recursive: true, mode: 0o700 });
+  mkdirSync(onDisk(folder, dirname(path)), { recursive: true });
   try {
     renameSync(onDisk(root, path), onDisk(folder, path));
   } catch (error) {

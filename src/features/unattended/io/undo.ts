@@ -1,5 +1,8 @@
+import { rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { isStandIn, type Mark, type Repo } from '../../../core/run/code';
+import type { Facts } from '../../../core/run/facts';
+import { entriesOf } from '../../../core/run/fold';
 import { Refusal } from '../../../lib/problem/errors';
 import { looksSecret } from '../../../lib/secrets/looks-secret';
 import { fewOf } from '../../../lib/text/excerpt';
@@ -13,19 +16,22 @@ import type { Workspace } from '../../../system/workspace/workspace';
 
 const asInput = (paths: readonly string[]): string => paths.map((path) => `${path}\0`).join('');
 
-function onPaths(repo: Repo, args: readonly string[], paths: readonly string[]): void {
-  const all = ['--literal-pathspecs', ...args, '--pathspec-from-file=-', '--pathspec-file-nul'];
-  if (paths.length > 0) git(repo.root, all, { input: asInput(paths), timeout: 600_000 });
-}
-
-/** The paths that another author has committed since `base`. */
-function othersPaths({ root }: Repo, base: Mark): Set<string> {
+/** The paths that someone else has committed since `base`: another author, or anyone while the agent made no commit. */
+function othersPaths({ root }: Repo, base: Mark, facts: Facts): Set<string> {
+  const run = facts.run();
+  const since = (run && (entriesOf(run, 'round').at(-1) ?? run.start).at) ?? '';
+  const inRound = <Entry extends { at: string }>(log: readonly Entry[]): Entry[] => log.filter(({ at }) => at >= since);
+  const ran = inRound(facts.sessionLog('ran'));
+  const edited = inRound(facts.sessionLog('edited')).map(({ path }) => path);
+  const wrote = new Set([...edited, ...inRound(facts.sessionLog('changed')).flatMap(({ paths }) => paths)]);
+  const madeNone = ran.length + edited.length > 0 && !ran.some(({ did }) => did === 'commit');
   const me = askGit(root, 'var', 'GIT_AUTHOR_IDENT').match(/<(.*)>/)?.[1];
   const commits = askGit(root, 'log', '--format=%H %ae', `${base.head}..HEAD`)
     .split('\n')
-    .flatMap((line) => (me && line && !line.endsWith(` ${me}`) ? [`${line.split(' ')[0]}\n`] : []));
+    .flatMap((line) => (line && (madeNone || (me && !line.endsWith(` ${me}`))) ? [`${line.split(' ')[0]}\n`] : []));
   const args = ['diff-tree', '--stdin', '-r', '-z', '--name-only', '--no-commit-id'];
-  return new Set(commits.length > 0 ? fields(git(root, args, { input: commits.join('') })) : []);
+  const paths = commits.length > 0 ? fields(git(root, args, { input: commits.join('') })) : [];
+  return new Set(paths.filter((path) => !wrote.has(path)));
 }
 
 /** Deletes and overwrites nothing: each file is moved to `aside`, and then its earlier version is written. */
@@ -50,21 +56,28 @@ function putBack(workspace: Workspace, base: Mark, paths: readonly string[], asi
   const ignored = new Set(added.length > 0 ? fields(tryGit(repo.root, ignoring, { input: asInput(added) }).out) : []);
   const own = paths.filter((path) => !ignored.has(path));
   // The index comes first, so that a lock on it stops the undo before any file has moved.
-  onPaths(repo, ['reset', '-q', base.head], plain);
+  const reset = ['reset', '-q', base.head, '--pathspec-from-file=-', '--pathspec-file-nul'];
+  if (plain.length > 0) git(repo.root, reset, { input: asInput(plain), env: { GIT_LITERAL_PATHSPECS: '1' } });
   const quotable = own.filter((path) => !looksSecret(path) && !isNested(path) && !isStandIn(now.dirty[path] ?? ''));
   savePatch(repo, base, now, quotable, facts.notCode(), patch);
+  const [loose, earlier] = [own.filter(wasLoose), `${aside}.earlier`];
+  rmSync(earlier, { recursive: true, force: true });
+  if (loose.length > 0) exportMark(repo, base, earlier, facts.notCode(), loose);
   // In this order a link goes before any path that would lead through it.
-  for (const path of own.toSorted()) if (statOf(repo.root, path)) moveAside(repo.root, path, aside);
-  const tracked = plain.filter((path) => committed.has(path));
-  onPaths(repo, ['restore', `--source=${base.head}`, '--worktree'], tracked);
-  if (own.some(wasLoose)) exportMark(repo, base, repo.root, facts.notCode(), own.filter(wasLoose));
+  for (const path of own.toSorted()) {
+    if (statOf(repo.root, path)) moveAside(repo.root, path, aside);
+    if (wasLoose(path) && statOf(earlier, path)) moveAside(earlier, path, repo.root);
+  }
+  rmSync(earlier, { recursive: true, force: true });
+  const input = asInput(plain.filter((path) => committed.has(path)));
+  if (input) git(repo.root, ['checkout-index', '-u', '-z', '--stdin'], { input, timeout: 600_000 });
   workspace.refresh();
 }
 
 /** Puts the files that a round changed back as they were at `base`. Returns the attempt's patch, and what to tell. */
 export function undoSince(workspace: Workspace, base: Mark, folder: string, name: string) {
   const repo = workspace.workRepo();
-  const others = othersPaths(repo, base);
+  const others = othersPaths(repo, base, workspace.facts());
   const changed = (): string[] =>
     workspace
       .facts()

@@ -13,9 +13,9 @@ import { asideHome } from '../../../system/git/set-aside';
 import { listWorktrees, type Worktree } from '../../../system/git/worktrees';
 import { ghIn } from '../../pull-requests/io/gh';
 import { type Link, recentLinks } from '../../pull-requests/io/pull';
-import { removeWorktree } from '../io/contents';
+import { removeEmptyFolders, removeWorktree } from '../io/contents';
 import { type Surveyed, surveyor } from '../io/survey';
-import { kilobytesOf } from '../io/usage';
+import { kilobytesOf, processFolders } from '../io/usage';
 
 function sizeText(kilobytes: number): string {
   if (kilobytes < 1024) return `${kilobytes} KB`;
@@ -58,6 +58,7 @@ function remove(repo: Repo, { root, prunable }: Surveyed): string {
 
 function asideNotes(repo: Repo): string[] {
   const home = asideHome(repo);
+  removeEmptyFolders(home, processFolders());
   const size = namesIn(home).length > 0 ? kilobytesOf(home) : undefined;
   return size
     ? [`${home} holds ${sizeText(size)} that Pawl set aside. Only the user can say whether that may go.`]

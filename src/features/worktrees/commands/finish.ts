@@ -153,6 +153,7 @@ export const finish: Command = {
       cwd: facts.cwd,
       from: projectFolder(facts, run),
       chosen: run ? chosenChecks(run) : [],
+      results: run ? entriesOf(run, 'check') : [],
       since: facts.checkout(repo).createdAt || (run ? Date.parse(run.start.at) : Date.now()),
     };
     if (choice === 'discard') return { json: { choice, branch }, text: discard(finishing, option('confirm')) };

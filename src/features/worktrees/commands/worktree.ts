@@ -95,13 +95,12 @@ export const worktree: Command = {
     }
     const failed = !ok;
     const folder = existsSync(join(made.root, from)) ? join(made.root, from) : made.root;
+    const activate = ['.venv/bin/activate', 'venv/bin/activate'].find((path) => existsSync(join(folder, path)));
     const runner = !reused && pathWithin(made.main, made.root) && collectingRunner(facts, repo);
     const stays = run && workspace.facts().run()?.root !== made.root;
     const lines = [
       `${reused ? 'Reusing' : 'Made'} the worktree on ${branch ?? 'a detached head'}. Work there: \`cd ${shellWord(folder)}\``,
-      ...(existsSync(join(folder, '.venv/bin/activate'))
-        ? ['It has a Python environment of its own. Start commands there with `. .venv/bin/activate &&`.']
-        : []),
+      ...(activate ? [`It has a Python environment of its own. Start commands there with \`. ${activate} &&\`.`] : []),
       ...(runner
         ? [
             `Until it is removed, \`${runner}\` in the main checkout finds its tests too. Tell the user that a \`worktreeFolder\` outside the project avoids that.`,

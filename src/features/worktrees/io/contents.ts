@@ -1,4 +1,13 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmdirSync, unlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Repo } from '../../../core/run/code';
 import { documentDigest } from '../../../core/run/step-document';
@@ -72,7 +81,7 @@ export function unsavedIn(repo: Repo, checksWrote: Iterable<string> = []) {
 }
 
 /** Leaves the folder that a shell is in, and those above it: a host takes a vanished folder for a failed command. */
-function removeEmptyFolders(folder: string, inUse: readonly string[]): void {
+export function removeEmptyFolders(folder: string, inUse: readonly string[]): void {
   for (const entry of orElse(() => readdirSync(folder, { withFileTypes: true }), []))
     if (entry.isDirectory()) removeEmptyFolders(join(folder, entry.name), inUse);
   if (!inUse.includes(folder)) succeeds(() => rmdirSync(folder));
@@ -92,15 +101,16 @@ function moveWhole(repo: Repo): string {
  * moved first and in one step, so neither a late save nor a kill can lose a file. Returns what to say of the rest.
  */
 export function removeWorktree(repo: Repo): string {
+  if (repo.gitDir === repo.commonDir) throw new Error(`${repo.root} is no linked worktree.`);
   const inner = orElse(() => pathWithin(repo.root, process.cwd()), undefined);
   if (inner !== undefined) process.chdir(repo.main);
   const origin = originOf(repo);
   const aside = moveWhole(repo);
-  const { clean } = survey(repo, aside);
+  const clean = orElse(() => survey(repo, aside).clean, []);
   const installed = installedIn(repo).flatMap(([path, stamp]) => (stampAt(aside, path) === stamp ? [path] : []));
   const copies = Object.keys(origin?.carried ?? {}).filter((path) => origin && isSameFile(aside, origin.from, path));
   unlinkSync(join(aside, '.git'));
-  git(repo.main, ['worktree', 'remove', repo.root]);
+  rmSync(repo.gitDir, { recursive: true });
   for (const path of [...clean, ...installed, ...copies]) succeeds(() => unlinkSync(onDisk(aside, path)));
   removeEmptyFolders(aside, inner === undefined ? [] : [join(aside, inner)]);
   const rest = namesIn(aside).filter((name) => !statOf(aside, name)?.isDirectory() || filesBelow(aside, name)[0]);

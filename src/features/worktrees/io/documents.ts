@@ -109,13 +109,20 @@ export function makeWayFor(repo: Repo, holder: string, result: string): () => vo
   if (paths.length === 0) return () => {};
   const aside = asideFolder(repo, `${basename(repo.root)}-originals`, repo.gitDir);
   const staged = git(holder, ['ls-files', '-z', '--stage', '--', ...literal(paths)]);
-  const saved = paths.map((path) => ({ path, bytes: readBytes(join(holder, path)) ?? Buffer.of() }));
-  for (const { path, bytes } of saved)
-    if (digestOf(bytes) !== documentDigest(git(holder, ['show', `${result}:${path}`])))
-      replaceFile(join(aside, path), bytes);
-  git(holder, ['restore', `--source=${result}`, '--staged', '--worktree', '--', ...literal(paths)]);
+  const swaps = paths.map((path) => ({
+    path,
+    before: readBytes(join(holder, path)) ?? Buffer.of(),
+    after: Buffer.from(git(holder, ['cat-file', '--filters', `${result}:${path}`])),
+  }));
+  const swap = (path: string, from: Buffer, to: Buffer): void =>
+    rewriteFile(join(holder, path), repo.gitDir, (bytes) => (bytes.equals(from) ? to : bytes));
+  for (const { path, before, after } of swaps) {
+    if (digestOf(before) !== digestOf(after)) replaceFile(join(aside, path), before);
+    swap(path, before, after);
+  }
+  git(holder, ['add', '-f', '--', ...literal(paths)]);
   return () => {
-    for (const { path, bytes } of saved) replaceFile(join(holder, path), bytes);
+    for (const { path, before, after } of swaps) swap(path, after, before);
     tryGit(holder, ['update-index', '--force-remove', '--', ...paths]);
     if (staged) tryGit(holder, ['update-index', '-z', '--index-info'], { input: staged });
   };

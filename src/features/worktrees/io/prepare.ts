@@ -14,8 +14,8 @@ import { runProgram } from '../../../system/process/run';
 import { noteInstalled } from './contents';
 import { LAYERED_VENV } from './python-env';
 
-const VENV_PYTHON = process.platform === 'win32' ? '.venv/Scripts/python.exe' : '.venv/bin/python';
-const LAYER = 'python -m venv .venv';
+const VENV_PYTHON = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python';
+const LAYER = 'python -m venv';
 
 /** The first file of each ecosystem that is present decides how its dependencies are installed, `into` which folder. */
 const INSTALLERS: readonly { readonly into?: string; readonly by: Readonly<Record<string, string>> }[] = [
@@ -66,7 +66,10 @@ export const projectFolder = (facts: Facts, run: Run | undefined): string =>
 
 const upward = (dir: string): string[] => (dir === '.' ? [dir] : [dir, ...upward(posix.dirname(dir))]);
 
-function installsFor(root: string, from: string): Install[] {
+function installsFor({ root, main }: Repo, from: string): Install[] {
+  // A check that was chosen in the main checkout names its environment.
+  const nameOf = (into: string, dir: string, command: string): string =>
+    command === LAYER && !statOf(main, join(dir, into)) && statOf(main, join(dir, 'venv/pyvenv.cfg')) ? 'venv' : into;
   const applies = ({ dir, file }: Install): boolean =>
     file === 'package.json'
       ? /"(\w*[dD]ependencies|workspaces)"/.test(readText(join(root, dir, file)) ?? '')
@@ -75,7 +78,12 @@ function installsFor(root: string, from: string): Install[] {
     ({ into, by }) =>
       Object.entries(by)
         .flatMap(([file, command]) =>
-          upward(from).map((dir) => ({ dir, file, command, folder: into && posix.join(dir, into) })),
+          upward(from).map((dir) => ({
+            dir,
+            file,
+            command,
+            folder: into && posix.join(dir, nameOf(into, dir, command)),
+          })),
         )
         .find(applies) ?? [],
   );
@@ -89,7 +97,7 @@ function usersPython(repo: Repo, dir: string, env: Env): string | undefined {
     .find((path) => existsSync(path));
 }
 
-async function install(repo: Repo, { dir, file, command }: Install, given: Env): Promise<Ran[]> {
+async function install(repo: Repo, { dir, file, command, folder = '' }: Install, given: Env): Promise<Ran[]> {
   // With these set, uv, Poetry and pip would install the worktree into the user's environment.
   const { VIRTUAL_ENV, CONDA_PREFIX, UV_PROJECT_ENVIRONMENT, ...rest } = given;
   const own = { ...rest, POETRY_VIRTUALENVS_CREATE: 'true', POETRY_VIRTUALENVS_IN_PROJECT: 'true' };
@@ -100,16 +108,17 @@ async function install(repo: Repo, { dir, file, command }: Install, given: Env):
   if (command !== LAYER) return [await run(command)];
   const python = usersPython(repo, dir, given);
   if (!python) return [];
-  const made = await run(command, [python, '-c', LAYERED_VENV, repo.root, repo.main], given);
+  const name = posix.basename(folder);
+  const made = await run(command, [python, '-c', LAYERED_VENV, repo.root, repo.main, name], given);
   if (made.exit !== 0 || file !== 'requirements.txt') return [made];
-  return [made, await run(`${VENV_PYTHON} -m pip install --require-virtualenv -r requirements.txt`)];
+  return [made, await run(`${name}/${VENV_PYTHON} -m pip install --require-virtualenv -r requirements.txt`)];
 }
 
 /** Installs the dependencies of the project in `from`. A folder of packages that is there already is left alone. */
 export async function prepareWorktree(repo: Repo, from: string, env: Env): Promise<Ran[]> {
   const before = new Set(uncommittedPaths(repo.root));
   const setUp: Ran[] = [];
-  for (const each of installsFor(repo.root, from)) {
+  for (const each of installsFor(repo, from)) {
     if (each.folder && statOf(repo.root, each.folder)) continue;
     setUp.push(...(await install(repo, each, env)));
     if (each.folder) noteInstalled(repo, each.folder);
@@ -130,7 +139,7 @@ export function noteByproducts(repo: Repo, paths: readonly string[]): void {
 /** A scratch checkout borrows the packages of `work`, unless the merge changed which ones are needed. */
 export async function setUpMerge(checkout: Repo, work: Repo, from: string, env: Env): Promise<Ran[]> {
   const setUp: Ran[] = [];
-  for (const each of installsFor(checkout.root, from)) {
+  for (const each of installsFor(checkout, from)) {
     const [mine, theirs] = [checkout, work].map(({ root }) =>
       askGit(root, 'rev-parse', `HEAD:./${posix.join(each.dir, each.file)}`),
     );

@@ -1,12 +1,12 @@
 /**
- * Run by the user's Python, with the worktree and the main checkout as arguments. It makes a `.venv` that can import
+ * Run by the user's Python, with the worktree, the main checkout and a name. It makes an environment that can import
  * what the user has installed, but finds the project in the worktree and takes every new install itself.
  */
 export const LAYERED_VENV = String.raw`
 import os, shlex, subprocess, sys, venv
-root, main = sys.argv[1:]
+root, main, folder = sys.argv[1:]
 here = os.getcwd()
-env = os.path.join(here, '.venv')
+env = os.path.join(here, folder)
 venv.create(env, symlinks=os.name != 'nt')
 tools = os.path.join(env, 'Scripts' if os.name == 'nt' else 'bin')
 python = os.path.join(tools, 'python')
