@@ -43,13 +43,13 @@ export function unapprovedPermissions(run: Run): Permission[] {
 
 export const permissionText = ({ action, target }: Permission): string => `${action} ${target}`;
 
-export function termsText({ goal, until, permissions, wayOut, rounds, hours }: Contract): string {
+export function termsText({ goal, until, permissions, wayOut, rounds, hours, tokens }: Contract): string {
   const commands = until.map(({ command }) => `\`${oneLine(command, 400)}\``);
   return [
     `Goal: ${oneLine(goal, 400)}`,
     `Finished when: ${commands.length > 0 ? `these pass: ${commands.join(', ')}` : "the run's steps close"}`,
     `Permissions: ${permissions.map((each) => oneLine(permissionText(each), 300)).join('; ') || 'none'}`,
     `Way out: ${oneLine(wayOut, 400)}`,
-    `Limit: ${rounds} rounds${hours ? ` or ${hours} hours` : ''}`,
+    `Limit: ${rounds} rounds${hours ? ` or ${hours} hours` : ''}${tokens ? ` or ${tokens} tokens` : ''}`,
   ].join('\n');
 }

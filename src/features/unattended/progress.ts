@@ -25,7 +25,8 @@ export const promptedSince = (facts: Facts, at: string): boolean =>
 function renewal(run: Run, facts: Facts): { seq: number; at: string } {
   const stop = entriesOf(run, 'stopped').findLast(({ at }) => promptedSince(facts, at));
   const resumed = stop && entriesOf(run, 'bound').find(({ seq }) => seq > stop.seq);
-  return resumed ?? entriesOf(run, 'contract')[0] ?? run.start;
+  const starts = [entriesOf(run, 'contract')[0], resumed, entriesOf(run, 'renewed').at(-1)];
+  return starts.flatMap((each) => each ?? []).toSorted((a, b) => b.seq - a.seq)[0] ?? run.start;
 }
 
 /** The last check whose result had not been seen before, its timings aside. */
@@ -65,6 +66,21 @@ export function progressOf(run: Run, facts: Facts): string {
   return digest(`${facts.workRepo() ? facts.snapshot().tree : ''} ${counts}`);
 }
 
+/** When the contract's hours end. */
+export function deadlineOf(run: Run, facts: Facts): number | undefined {
+  const hours = contractInForce(run)?.hours;
+  return hours && Date.parse(renewal(run, facts).at) + hours * 3_600_000;
+}
+
+/** Why no further agent may be called: the hours or the tokens are used up. */
+export function budgetUsed(run: Run, facts: Facts): string | undefined {
+  const { hours = 0, tokens } = contractInForce(run) ?? {};
+  if (facts.now > (deadlineOf(run, facts) ?? facts.now)) return `The limit of ${count(hours, 'hour')} is used up.`;
+  const calls = after(renewal(run, facts).seq, [...run.dispatches, ...entriesOf(run, 'spent')]);
+  const spent = calls.reduce((sum, call) => sum + (call.tokens ?? 0), 0);
+  return tokens && spent >= tokens ? `The limit of ${count(tokens, 'token')} is used up.` : undefined;
+}
+
 /** Why the contract allows no more work, if it does not. */
 export function limitReached({ run, current }: Position, facts: Facts): string | undefined {
   const contract = contractInForce(run);
@@ -72,9 +88,9 @@ export function limitReached({ run, current }: Position, facts: Facts): string |
   const from = renewal(run, facts);
   const [earlier] = after(from.seq, entriesOf(run, 'stopped'));
   if (earlier) return earlier.reason;
-  const { rounds, hours } = contract;
-  if (hours && facts.now - Date.parse(from.at) > hours * 3_600_000)
-    return `The limit of ${count(hours, 'hour')} is used up.`;
+  const { rounds } = contract;
+  const overBudget = budgetUsed(run, facts);
+  if (overBudget) return overBudget;
   const tries = fruitless(run, facts).length;
   if (tries >= DEAD_END) return `Dead end: ${tries} rounds in a row gained nothing.`;
   // Once the condition holds, the review that follows is not another round.

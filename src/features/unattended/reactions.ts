@@ -22,7 +22,7 @@ function push(position: Position, progress: string, facts: Facts): Decision {
 /** Only a run under a contract is sent back to work, and never twice from the same state. */
 export const pushOn = reaction('record', ['stop'], ({ agent, cancelled, background, continued }, facts) => {
   const position = !agent && !cancelled && !background && underContract(facts) ? facts.position() : undefined;
-  if (!position?.current || position.current.need.user) return undefined;
+  if (!position?.current || position.current.need.user || position.current.need.code === 'driven') return undefined;
   const pushes = entriesOf(position.run, 'pushed');
   const last = pushes.at(-1);
   // Some other hook sent it back, or Pawl's own push could not be recorded.

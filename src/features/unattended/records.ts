@@ -19,6 +19,7 @@ export const unattendedRecords = {
     wayOut: text,
     rounds: whole,
     hours: maybe(number),
+    tokens: maybe(whole),
     mark,
   }),
   /** One change, checked, then kept or undone. `mark` is the code that the next round starts from. */
@@ -27,6 +28,10 @@ export const unattendedRecords = {
   pushed: Type.Object({ step: text, progress: text }),
   /** Pawl stopped an unattended run short of its condition. */
   stopped: Type.Object({ step: text, reason: text }),
+  /** A person at a terminal took a stopped run up again, so its limits start again. */
+  renewed: Type.Object({}),
+  /** What a call cost that is not among the run's own: a lane's, a goal's, a failed one, or one with no count. */
+  spent: Type.Object({ on: text, tokens: number, ms: number, estimated: maybe(flag) }),
   /** The guard stayed silent on a command because the user had permitted it. */
   permitted: Type.Object({ step: text, action: text, target: text, command: text, via: oneOf('grant', 'contract') }),
 

@@ -16,6 +16,12 @@ export const describe: Describers = {
     `permissions asked for: ${permissionsText(terms)}`,
   ],
   round: ({ change, evidence, mark, outcome }) => [change, '', evidence || at(mark), outcome],
+  spent: ({ on, tokens, estimated }) => [
+    `Agent call: ${on}`,
+    '',
+    '',
+    `${estimated ? 'at least ' : ''}${tokens} tokens`,
+  ],
   stopped: ({ reason }) => ['Stopped short of the condition', reason, '', 'stopped'],
   permitted: ({ action, target, via, command }) => [`Used ${action} ${target}`, `The user's ${via}`, command, 'used'],
   froze: ({ paths, mark }) => [`Froze ${paths.join(', ')}`, '', at(mark), 'frozen'],

@@ -20,7 +20,8 @@ const OPTIONS = {
   'way-out TEXT': 'When to give up, and what to leave behind.',
   'allow PERMISSION': '"ACTION TARGET", for the user to approve, or "none". May be repeated.',
   'rounds N': `The most rounds (default ${DEFAULT_ROUNDS}).`,
-  'hours N': 'The most hours.',
+  'hours N': 'The most hours. Within them, `pawl drive` waits out a rate limit.',
+  'tokens N': 'The most tokens that implementers and reviewers may spend.',
   'freeze PATH':
     'A file, folder or glob that the condition depends on. The scripts that it names and the tests that it runs are frozen anyway.',
   'edits PATH': 'A test, script or folder behind the condition that the work has to change.',
@@ -71,11 +72,13 @@ function termsOf(call: Call, context: StepContext): Extract<RunRecord, { type: '
   const rounds =
     numberOption(call, 'rounds', { least: 1, most: 1000, whole: true }) ?? earlier?.rounds ?? DEFAULT_ROUNDS;
   const hours = numberOption(call, 'hours', { least: 0.01, most: 1000 }) ?? earlier?.hours;
+  const tokens = numberOption(call, 'tokens', { least: 1, most: 1e12, whole: true }) ?? earlier?.tokens;
   if (
     binding &&
     (goal !== binding.goal ||
       wayOut !== binding.wayOut ||
       rounds > binding.rounds ||
+      (tokens ?? 0) > (binding.tokens ?? 1e12) ||
       (hours ?? 0) > (binding.hours ?? 1000))
   )
     throw new Refusal(
@@ -83,7 +86,8 @@ function termsOf(call: Call, context: StepContext): Extract<RunRecord, { type: '
     );
   const permissions = call.flag('allow') ? permissionsOf(call.options('allow')) : (earlier?.permissions ?? []);
   const mark = markOf(facts.snapshot());
-  return { type: 'contract', step: step.key, goal, until, permissions, wayOut, rounds, mark, ...(hours && { hours }) };
+  const limits = { rounds, ...(hours && { hours }), ...(tokens && { tokens }) };
+  return { type: 'contract', step: step.key, goal, until, permissions, wayOut, mark, ...limits };
 }
 
 /** A contract turns a design approval into a ruling, so it must not be a way round a user who is there. */

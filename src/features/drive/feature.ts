@@ -1,0 +1,49 @@
+import validators from 'validators:./records@driveRecords';
+import { group } from '../../core/report/group';
+import type { Feature } from '../../system/feature';
+import { drive } from './commands/drive';
+import { goals } from './goals';
+import { otherDriver } from './io/lock';
+import { costText } from './wording';
+
+declare module '../../core/ledger/parts' {
+  interface Gates {
+    goals: true;
+  }
+}
+
+declare module '../../core/run/facts' {
+  interface Probes {
+    /** Whether another process is driving that run. */
+    isDriven: (runId: string) => boolean;
+  }
+}
+
+export const driveFeature: Feature = {
+  name: 'drive',
+  records: { run: { validators } },
+  gates: [goals],
+  commands: [drive],
+  probes: ({ repo }) => ({ isDriven: (id) => !!repo && !!otherDriver(repo, id) }),
+  // No step may close on an agent's half-made edit, and the editor must not dispatch beside the driver.
+  blocker: (run, facts) =>
+    facts.probe.isDriven(run.start.parent ?? run.id)
+      ? {
+          code: 'driven',
+          running: true,
+          missing: ['`pawl drive` is carrying this run. Wait for it to end; `pawl pause` stops it after this call.'],
+        }
+      : undefined,
+  describe: {
+    goal: ({ goal, until, branch }) => [`Took up a goal: ${goal}`, `Until ${until}`, branch, 'started'],
+    'goals-ended': ({ why }) => ['No further goal is worth doing', why, '', 'ended'],
+  },
+  report: (run, most) => [
+    group(
+      'Agent calls',
+      run.dispatches.filter(({ tokens, ms }) => tokens || ms),
+      most,
+      (call) => [run.steps.find(({ key }) => key === call.step)?.id ?? '', call.kind, call.model, costText(call)],
+    ),
+  ],
+};

@@ -1,0 +1,198 @@
+import { randomUUID } from 'node:crypto';
+import { FRESH_FROM_ROUND, implementersOf, roundsUsed } from '../../../core/agents/rounds';
+import { markOf } from '../../../core/checks/check-record';
+import { entriesOf } from '../../../core/run/fold';
+import type { StepContext } from '../../../core/run/gate';
+import { openLanes } from '../../../core/run/lanes';
+import type { Position } from '../../../core/run/position';
+import { sourceOf } from '../../../core/run/source';
+import { viewOf, viewText } from '../../../core/run/view';
+import { asData, clip, fewOf, oneLine } from '../../../lib/text/excerpt';
+import type { Workspace } from '../../../system/workspace/workspace';
+import { uncommittedWork } from '../../changes/users-edits';
+import { isTestFile } from '../../checks/runners/test-files';
+import { callAnswered, callMade, pendingCalls } from '../../reviews/pending-call';
+import { contractOf } from '../../unattended/contract';
+import { type DriverMove, nextMove } from '../next-move';
+import { costText, drivenSections } from '../wording';
+import { agentFor, modelFor, roleText } from './agents';
+import { commitWork, noteUsersEdits } from './commit';
+import { ask, type Driver, mayGoOn, pawl, Stop, workspaceAt } from './driver';
+
+type Current = NonNullable<Position['current']>;
+
+/** The gates count fix rounds. This bounds what they do not count, such as a check that keeps failing. */
+const MOST_IMPLEMENTER_CALLS = 10;
+
+/** The reviewer and the user both hear of it. It stops nothing, since plans often leave out a file that a task needs. */
+function strayRuling({ step }: StepContext, changed: readonly string[]) {
+  const named = (path: string): boolean => step.files?.some((each) => `${path}/`.startsWith(each)) ?? false;
+  const stray = step.files?.length ? changed.filter((path) => !named(path) && !isTestFile(path)) : [];
+  const decision = `${step.id} also changed ${fewOf(stray, 10)}, which it does not name`;
+  const reasons = { why: 'Its implementer edited them.', cost: 'A change that nobody asked for.', evidence: '' };
+  return stray.length > 0 ? [{ type: 'ruling', step: step.key, decision, byPawl: true, ...reasons } as const] : [];
+}
+
+/** Makes the due call. It is recorded with its answer, so one that is cut off leaves nothing to wait for. */
+export async function callDue(driver: Driver, workspace: Workspace, context: StepContext, at: Current, refusal = '') {
+  const { run, step, facts } = context;
+  const asWork = { ...at, step: { implementer: 'code' as const, ...step }, need: { ...at.need, work: true } };
+  const [call] = pendingCalls({ run, pending: [], current: at.need.review ? at : asWork }, facts);
+  if (!call) throw new Stop('decision');
+  const { role, tier } = call;
+  const agent = agentFor(role, driver.top);
+  const model = modelFor(agent, tier, driver.top);
+  const last = implementersOf(context).at(-1);
+  const mayResume =
+    role === 'implementer' && last?.model === (model ?? '') && roundsUsed(context) + 1 < FRESH_FROM_ROUND;
+  const earlier = entriesOf(run, 'called').find((each) => each.call === last?.call && each.program === agent.name);
+  const runsCommands = typeof agent.runs === 'string' || agent.runs.implementerCan.runCommands;
+  const more = role === 'reviewer' ? '' : drivenSections(context, runsCommands, refusal);
+  const [before, label] = [markOf(facts.snapshot()), call.input.description];
+  const answer = await ask(driver, workspace, {
+    ...{ role, label, model, resume: mayResume ? earlier?.session : undefined },
+    prompt: `${roleText(role)}\n\n# Your brief: ${label}\n\n${call.brief}\n${more}`,
+    recorded: run.id === driver.top.facts().run()?.id,
+  });
+
+  workspace.refresh();
+  const [id, now, { session, name }] = [randomUUID(), workspace.facts(), answer];
+  const changed = now.changedSince(before);
+  const stray = role === 'implementer' ? strayRuling(context, changed) : [];
+  const planEdited = sourceOf(run, now).edited?.(run, now);
+  workspace.record([
+    callMade(call, id, model ?? ''),
+    ...callAnswered(id, answer.message, now, answer.usage),
+    { type: 'called', call: id, program: name, ...(session && { session }) },
+    ...stray,
+  ]);
+  const { status, pass } = workspace.facts().run()?.dispatches.at(-1)?.report ?? {};
+  const word =
+    role === 'implementer' ? (status ?? 'no status') : pass === undefined ? 'no verdict' : pass ? 'pass' : 'fail';
+  driver.progress.say([label, name, word, costText(answer.usage), ...stray.map((each) => each.decision)].join(' · '));
+  if (planEdited)
+    throw new Stop('decision', `${run.start.source.name} was edited during ${label}. Undo that, unless you meant it.`);
+  if (role === 'implementer' || changed.length === 0) return;
+  // A host's program reviews read-only. Pawl cannot know that of a command.
+  if (typeof agent.runs === 'string')
+    throw new Stop('decision', `${fewOf(changed)} changed during ${label}. Undo that, unless you meant it.`);
+  noteUsersEdits(workspace, before);
+}
+
+/** Nobody reads a command before the driver runs it, so the guard's question is put to the user. */
+function requireHarmless({ facts }: StepContext, line: string): void {
+  const [risk] = facts.probe.risksIn(line);
+  if (risk) throw new Stop('decision', `\`${risk.command}\` ${risk.does}. If that is right, run \`${line}\` yourself.`);
+}
+
+/** Lanes that can go on do so, whatever stops another. */
+async function driveLanes(driver: Driver, { run }: StepContext): Promise<void> {
+  const lanes = openLanes(run).map(async (lane) => {
+    const workspace = workspaceAt(driver, lane.root, lane.run);
+    if (!workspace.facts().repo) return;
+    await carry(driver, workspace).catch((stop) => {
+      if (stop instanceof Stop && stop.why === 'decision')
+        stop.message = `${decisionText(stop, workspace)}\nThat is a lane: give its pawl command \`--run ${lane.run}\`.`;
+      throw stop;
+    });
+  });
+  for (const result of await Promise.allSettled(lanes)) if (result.status === 'rejected') throw result.reason;
+}
+
+/** A stop with no words of its own is explained by what the step needs. */
+export function decisionText({ message }: Stop, workspace: Workspace): string {
+  const facts = workspace.facts();
+  const { dispatch, resume, lanes, ...view } = viewOf(facts.position(), facts);
+  return message || viewText(view, facts);
+}
+
+/** Carries one run to its end, or to its `goals` step. */
+export async function carry(driver: Driver, workspace: Workspace): Promise<void> {
+  const { runtime, progress } = driver;
+  const made = new Map<string, number>();
+  const tally = (key: string): number => made.set(key, (made.get(key) ?? 0) + 1).get(key) ?? 0;
+  let refused = { tree: '', said: '' };
+  for (;;) {
+    workspace.refresh();
+    workspace.settle();
+    const facts = workspace.facts();
+    const { run, current } = facts.position() ?? {};
+    if (!run || !current) return;
+    mayGoOn(driver);
+    if (current.unmet.length === 0) throw new Stop('decision');
+    const { step, need } = current;
+    const [context, { tree }] = [{ run, step, facts }, facts.snapshot()];
+    const here = (move: DriverMove): string => `${step.key} ${tree} ${move}`;
+    const due = nextMove(context, current, (move) => made.has(here(move)));
+    // A playbook has no gate for it, and a reviewer should see what will be merged.
+    const loose = due === 'review' && !made.has(here('commit')) && uncommittedWork(run, facts).length > 0;
+    const move = loose ? 'commit' : due === 'review' && refused.tree === tree ? 'implement' : due;
+    const times = tally(here(move));
+    const note = (text: string) => ({ type: 'noted', step: step.key, text }) as const;
+    const said = implementersOf(context).at(-1)?.report?.text ?? '';
+    const command = (words: string[]) => progress.during(`${step.id} ${move}`, () => pawl(workspace, runtime, words));
+    const refusal = refused.tree === tree ? refused.said : '';
+    const stuck = (why: string): Stop =>
+      new Stop(
+        'decision',
+        `${why}\n${refusal ? `git commit said:\n${asData(refusal, 1000)}` : decisionText(new Stop('decision'), workspace)}`,
+      );
+
+    switch (move) {
+      case 'goals':
+        return;
+      case 'decision':
+        throw new Stop('decision');
+      case 'review':
+        // A large change takes one call for each of its parts.
+        if (tally(`${here(move)} ${need.review} ${run.verdicts.length}`) > 2)
+          throw stuck('The reviewer was asked twice.');
+        await callDue(driver, workspace, context, current);
+        break;
+      case 'implement': {
+        const most = step.tasks ? MOST_IMPLEMENTER_CALLS : (contractOf(run)?.rounds ?? MOST_IMPLEMENTER_CALLS);
+        if (times > 2) throw stuck('The implementer was asked twice, and changed nothing.');
+        if (tally(step.key) > most) throw stuck(`The implementer was asked ${most} times.`);
+        await callDue(driver, workspace, context, current, refusal);
+        break;
+      }
+      case 'check': {
+        requireHarmless(context, 'pawl check');
+        const { code, text } = await command(['check']);
+        progress.say(`${step.id} check · ${code ? oneLine(text, 200) : 'pass'}`);
+        break;
+      }
+      case 'condition':
+        for (const until of contractOf(run)?.until ?? []) {
+          requireHarmless(context, until.command);
+          await command(['verify', until.command]);
+        }
+        break;
+      case 'commit': {
+        const answer = await progress.during(`${step.id} commit`, () => commitWork(driver, context));
+        if (answer) progress.say(`${step.id} commit · refused: ${oneLine(answer, 200)}`);
+        // A hook that keeps rewriting the files would go on for ever.
+        if (answer && tally(`${step.key} refused`) > 5)
+          throw new Stop('decision', `git commit said:\n${asData(answer, 1000)}`);
+        refused = { tree: answer && tree, said: answer };
+        break;
+      }
+      case 'make-lanes':
+        progress.say((await command(['lanes'])).text.split('\nPawl')[0] ?? '');
+        break;
+      case 'drive-lanes':
+        await driveLanes(driver, context);
+        break;
+      case 'pass-concerns':
+        workspace.record([note("The implementer's concerns are left to the reviewer, who gets its report.")]);
+        break;
+      case 'park-question': {
+        const options = ['Go on with what is easiest to take back', 'Answer it, and have the task changed'];
+        workspace.record([
+          { type: 'parked', step: step.key, question: clip(said, 2000), options, fallback: options[0] ?? '' },
+          note('Nobody is there to answer. Choose what is easiest to take back, and say what you chose.'),
+        ]);
+      }
+    }
+  }
+}
