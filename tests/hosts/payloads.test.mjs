@@ -121,3 +121,13 @@ test('the table of rules follows what a host declares', () => {
     enforcementPage([{ name: 'any', can: { ...host('codex').can, ask } }]).match(/cannot be undone \| (\w+)/)[1];
   expect([row(true), row(false)]).toEqual(['Asked', 'Refused']);
 });
+
+test('a slow command gets more time where the host would cut it short', () => {
+  const input = { command: 'npm test' };
+  const slowly = (name, event, call) => session(name)(event, call).answer({ slow: true });
+  expect(slowly('opencode', 'before', { tool: 'bash', input }).input.timeout).toBeGreaterThan(120_000);
+  expect(slowly('copilot', 'preToolUse', { toolName: 'bash', toolArgs: input }).modifiedArgs).toEqual({
+    ...input,
+    initial_wait: 600,
+  });
+});

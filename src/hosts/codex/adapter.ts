@@ -22,6 +22,7 @@ const MENTION = /^\s*(?:\$pawl:([\w-]+)|\[\$pawl:([\w-]+)\]\([^)]*\))/;
 
 function answer(hookEventName: string, decision: Decision, updatedInput?: object): object {
   const { permission, reason, context, notice, hold } = decision;
+  if (decision.endsPrompt) return { decision: 'block', reason: notice };
   const specific = {
     ...(context && { additionalContext: context }),
     ...(permission === 'deny'

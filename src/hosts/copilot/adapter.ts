@@ -29,6 +29,9 @@ const NOT_TYPED = /^\s*(<system_notification>|\[Scheduled prompt)/;
 /** The host adds this line last, so a command's own output cannot stand in for it. */
 const EXITED = /\n?<[^<>\n]*(?:completed|exited) with exit code (\d+)>\s*$/;
 
+/** After half a minute a command goes to the background, and waiting for it costs turns. */
+const SLOW_SECONDS = 600;
+
 /** A line of progress is all that a hook can show the user, and an answer is one line. */
 const progress = (message: string): object => ({ type: 'progress', message });
 
@@ -127,8 +130,11 @@ const hear: Dialect['hear'] = (payload, { cwd, env, memory }) => {
       if (name === 'read_agent') return undefined;
       const given = TOOLS.shell.includes(name) ? textOf(input, 'command') : '';
       const command = given.includes('pawl') && !isOnPath('pawl', env) ? withLauncher(given, BY_NAME) : given;
-      const changed = command === given ? undefined : { ...Object(input), command };
-      return { events: toolEvents(TOOLS, tool), agent, reply: (decision) => answer(decision, changed) };
+      const argsFor = ({ slow }: Decision): object | undefined =>
+        slow || command !== given
+          ? { ...Object(input), command, ...(slow && { initial_wait: SLOW_SECONDS }) }
+          : undefined;
+      return { events: toolEvents(TOOLS, tool), agent, reply: (decision) => answer(decision, argsFor(decision)) };
     }
     case 'postToolUse':
     case 'postToolUseFailure': {

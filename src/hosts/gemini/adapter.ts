@@ -25,6 +25,7 @@ const ENDED =
 
 function answer(hookEventName: string, decision: Decision, tool_input?: object): object {
   const { permission, reason, context, notice, hold } = decision;
+  if (decision.endsPrompt) return { decision: 'deny', reason: notice };
   const refusal = permission === 'deny' ? reason : hold;
   const specific = { ...(context && { additionalContext: context }), ...(tool_input && !refusal && { tool_input }) };
   return {

@@ -16,8 +16,12 @@ const TOOLS: Tools = {
   agent: ['task'],
 };
 
-function answer({ permission, reason, context, notice, hold, agentInput }: Decision): object {
-  const { model, ...input } = agentInput ?? {};
+/** OpenCode ends a command after two minutes. Pawl's checks have a limit of their own. */
+const SLOW_COMMAND_MS = 3_600_000;
+
+function answer({ permission, reason, context, notice, hold, agentInput, slow }: Decision): object {
+  const { model, ...given } = agentInput ?? {};
+  const input = slow ? { timeout: SLOW_COMMAND_MS } : given;
   return { context, notice, hold, input, ...(permission === 'deny' && { deny: reason }) };
 }
 
