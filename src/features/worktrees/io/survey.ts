@@ -1,4 +1,5 @@
 import type { Repo } from '../../../core/run/code';
+import { entriesOf, type Run } from '../../../core/run/fold';
 import { messageOf } from '../../../lib/problem/errors';
 import { fewOf } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
@@ -8,7 +9,6 @@ import { findRepo, trunkNames, unfinishedOperation } from '../../../system/git/r
 import { listWorktrees, originOf, type Worktree } from '../../../system/git/worktrees';
 import { loadRun, openRunIds } from '../../../system/ledger/runs';
 import type { Link } from '../../pull-requests/io/pull';
-import { unitsOf } from '../../units/units';
 import { heldByGit, unsavedIn } from './contents';
 import { lastUsed, processFolders } from './usage';
 
@@ -31,6 +31,11 @@ function isMerged(repo: Repo, { head, branch }: Worktree, trunks: readonly strin
     ask('merge-tree', '--write-tree', trunk, head) === ask('rev-parse', `${trunk}^{tree}`);
   return (pr?.state === 'MERGED' && pr.headRefOid === head) || trunks.some(addsNothing);
 }
+
+const hasOpenUnit = (run: Run, branch: string | undefined): boolean =>
+  entriesOf(run, 'unit').some(
+    (unit) => unit.branch === branch && !entriesOf(run, 'unit-closed').some(({ name }) => name === unit.name),
+  );
 
 function contentReasons(checkout: Repo): string[] {
   const operation = unfinishedOperation(checkout);
@@ -73,9 +78,7 @@ export function surveyor(repo: Repo, pulls: readonly Link[]): (worktree: Worktre
     const base = checkout && originOf(checkout)?.base;
     const merged = isMerged(repo, worktree, [...trunks, ...(base ? refsOf(base) : [])], pr);
     const idleMinutes = checkout && Math.max(0, Date.now() - lastUsed(checkout)) / 60_000;
-    const run = runs.find(
-      (each) => each.root === root || unitsOf(each).some((unit) => unit.branch === branch && !unit.closed),
-    );
+    const run = runs.find((each) => each.root === root || hasOpenUnit(each, branch));
     const holds = (path: string): boolean => pathWithin(root, path) !== undefined;
     const unbegun = (): boolean =>
       /^branch: Created[^\n]*\n$/.test(
