@@ -104,10 +104,15 @@ export function cursorEditor(project, options = {}) {
     const classify = (command) => hook('beforeShellExecution', { command: spelled(command), cwd: cwd() });
     return {
       hook,
-      classify,
+      classify: async (command) => {
+        if (parentCall) await hook('preToolUse', { tool_name: 'Shell', tool_input: { command } });
+        return classify(command);
+      },
       async shell(given, { yes } = {}) {
         const command = spelled(given);
         const call = { tool_name: 'Shell', tool_input: { command, cwd: cwd() }, tool_use_id: randomUUID() };
+        // Cursor sends this for every command, but Pawl has a use for it only in a subagent.
+        if (parentCall) await hook('preToolUse', call);
         const before = await classify(given);
         if (before.permission === 'deny' || (before.permission === 'ask' && !yes)) return { ...before, ran: false };
         const { code, all: output } = project.run('bash', ['-c', command], {
@@ -180,10 +185,10 @@ export function cursorEditor(project, options = {}) {
       if (background) await returned();
       const self = actor(randomUUID(), { cwd: project.root }, id);
       const brief = given.prompt.match(/^\/.*\.md$/m)?.[0];
-      // A subagent reads its brief with a tool that has no hook. It is first known by a command or an edit.
+      // A subagent reads its brief with a tool that has no hook.
       const receipt = brief && existsSync(brief) && project.read(brief).match(/`(BRIEF: \S+)`/)?.[1];
       const worked = await work(self);
-      const report = worked && receipt && options.readsBrief !== false ? `${receipt}\n${worked}` : worked;
+      const report = worked && receipt ? `${receipt}\n${worked}` : worked;
       const recorded = await recordVerdict(self, given.prompt, report);
       await send('subagentStop', {
         ...about,

@@ -24,8 +24,7 @@ export const implementerTurns = (root, n) => [
   write(root, testFile(n), testCode(n)),
   bash(checkCommand(n)),
   write(root, sourceFile(n), sourceCode(n)),
-  bash(checkCommand(n)),
-  bash(`git add src test && git commit -qm "Task ${n}"`),
+  bash(`git add src test && git commit -qm "Task ${n}" && pawl check`),
   'STATUS: DONE',
 ];
 

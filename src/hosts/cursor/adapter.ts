@@ -41,6 +41,8 @@ function read(payload: unknown, env: Env): HookCall | undefined {
   const name = textOf(payload, 'hook_event_name');
   if (!isCursorEvent(name) || isSilenced(env)) return undefined;
   const own = sessionMemory(env, textOf(payload, 'conversation_id') || textOf(payload, 'session_id'));
+  const parent = parentOf(own, env, payload);
+  if (name === 'preToolUse' && textOf(payload, 'tool_name') === 'Shell') return undefined;
   // To share out the other events between two copies, name and turn will do, and spares them loading `crypto`.
   const once = ONCE.includes(name);
   const hearing = hear(own, once ? digest(JSON.stringify(payload)) : `${name} ${textOf(payload, 'generation_id')}`);
@@ -48,7 +50,6 @@ function read(payload: unknown, env: Env): HookCall | undefined {
   const attended = fieldOf(payload, 'is_background_agent') === true ? false : declaredAttended(env);
   if (name === 'sessionStart' && wasOutrun(own) && attended !== false) return undefined;
 
-  const parent = parentOf(own, env, payload);
   const top = parent ? sessionMemory(env, parent.session) : own;
   const agent = parent && { id: parent.agent, type: parent.role };
   // A subagent's compaction and stop are not its parent's.

@@ -15,7 +15,8 @@ const options: Record<CursorEvent, object> = {
   sessionStart: always,
   beforeSubmitPrompt: always,
   beforeShellExecution: always,
-  preToolUse: forTools(...EDIT_TOOLS, 'Task', 'MCP:.*'),
+  // `beforeShellExecution` names no parent, so a subagent's first command is placed by this event.
+  preToolUse: forTools('Shell', ...EDIT_TOOLS, 'Task', 'MCP:.*'),
   postToolUse: forTools('Shell', ...EDIT_TOOLS, 'Task', ...RESEARCH_TOOLS),
   postToolUseFailure: forTools('Shell', 'Task'),
   subagentStart: always,
