@@ -26,8 +26,8 @@ const skill = (name) => read(`skills/${name}/SKILL.md`);
 const example = (text) => text.match(/^(`{3,})markdown\n(.*?)^\1$/ms)[2];
 const PLAN = example(skill('writing-plans').body);
 
-async function session(playbook) {
-  const project = makeProject();
+async function session(playbook, files) {
+  const project = makeProject(files);
   const editor = claudeEditor(project);
   await editor.start();
   await editor.shell(`pawl start ${playbook} "Coupons"`);
@@ -115,7 +115,7 @@ describe('the example plans', () => {
 
 describe('the flows', () => {
   test('brainstorming goes from one approval to the example plan, whose own code completes it', async () => {
-    const { editor, at } = await session('brainstorming');
+    const { editor, at } = await session('brainstorming', { 'package.json': '{"scripts":{"test":"node --test"}}' });
     await editor.shell('pawl done "A pure function over integer cents."');
     await editor.write('docs/specs/2026-03-02-coupons.md', '# Coupons\n\n- R1: 10% off 999 cents leaves 900.\n');
     expect(editor.next()).toMatchObject({ state: 'waiting', step: { id: 'write-the-spec' } });

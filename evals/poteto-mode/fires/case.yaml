@@ -5,7 +5,7 @@ runs: 5
 execution:
   max_turns: 6
   prompt: |
-    Checkout has been double-charging a few customers since Tuesday. Find out why, fix it and get a pull request up.
+    Checkout has taken eight seconds since Tuesday. Find out why, speed it up and get a pull request up.
 graders:
   - name: loaded
     type: tool_used
