@@ -70,6 +70,12 @@ describe('a change that no test guards', () => {
     expect(checked(project, using('assert.equal(tax(10), 1)')).step).toBe('review');
   });
 
+  test('is not proven by a red that a patched package turned', () => {
+    const project = bugFix(NODE, ({ write }) => write({ 'node_modules/start/index.js': 'module.exports = 0;' }));
+    checked(project, { 'test/sums.test.js': tests("import start from 'start';", SUMS.replace('3])', '3]) + start')) });
+    expect(checked(project, { 'node_modules/start/index.js': 'module.exports = 2;', 'src/cart.js': WRONG }).missing).toContain('No test guards');
+  });
+
   test('is not proven by a test that hangs without it', () => {
     const project = bugFix();
     const hangs = tests(

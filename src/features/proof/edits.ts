@@ -2,7 +2,7 @@ import { isCode } from '../../core/checks/code-paths';
 import type { Change } from '../../core/run/code';
 import { type ChangedLine, changedLines, diffFiles } from '../../lib/diff';
 import { isTestFile } from '../checks/runners/test-files';
-import { rustParts, SAYS_NOTHING } from './syntax';
+import { onlyDocstrings, rustParts, SAYS_NOTHING } from './syntax';
 
 /** One file's change, without comments and blank lines. */
 export interface Edit {
@@ -103,6 +103,7 @@ export function sortEdits({ diff, files }: Change, textOf: Texts): Edits {
     const edit = withLines({ ...head, shared }, lines);
     sorted.product.push(edit);
     if (binary || NOT_BEHAVIOUR.test(path) || !isReal(edit)) continue;
+    if (path.endsWith('.py') && onlyDocstrings(textOf(path, 'after'), lines)) continue;
     // A note that the change itself added to a file does not make it generated.
     const isMarked = created || !lines.some(({ added, text }) => added && GENERATED_NOTE.test(text));
     if (!isGenerated(path, isMarked ? textOf(path, 'after') : '')) sorted.code.push(edit);

@@ -7,7 +7,7 @@ import { examined, proof, proofRecord, standsForRed, testCommands } from './gate
 import { examine } from './io/examine';
 import { probes } from './io/probes';
 import { caveats, describe, failuresSeen, sections, verdictText } from './report';
-import { baseOf, recordedVerdict, verdictOf } from './subject';
+import { baseOf, recordedVerdict } from './subject';
 
 declare module '../../core/ledger/parts' {
   interface Gates {
@@ -37,7 +37,7 @@ export const proofFeature: Feature = {
       return nothing;
     const recorded = recordedVerdict(context);
     if (recorded && recorded.outcome !== 'not-held') return { lines: [], ok: true };
-    const verdict = (!recorded && verdictOf(context)) || (await examine(context, facts));
+    const verdict = await examine(context, facts);
     workspace.record([proofRecord(context, verdict)]);
     const isQuiet = verdict.outcome === 'unneeded' && !verdict.why;
     return {

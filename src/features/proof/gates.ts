@@ -11,12 +11,13 @@ import { baseOf, excuseOf, recordedVerdict, verdictOf } from './subject';
 export interface TestCommand {
   readonly command: string;
   readonly dir: string;
+  readonly ofTask?: boolean;
 }
 
 /** The project's test checks, then a task's own. */
 export const testCommands = ({ run, step, facts }: StepContext): TestCommand[] => [
   ...projectChecks(run, facts).filter(({ kind }) => kind === 'test'),
-  ...(step.checks ?? []).flatMap(({ command, expect }) => (expect === 'pass' ? { command, dir: '.' } : [])),
+  ...(step.checks ?? []).flatMap(({ command, expect }) => (expect === 'pass' ? { command, dir: '.', ofTask: true } : [])),
 ];
 
 export function proofRecord(context: StepContext, { outcome, why, guards, bent }: Verdict): RunRecord {

@@ -1,12 +1,14 @@
 import { clip, fewOf, oneLine } from '../../lib/text/excerpt';
 import type { TestResult, TestRun } from '../checks/runners/results';
 import { assertsSomething } from './bent';
-import type { Edits } from './edits';
+import { type Edits, isSource } from './edits';
 import type { Verdict } from './records';
 import { MISSING_NAME } from './syntax';
 
 export type Finding = Omit<Verdict, 'bent'>;
 
+const SEES_RUNNER = /NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|['"](pytest|unittest)['"] in sys\.modules|testing\.Testing\(|cfg!\(test\)/;
+const READS_FILE = /readFile|ReadFile|read_text|read_to_string|include_str|\bopen\(/;
 const MOST_GUARDS = 10;
 const OUTPUT_CHARS = 1500;
 
@@ -29,6 +31,15 @@ const proven = (guards: readonly { id: string; failure?: string }[]): Finding =>
     .slice(0, MOST_GUARDS)
     .map(({ id, failure = '' }, n) => ({ test: id, output: n < 3 ? clip(failure, OUTPUT_CHARS) : '' })),
 });
+
+/** Why a test that fails without the change may still say nothing of how the code behaves. */
+export function doubtAbout({ tests, code }: Edits): Finding | undefined {
+  const aware = code.find(({ added }) => added.some((line) => SEES_RUNNER.test(line)));
+  if (aware) return notProven('unknown', `${aware.path} now asks whether it runs under a test.`);
+  const reads = tests.flatMap(({ added }) => added.filter((line) => READS_FILE.test(line)));
+  const read = code.find(({ path }) => isSource(path) && reads.some((line) => RegExp(`['"\`/]${path.replace(/.*\//, '').replace(/\W/g, '\\$&')}['"\`]`).test(line)));
+  return read && notProven('unknown', `The tests read the text of ${read.path}, which does not show what it does.`);
+}
 
 /** Compares a run of the tests with the change and a run without it. */
 export function judgeRuns(edits: Edits, withIt: TestRun, without: TestRun): Finding {

@@ -9,6 +9,7 @@ import { hasGate } from '../../core/run/steps';
 import { oneLine } from '../../lib/text/excerpt';
 import { bentOnSight, mayBeBent } from './bent';
 import { type Edits, isReal } from './edits';
+import { doubtAbout } from './judge';
 import type { Verdict } from './records';
 
 declare module '../../core/run/facts' {
@@ -126,7 +127,7 @@ export function onSight(context: StepContext): Omit<Verdict, 'outcome'> & Partia
   )
     return { ...found, outcome: 'unguarded', why: 'Nothing but tests and comments has changed.' };
   if (!edits.code[0]) return { ...found, outcome: 'unneeded', why: 'The change has no hand-written code.' };
-  const guards = guardsSeen(context, base);
+  const guards = !doubtAbout(edits) && guardsSeen(context, base);
   if (guards) return { ...found, outcome: 'proven', guards };
   const script = scriptThatTurned(context);
   if (edits.tests[0] || (!script && !excuseOf(context))) return found;

@@ -1,3 +1,5 @@
+import type { ChangedLine } from '../../lib/diff';
+
 // How test code looks in the common languages. These only choose what to run and excuse what a run has shown.
 
 export const DECLARES_TEST =
@@ -22,6 +24,13 @@ export const rustParts = (text = ''): { code: string; tests: string } => ({
   code: text.replace(RUST_TESTS, (tests) => tests.replace(/[^\n]/g, '')),
   tests: text.match(RUST_TESTS)?.join('\n') ?? '',
 });
+
+/** Whether each changed line of a Python file lies between the quotes of a docstring. */
+export function onlyDocstrings(text = '', lines: readonly ChangedLine[]): boolean {
+  const docstring = /(?<=(?:(?<![\s\S])|:\r?\n)[ \t]*r?""")[\s\S]*?(?=""")/g;
+  const rows = text.replace(docstring, (inside) => inside.replaceAll('\n', '\n\0')).split('\n');
+  return lines.every(({ line, text }) => rows[line - 1]?.startsWith('\0') && !text.includes('"""'));
+}
 
 interface Language {
   readonly files: RegExp;

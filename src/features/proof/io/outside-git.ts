@@ -52,25 +52,19 @@ export function buildOf({ root }: Repo, { path, kind }: Ignored): Build | undefi
   return undefined;
 }
 
-/** The source files in an ignored entry that seem to be part of the work: written during it, or imported by it. */
+/** The files in an ignored entry that seem to be part of the work: written during it, or imported by it. */
 export function ignoredSource({ root }: Repo, { kind, files }: Ignored, edits: Edits, since: number): string[] {
   if (kind !== 'local') return [];
   const imports = [...edits.code, ...edits.tests].flatMap(({ added }) =>
     added.filter((line) => IMPORTS.test(line) || / from ['"]/.test(line)),
   );
   const words = new Set(imports.flatMap((line) => line.split(/[^\w-]+/)));
-  const isImported = (path: string): boolean =>
-    words.has(stemOf(path)) &&
-    posix
-      .dirname(path)
-      .split('/')
-      .slice(-1)
-      .every((part) => part === '.' || words.has(part));
-  return files.flatMap(([path, time]) =>
-    isSource(path) && (time > since || isImported(path)) && !isGenerated(path, readText(join(root, path)))
-      ? [path]
-      : [],
-  );
+  const folderOf = (path: string): string => posix.basename(posix.dirname(path));
+  const isImported = (path: string): boolean => words.has(stemOf(path)) && (folderOf(path) === '.' || words.has(folderOf(path)));
+  const code = edits.code.flatMap(({ added }) => added).join('\n');
+  const isData = (path: string): boolean => /^[^.].*\.\w+$/.test(posix.basename(path)) && code.includes(posix.basename(path));
+  const isWork = (path: string, time: number): boolean => (isSource(path) ? time > since || isImported(path) : time > since && isData(path));
+  return files.flatMap(([path, time]) => (isWork(path, time) && !isGenerated(path, readText(join(root, path))) ? path : []));
 }
 
 /** The tests that use built output which is older than the changed code. `anyAge` takes in what can be built again. */
