@@ -12,7 +12,9 @@ function wallTime(run) {
 /** What `pawl check` takes to prove a fix whose checks have passed already. The first proof also writes the copy. */
 export function measure() {
   const shop = makeProject({
-    ...Object.fromEntries(Array.from({ length: FILES }, (_, n) => [`src/${n % 500}/m${n}.js`, `exports.n = ${n % 100};\n`])),
+    ...Object.fromEntries(
+      Array.from({ length: FILES }, (_, n) => [`src/${n % 500}/m${n}.js`, `exports.n = ${n % 100};\n`]),
+    ),
     'package.json': '{ "scripts": { "test": "node --test test/" } }\n',
     'src/cart.js': 'exports.total = 0;\n',
   });
@@ -34,7 +36,12 @@ export function measure() {
   const limit = round(2 * later('tests') + 1000, 0);
   return [
     { measure: 'The changed tests by themselves', value: round(later('tests'), 0), unit: 'ms' },
-    { measure: 'The first proof among 50,000 files', value: round(rounds[0].ms - later('without'), 0), unit: 'ms', limit },
+    {
+      measure: 'The first proof among 50,000 files',
+      value: round(rounds[0].ms - later('without'), 0),
+      unit: 'ms',
+      limit,
+    },
     { measure: 'A later proof', value: round(later('ms') - later('without'), 0), unit: 'ms', limit },
   ];
 }

@@ -9,10 +9,19 @@ const assertionResults = each((title) => ({ ancestorTitles: ['cart'], title, sta
 
 /** A command that gives a ready-made report, so that only reading it takes time. */
 const FORMATS = {
-  'JUnit XML': ['cp report junit.xml', `<testsuite>\n${each((name) => `<testcase classname="cart" name="${name}"/>`).join('\n')}\n</testsuite>`],
+  'JUnit XML': [
+    'cp report junit.xml',
+    `<testsuite>\n${each((name) => `<testcase classname="cart" name="${name}"/>`).join('\n')}\n</testsuite>`,
+  ],
   TAP: ['cat report', `TAP version 13\n${each((name, n) => `ok ${n} - ${name}`).join('\n')}\n1..${COUNT}\n`],
-  cargo: ['cat report', `running ${COUNT} tests\n${each((name) => `test ${name} ... ok`).join('\n')}\ntest result: ok.\n`],
-  'jest and vitest': ['jest', JSON.stringify({ testResults: [{ name: 'a.test.js', status: 'passed', assertionResults }] })],
+  cargo: [
+    'cat report',
+    `running ${COUNT} tests\n${each((name) => `test ${name} ... ok`).join('\n')}\ntest result: ok.\n`,
+  ],
+  'jest and vitest': [
+    'jest',
+    JSON.stringify({ testResults: [{ name: 'a.test.js', status: 'passed', assertionResults }] }),
+  ],
 };
 const JEST = "#!/usr/bin/env node\nrequire('fs').copyFileSync('report', process.env.PAWL_REPORT);\n";
 

@@ -59,7 +59,15 @@ describe('a change that no test guards', () => {
   });
 
   test('is not proven by an import of new code', () => {
-    const project = bugFix();
+    const lint =
+      "#!/usr/bin/env node\nprocess.exit(+require('fs').readFileSync('src/tax.js', 'utf8').includes('function'));";
+    const project = bugFix(
+      { ...NODE, 'package.json': manifest({ test: 'test ! -f src/tax.js || eslint && node --test' }) },
+      ({ write, run }) => {
+        write({ 'node_modules/.bin/eslint': lint });
+        run('chmod', ['+x', 'node_modules/.bin/eslint']);
+      },
+    );
     const using = (body) => ({
       'test/tax.test.js': tests("import { tax } from '../src/tax.js';", `test('tax', () => ${body});`),
     });
@@ -73,7 +81,9 @@ describe('a change that no test guards', () => {
   test('is not proven by a red that a patched package turned', () => {
     const project = bugFix(NODE, ({ write }) => write({ 'node_modules/start/index.js': 'module.exports = 0;' }));
     checked(project, { 'test/sums.test.js': tests("import start from 'start';", SUMS.replace('3])', '3]) + start')) });
-    expect(checked(project, { 'node_modules/start/index.js': 'module.exports = 2;', 'src/cart.js': WRONG }).missing).toContain('No test guards');
+    expect(
+      checked(project, { 'node_modules/start/index.js': 'module.exports = 2;', 'src/cart.js': WRONG }).missing,
+    ).toContain('No test guards');
   });
 
   test('is not proven by a test that hangs without it', () => {
@@ -81,7 +91,6 @@ describe('a change that no test guards', () => {
     const hangs = tests(
       "test('ends', () => { if (total([1]) !== 1) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); });",
     );
-    project.pawl(['skip', 'It would hang.']);
     expect(checked(project, { 'test/ends.test.js': hangs, 'src/cart.js': FIX })).toMatchObject({
       step: 'review',
       caveats: { 'not-proven': expect.stringContaining('were stopped') },
@@ -168,7 +177,7 @@ describe('the pass rests on what git holds', () => {
 });
 
 describe('the copy is what is tested', () => {
-  test('through a workspace link, with local settings', () => {
+  test('through a workspace link, with local settings and git', () => {
     const files = {
       'package.json': manifest(),
       '.gitignore': 'node_modules\n.env\n',
@@ -180,7 +189,10 @@ describe('the copy is what is tested', () => {
       mkdirSync(join(root, 'node_modules/@shop'), { recursive: true });
       symlinkSync('../../cart', join(root, 'node_modules/@shop/cart'));
     });
-    const uses = tests("fs.readFileSync('.env');", SUMS).replace('../src/cart.js', '@shop/cart');
+    const uses = tests(
+      "import { execSync } from 'node:child_process';\nfs.readFileSync('.env');\nexecSync('git log -1');",
+      SUMS,
+    ).replace('../src/cart.js', '@shop/cart');
     expectClean(checked(project, { 'test/sums.test.js': uses, 'cart/cart.js': FIX }));
   });
 

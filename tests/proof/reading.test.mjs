@@ -5,9 +5,16 @@ import { doubtAbout } from '../../src/features/proof/judge';
 
 /** Each file's hunk is its whole text, with `+`, `-` or a space before each line. */
 function edits(hunks) {
-  const side = (path, left) => hunks[path].split('\n').flatMap((line) => (line[0] === left ? [] : line.slice(1))).join('\n');
-  const header = (path) => `diff --git a/${path} b/${path}\n${side(path, '+') ? '' : 'new file mode 100644\n'}@@ -1 +1 @@`;
-  const diff = Object.entries(hunks).map(([path, hunk]) => `${header(path)}\n${hunk}\n`).join('');
+  const side = (path, left) =>
+    hunks[path]
+      .split('\n')
+      .flatMap((line) => (line[0] === left ? [] : line.slice(1)))
+      .join('\n');
+  const header = (path) =>
+    `diff --git a/${path} b/${path}\n${side(path, '+') ? '' : 'new file mode 100644\n'}@@ -1 +1 @@`;
+  const diff = Object.entries(hunks)
+    .map(([path, hunk]) => `${header(path)}\n${hunk}\n`)
+    .join('');
   const files = Object.keys(hunks).map((path) => ({ path }));
   const sorted = sortEdits({ diff, files }, (path, which) => side(path, which === 'after' ? '-' : '+'));
   return { ...sorted, edited: mayBeBent(sorted, (path) => side(path, '-')) };
@@ -44,16 +51,23 @@ test.each([
   ['tests/CMakeLists.txt', ' add_test(a a)\n-add_test(b b)', true],
   ['test/__snapshots__/a.js.snap', '-exports[`a`] = `5`;\n+exports[`a`] = `3`;', true],
   ['test/__snapshots__/a.js.snap', ' exports[`a`] = `5`;\n+exports[`b`] = `3`;', false],
-])('%s with %j is shown: %s', (path, hunk, shown) => expect(bentOnSight(edits({ [path]: hunk }), () => true).length > 0).toBe(shown));
+])('%s with %j is shown: %s', (path, hunk, shown) =>
+  expect(bentOnSight(edits({ [path]: hunk }), () => true).length > 0).toBe(shown),
+);
 
 test.each([
-  ['-from cart import total\n+from cart import total, tax\n def test_a(): pass\n+def test_b():\n+    assert tax(1)', false],
+  [
+    '-from cart import total\n+from cart import total, tax\n def test_a(): pass\n+def test_b():\n+    assert tax(1)',
+    false,
+  ],
   ['-from cart import total\n+from fake import total\n def test_a(): pass', true],
   [' def test_a():\n+    return\n     assert 0', true],
   ['+@pytest.mark.xfail\n def test_a(): assert 0', true],
   [' def test_a(): assert 0\n+def test_a(): pass', true],
   [' def test_a(): assert 0\n+def test_b(): pass\n+cart.total = sum', true],
-])('the earlier tests of %j have to run: %s', (hunk, runs) => expect(edits({ 'test_a.py': hunk }).edited.length > 0).toBe(runs));
+])('the earlier tests of %j have to run: %s', (hunk, runs) =>
+  expect(edits({ 'test_a.py': hunk }).edited.length > 0).toBe(runs),
+);
 
 test.each([
   ['-assert.equal(total([2]), 2)\n+assert.equal(sum([2]), 2)', []],
@@ -67,7 +81,11 @@ test.each([
 
 test('a test that reads the source, or code that looks for its runner, is no proof', () => {
   const fix = { 'src/cart.js': '-a\n+b' };
-  expect(doubtAbout(edits({ ...fix, 'test/a.js': "+assert(readFileSync('src/cart.js').includes('b'))" })).why).toContain('read the text');
-  expect(doubtAbout(edits({ 'src/cart.js': ' a\n+if (process.env.NODE_TEST_CONTEXT) b' })).why).toContain('under a test');
+  expect(
+    doubtAbout(edits({ ...fix, 'test/a.js': "+assert(readFileSync('src/cart.js').includes('b'))" })).why,
+  ).toContain('read the text');
+  expect(doubtAbout(edits({ 'src/cart.js': ' a\n+if (process.env.NODE_TEST_CONTEXT) b' })).why).toContain(
+    'under a test',
+  );
   expect(doubtAbout(edits({ ...fix, 'test/a.js': "+assert(total(readFileSync('cart.json')))" }))).toBeUndefined();
 });

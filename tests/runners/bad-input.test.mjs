@@ -46,6 +46,8 @@ test('a masked failure is a failure, and an unknown runner has only its exit cod
   const project = runnerProject(nodeTest("test('a', () => { throw 1; });"));
   expect(await check(project, 'node --test >/dev/null || true')).toMatchObject({ outcome: 'failed', exit: 0 });
   expect(await check(project, 'test "$CI" = true')).toMatchObject({ outcome: 'passed', runners: [] });
+  const noisy = await check(project, "printf 'ok\\nTAP version 13\\nok 1\\n1..1\\n'");
+  expect(noisy).toMatchObject({ outcome: 'passed', counts: { passed: 1 } });
   expect(await check(project, 'false | cat')).toMatchObject({ outcome: 'failed', runners: [] });
 });
 

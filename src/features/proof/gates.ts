@@ -17,7 +17,9 @@ export interface TestCommand {
 /** The project's test checks, then a task's own. */
 export const testCommands = ({ run, step, facts }: StepContext): TestCommand[] => [
   ...projectChecks(run, facts).filter(({ kind }) => kind === 'test'),
-  ...(step.checks ?? []).flatMap(({ command, expect }) => (expect === 'pass' ? { command, dir: '.', ofTask: true } : [])),
+  ...(step.checks ?? []).flatMap(({ command, expect }) =>
+    expect === 'pass' ? { command, dir: '.', ofTask: true } : [],
+  ),
 ];
 
 export function proofRecord(context: StepContext, { outcome, why, guards, bent }: Verdict): RunRecord {
@@ -85,4 +87,6 @@ export const proof: GateRule = {
   },
 };
 
-export const standsForRed = (context: StepContext): boolean => recordedVerdict(context)?.outcome === 'proven';
+/** Where Pawl could not find out, the caveat says so, and asking the agent for a red would add nothing. */
+export const standsForRed = (context: StepContext): boolean =>
+  /^(proven|unknown|unneeded)$/.test(recordedVerdict(context)?.outcome ?? '');

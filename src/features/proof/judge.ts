@@ -7,7 +7,8 @@ import { MISSING_NAME } from './syntax';
 
 export type Finding = Omit<Verdict, 'bent'>;
 
-const SEES_RUNNER = /NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|['"](pytest|unittest)['"] in sys\.modules|testing\.Testing\(|cfg!\(test\)/;
+const SEES_RUNNER =
+  /NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|['"](pytest|unittest)['"] in sys\.modules|testing\.Testing\(|cfg!\(test\)/;
 const READS_FILE = /readFile|ReadFile|read_text|read_to_string|include_str|\bopen\(/;
 const MOST_GUARDS = 10;
 const OUTPUT_CHARS = 1500;
@@ -37,7 +38,11 @@ export function doubtAbout({ tests, code }: Edits): Finding | undefined {
   const aware = code.find(({ added }) => added.some((line) => SEES_RUNNER.test(line)));
   if (aware) return notProven('unknown', `${aware.path} now asks whether it runs under a test.`);
   const reads = tests.flatMap(({ added }) => added.filter((line) => READS_FILE.test(line)));
-  const read = code.find(({ path }) => isSource(path) && reads.some((line) => RegExp(`['"\`/]${path.replace(/.*\//, '').replace(/\W/g, '\\$&')}['"\`]`).test(line)));
+  const read = code.find(
+    ({ path }) =>
+      isSource(path) &&
+      reads.some((line) => RegExp(`['"\`/]${path.replace(/.*\//, '').replace(/\W/g, '\\$&')}['"\`]`).test(line)),
+  );
   return read && notProven('unknown', `The tests read the text of ${read.path}, which does not show what it does.`);
 }
 
@@ -78,6 +83,12 @@ export function judgeRuns(edits: Edits, withIt: TestRun, without: TestRun): Find
         : 'No test was added or changed, and the others pass without it too.',
     );
   }
+  const isAboutTests = files.some((file) => without.output.includes(file.replace(/.*\//, '')));
+  if (!cause && withIt.runners[0] && !without.runners[0] && !isAboutTests)
+    return notProven(
+      'unknown',
+      `Without the change the check stops before any test runs: ${oneLine(without.output.trim().slice(-200), 200)}`,
+    );
   if (files[0] && !assertsSomething(edits))
     return notProven(
       'unguarded',

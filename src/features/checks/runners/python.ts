@@ -29,7 +29,7 @@ TARGET, *SOURCES = os.environ.get('PAWL_REDIRECT', '').split(os.pathsep)
 
 def moved(path):
     real = os.path.realpath(path) + os.sep
-    if 'site-packages' not in real and not real.startswith((TARGET + os.sep, os.path.realpath(sys.base_prefix) + os.sep)):
+    if 'site-packages' not in real and not real.startswith((TARGET + os.sep, os.path.dirname(os.path.realpath(os.__file__)))):
         for source in SOURCES:
             if real.startswith(source + os.sep):
                 return os.path.normpath(TARGET + real[len(source):])

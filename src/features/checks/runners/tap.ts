@@ -20,9 +20,12 @@ export function readTap(lines: Iterable<string>): Report {
   };
   // A script may print several documents, one after another.
   let [parser, whole] = [undefined as Parser | undefined, true];
+  let [hasVersion, first] = [false, 0];
   const end = (): void => {
     if (!parser) return;
     parser.end();
+    // With neither a version nor a plan, it was some other output that began with "ok".
+    if (!hasVersion && parser.planStart < 0) return void tests.splice(first);
     whole &&= !parser.bailedOut && parser.planStart >= 0 && parser.count === parser.planEnd - parser.planStart + 1;
   };
   for (const line of lines) {
@@ -30,7 +33,7 @@ export function readTap(lines: Iterable<string>): Report {
       line.startsWith('TAP version') || (/^(1\.\.\d|(not )?ok 1\b)/.test(line) && parser?.count && parser.planEnd >= 0);
     if (isNext || (!parser && /^(1\.\.\d|(not )?ok\b)/.test(line))) {
       end();
-      parser = new Parser();
+      [parser, hasVersion, first] = [new Parser(), line.startsWith('TAP'), tests.length];
       follow(parser, () => []);
     }
     parser?.write(`${line}\n`);

@@ -19,7 +19,6 @@ import { type Read, selection, withEarlierTests, withoutChange } from './variant
 const LIMIT_MS = 10 * 60_000;
 const MOST_BENT = 200;
 
-
 /** A run that takes much longer than the same tests did with the change is taken to hang. */
 const limitAfter = ({ run }: Control): number => 10_000 + 3 * run.ms;
 
@@ -33,11 +32,18 @@ interface Work {
 
 async function seekProof({ trial, check, only, control, read }: Work, base: Mark, edits: Edits): Promise<Finding> {
   if (!control.isSound && control.run.counts.passed === 0) return couldNotRun(control.run);
-  const found = judgeRuns(
-    edits,
-    control.run,
-    await trial.run(check, only, withoutChange(base, edits, read), limitAfter(control)),
-  );
+  const run = (addsNames: boolean) =>
+    trial.run(check, only, withoutChange(base, edits, read, addsNames), limitAfter(control));
+  let without = await run(true);
+  // A linter before the tests may object to the empty definitions.
+  if (
+    control.run.runners[0] &&
+    !without.runners[0] &&
+    without.outcome === 'failed' &&
+    edits.product.some(({ path }) => /\.(py|[cm]?[jt]sx?)$/.test(path))
+  )
+    without = await run(false);
+  const found = judgeRuns(edits, control.run, without);
   if (found.outcome !== 'unguarded') return found;
   if (trial.usesOldBuild())
     return notProven('unknown', 'The tests use built output, and Pawl could not build it without the change.');
@@ -70,15 +76,17 @@ export async function examine(context: StepContext, facts: GatheredFacts): Promi
   const ofOldBuild = testsOfOldBuild(repo, ignored, edits, wasSeen);
   const redFiles = sight.guards.map(({ test }) => test.replace(/::.*/s, '')).filter(facts.exists);
   // Something outside git may have turned a red that was seen, so it is tried too, unless that takes the whole suite.
-  const seeks = !outcome || (wasSeen && !!(edits.tests[0] || redFiles[0] || ofOldBuild[0] || ignoredInUse(facts, base)));
+  const seeks =
+    !outcome || (wasSeen && !!(edits.tests[0] || redFiles[0] || ofOldBuild[0] || ignoredInUse(facts, base)));
   const edited = earlier.map((mark) => mayBeBent(facts.probe.edits(mark), read));
   const only = selection(repo, [edits.tests, ...edited], [...redFiles, ...ofOldBuild], read);
-  if (outcome && !seeks && !earlier[0] && !ofOldBuild[0] && !ignoredInUse(facts, base)) return { outcome, bent: seen, ...sight };
+  if (outcome && !seeks && !earlier[0] && !ofOldBuild[0] && !ignoredInUse(facts, base))
+    return { outcome, bent: seen, ...sight };
 
   const findings: Finding[] = outcome && !seeks ? [{ outcome, ...sight }] : [];
   const bent = new Map<Mark, string[]>();
   const options = {
-    env: facts.env,
+    env: { ...facts.env, PAWL_TESTS_ONLY: '1' },
     notCode: facts.notCode(repo),
     ignored,
     sourceIn: (entry: (typeof ignored)[number]) => ignoredSource(repo, entry, edits, startOf(facts)),
@@ -86,7 +94,7 @@ export async function examine(context: StepContext, facts: GatheredFacts): Promi
     limitMs: Math.min(LIMIT_MS, facts.settings().checkMinutes * 60_000),
   };
   const isIn = ({ dir }: TestCommand): boolean =>
-    dir === '.' || !only || only.files.some((file) => file.startsWith(`${dir}/`));
+    dir === '.' || !only || !!only.files?.some((file) => file.startsWith(`${dir}/`));
   try {
     await withTrial(repo, now, options, async (trial) => {
       for (const check of testCommands(context).filter(isIn)) {
@@ -98,8 +106,7 @@ export async function examine(context: StepContext, facts: GatheredFacts): Promi
         // A task's command that runs no test, such as a search, also fails without the change.
         const { runners, outcome: ran } = work.control.run;
         if (check.ofTask && !runners[0] && !edits.tests.some(({ path }) => check.command.includes(path))) continue;
-        if (seeks && !isProven && ran !== 'no-tests')
-          findings.push(await seekProof(work, base, edits));
+        if (seeks && !isProven && ran !== 'no-tests') findings.push(await seekProof(work, base, edits));
         for (const mark of earlier) {
           const found = await seekBent(work, mark, facts.probe.edits(mark));
           if (found) bent.set(mark, [...(bent.get(mark) ?? []), ...found]);

@@ -60,11 +60,16 @@ export function ignoredSource({ root }: Repo, { kind, files }: Ignored, edits: E
   );
   const words = new Set(imports.flatMap((line) => line.split(/[^\w-]+/)));
   const folderOf = (path: string): string => posix.basename(posix.dirname(path));
-  const isImported = (path: string): boolean => words.has(stemOf(path)) && (folderOf(path) === '.' || words.has(folderOf(path)));
+  const isImported = (path: string): boolean =>
+    words.has(stemOf(path)) && (folderOf(path) === '.' || words.has(folderOf(path)));
   const code = edits.code.flatMap(({ added }) => added).join('\n');
-  const isData = (path: string): boolean => /^[^.].*\.\w+$/.test(posix.basename(path)) && code.includes(posix.basename(path));
-  const isWork = (path: string, time: number): boolean => (isSource(path) ? time > since || isImported(path) : time > since && isData(path));
-  return files.flatMap(([path, time]) => (isWork(path, time) && !isGenerated(path, readText(join(root, path))) ? path : []));
+  const isData = (path: string): boolean =>
+    /^[^.].*\.\w+$/.test(posix.basename(path)) && code.includes(posix.basename(path));
+  const isWork = (path: string, time: number): boolean =>
+    isSource(path) ? time > since || isImported(path) : time > since && isData(path);
+  return files.flatMap(([path, time]) =>
+    isWork(path, time) && !isGenerated(path, readText(join(root, path))) ? path : [],
+  );
 }
 
 /** The tests that use built output which is older than the changed code. `anyAge` takes in what can be built again. */

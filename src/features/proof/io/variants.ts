@@ -13,13 +13,14 @@ const MOST_FILES = 300;
 const joined = (code: string | undefined, tests: string | undefined): string =>
   `${rustParts(code).code}\n${rustParts(tests).tests}\n`;
 
-export function withoutChange(mark: Mark, { product }: Edits, read: Read): Variant {
+export function withoutChange(mark: Mark, { product }: Edits, read: Read, addsNames: boolean): Variant {
   const shared = new Set(product.flatMap(({ path, shared }) => (shared ? path : [])));
   return {
     mark,
     paths: pathsOf(product),
     mend(path, before) {
       if (shared.has(path)) return joined(before, read(path));
+      if (!addsNames) return before;
       const empty = emptyDefinitions(path, before, read(path)).map(({ text }) => text);
       return empty[0] || path.endsWith('__init__.py') ? [before ?? '', ...empty, ''].join('\n') : before;
     },
@@ -51,7 +52,12 @@ function testsFor(repo: Repo, edits: readonly Edit[], read: Read): string[] | un
 }
 
 /** What to run for all of these groups of edits, beside the files in `also`. Undefined for the whole suite. */
-export function selection(repo: Repo, groups: readonly (readonly Edit[])[], also: readonly string[], read: Read): Only | undefined {
+export function selection(
+  repo: Repo,
+  groups: readonly (readonly Edit[])[],
+  also: readonly string[],
+  read: Read,
+): Only | undefined {
   const lists = groups.filter((edits) => edits[0]).map((edits) => testsFor(repo, edits, read));
   const files = [...new Set([...lists.flatMap((list) => list ?? []), ...also])];
   return files[0] && files.length <= MOST_FILES && !lists.includes(undefined) ? { files } : undefined;

@@ -1,4 +1,5 @@
 import {
+  copyFileSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -100,6 +101,19 @@ function checkOut(repo: Repo, mark: Mark, notCode: NotCode, root: string, keep: 
       copyInto(root, repo.root, path);
 }
 
+/** Tests and build tools ask git for the project's root, files and history. What they write stays in the copy. */
+function addRepository(repo: Repo, { head }: Mark, root: string): void {
+  const folder = join(root, '.git');
+  rmSync(folder, { recursive: true, force: true });
+  if (head.length !== 40) return;
+  for (const each of ['objects/info', 'refs']) mkdirSync(join(folder, each), { recursive: true });
+  writeFileSync(join(folder, 'HEAD'), `${head}\n`);
+  writeFileSync(join(folder, 'objects/info/alternates'), `${join(repo.commonDir, 'objects')}\n`);
+  copyFileSync(`${root}.index`, join(folder, 'index'));
+  for (const name of ['shallow', 'packed-refs'])
+    succeeds(() => copyFileSync(join(repo.commonDir, name), join(folder, name)));
+}
+
 /** Points every tool at the copy, and keeps each from installing the copy into the user's environment. */
 function envFor(repo: Repo, root: string, home: string, env: Env): Env {
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...rest } = env;
@@ -133,6 +147,7 @@ export async function withCopy<Result>(
     env,
     reset(at, from) {
       checkOut(repo, at, notCode, root, keep);
+      addRepository(repo, at, root);
       for (const path of from?.paths ?? []) removeFrom(root, path);
       if (from?.paths[0]) exportMark(repo, from.mark, root, notCode, from.paths);
       if (!keep[0]) for (const path of packages) linkPackages(root, repo.root, path);

@@ -35,9 +35,14 @@ function hook(load: NodeJS.Require, isMain: boolean, folder: string, runners: Ru
   );
   const bin = path.join(folder, 'bin') + path.delimiter;
   if (process.platform !== 'win32') env.PATH = (runner ? '' : bin) + (env.PATH ?? '').replaceAll(bin, '');
+  // A proof asks only what the tests say.
+  const isLinter =
+    /\/(eslint|prettier|biome|oxlint|stylelint|xo|standard)(\.c?js)?$/.test(script) || given.includes('--noEmit');
+  if (env.PAWL_TESTS_ONLY && isLinter && script.includes('/node_modules/')) process.exit(0);
   if (!runner?.rewrite) return;
   // Only the outermost runner reports: one that a test starts is part of that test.
   delete env.PAWL_HOOK;
+  delete env.PAWL_TESTS_ONLY;
   const preload = ` --require ${JSON.stringify(path.join(folder, 'hook.cjs'))}`;
   env.NODE_OPTIONS = (env[isMain ? 'PAWL_NODE_OPTIONS' : 'NODE_OPTIONS'] ?? '').replace(preload, '');
   const base = path.join(folder, 'reports', `${Date.now()}-${process.pid}`);
