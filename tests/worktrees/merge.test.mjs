@@ -131,6 +131,15 @@ test('a failed review outlives its run and its session, and only the user merges
   expect(project.pawl('finish merge --despite-review').out).toMatch(/drops every order.*Merged f into main/s);
 });
 
+test('a merge is tested with its submodules, though their remote is out of reach', () => {
+  const [project, library] = [shop(), shop()];
+  project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.root, 'lib');
+  project.commit();
+  project.git('switch', '-qc', 'f');
+  commit(project, { 'test.sh': 'grep -q good lib/app.txt\n' });
+  expect(project.pawl('finish merge').out).toContain('the result passes the tests');
+});
+
 test('a bare clone gets a worktree beside it, and merges into its linked checkout', () => {
   const { root, env, git } = shop();
   git('clone', '-q', '--bare', '.', '../shop.git');

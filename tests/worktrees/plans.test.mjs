@@ -2,8 +2,9 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { claudeEditor } from '../support/claude-editor.mjs';
-import { buildTask, dispatch, implement, PLAN_PATH, pass, planText, sourceFile } from '../support/plans.mjs';
+import { dispatch, implement, PLAN_PATH, pass, passReviews, planText, sourceFile } from '../support/plans.mjs';
 import { makeProject, NODE_PROJECT, projectAt, scratch } from '../support/project.mjs';
+import { script } from './shop.mjs';
 
 /** A one-task plan, never committed, started on main and moved to a worktree. */
 async function inWorktree() {
@@ -18,8 +19,10 @@ async function inWorktree() {
 
 async function completed() {
   const all = await inWorktree();
-  await buildTask(all.editor, 1);
-  await all.editor.shell('npm test');
+  await dispatch(all.editor, implement(1));
+  await all.editor.shell('pawl check');
+  await passReviews(all.editor);
+  await all.editor.shell('pawl check');
   await dispatch(all.editor, pass);
   return all;
 }
@@ -60,6 +63,7 @@ describe('pawl worktree', () => {
   test('a deleted worktree is named, and made again with its commits', async () => {
     const { project, editor, tree } = await inWorktree();
     await dispatch(editor, implement(1));
+    await editor.shell('pawl check');
     rmSync(tree.root, { recursive: true });
     editor.place.cwd = project.root;
     expect(editor.next().missing[0]).toMatch(/is gone.*pawl worktree/);
@@ -86,6 +90,13 @@ describe('pawl finish', () => {
     expect(tree.has('.')).toBe(false);
     expect(project.git('branch', '--format=%(refname:short)')).toBe('main');
     expect(project.json('status').state).toBe('complete');
+  });
+
+  test("a hook that refuses the plan's commit is quoted, and the original gets the ticks", async () => {
+    const { project, editor } = await completed();
+    script(project, '.git/hooks/pre-commit', 'echo markdownlint failed; exit 1');
+    expect(editor.pawl('finish merge').out).toMatch(/Merged feature into main.*markdownlint failed/s);
+    expect(project.read(PLAN_PATH)).toBe(planText(1).replaceAll('[ ]', '[x]'));
   });
 
   test.each([

@@ -3,6 +3,8 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Repo } from '../../../core/run/code';
 import { isOpen } from '../../../core/run/fold';
 import { documentDigest } from '../../../core/run/step-document';
+import { fewOf } from '../../../lib/text/excerpt';
+import { shellWord } from '../../../lib/text/quote';
 import { isFile, readBytes, replaceFile, rewriteFile, succeeds } from '../../../system/files';
 import { fields, git, tryGit } from '../../../system/git/git';
 import { asideFolder } from '../../../system/git/set-aside';
@@ -101,12 +103,12 @@ export function returnTicks(repo: Repo): void {
  * An uncommitted original would block the merge that brings its copy, so it is made the same and staged. One that says
  * something else is first copied aside. Returns a way to put them back.
  */
-export function makeWayFor(repo: Repo, holder: string, result: string): () => void {
+export function makeWayFor(repo: Repo, holder: string, result: string): { restore?: () => void; said?: string } {
   const own = originOf(repo)?.from === holder ? literal(followed(repo)) : [];
-  if (own.length === 0) return () => {};
+  if (own.length === 0) return {};
   const arriving = new Set(fields(git(holder, ['diff', '--name-only', '-z', '--diff-filter=AM', 'HEAD', result])));
   const paths = looseIn(holder, own).filter((path) => arriving.has(path));
-  if (paths.length === 0) return () => {};
+  if (paths.length === 0) return {};
   const aside = asideFolder(repo, `${basename(repo.root)}-originals`, repo.gitDir);
   const staged = git(holder, ['ls-files', '-z', '--stage', '--', ...literal(paths)]);
   const swaps = paths.map((path) => ({
@@ -121,9 +123,15 @@ export function makeWayFor(repo: Repo, holder: string, result: string): () => vo
     swap(path, before, after);
   }
   git(holder, ['add', '-f', '--', ...literal(paths)]);
-  return () => {
+  const restore = (): void => {
     for (const { path, before, after } of swaps) swap(path, after, before);
     tryGit(holder, ['update-index', '--force-remove', '--', ...paths]);
     if (staged) tryGit(holder, ['update-index', '-z', '--index-info'], { input: staged });
+  };
+  const changed = swaps.flatMap(({ path }) => (isFile(join(aside, path)) ? [path] : []));
+  const back = `cp -Rp ${shellWord(`${aside}/.`)} ${shellWord(holder)}`;
+  return {
+    restore,
+    ...(changed.length > 0 && { said: `The work changed ${fewOf(changed)}. For the original: \`${back}\`.` }),
   };
 }

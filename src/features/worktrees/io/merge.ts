@@ -68,11 +68,11 @@ function land({ repo, base }: Merging, result: string): string {
     git(repo.root, ['fetch', '-q', '--no-recurse-submodules', '.', `${result}:refs/heads/${base}`]);
     return '';
   }
-  const restore = makeWayFor(repo, holder, result);
+  const way = makeWayFor(repo, holder, result);
   const safely = ['--ff-only', '--no-overwrite-ignore', '--no-autostash', '--no-verify-signatures'];
   const { ok, said } = changeCheckout(holder, ['-c', `branch.${base}.mergeOptions=`, 'merge', '-q', ...safely, result]);
-  if (ok) return said;
-  restore();
+  if (ok) return `${said}\n${way.said ?? ''}`;
+  way.restore?.();
   throw new Refusal(
     `${base} in ${holder} could not take the merge. Nothing changed. Commit or move what is in the way, then try again:\n${asData(said, 1500)}`,
   );

@@ -7,7 +7,9 @@ import { entriesOf, type Run } from '../../../core/run/fold';
 import { asData } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { readText } from '../../../system/files';
-import { askGit, statOf } from '../../../system/git/git';
+import { exportMark } from '../../../system/git/export';
+import { askGit, git, statOf } from '../../../system/git/git';
+import { ALL_IS_CODE } from '../../../system/git/status';
 import { noteOrigin, originOf, uncommittedPaths } from '../../../system/git/worktrees';
 import type { Env } from '../../../system/plugin/folders';
 import { runProgram } from '../../../system/process/run';
@@ -136,6 +138,15 @@ export function noteByproducts(repo: Repo, paths: readonly string[]): void {
     noteOrigin(repo, { ...origin, byproducts: [...origin.byproducts, { paths, at: new Date().toISOString() }] });
 }
 
+/** Whether the submodules of `work` had every commit that is needed, which saves cloning them. */
+function borrowSubmodules(checkout: Repo, work: Repo): boolean {
+  const paths = git(checkout.root, ['ls-files', '-z', '--stage']).match(/(?<=(^|\0)160000 \w+ 0\t)[^\0]+/g) ?? [];
+  const [head = '', tree = ''] = askGit(checkout.root, 'rev-parse', 'HEAD', 'HEAD^{tree}').split('\n');
+  if (exportMark(work, { head, tree, dirty: {} }, checkout.root, ALL_IS_CODE, paths).length === 0) return true;
+  for (const path of paths) rmSync(join(checkout.root, path), { recursive: true, force: true });
+  return false;
+}
+
 /** A scratch checkout borrows the packages of `work`, unless the merge changed which ones are needed. */
 export async function setUpMerge(checkout: Repo, work: Repo, from: string, env: Env): Promise<Ran[]> {
   const setUp: Ran[] = [];
@@ -144,9 +155,8 @@ export async function setUpMerge(checkout: Repo, work: Repo, from: string, env: 
       askGit(root, 'rev-parse', `HEAD:./${posix.join(each.dir, each.file)}`),
     );
     // Poetry keeps an environment for each folder, outside it.
-    const isMissing =
-      each.file === '.gitmodules' || (each.file === 'poetry.lock' && !statOf(checkout.root, each.folder ?? ''));
-    if (mine === theirs && !isMissing) continue;
+    const isMissing = each.file === 'poetry.lock' && !statOf(checkout.root, each.folder ?? '');
+    if (each.file === '.gitmodules' ? borrowSubmodules(checkout, work) : mine === theirs && !isMissing) continue;
     // Only links into the user's packages are here, and an installer would write through them.
     if (each.folder) rmSync(join(checkout.root, each.folder), { recursive: true, force: true });
     setUp.push(...(await install(checkout, each, env)));
