@@ -55,7 +55,9 @@ test('a sensitive change is reviewed from a brief that the hook supplies', async
   const { editor, project } = await opened();
   await editor.write('src/auth/login.js', 'exports.allowed = true;\n');
   await editor.shell('npm test');
-  const input = JSON.parse((await editor.stop()).hold.match(/Task input: (.*)/)[1]);
+  const { hold } = await editor.stop();
+  expect(hold).toContain('Task input');
+  const input = JSON.parse(hold.match(/Task input: (.*)/)[1]);
   await editor.agent(input, () => 'VERDICT: pass');
   expect(briefOf(project, input)).toContain('+exports.allowed = true;');
   expect(await editor.stop()).toMatchObject({ answers: [{}], notice: '' });
