@@ -1,0 +1,191 @@
+import { describe, expect, test } from 'vitest';
+import { checkCommand, dispatch, implement } from '../support/plans.mjs';
+import { makeProject } from '../support/project.mjs';
+import { startedPlan } from '../support/started.mjs';
+import { BROKEN, codes, EMPTY, FIX, fixed, manifest, reproduced, SHOP, SUMS, shop, tests, WRONG } from './shop.mjs';
+
+describe('a bug fix', () => {
+  test('runs the whole suite once, ends with no caveat, and its pass is reused afterwards', async () => {
+    const { editor, red, started, suites } = await fixed();
+    expect(started.output).toContain('Check test: `npm test`, from package.json.');
+    expect(red).toMatchObject({
+      code: 1,
+      output: expect.stringMatching(/failed: test\/sums.test.js::sums[\s\S]*3 == 5/),
+    });
+    expect(editor.next().command).toBe('pawl check');
+    expect(await editor.shell('pawl check')).toMatchObject({
+      code: 0,
+      output: expect.stringContaining('passed (3 tests)'),
+    });
+    await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
+    expect(editor.next()).toMatchObject({ state: 'complete', caveats: [] });
+    expect(editor.json('check').checks).toMatchObject([{ name: 'test', outcome: 'passed', reused: true }]);
+    expect(editor.json('start refactoring tidy').missing.join()).not.toContain('pawl check');
+    expect(suites()).toBe(1);
+  });
+
+  test('goes on past a test that already failed, but not past its own', async () => {
+    const { editor } = await fixed({ 'test/cart.test.js': tests(EMPTY, BROKEN) }, WRONG);
+    expect(editor.json('check')).toMatchObject({
+      step: { id: 'fix' },
+      checks: [{ outcome: 'failed', old: ['test/cart.test.js::database'] }],
+    });
+    await editor.write('src/cart.js', FIX);
+    expect((await editor.shell('pawl check')).code).toBe(0);
+    expect(editor.next()).toMatchObject({
+      step: { id: 'review' },
+      caveats: [{ code: 'old-failures', text: expect.stringContaining('database') }],
+    });
+  });
+
+  test('whose defect is a test that already failed is not done while that still fails', async () => {
+    const { editor } = await reproduced({ 'test/cart.test.js': tests(EMPTY, SUMS) });
+    await editor.shell('npm test');
+    await editor.write('src/cart.js', WRONG);
+    expect(editor.json('check').missing.join()).toContain('What was seen to fail still does: test/cart.test.js::sums');
+  });
+
+  test('with every test skipped has no pass', async () => {
+    const { editor } = await fixed();
+    await editor.shell('sed -i.bak "s/^test(/test.skip(/" test/*.js && rm test/*.bak');
+    expect(editor.json('check')).toMatchObject({ step: { id: 'fix' }, checks: [{ outcome: 'no-tests' }] });
+  });
+
+  test('that is run again until it passes is flaky', async () => {
+    const coin =
+      "test('coin', () => { const f = process.env.HOME + '/n'; fs.appendFileSync(f, 'x'); assert.ok(fs.statSync(f).size > 1); });";
+    const { editor } = await fixed();
+    await editor.write('test/coin.test.js', tests(coin));
+    expect([(await editor.shell('npm test')).code, (await editor.shell('npm test')).code]).toEqual([1, 0]);
+    expect(editor.next().caveats).toContainEqual({ code: 'flaky', text: expect.stringContaining('coin') });
+  });
+
+  test('is blocked by another suite that fails on the final code, whoever ran it', async () => {
+    const { editor } = await fixed({
+      'package.json': manifest({ test: 'node --test', 'test:e2e': 'node e2e.js' }),
+      'e2e.js': "import { total } from './src/cart.js';\nif (total([1, 1]) !== 1) throw Error('checkout broke');\n",
+    });
+    await editor.shell('npm run test:e2e');
+    await editor.shell('npm test');
+    expect(editor.json('check')).toMatchObject({ state: 'active', command: 'pawl check', missing: [expect.stringContaining('test:e2e')] });
+    expect(editor.pawl('report').out).toMatch(/Checks that do not pass[\s\S]*test:e2e/);
+  });
+});
+
+describe('a quick check', () => {
+  const LINT = `import fs from 'node:fs';
+for (const file of fs.readdirSync('src'))
+  fs.readFileSync('src/' + file, 'utf8').split('\\n').forEach((line, n) => {
+    if (line.startsWith('var ')) { console.log('src/' + file + ':' + (n + 1) + ' error: no var'); process.exitCode = 1; }
+  });\n`;
+
+  test('blocks on a new complaint before the suite runs, and not on an old one', async () => {
+    const files = {
+      'package.json': manifest({ test: 'node --test', lint: 'node lint.js' }),
+      'lint.js': LINT,
+      'src/old.js': 'var a;\n',
+    };
+    const { editor, suites } = await fixed(files, `${FIX}var b;\n`);
+    expect(await editor.shell('pawl check')).toMatchObject({
+      code: 1,
+      output: expect.stringContaining('src/cart.js:2 error'),
+    });
+    expect(suites()).toBe(0);
+    await editor.write('src/cart.js', FIX);
+    const view = editor.json('check');
+    expect([view.step.id, codes(view)]).toEqual(['review', ['old-failures']]);
+  });
+
+  test('that is not installed is left out, and said to be', async () => {
+    const { editor } = await fixed({ 'package.json': manifest({ test: 'node --test', lint: 'no-such-linter .' }) });
+    expect((await editor.shell('pawl check')).output).toMatch(/lint could not run.*Left out/);
+    expect(editor.next().step.id).toBe('review');
+  });
+});
+
+describe('a changed check', () => {
+  const MISSING = { '.pawl/config.yaml': 'testCommand: no-such-runner\n' };
+
+  test('takes one approval in mid-run, and leaves no caveat', async () => {
+    const { editor, red } = await fixed(MISSING);
+    expect(red.output).toMatch(/could not run[\s\S]*pawl config set testCommand/);
+    expect(editor.next().step.id).toBe('failing-test');
+    await editor.shell('git stash -q && pawl config set testCommand "npm test"');
+    expect(editor.json('check')).toMatchObject({ state: 'waiting', step: { kind: 'approval' } });
+    expect((await editor.shell('pawl approve')).permission).toBe('ask');
+    await editor.shell('pawl approve', { yes: true });
+    await editor.shell('pawl check');
+    await editor.write('src/cart.js', FIX);
+    await editor.shell('pawl check');
+    await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
+    expect(editor.next()).toMatchObject({ state: 'complete', caveats: [] });
+  });
+
+  test('is a caveat when nobody is there to approve it', async () => {
+    const { editor } = await reproduced(MISSING, { attended: false });
+    await editor.shell('pawl config set testCommand "npm test"');
+    expect(editor.json('check')).toMatchObject({
+      checks: [{ command: 'npm test' }],
+      caveats: [{ code: 'check-changed' }],
+    });
+  });
+
+  test('is a caveat when it was narrowed before the run, until the user approves', async () => {
+    const { editor } = await shop();
+    await editor.shell('pawl config set testCommand "node --test test/cart.test.js"');
+    expect(codes(editor.json('start bug-fix total'))).toEqual(['check-changed']);
+    await editor.prompt('/pawl:approve');
+    expect(codes(editor.next())).toEqual([]);
+  });
+
+  test("is a caveat when an exported variable leaves its runner's tests out", async () => {
+    const { editor } = await reproduced({ '.pawl/config.yaml': 'testCommand: node src/cart.js\n' });
+    await editor.shell('export PYTEST_ADDOPTS="-p no:cacheprovider"; pawl check');
+    expect(codes(editor.next())).toEqual(['exit-code-only']);
+    await editor.shell('export PYTEST_ADDOPTS="-q -k empty"; pawl check --again');
+    expect(codes(editor.next())).toContain('check-changed');
+  });
+
+  test('is a caveat when its script runs less, and none when it runs more', async () => {
+    const { editor, project } = await reproduced({
+      'package.json': manifest({ test: 'npm run unit', unit: 'node --test' }),
+    });
+    project.write({ 'package.json': manifest({ test: 'npm run unit', unit: 'node --test test/cart.test.js' }) });
+    expect(codes(editor.next())).toEqual(['check-changed']);
+    project.write({ 'package.json': manifest({ test: 'npm run unit && node e2e.js', unit: 'node --test' }) });
+    expect(codes(editor.next())).toEqual([]);
+  });
+});
+
+test("an implementer's check runs its task's command, and shows it no dispatch", async () => {
+  const { editor } = await startedPlan({ tasks: 1 });
+  let said;
+  await dispatch(editor, async (self) => {
+    await implement(1)(self);
+    said = await self.shell('pawl check --again');
+    return 'STATUS: DONE';
+  });
+  expect(said).toMatchObject({ code: 0, output: expect.stringContaining(`${checkCommand(1)}\` passed`) });
+  expect(said.output).not.toContain('Agent input');
+});
+
+describe('with no run', () => {
+  test('--list runs nothing, and a project may lie below the git root', () => {
+    const project = makeProject(Object.fromEntries(Object.entries(SHOP).map(([path, text]) => [`web/${path}`, text])));
+    expect(project.json('check --list', { cwd: 'web' })).toEqual({
+      checks: [{ name: 'test', command: 'npm test', dir: 'web', source: 'web/package.json' }],
+    });
+    expect(project.has('../home/suites')).toBe(false);
+    expect(project.pawl('check nope', { cwd: 'web' })).toMatchObject({
+      code: 2,
+      err: expect.stringContaining('has: test'),
+    });
+  });
+
+  test('a second check waits for the first and reuses it, and nothing is left in the project', () => {
+    const project = makeProject(SHOP);
+    const { code, out } = project.run('bash', ['-c', 'pawl check & pawl check; wait $!']);
+    expect([code, out.match(/passed \(2 tests\)/g).length, project.read('../home/suites')]).toEqual([0, 2, 'x']);
+    expect(project.git('status', '--porcelain', '--ignored')).toBe('');
+  });
+});

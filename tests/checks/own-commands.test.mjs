@@ -5,7 +5,7 @@ import { checksInLine, findingsOf } from '../../src/features/checks/own-commands
 const REPO = { root: '/shop', main: '/shop', gitDir: '/shop/.git', commonDir: '/shop/.git' };
 
 /** What Pawl makes of a command in a project that exists only here. */
-function outcome(files, command, exit, output) {
+function outcome(files, command, exit, output, repo = REPO) {
   const paths = Object.keys(files);
   const read = (path) => files[path.replace(/^\/shop\//, '')];
   const list = (dir) => [
@@ -13,8 +13,8 @@ function outcome(files, command, exit, output) {
   ];
   const checks = findChecks({ read, list, onPath: () => true }, { from: '.', changed: [], settings: {} });
   const facts = {
-    repo: REPO,
-    repoAt: (path) => (path.startsWith('/shop') ? REPO : undefined),
+    repo,
+    repoAt: (path) => (path.startsWith('/shop') ? repo : undefined),
     realPath: (path) => path,
     read,
     exists: (path) => paths.some((each) => `/shop/${each}`.startsWith(path)),
@@ -148,3 +148,8 @@ test.each([
 ])('%s with exit %s is read as it ended', (command, exit, output, expected) =>
   expect(outcome(NODE, command, exit, output)).toBe(expected),
 );
+
+test("in a linked worktree, a Python package's tests count only from the worktree's own environment", () => {
+  const inWorktree = (command) => outcome({ ...PYTHON, 'setup.py': '' }, command, 0, PY_PASS, { ...REPO, main: '/main' });
+  expect(['pytest', '.venv/bin/pytest', '. .venv/bin/activate && pytest'].map(inWorktree)).toEqual([undefined, 'passed', 'passed']);
+});

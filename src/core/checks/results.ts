@@ -68,12 +68,17 @@ export function outcomeText(result: CheckResult): string {
       : 'fails just as it did before the change.',
     failed: failed.length > 0 ? `failed: ${fewOf(failed)}.${before}` : `failed (exit ${exit}).`,
     'no-tests': `ran no test${skipped}.`,
-    'not-installed': `could not run: ${oneLine(result.tail.split('\n').at(-1) ?? '', 200)}`,
-    unfinished: `did not finish: ${oneLine(result.tail.split('\n').at(-1) ?? '', 200)}`,
+    'not-installed': `could not run. ${oneLine(result.tail.split('\n').at(-1) ?? '', 200)}`,
+    unfinished: `did not finish. ${oneLine(result.tail.split('\n').at(-1) ?? '', 200)}`,
   }[outcome];
 }
 
-export const resultText = (result: CheckResult): string => `\`${oneLine(result.command, 200)}\` ${outcomeText(result)}`;
+/** A long command is known by its check's name. */
+export function resultText(result: CheckResult): string {
+  const { name, command } = result;
+  const what = command.length > 80 && name !== command ? `The check ${name}` : `\`${oneLine(command, 200)}\``;
+  return `${what} ${outcomeText(result)}`;
+}
 
 /** Whether this very event recorded a check, and so has paid for a look at the tree already. */
 export const justChecked = (run: Run, { now }: Facts): boolean => Date.parse(resultsOf(run).at(-1)?.at ?? '') >= now;

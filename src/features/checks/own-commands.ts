@@ -105,6 +105,13 @@ function printedBy({ at, link }: Typed, { links, checks }: CheckLine, output: st
   return { text: output, mine, whole: mine && viewers.every((viewer) => keepsTotals(viewer, output)) };
 }
 
+/** In a linked worktree, a Python package that is installed as editable is still the main checkout's. */
+function mayTestMainCheckout({ jobs, command }: Typed, { root, main }: Repo, facts: Facts): boolean {
+  if (root === main || !jobs.some(({ words }) => /^(pytest|python)$/.test(words[0] ?? '') && runsTests(words))) return false;
+  const ownEnvironment = /\b(uv|poetry|pdm) run /.test(command) || /(^|[ '])(\.\/)?\.?venv\//.test(command.replaceAll(`${root}/`, ''));
+  return !ownEnvironment && ['pyproject.toml', 'setup.py'].some((file) => facts.exists(resolve(jobs[0]?.dir ?? root, file)));
+}
+
 /** How one check ended, where its exit code or its runner's totals leave no doubt. */
 function endOf(typed: Typed, kind: Finding['kind'], line: CheckLine, ending: Ending, facts: Facts) {
   const { text, whole, mine } = printedBy(typed, line, ending.output, facts);
@@ -134,7 +141,7 @@ export function findingsOf(line: CheckLine, ending: Ending, facts: Facts): { fin
     const same = standsFor(jobs, false, known, files);
     const kind = same.find(({ named }) => named)?.named?.kind ?? typed.kind;
     const end = endOf(typed, kind, line, ending, facts);
-    if (!end) {
+    if (!end || mayTestMainCheckout(typed, repo, facts)) {
       unknown.push(command);
       continue;
     }

@@ -93,7 +93,7 @@ test('CMake configures and builds in a folder that ignores itself, with the test
   };
   expect(main(tree, { changed: ['tests/a.c'] }).split(' && ')).toEqual([
     'mkdir -p .pawl-build',
-    "echo '*' > .pawl-build/.gitignore",
+    "echo '*' >> .pawl-build/.gitignore",
     'cmake -S . -B .pawl-build -DA_BUILD_TESTS=ON -DA_UTILS=ON',
     'cmake --build .pawl-build -j 4',
     'ctest --test-dir .pawl-build --output-on-failure',

@@ -1,3 +1,4 @@
+import { implementersOf } from '../../../core/agents/rounds';
 import { projectChecks } from '../../../core/checks/project-checks';
 import type { NamedCheck } from '../../../core/checks/records';
 import { CHECK_COMMAND } from '../../../core/checks/results';
@@ -138,7 +139,12 @@ async function inOpenRun(call: Call): Promise<Outcome> {
     sameStep: began.step.id,
     code: ok && checked.length > 0 ? 0 : 1,
   });
-  return { ...outcome, json: { ...outcome.json, checks: checked.map(resultJson) } };
+  const facts = workspace.facts();
+  const run = activeRun(facts);
+  const implementer = run && implementersOf({ run, step: began.step, facts }).at(-1);
+  // The next step is the controller's, and would invite an implementer to dispatch its own reviewer.
+  const own = implementer && !implementer.report && [...lines, ...(ok ? ['Implementer: finish your brief, then report.'] : [])];
+  return { ...outcome, ...(own && { text: own.join('\n') }), json: { ...outcome.json, checks: checked.map(resultJson) } };
 }
 
 export const check: Command = {

@@ -26,7 +26,8 @@ function testOptions(folder: Folder): string[] {
 export const ctest = (folder: Folder, options: readonly string[] = []): string =>
   [
     `mkdir -p ${BUILD}`,
-    `echo '*' > ${BUILD}/.gitignore`,
+    // It appends, since the guard asks before an ignored file is overwritten.
+    `echo '*' >> ${BUILD}/.gitignore`,
     [`cmake -S . -B ${BUILD}`, ...new Set([...testOptions(folder), ...options])].join(' '),
     `cmake --build ${BUILD} -j 4`,
     `ctest --test-dir ${BUILD} --output-on-failure`,

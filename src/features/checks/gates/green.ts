@@ -23,7 +23,7 @@ export const isExplained = (run: Run, result: Result): boolean =>
 export function howToCorrect({ named, reason }: Pick<Required, 'named' | 'reason'>): string {
   if (!named) return reason === 'task' ? 'If the check itself is wrong, correct it in the plan.' : '';
   const setting = named.name === 'test' ? 'testCommand' : `checks.${named.name}`;
-  return `If the command is wrong: \`pawl config set ${setting} "CMD"\`, then \`pawl approve\`.`;
+  return `To correct the command: \`pawl config set ${setting} "CMD"\`, then \`pawl approve\`.`;
 }
 
 function holds({ run }: StepContext, check: Required, result: Result): boolean {
@@ -72,10 +72,10 @@ function failing(context: StepContext, check: Required, result: Result): Need {
     return then(
       `That is no pass. Make a test run, then ${RUN}. If there is none to run, \`pawl done "WHY"\` goes on unverified.`,
     );
-  if (result.outcome === 'not-installed') return then(`No test has failed. Install it, then ${RUN}.`);
+  if (result.outcome === 'not-installed') return then('No test has failed.');
   if (result.outcome === 'unfinished')
     return then(
-      `It must end by itself, without watching. If it only needs longer, raise the setting checkMinutes. Then ${RUN}.`,
+      `That is no pass. The time limit is the setting checkMinutes. Run ${RUN} again.`,
     );
   const stillRed =
     result.outcome === 'failed-before'
@@ -84,7 +84,7 @@ function failing(context: StepContext, check: Required, result: Result): Need {
   const ways = [
     !result.byPawl && `${RUN} also tells whether it failed before your change.`,
     check.reason === 'failed' && !result.tests?.failed && 'If it is meant to fail, say why: `pawl done "WHY"`.',
-    check.reason === 'task' && context.step.implementer && howToCorrect(check),
+    check.reason === 'task' && howToCorrect(check),
   ];
   return toMend(context, stillRed ?? resultText(result), ways.filter(Boolean).join(' '));
 }

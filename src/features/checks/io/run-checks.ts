@@ -11,6 +11,7 @@ import {
 import type { Mark, Repo } from '../../../core/run/code';
 import { firstOpenStep } from '../../../core/run/steps';
 import { asData, oneLine } from '../../../lib/text/excerpt';
+import { withoutRuntimeFrames } from '../../../lib/text/stack';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { inRun } from '../gates/green';
 import { filesOf, knownChecks, projectAt, runIn, standsFor } from '../known-checks';
@@ -129,7 +130,8 @@ export async function runChecks(
 }
 
 /** Whole lines from both ends of a long text, since runners put the cause first or last. */
-function ends(text: string, most: number): string {
+function ends(whole: string, most: number): string {
+  const text = withoutRuntimeFrames(whole);
   if (text.length <= most) return text;
   return `${text.slice(0, most / 3).replace(/\n.*$/, '')}\n…\n${text.slice((-2 * most) / 3).replace(/^.*\n/, '')}`;
 }

@@ -7,7 +7,7 @@ import { messageOf } from '../../../lib/problem/errors';
 import { fingerprint } from '../../../lib/text/digest';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
 import { kindOf, projectAt, runIn } from '../known-checks';
-import { deselects, runsTests } from '../lines/covers';
+import { deselectsIn, runsTests } from '../lines/covers';
 import { jobsOfLine } from '../lines/jobs';
 import { MOST_NAMES, nothingNewIn, withOld } from '../outcome';
 import type { TestResult, TestRun } from '../runners/results';
@@ -48,7 +48,9 @@ export async function runOne(
   facts: GatheredFacts,
   files: readonly string[] = [],
 ): Promise<Ran> {
-  const { env } = facts;
+  // In a linked worktree, `uv run` would point the user's shared environment at the worktree.
+  const { UV_PROJECT_ENVIRONMENT, ...unshared } = facts.env;
+  const env = repo.root === repo.main ? facts.env : unshared;
   const folder = keptFolder(repo);
   const log = folder && join(folder, `${(check.named?.name ?? fingerprint(check.key)).replace(/\W+/g, '-')}.log`);
   const only = files.length > 0 ? { files } : undefined;
@@ -59,7 +61,7 @@ export async function runOne(
   const kind = check.named?.kind ?? (run.runners.length > 0 ? 'test' : kindOf(jobs));
   const outcome = kind === 'quick' && run.outcome === 'no-tests' ? 'passed' : OUTCOMES[run.outcome];
   const cutShort = outcome === 'not-installed' || outcome === 'unfinished';
-  const narrowedBy = kind === 'test' && Object.entries(env).find(([name, value]) => deselects(`${name}=${value}`))?.[0];
+  const narrowedBy = kind === 'test' && Object.entries(env).find(([name, value]) => deselectsIn(run.runners, `${name}=${value}`))?.[0];
   const failures = failedIn(run)
     .slice(0, MOST_NAMES)
     .map(({ id }) => id);

@@ -47,15 +47,19 @@ function selectionOf({ dir, words }: Job): Selection {
   };
 }
 
-const RUNNER_OPTIONS = /^(PYTEST_ADDOPTS|GOFLAGS|NODE_OPTIONS|MOCHA_OPTIONS|SPEC_OPTS|MAVEN_ARGS)=(.*)/s;
+/** By runner: a variable that holds its options, with one among them that leaves tests out. */
+const DESELECTING: Readonly<Record<string, RegExp>> = {
+  pytest: /^PYTEST_ADDOPTS=(.*[\s"'])?(-[km]|--(deselect|ignore|lf|last-failed|co\b|collect-only))/s,
+  go: /^GOFLAGS=(.*[\s"'])?-(run|skip|short)\b/s,
+  'node:test': /^NODE_OPTIONS=.*--test-(only|name-pattern|skip-pattern|shard)/s,
+  mocha: /^MOCHA_OPTIONS=(.*[\s"'])?(-[gf]|--(f?grep|ignore|exclude))/s,
+};
 
-/** Whether a `NAME=value` pair makes a runner leave tests out. */
-export function deselects(pair: string): boolean {
-  const value = pair.match(RUNNER_OPTIONS)?.[2] ?? '';
-  return value
-    .split(/[\s"']+/)
-    .some((word) => FILTERS.test(word) || /^(-k.|-short$|--(lf|last-failed|co|collect-only)$)/.test(word));
-}
+/** Whether a `NAME=value` pair makes one of these runners leave tests out, or any runner if none is known. */
+export const deselectsIn = (runners: readonly string[], pair: string): boolean =>
+  (runners.length > 0 ? runners : Object.keys(DESELECTING)).some((runner) => DESELECTING[runner]?.test(pair));
+
+export const deselects = (pair: string): boolean => deselectsIn([], pair);
 
 /** Whether a job names the tests that it runs, or filters them. */
 export function selectsTests(job: Job): boolean {
