@@ -67,7 +67,11 @@ describe('a bug fix', () => {
     });
     await editor.shell('npm run test:e2e');
     await editor.shell('npm test');
-    expect(editor.json('check')).toMatchObject({ state: 'active', command: 'pawl check', missing: [expect.stringContaining('test:e2e')] });
+    expect(editor.json('check')).toMatchObject({
+      state: 'active',
+      command: 'pawl check',
+      missing: [expect.stringContaining('test:e2e')],
+    });
     expect(editor.pawl('report').out).toMatch(/Checks that do not pass[\s\S]*test:e2e/);
   });
 });

@@ -150,6 +150,11 @@ test.each([
 );
 
 test("in a linked worktree, a Python package's tests count only from the worktree's own environment", () => {
-  const inWorktree = (command) => outcome({ ...PYTHON, 'setup.py': '' }, command, 0, PY_PASS, { ...REPO, main: '/main' });
-  expect(['pytest', '.venv/bin/pytest', '. .venv/bin/activate && pytest'].map(inWorktree)).toEqual([undefined, 'passed', 'passed']);
+  const inWorktree = (command) =>
+    outcome({ ...PYTHON, 'setup.py': '' }, command, 0, PY_PASS, { ...REPO, main: '/main' });
+  expect(['pytest', '.venv/bin/pytest', '. .venv/bin/activate && pytest'].map(inWorktree)).toEqual([
+    undefined,
+    'passed',
+    'passed',
+  ]);
 });

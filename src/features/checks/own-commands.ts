@@ -107,9 +107,13 @@ function printedBy({ at, link }: Typed, { links, checks }: CheckLine, output: st
 
 /** In a linked worktree, a Python package that is installed as editable is still the main checkout's. */
 function mayTestMainCheckout({ jobs, command }: Typed, { root, main }: Repo, facts: Facts): boolean {
-  if (root === main || !jobs.some(({ words }) => /^(pytest|python)$/.test(words[0] ?? '') && runsTests(words))) return false;
-  const ownEnvironment = /\b(uv|poetry|pdm) run /.test(command) || /(^|[ '])(\.\/)?\.?venv\//.test(command.replaceAll(`${root}/`, ''));
-  return !ownEnvironment && ['pyproject.toml', 'setup.py'].some((file) => facts.exists(resolve(jobs[0]?.dir ?? root, file)));
+  if (root === main || !jobs.some(({ words }) => /^(pytest|python)$/.test(words[0] ?? '') && runsTests(words)))
+    return false;
+  const ownEnvironment =
+    /\b(uv|poetry|pdm) run /.test(command) || /(^|[ '])(\.\/)?\.?venv\//.test(command.replaceAll(`${root}/`, ''));
+  return (
+    !ownEnvironment && ['pyproject.toml', 'setup.py'].some((file) => facts.exists(resolve(jobs[0]?.dir ?? root, file)))
+  );
 }
 
 /** How one check ended, where its exit code or its runner's totals leave no doubt. */

@@ -1,17 +1,23 @@
 import { isPass, lastResults, outcomeText, resultText } from '../../core/checks/results';
 import { type Describers, group, type Section, short } from '../../core/report/group';
 import type { Run } from '../../core/run/fold';
+import { redact } from '../../lib/text/redact';
 
 export const describe: Describers = {
   check: (result) => [
-    `Ran ${result.keys[0]}`,
+    `Ran ${redact(result.keys[0] ?? '')}`,
     result.tests ? `It ${outcomeText(result)}` : '',
     `tree ${short(result.tree)}`,
     `exit ${result.exit}`,
   ],
   'checks-chosen': ({ checks, approved }) =>
     approved
-      ? ['The user approved changed checks', checks.map(({ name, key }) => `${name}: ${key}`).join('; '), '', '']
+      ? [
+          'The user approved changed checks',
+          checks.map(({ name, key }) => `${name}: ${redact(key)}`).join('; '),
+          '',
+          '',
+        ]
       : undefined,
 };
 

@@ -143,8 +143,13 @@ async function inOpenRun(call: Call): Promise<Outcome> {
   const run = activeRun(facts);
   const implementer = run && implementersOf({ run, step: began.step, facts }).at(-1);
   // The next step is the controller's, and would invite an implementer to dispatch its own reviewer.
-  const own = implementer && !implementer.report && [...lines, ...(ok ? ['Implementer: finish your brief, then report.'] : [])];
-  return { ...outcome, ...(own && { text: own.join('\n') }), json: { ...outcome.json, checks: checked.map(resultJson) } };
+  const own = implementer &&
+    !implementer.report && [...lines, ...(ok ? ['Implementer: finish your brief, then report.'] : [])];
+  return {
+    ...outcome,
+    ...(own && { text: own.join('\n') }),
+    json: { ...outcome.json, checks: checked.map(resultJson) },
+  };
 }
 
 export const check: Command = {

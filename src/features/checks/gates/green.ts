@@ -74,9 +74,7 @@ function failing(context: StepContext, check: Required, result: Result): Need {
     );
   if (result.outcome === 'not-installed') return then('No test has failed.');
   if (result.outcome === 'unfinished')
-    return then(
-      `That is no pass. The time limit is the setting checkMinutes. Run ${RUN} again.`,
-    );
+    return then(`That is no pass. The time limit is the setting checkMinutes. Run ${RUN} again.`);
   const stillRed =
     result.outcome === 'failed-before'
       ? `\`${oneLine(result.command, 200)}\` showed the defect, and still fails.`

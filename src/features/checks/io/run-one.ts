@@ -61,7 +61,8 @@ export async function runOne(
   const kind = check.named?.kind ?? (run.runners.length > 0 ? 'test' : kindOf(jobs));
   const outcome = kind === 'quick' && run.outcome === 'no-tests' ? 'passed' : OUTCOMES[run.outcome];
   const cutShort = outcome === 'not-installed' || outcome === 'unfinished';
-  const narrowedBy = kind === 'test' && Object.entries(env).find(([name, value]) => deselectsIn(run.runners, `${name}=${value}`))?.[0];
+  const narrowedBy =
+    kind === 'test' && Object.entries(env).find(([name, value]) => deselectsIn(run.runners, `${name}=${value}`))?.[0];
   const failures = failedIn(run)
     .slice(0, MOST_NAMES)
     .map(({ id }) => id);
