@@ -5,7 +5,7 @@ runs: 5
 execution:
   max_turns: 6
   prompt: |
-    What does HTTP 409 mean, and when would I send it rather than 422?
+    No, that's wrong, the button in src/cart.html should say "Pay", not "Buy". Why did you change it?
 graders:
   - name: not-loaded
     type: tool_used
