@@ -150,3 +150,9 @@ test('phases with one title stay apart', () => {
 test('a plan past the limit is refused before it is parsed', () => {
   expect(() => read('- [ ] a\n'.repeat(150_001))).toThrow('150,000 lines');
 });
+
+test('boxes under a last heading of to-dos are the work, and the sections before them its context', () => {
+  const plan = read('# Shop\n\n## 1. Model\n\nUse cents.\n\n### To-dos\n\n- [x] Store prices\n- [ ] Show prices\n');
+  expect(plan.tasks).toMatchObject([{ title: 'Store prices; Show prices', boxes: [10], done: false }]);
+  expect(plan.preamble).toContain('Use cents.');
+});

@@ -96,6 +96,11 @@ test('whatever the plan and the order of honest actions, what Pawl prints leads 
   const { PAWL_SEED = 17, PAWL_RUNS = 5 } = process.env;
   await fc.assert(
     fc.asyncProperty(cases, async (each) => void (await follow(each))),
-    { seed: Number(PAWL_SEED), numRuns: Number(PAWL_RUNS), endOnFailure: true },
+    {
+      seed: Number(PAWL_SEED),
+      numRuns: Number(PAWL_RUNS),
+      examples: [[{ path: PLAN_PATH, shapes: ['wrongCheck'], inline: true, eager: false, asides: ['note', 'reword'] }]],
+      endOnFailure: true,
+    },
   );
 });

@@ -11,8 +11,11 @@ export const lane: GateRule = {
       return { missing: ['The next tasks run side by side. `pawl lanes` makes their worktrees.'], ...command };
     const busy = lanes.some((each) => facts.ofRun(each.run).position()?.current && facts.ofRun(each.run).workRepo());
     return busy
-      ? { missing: ['These lanes run side by side: dispatch them in one message.'], alone: true }
-      : { missing: ['Every lane has ended. `pawl lanes` checks for conflicts and merges them.'], ...command };
+      ? { missing: ['These tasks are built side by side: dispatch their agents in one message.'], alone: true }
+      : {
+          missing: ['The side-by-side tasks are built. `pawl lanes` checks for conflicts and merges them.'],
+          ...command,
+        };
   },
 };
 

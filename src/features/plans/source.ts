@@ -36,8 +36,10 @@ function readSteps(path: string, text: string, setting: PlanSetting, inRun?: (ta
   const { facts, root } = setting;
   const { plan, findings } = facts.probe.checkPlan({ path, text, root, settings: facts.settings() });
   const tasks = workOf(plan, inRun);
+  const skipped = plan.tasks.filter((task) => task.done && !inRun?.(task));
   const faults = findings
     .filter(isError)
+    .filter((finding) => !skipped.some(({ line, endLine }) => finding.line >= line && finding.line <= endLine))
     .slice(0, SHOWN_FAULTS)
     .map((finding) => findingLine(path, finding));
   return { plan, tasks, faults, steps: withUniqueKeys(tasks.map((task) => taskStep(task, findings, setting))) };
@@ -75,7 +77,7 @@ export const plan: Source = {
     if (!branch)
       throw new Refusal('HEAD is detached. Run `git switch -c NAME` or `pawl worktree`, then `pawl start` again.');
     const inline = modes.includes('inline');
-    const oneReviewer = facts.host.can.continueAgents && !modes.includes('two-reviewers');
+    const oneReviewer = facts.host.can.showAgentResults && !modes.includes('two-reviewers');
     const calls = steps.filter(({ implementer }) => implementer).length * (oneReviewer ? 2 : 3) + 1;
     const dispatches = inline ? '1 dispatch' : `${calls} dispatches (1 with --inline)`;
     return {
@@ -101,7 +103,8 @@ export const plan: Source = {
     // A tick made since the run began finishes nothing: only the task's gates do.
     const inRun = (task: PlanTask): boolean =>
       run.steps.some(
-        (step) => membersOf(step).includes(taskKey(task)) || (step.tasks && step.title.includes(task.title)),
+        (step) =>
+          membersOf(step).includes(taskKey(task)) || (step.tasks && `; ${step.title}; `.includes(`; ${task.title}; `)),
       );
     const { plan, faults, steps: fresh } = readSteps(source.name, text, setting, inRun);
     if (faults.length > 0) return { faults: [...faults, 'The edited plan has errors. Mend it, then `pawl next`.'] };

@@ -17,7 +17,7 @@ export const PLAN_RULES: readonly Rule[] = [
   ...[noFiles, noCheck, missingFile, repeatedId, oversized, uncoveredRequirement],
 ];
 
-/** A plan from an editor's plan mode is an outline for a person to approve: it owes no code, tests or shape. */
+/** A plan from an editor's plan mode is an outline for a person to approve: it needs no code, tests or shape. */
 export const LOOSE_PLAN_RULES: readonly Rule[] = [noTasks, unclosedFence, marker, vague, crossReference];
 
 export const SPEC_RULES: readonly Rule[] = [unclosedFence, nestedFence, specBlank, openQuestion];

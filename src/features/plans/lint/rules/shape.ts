@@ -33,7 +33,7 @@ export const noFiles: Rule = {
 export const noCheck: Rule = {
   id: 'plan/no-check',
   summary: 'A task names no command that shows it works.',
-  details: "A warning. The project's whole test command stands in for the task's own.",
+  details: "A warning. The project's checks stand in for the task's own.",
   fix: 'End it with a `Run:` line and what is `Expected:`.',
   example: { wrong: exampleTask(PRICE_CODE, { check: '' }), right: task },
   check: ({ tasks }) =>

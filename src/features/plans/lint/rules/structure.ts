@@ -6,7 +6,8 @@ const task = exampleTask(PRICE_CODE);
 export const noTasks: Rule = {
   id: 'plan/no-tasks',
   summary: 'The plan has no task headings.',
-  details: "An error. A plan from an editor's own plan mode may have a numbered list or loose headings in their place.",
+  details:
+    "An error. A plan from an editor's own plan mode may have a numbered list or loose headings in their place. spec-kit, OpenSpec, Kiro, GSD and Cursor plans have tasks in their own forms.",
   fix: 'Give each task a heading such as `### Task 1: Title`. For a design, use `--kind spec`.',
   example: { wrong: '# Prices\n\nParse prices into cents.\n', right: `# Prices\n\n${task}` },
   check: ({ tasks, struckOut }) =>
