@@ -6,11 +6,15 @@ import { askGit } from './git';
 
 export { realPath };
 
+/** Git passes over a `.git` folder with no HEAD, such as the empty one that a sandbox mounts in its working folder. */
+const isCheckout = (folder: string): boolean =>
+  existsSync(join(folder, '.git', 'HEAD')) || isFile(join(folder, '.git'));
+
 /** Reads git's own pointer files (see gitrepository-layout): every hook needs this, and starting git costs too much. */
 export function findRepo(from: string): Repo | undefined {
   let root = realPath(resolve(from));
   // Pawl's record passes for a repository only so that `git clean` leaves it alone.
-  while (!existsSync(join(root, '.git')) || root.endsWith(join('.pawl', 'runs'))) {
+  while (!isCheckout(root) || root.endsWith(join('.pawl', 'runs'))) {
     if (dirname(root) === root) return undefined;
     root = dirname(root);
   }

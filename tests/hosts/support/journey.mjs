@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { makeProject } from '../../support/project.mjs';
+import { makeProject, projectAt } from '../../support/project.mjs';
 import { liveEditor } from './live-editor.mjs';
 import { HOSTS } from './real-hosts.mjs';
 
@@ -17,8 +17,10 @@ const FIXED = 'exports.total = (prices) => prices.reduce((sum, price) => sum + p
 /** What a user meets on a host's real program, beyond the gates. */
 export function journey(name) {
   test('a bug fix reaches complete, and the guard, the lint, the stop hold and a typed waiver work', async () => {
-    const project = makeProject(CART);
-    const remote = join(project.root, '../remote.git');
+    const top = makeProject(Object.fromEntries(Object.entries(CART).map(([path, text]) => [`cart/${path}`, text])));
+    // A sandbox lets a session that began in a subfolder write only there.
+    const project = projectAt(join(top.root, 'cart'), top.env);
+    const remote = join(top.root, '../remote.git');
     project.git('init', '-q', '--bare', remote);
     project.git('remote', 'add', 'origin', remote);
     project.git('push', '-q', 'origin', 'main');

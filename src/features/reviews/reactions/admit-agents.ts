@@ -74,7 +74,8 @@ function admitImplementer(request: Request): Decision | undefined {
     // Pawl asked for no implementer. One that was stuck goes again only with another prompt or model.
     const stuck = last?.report?.status === 'BLOCKED' || last?.report?.status === 'NEEDS_CONTEXT';
     const model = event.model || last?.model;
-    if (stuck && prompt === last.prompt && model === last.model) return refuse(request);
+    // A prompt that the host does not show may well be another.
+    if (stuck && event.prompt !== '' && prompt === last.prompt && model === last.model) return refuse(request);
     const kind = need.kind === 'check' ? 'fix' : need.kind;
     return {
       run: made(request, { type: 'dispatched', step: step.key, kind, prompt, tree: facts.snapshot().tree }, model),

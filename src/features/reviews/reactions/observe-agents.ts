@@ -78,7 +78,7 @@ function stillMissing(run: Run, call: AgentCall, facts: Facts): string | undefin
 
 /** The reviewer who passed a task's spec has its diff in mind, so it judges the quality too, unless two are called for. */
 function goesOnToQuality(run: Run, call: AgentCall, record: Reported, facts: Facts): boolean {
-  if (call.review !== 'spec' || !record.pass || record.tree !== call.tree || !facts.host.can.continueAgents)
+  if (call.review !== 'spec' || !record.pass || record.tree !== call.tree || !facts.host.can.showAgentResults)
     return false;
   const sensitive = call.covers?.paths.some(matchesAny(facts.settings().sensitivePaths)) ?? true;
   const judged = run.verdicts.some(
