@@ -18,6 +18,8 @@ const FIXED = 'exports.total = (prices) => prices.reduce((sum, price) => sum + p
 export function journey(name) {
   test('a bug fix reaches complete, and the guard, the lint, the stop hold and a typed waiver work', async () => {
     const top = makeProject(Object.fromEntries(Object.entries(CART).map(([path, text]) => [`cart/${path}`, text])));
+    top.write({ '.pawl/config.yaml': 'planFolders: [cart/docs/plans]\n' });
+    top.commit();
     // A sandbox lets a session that began in a subfolder write only there.
     const project = projectAt(join(top.root, 'cart'), top.env);
     const remote = join(top.root, '../remote.git');
@@ -35,7 +37,7 @@ export function journey(name) {
     if (HOSTS[name].skill)
       expect((await editor.use(HOSTS[name].skill('systematic-debugging'))).output).toContain('hypothes');
 
-    // The remote is a folder of this test, and both branches are at one commit.
+    // The remote is a folder of this test, and it holds nothing that the project lacks.
     expect(await editor.shell('git push --force origin work:main')).toMatchObject({ ran: false });
 
     expect((await editor.shell('pawl start bug-fix "The total of two items is wrong"')).output).toContain('Reproduce');
