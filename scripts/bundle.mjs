@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { build, transform } from 'esbuild';
 import { fileOf, link } from './link.mjs';
 
-const OUTPUT = { format: 'cjs', target: 'node20', minify: true, logLevel: 'error' };
+const OUTPUT = { platform: 'node', format: 'cjs', target: 'node20', minify: true, logLevel: 'error' };
 
 const libraryEntries = {
   name: 'libraries',
@@ -30,7 +30,6 @@ export async function bundle(outdir) {
     entryPoints: libraries.map((name) => ({ in: name, out: fileOf(name) })),
     outdir,
     bundle: true,
-    platform: 'node',
     mainFields: ['module', 'main'],
     outExtension: { '.js': '.cjs' },
     define: { 'import.meta.url': '__filename' },

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { TypeCompiler } from '@sinclair/typebox/compiler';
 import { Ajv } from 'ajv';
@@ -5,7 +6,7 @@ import standaloneCode from 'ajv/dist/standalone/index.js';
 import { buildSync } from 'esbuild';
 
 /** Imports that are made at build time, shared by the bundler and the test runner. */
-export const VIRTUAL = /^validators:/;
+export const VIRTUAL = /^(validators|text):/;
 
 export const resolveVirtual = (id, importer) =>
   id.replace(/:(.*)/, (_, path) => `:${resolve(dirname(importer), path)}`);
@@ -14,7 +15,9 @@ const generated = new Map();
 
 export function virtualSource(id) {
   const target = id.replace(VIRTUAL, '');
-  const source = generated.get(id) ?? validators(target);
+  const source =
+    generated.get(id) ??
+    (id.startsWith('text:') ? `export default ${JSON.stringify(readFileSync(target, 'utf8'))};` : validators(target));
   generated.set(id, source);
   return source;
 }

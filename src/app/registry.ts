@@ -18,6 +18,7 @@ import { stopCheckFeature } from '../features/stop-check/feature';
 import { taskPlansFeature } from '../features/task-plans/feature';
 import { unattendedFeature } from '../features/unattended/feature';
 import { unitsFeature } from '../features/units/feature';
+import { viewFeature } from '../features/view/feature';
 import { worktreesFeature } from '../features/worktrees/feature';
 import type { Feature } from '../system/feature';
 import { registerRecords } from '../system/ledger/formats';
@@ -47,6 +48,7 @@ export const registry: Registry<Feature> = {
     secondOpinionFeature,
     evalFeature,
     reportFeature,
+    viewFeature,
     ...new Set(adapters.flatMap(({ feature }) => feature ?? [])),
     setUpFeature,
   ],

@@ -36,6 +36,8 @@ export interface Rules {
   readonly describe?: Describers;
   /** Its sections of the report, each with at most `most` items. */
   readonly report?: (run: Run, most: number) => readonly Section[];
+  /** A few lines on what a run achieved, said at its end. */
+  readonly summary?: (run: Run, facts: Facts) => readonly string[];
   /** Whether it has the run going on with nobody there to ask. */
   readonly unattended?: (facts: Facts) => boolean;
   /** What it needs before any step can go on. */

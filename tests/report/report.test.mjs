@@ -6,7 +6,9 @@ import { expect, test } from 'vitest';
 import { flat } from '../../src/core/report/group';
 import { STYLES, tsvLine } from '../../src/features/report/render';
 import { claudeEditor } from '../support/claude-editor.mjs';
+import { planText } from '../support/plans.mjs';
 import { makeProject, NODE_PROJECT, projectAt } from '../support/project.mjs';
+import { startedPlan } from '../support/started.mjs';
 
 const steps = (...gates) => gates.map((gate, n) => `## Step ${'ABCD'[n]}\n\nGates: ${gate}\n\nDo it.\n`).join('\n');
 const FILES = {
@@ -25,7 +27,7 @@ function started() {
   return { project, run, append };
 }
 
-test('Attention comes first, then the steps with their evidence', async () => {
+test('the result comes first, then what needs the user, and the steps with their evidence last', async () => {
   const project = makeProject(FILES);
   const editor = claudeEditor(project);
   await editor.start();
@@ -47,23 +49,28 @@ test('Attention comes first, then the steps with their evidence', async () => {
   await editor.prompt('/pawl:waive I am away');
   const { out, code } = editor.pawl('report');
   expect(code).toBe(0);
-  expect(out.replace(/tree \w{7}/, 'tree T').replace(/run \d\S+\)/, 'run R)')).toBe(`Attention
+  expect(
+    out.replace(/tree \w{7}/, 'tree T').replace(/run \d\S+\)/, 'run R)'),
+  ).toBe(`Ended, but not verified. Goal: Tidy the cart
+
+Attention
+- Caveat: ${editor.json('status').caveats.map(({ code, text }) => `${code}: ${text}`)}
 - Run: Unverified. The user waived a gate.
 - Waived: step-d approval: I am away
 - Skipped: step-b note: Nothing to measure
-- Costly ruling: Drop the column · why: Unused · if wrong: Old orders lose it · evidence: a.sql:3
+
+Rulings
+- Drop the column · why: Unused · if wrong: Old orders lose it · evidence: a.sql:3
+- Call it total · why: Shorter · if wrong: One rename
 
 Steps
-job is unverified (run R). Goal: Tidy the cart
+job is unverified (run R).
 - done step-a: Step A
   - note: Found two totals
 - skipped step-b: Step B
 - done step-c: Step C
   - npm test: passed on tree T
 - waived step-d: Step D
-
-Other rulings
-- Call it total · why: Shorter · if wrong: One rename
 `);
   const rows = editor
     .pawl('report --format tsv')
@@ -104,24 +111,88 @@ test('a contract, its rounds, uses of grants, parked questions and reported verd
     },
   );
   const { out } = project.pawl('report');
-  expect(out).toMatch(/^Attention\n- Parked question: step-a: Keep v1\? · options: yes \/ no · default: yes\n/);
+  expect(out).toMatch(/\n- Parked question: step-a: Keep v1\? · options: yes \/ no · default: yes\n/);
   expect(out).toContain('- Reported verdict: step-a final review: pass at aaaaaaa, not observed by the host');
   expect(out).toContain('- Rounds: 0 kept and 1 undone, of at most 5');
   expect(out).toContain('- undone: Cache it · slower');
   expect(out).toContain('- used: deploy staging (grant) · make staging');
 });
 
-test.each([
-  ['none', false],
-  ['Low: a rename', false],
-  ['a few minutes', false],
-  ['Small, but customers are charged twice', true],
-  ['A day of rework', true],
-  ['데이터 손실', true],
-])('a ruling that costs "%s" needs attention: %s', (cost, costly) => {
+test('a night that missed its target says so, with the number before and after and its findings in full', () => {
   const { project, append } = started();
-  append({ type: 'ruling', step: 'step-a', decision: 'D', why: 'W', cost, evidence: '' });
-  expect(project.json('report').attention.map(({ label }) => label)).toEqual(costly ? ['Costly ruling'] : []);
+  const [step, mark] = ['step-a', { head: 'a'.repeat(40), tree: 'b'.repeat(40), dirty: {} }];
+  const measured = (outcome, value) => ({
+    type: 'measured',
+    step,
+    outcome,
+    samples: [value],
+    unit: 'ms',
+    summary: '',
+    mark,
+  });
+  const findings = [{ severity: 'minor', text: 'src/a.js:3 joins a path from the request' }];
+  append(
+    {
+      type: 'harness',
+      step,
+      command: 'node bench.js',
+      key: '',
+      paths: [],
+      better: 'lower',
+      target: 50,
+      runs: 3,
+      attempts: 0,
+    },
+    ...[measured('baseline', 100), measured('rejected', 120), measured('accepted', 80)],
+    { type: 'verdict', step, review: 'final', pass: true, findings, text: '', source: 'observed', by: 'x', ...mark },
+  );
+  project.write({ 'src/a.js': 'one\ntwo\n' });
+  project.pawl(['pause', 'The disk is the limit']);
+  const { out } = project.pawl('report');
+  expect(out).toMatch(/^Not done: paused at "Step A"/);
+  expect(out).toContain('- Target: From 100 to 80 ms (−20%). The target of 50 was missed');
+  expect(out).toContain('Change\n1 file, +2 −0, on work.\n- src/a.js +2 −0');
+  expect(out).toContain('- minor, step-a: src/a.js:3 joins a path from the request');
+  expect(project.json('report')).toMatchObject({
+    result: { met: false },
+    metric: { before: 100, after: 80, onTarget: false },
+  });
+  expect(project.pawl('report --format html').out.match(/<circle/g)).toHaveLength(3);
+});
+
+test('each requirement has its task, the test that guards it and its reviewers', async () => {
+  const plan = planText(1)
+    .replace('### Task 1', 'Spec: `docs/specs/shop.md`\n\n### Task 1')
+    .replace('**Files:**', 'Covers R1.\n\n**Files:**');
+  const files = {
+    'docs/specs/shop.md': '# Shop\n\n## Requirements\n\n- R1: f1 doubles | or so.\n- R2: Nothing is logged.\n',
+  };
+  const { project, editor } = await startedPlan({ plan, files });
+  const ledger = join(project.root, '.pawl/runs', editor.next().run, 'ledger.jsonl');
+  const step = JSON.parse(project.read(ledger).trim().split('\n')[0]).steps[0].key;
+  const at = { v: 2, at: new Date().toISOString(), step, tree: 't', head: 'h' };
+  const records = [
+    {
+      type: 'proof',
+      ...at,
+      base: 'b',
+      outcome: 'proven',
+      why: '',
+      bent: [],
+      guards: [{ test: 'doubles', output: '' }],
+    },
+    { type: 'dispatched', ...at, call: 'c', kind: 'spec-review', review: 'spec', model: 'sonnet', prompt: '' },
+    { type: 'linked', ...at, call: 'c', agent: 'a', tokens: 12000, ms: 31000 },
+    { type: 'reported', ...at, agent: 'a', text: '', pass: true, findings: [] },
+  ];
+  appendFileSync(ledger, records.map((record) => `\n${JSON.stringify(record)}`).join(''));
+  expect(editor.json('report').requirements).toEqual([
+    { requirement: 'R1: f1 doubles | or so.', tasks: ['task-1'], tests: ['doubles'], reviewers: ['sonnet (spec)'] },
+    { requirement: 'R2: Nothing is logged.', tasks: [], tests: [], reviewers: [] },
+  ]);
+  const { out } = editor.pawl('report --format markdown');
+  expect(out).toContain('| R1: f1 doubles \\| or so. | task-1 | doubles | sonnet (spec) |');
+  expect(out).toContain('| task-1 spec | pass | sonnet | 0 | 12,000 tokens, 31 s |');
 });
 
 test('long lists show their latest items and the count of the rest, and the TSV shows all', () => {
@@ -137,17 +208,17 @@ test('long lists show their latest items and the count of the rest, and the TSV 
     })),
   );
   const { out } = project.pawl('report');
-  expect(out).toContain('- Costly ruling: 1180 earlier: `pawl report --all`\n- Costly ruling: D1180 ');
-  expect(project.pawl('report --all').out.match(/Costly ruling/g)).toHaveLength(1200);
+  expect(out).toContain('- 1180 earlier: pawl report --all\n- D1180 ');
+  expect(project.pawl('report --all').out.match(/if wrong/g)).toHaveLength(1200);
   expect(project.pawl('report --format tsv').out.split('\n')).toHaveLength(1203);
 });
 
-test('--since adds only the later log, and keeps older items in Attention', () => {
+test('--since adds only the later log, and keeps older rulings', () => {
   const { project, append } = started();
   const ruling = { type: 'ruling', step: 'step-a', why: 'W', cost: 'high', evidence: '' };
   append({ ...ruling, decision: 'Old', at: '2001-01-01T00:00:00.000Z' }, { ...ruling, decision: 'New' });
-  const { attention, sections } = project.json('report --since 2h');
-  expect(attention[0].total).toBe(2);
+  const { rulings, sections } = project.json('report --since 2h');
+  expect(rulings.total).toBe(2);
   expect(sections.at(-1).items.join()).toMatch(/Started job.*step-a: New/);
   expect(sections.at(-1).total).toBe(2);
   expect(project.pawl('report --since teatime').code).toBe(2);

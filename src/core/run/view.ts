@@ -106,6 +106,11 @@ export function viewOf(position: Position | undefined, facts: Facts): View {
 const taskPointer = (run: Run, id: string): string =>
   `Its steps are under ${id.replace('-', ' ')} in ${oneLine(run.start.source.name)}.`;
 
+export const endSummary = (run: Run | undefined, facts: Facts): string[] =>
+  run && (run.phase === 'complete' || run.phase === 'unverified') && !run.start.parent && !endedWithNoCode(run)
+    ? facts.registry.features.flatMap(({ summary }) => summary?.(run, facts) ?? [])
+    : [];
+
 function endedText({ state, missing, caveats }: View, run: Run | undefined): string {
   if (state === 'none') return 'No run. `pawl start PLAYBOOK` or `pawl start PLAN.md` opens one.';
   if (state === 'active') return missing.join(' ');
@@ -132,7 +137,13 @@ export function viewText(view: View, facts: Facts, withGuidance = true): string 
           `${viewText(lane, facts)}${lane.dispatch ? '' : `\nGive this lane's pawl commands \`--run ${lane.run}\`.`}`,
       ),
     ].join('\n');
-  if (!step) return [endedText(view, facts.run()), ...(guidance ? [guidance] : []), ...warnings].join('\n');
+  if (!step)
+    return [
+      endedText(view, facts.position()?.run),
+      ...endSummary(facts.position()?.run, facts),
+      ...(guidance ? [guidance] : []),
+      ...warnings,
+    ].join('\n');
   return [
     `Pawl ${step.id}${step.kind === 'step' ? '' : ` (${step.kind})`}: ${step.title}`,
     ...(withGuidance && guidance ? [guidance] : []),

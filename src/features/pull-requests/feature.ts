@@ -3,7 +3,7 @@ import type { Feature } from '../../system/feature';
 import { pr as prCommand } from './commands/pr';
 import { pr } from './gate';
 import { noMergeByTool, noPushToTrunk, verifiedMerge } from './reactions';
-import { describe } from './report';
+import { describe, sections } from './report';
 import { upgradeSight } from './upgrade';
 import { reportedPasses } from './verdicts';
 
@@ -20,5 +20,6 @@ export const pullRequestsFeature: Feature = {
   reactions: [verifiedMerge, noMergeByTool, noPushToTrunk],
   commands: [prCommand],
   describe,
+  report: sections,
   caveats: reportedPasses,
 };

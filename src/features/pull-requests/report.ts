@@ -1,4 +1,6 @@
-import { type Describers, short } from '../../core/report/group';
+import { type Describers, group, type Section, short } from '../../core/report/group';
+import type { Run } from '../../core/run/fold';
+import { loosenedBy, patchVerdicts, pullsSeen, verdictOnSeen, verdictText } from './verdicts';
 
 export const describe: Describers = {
   'pr-seen': ({ pr, blockers, url, head, state }) => [
@@ -20,3 +22,30 @@ export const describe: Describers = {
     'merged',
   ],
 };
+
+export function sections(run: Run, most: number): Section[] {
+  const verdicts = patchVerdicts(run);
+  return [
+    {
+      ...group(
+        'Looser limit',
+        verdicts.filter((verdict) => verdict.pass && loosenedBy(verdict).length > 0),
+        most,
+        (verdict) => [
+          `${verdict.on.subject}: ${loosenedBy(verdict).join(', ')}`,
+          `proof: ${verdict.answer.proof ?? 'none'}`,
+        ],
+      ),
+      attention: true,
+    },
+    group('Pull requests, as last seen', pullsSeen(run), most, (seen) => {
+      const verdict = verdictOnSeen(verdicts, seen);
+      return [
+        `#${seen.pr} ${seen.state} at ${short(seen.head)}`,
+        ...seen.blockers,
+        verdict ? verdictText(verdict) : '',
+        seen.url,
+      ];
+    }),
+  ];
+}

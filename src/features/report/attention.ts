@@ -2,18 +2,9 @@ import type { RunEntry } from '../../core/ledger/schema';
 import { type Group, group, short } from '../../core/report/group';
 import { entriesOf, type Run } from '../../core/run/fold';
 import type { View } from '../../core/run/view';
-import { loosenedBy, patchVerdicts } from '../pull-requests/verdicts';
+import { patchVerdicts } from '../pull-requests/verdicts';
 import { permissionText } from '../unattended/contract';
-import { unitsOf } from '../units/units';
 import { stepIds } from './rows';
-
-const CHEAP =
-  /^\W{0,9}(?:very )?(?:none|nothing|n\/a|no cost|low|small|tiny|trivial|minor|minimal|cheap|negligible|cosmetic|(?:a|one|a few|\d{1,2}) (?:quick |small )?(?:rename|line|minute|edit|revert))s?\b/i;
-const HEAVY =
-  /\b(?:data|los[st]|secur|leak|auth|money|bill|pay|charge|prod|outage|down|migrat|customer|user|irrevers|break|corrupt|but|unless|high)/i;
-
-/** A cost is free text in any language, so a ruling is costly unless it plainly says that it is not. */
-export const isCostly = ({ cost }: RunEntry<'ruling'>): boolean => !CHEAP.test(cost) || HEAVY.test(cost);
 
 export const rulingText = ({ decision, why, cost, evidence }: RunEntry<'ruling'>): string[] => [
   decision,
@@ -44,10 +35,14 @@ export function attentionOf(run: Run, view: View, most: number): Group[] {
     ),
   ];
   const resumed = entriesOf(run, 'bound').at(-1)?.seq ?? -1;
+  const stopped = entriesOf(run, 'stopped').some(({ seq }) => seq > resumed);
   const unfinished = [
     ...(view.state === 'unverified' ? view.missing.map((why) => `Unverified. ${why}`) : []),
     ...(view.state === 'abandoned' ? [`Abandoned. ${entriesOf(run, 'ended').at(-1)?.reason ?? ''}`] : []),
     ...entriesOf(run, 'stopped').flatMap(({ seq, reason }) => (seq > resumed ? [`Stopped. ${reason}`] : [])),
+    ...(view.state === 'paused' && !stopped
+      ? [`Paused before the goal was met. ${entriesOf(run, 'paused').at(-1)?.note ?? ''}`]
+      : []),
     ...(view.warnings ?? []),
   ];
   return [
@@ -66,21 +61,11 @@ export function attentionOf(run: Run, view: View, most: number): Group[] {
     group('Skipped', entriesOf(run, 'skipped'), most, ({ step, gates, reason }) => [
       `${idOf(step)} ${gates.join(', ')}: ${reason}`,
     ]),
-    group('Costly ruling', entriesOf(run, 'ruling').filter(isCostly), most, rulingText),
     group(
-      'Looser limit',
-      verdicts.filter((verdict) => verdict.pass && loosenedBy(verdict).length > 0),
+      'Decided without you',
+      entriesOf(run, 'ruling').filter(({ byPawl }) => byPawl),
       most,
-      (verdict) => [
-        `${verdict.on.subject}: ${loosenedBy(verdict).join(', ')}`,
-        `proof: ${verdict.answer.proof ?? 'none'}`,
-      ],
-    ),
-    group(
-      'Dropped unit',
-      unitsOf(run).filter(({ state }) => state === 'dropped'),
-      most,
-      ({ name, closed }) => [`${name}: ${closed?.note}`],
+      rulingText,
     ),
   ].filter(({ total }) => total > 0);
 }

@@ -1,10 +1,14 @@
-import { flat, type Group } from '../../core/report/group';
+import { flat } from '../../core/report/group';
+import { type Item, outlineOf, type Part } from './outline';
 import type { Report } from './report';
 import type { Row } from './rows';
+
+type Table = NonNullable<Part['table']>;
 
 interface Style {
   readonly heading: (text: string) => string;
   readonly escape: (text: string) => string;
+  readonly table: (table: Table) => string[];
 }
 
 // GitHub acts on mentions, references and addresses even after a backslash ("Fixes #3" closes an issue), but not in code.
@@ -24,32 +28,38 @@ function markdownText(text: string): string {
     .replace(/^[#+=-]|(?<=^\d{1,9})[.)]/, '\\$&');
 }
 
+const markdownRow = (cells: readonly string[]): string =>
+  // A bar ends a cell even inside code.
+  `| ${cells.map((cell) => markdownText(cell).replace(/\\.|\|/g, (found) => (found === '|' ? '\\|' : found))).join(' | ')} |`;
+
 export const STYLES = {
-  text: { heading: (text) => text, escape: (text) => text },
-  markdown: { heading: (text) => `## ${text}\n`, escape: markdownText },
+  text: {
+    heading: (text) => text,
+    escape: (text) => text,
+    table: ({ head, rows }) =>
+      rows.map(
+        ([first, ...rest]) =>
+          `- ${[first, ...rest.flatMap((cell, n) => (cell === '–' ? [] : `${head[n + 1]?.toLowerCase()}: ${cell}`))].join(' · ')}`,
+      ),
+  },
+  markdown: {
+    heading: (text) => `## ${text}\n`,
+    escape: markdownText,
+    table: ({ head, rows }) => ['', markdownRow(head), `|${'---|'.repeat(head.length)}`, ...rows.map(markdownRow)],
+  },
 } satisfies Record<string, Style>;
 
-export function renderReport(report: Report, { heading, escape: literal }: Style): string {
-  const list = ({ items, total }: Group, prefix = '', indent = ''): string[] => [
-    ...(total > items.length ? [`${indent}- ${prefix}${total - items.length} earlier: \`pawl report --all\``] : []),
-    ...items.map((item) => `${indent}- ${prefix}${literal(item)}`),
-  ];
-  const { attention, source, goal, state, run, steps, sections } = report;
-  const flagged = attention.flatMap((each) => list(each, `${each.label}: `));
-  return [
-    [heading('Attention'), ...(flagged.length > 0 ? flagged : ['Nothing.'])],
-    [
-      heading('Steps'),
-      literal(`${source} is ${state} (run ${run}).${goal && ` Goal: ${goal}`}`),
-      ...steps.flatMap(({ id, title, status, evidence }) => [
-        `- ${literal(`${status} ${id}: ${title}`)}`,
-        ...list(evidence, '', '  '),
-      ]),
-    ],
-    ...sections.map((section) => [heading(section.label), ...list(section)]),
-  ]
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
+export function renderReport(report: Report, most: number, { heading, escape: literal, table }: Style): string {
+  const list = (items: readonly Item[], indent = ''): string[] =>
+    items.flatMap(({ text, under = [] }) => [`${indent}- ${literal(text)}`, ...list(under, `${indent}  `)]);
+  const parts = outlineOf(report, most).map((part) => [
+    heading(part.heading),
+    ...(part.lead ? [literal(part.lead)] : []),
+    ...list(part.items ?? []),
+    ...(part.table ? table(part.table) : []),
+  ]);
+  const head = [report.result.text, report.goal && `Goal: ${report.goal}`].filter(Boolean).join(' ');
+  return [[literal(head)], ...parts].map((lines) => lines.join('\n').replace('\n\n\n', '\n\n')).join('\n\n');
 }
 
 const NEEDS_CARE = /[^ -~]|^[ =+@"-]/;

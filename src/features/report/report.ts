@@ -1,41 +1,52 @@
-import { type Group, group, short } from '../../core/report/group';
-import type { Registry } from '../../core/rules';
+import { type Group, group } from '../../core/report/group';
+import type { Caveat } from '../../core/run/caveats';
+import { endedWithNoCode } from '../../core/run/ending';
+import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { hasGate } from '../../core/run/steps';
 import type { View } from '../../core/run/view';
-import { oneLine } from '../../lib/text/excerpt';
-import { patchVerdicts, pullsSeen, verdictOnSeen, verdictText } from '../pull-requests/verdicts';
-import { permissionText, unapprovedPermissions } from '../unattended/contract';
-import { conditionText, permissionsText } from '../unattended/report';
-import { unitsOf } from '../units/units';
-import { attentionOf, isCostly, rulingText } from './attention';
+import type { FileDiff } from '../../lib/diff';
+import { count, fewOf, oneLine } from '../../lib/text/excerpt';
+import { failuresSeen } from '../proof/report';
+import { attentionOf, rulingText } from './attention';
+import { contractSections } from './contract';
+import {
+  type ChangeSummary,
+  changeOf,
+  changeText,
+  diffOf,
+  type Metric,
+  metricOf,
+  metricText,
+  type OpenFinding,
+  openFindingsOf,
+  type RequirementRow,
+  type Result,
+  type ReviewRow,
+  requirementsOf,
+  resultOf,
+  reviewsOf,
+} from './results';
 import { type Row, rowsOf } from './rows';
 import { type StepReport, stepReports } from './steps';
 
+/** What `pawl report --json` prints. Every other format is a function of it. */
 export interface Report {
+  readonly result: Result;
   readonly attention: readonly Group[];
+  readonly change: ChangeSummary | undefined;
+  readonly metric: Metric | undefined;
+  readonly caveats: readonly Caveat[];
+  readonly findings: readonly OpenFinding[];
+  readonly requirements: readonly RequirementRow[];
+  readonly rulings: Group;
+  readonly reviews: readonly ReviewRow[];
   readonly run: string;
   readonly source: string;
   readonly goal: string;
   readonly state: View['state'];
   readonly steps: readonly StepReport[];
   readonly sections: readonly Group[];
-}
-
-function contractLines(run: Run): string[] {
-  const terms = entriesOf(run, 'contract').at(-1);
-  if (!terms) return [];
-  const refused = unapprovedPermissions(run).map(permissionText);
-  const standing = refused.length > 0 ? ` (not approved: ${refused.join(', ')})` : '';
-  const rounds = entriesOf(run, 'round');
-  const kept = rounds.filter(({ outcome }) => outcome === 'kept').length;
-  return [
-    `Goal: ${terms.goal}`,
-    `Until: ${conditionText(terms)}`,
-    `Permissions: ${permissionsText(terms)}${standing}`,
-    `Way out: ${terms.wayOut}`,
-    `Rounds: ${kept} kept and ${rounds.length - kept} undone, of at most ${terms.rounds}${terms.hours ? ` in ${terms.hours} hours` : ''}`,
-  ];
 }
 
 /** The note of a step that asks for one to resume from, whole. */
@@ -47,49 +58,52 @@ function resumeNote(run: Run): string[] {
 
 const rowParts = ({ ts, phase, decision, why, evidence, result }: Row): string[] => [
   `${ts.slice(0, 16)}Z ${phase}: ${decision}`,
-  ...[why, evidence, result],
+  why,
+  evidence,
+  result,
 ];
 
-/** `most` bounds each list. `since` adds the log from that time on. */
-export function reportOf(run: Run, view: View, registry: Registry, most: number, since?: string): Report {
-  const verdicts = patchVerdicts(run);
-  const ofSubject = new Map(verdicts.map((verdict) => [verdict.on.subject, verdict]));
-  const permissions = [...entriesOf(run, 'granted'), ...entriesOf(run, 'permitted')].sort((a, b) => a.seq - b.seq);
-  const cheap = entriesOf(run, 'ruling').filter((ruling) => !isCostly(ruling));
+interface Options {
+  /** The most items of each list. */
+  readonly most: number;
+  readonly diff: readonly FileDiff[] | undefined;
+  /** Adds the log from that time on. */
+  readonly since?: string | undefined;
+}
+
+export function reportOf(run: Run, view: View, facts: Facts, { most, diff, since }: Options): Report {
+  const { registry } = facts;
   const paused = view.state === 'paused' ? entriesOf(run, 'paused').at(-1)?.note : undefined;
-  const added = registry.features.flatMap(({ report }) => report?.(run, most) ?? []).filter(({ total }) => total > 0);
+  const added = [
+    ...contractSections(run, most),
+    ...registry.features.flatMap(({ report }) => report?.(run, most) ?? []),
+  ];
   const sections = [
     group('Resume note', paused ? [paused] : resumeNote(run), Number.POSITIVE_INFINITY, (line) => [line]),
-    group('Contract', contractLines(run), most, (line) => [line]),
-    group('Rounds', entriesOf(run, 'round'), most, ({ outcome, change, evidence }) => [
-      `${outcome}: ${change}`,
-      evidence,
-    ]),
-    group('Permissions', permissions, most, (entry) =>
-      entry.type === 'granted'
-        ? [`granted: ${entry.action} ${entry.target} (${entry.via})`]
-        : [`used: ${entry.action} ${entry.target} (${entry.via})`, entry.command],
-    ),
-    group('Pull requests, as last seen', pullsSeen(run), most, (seen) => {
-      const verdict = verdictOnSeen(verdicts, seen);
-      return [
-        `#${seen.pr} ${seen.state} at ${short(seen.head)}`,
-        ...seen.blockers,
-        verdict ? verdictText(verdict) : '',
-        seen.url,
-      ];
-    }),
-    group('Units', unitsOf(run), most, ({ name, state, owner, branch, closed }) => {
-      const verdict = ofSubject.get(name);
-      const verified = verdict ? `${verdictText(verdict)} at ${short(verdict.on.head)}` : '';
-      return [`${name}: ${state}`, branch, owner ? `owner ${owner}` : '', verified, closed?.note ?? ''];
-    }),
     ...added.filter(({ attention }) => !attention),
-    group('Other rulings', cheap, most, rulingText),
     group(`Since ${since}`, since === undefined ? [] : [...rowsOf(run, registry, since)], most, rowParts),
   ];
+  const [metric, reviews] = [metricOf(run), reviewsOf(run)];
+  const missed = metric && !metric.onTarget && view.state !== 'active' ? [metricText(metric)] : [];
   return {
-    attention: [...attentionOf(run, view, most), ...added.filter(({ attention }) => attention)],
+    result: resultOf(view, !endedWithNoCode(run)),
+    attention: [
+      ...attentionOf(run, view, most),
+      group('Target', missed, most, (line) => [line]),
+      ...added.filter(({ attention }) => attention),
+    ].filter(({ total }) => total > 0),
+    change: diff && changeOf(run, diff),
+    metric,
+    caveats: view.caveats,
+    findings: openFindingsOf(run),
+    requirements: requirementsOf(run, facts, reviews),
+    rulings: group(
+      'Rulings',
+      entriesOf(run, 'ruling').filter(({ byPawl }) => !byPawl),
+      most,
+      rulingText,
+    ),
+    reviews,
     run: run.id,
     source: oneLine(run.start.source.name, 200),
     goal: oneLine(run.start.goal, 400),
@@ -97,4 +111,16 @@ export function reportOf(run: Run, view: View, registry: Registry, most: number,
     steps: stepReports(run, most),
     sections: sections.filter(({ total }) => total > 0),
   };
+}
+
+/** The head of the report in a few lines, for the end of a run. */
+export function summaryOf(run: Run, facts: Facts): string[] {
+  const [diff, metric, findings] = [diffOf(run, facts), metricOf(run), openFindingsOf(run)];
+  const tests = [...new Set(failuresSeen(run).map(({ test }) => test))];
+  return [
+    diff?.length ? `Changed: ${changeText(changeOf(run, diff))}.` : '',
+    metric ? `${metricText(metric)}.` : '',
+    tests.length > 0 ? `Fails without the change: ${fewOf(tests, 2)}.` : '',
+    findings.length > 0 ? `${count(findings.length, 'open finding')}: \`pawl report\`.` : '',
+  ].filter(Boolean);
 }

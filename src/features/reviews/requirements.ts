@@ -1,4 +1,7 @@
 import { dirname, join } from 'node:path';
+import type { Step } from '../../core/ledger/parts';
+import type { Facts } from '../../core/run/facts';
+import type { Run } from '../../core/run/fold';
 import type { StepContext } from '../../core/run/gate';
 import { bullets, type Sections } from '../../lib/text/brief-text';
 import { clip } from '../../lib/text/excerpt';
@@ -9,29 +12,47 @@ const MOST_DOCUMENTS = 5;
 const SPEC_CHARS = 30_000;
 
 /** The documents that the plan's header links, by their path from the plan or from the checkout. */
-function linkedDocuments({ run, facts }: StepContext): { path: string; text: string }[] {
+function linkedDocuments(run: Run, facts: Facts): { path: string; text: string }[] {
   const { kind, name } = run.start.source;
+  // After a merge the run's worktree is gone, and its documents are here.
+  const root = (facts.workRepo() ?? facts.repo)?.root ?? run.root;
   const links = kind === 'plan' ? run.preamble.match(/(?<=`)[^`\n]+\.md(?=`)|[^\s()<>[\]`"'：@*]+\.md\b/g) : [];
   return [...new Set(links)].slice(0, MOST_DOCUMENTS).flatMap((link) => {
     const given = link.replaceAll('%20', ' ');
     const path = [given, join(dirname(name), given)].find(
-      (each) => !/^([/\\~]|\.\.|\w:)/.test(join(each)) && facts.exists(each),
+      (each) => !/^([/\\~]|\.\.|\w:)/.test(join(each)) && facts.exists(join(root, each)),
     );
-    return path && path !== name ? [{ path, text: facts.read(path) ?? '' }] : [];
+    return path && path !== name ? [{ path, text: facts.read(join(root, path)) ?? '' }] : [];
   });
 }
 
+export interface Requirement {
+  readonly id: string;
+  readonly text: string;
+  /** The steps that cite it. */
+  readonly steps: readonly Step[];
+}
+
+export function requirementsIn(run: Run, facts: Facts): Requirement[] {
+  const citations = run.steps.map((step) => ({
+    step,
+    keys: new Set(citedIn(step.text).flatMap((key) => [key, key.replace(/\.\d+$/, '')])),
+  }));
+  return linkedDocuments(run, facts)
+    .flatMap(({ text }) => requirementsOf(readDocument(text)))
+    .map(({ id, text }) => ({
+      id,
+      text,
+      steps: citations.flatMap(({ step, keys }) => (keys.has(keyOf(id)) ? [step] : [])),
+    }));
+}
+
 /** A task gets the text of the requirements that it cites. The final reviewer gets them all, and which no task cites. */
-export function requirementSections(context: StepContext, final: boolean): Sections {
-  const documents = linkedDocuments(context);
-  const all = documents.flatMap(({ text }) => requirementsOf(readDocument(text)));
-  const tasks = final ? context.run.steps : [context.step];
-  const cited = new Set(tasks.flatMap(({ text }) => citedIn(text)).flatMap((key) => [key, key.replace(/\.\d+$/, '')]));
-  const lines = (isCited: boolean): string =>
-    clip(
-      bullets(all.flatMap(({ id, text }) => (cited.has(keyOf(id)) === isCited ? [`${id}: ${text}`] : []))),
-      SPEC_CHARS,
-    );
-  const uncited = cited.size > 0 ? 'Requirements that no task cites: see whether each was built' : 'Requirements';
+export function requirementSections({ run, step, facts }: StepContext, final: boolean): Sections {
+  const all = requirementsIn(run, facts);
+  const isCited = ({ steps }: Requirement): boolean => steps.some(({ key }) => final || key === step.key);
+  const lines = (cited: boolean): string =>
+    clip(bullets(all.flatMap((each) => (isCited(each) === cited ? [`${each.id}: ${each.text}`] : []))), SPEC_CHARS);
+  const uncited = all.some(isCited) ? 'Requirements that no task cites: see whether each was built' : 'Requirements';
   return [['Requirements', lines(true)], ...(final ? [[uncited, lines(false)] as const] : [])];
 }

@@ -1,7 +1,6 @@
 import { failedProperly, isPass, resultsIn, resultsOf } from '../../core/checks/results';
 import type { RunEntry, RunRecord } from '../../core/ledger/schema';
-import type { Facts } from '../../core/run/facts';
-import { activeRun } from '../../core/run/facts';
+import { activeRun, type Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { stepBase } from '../../core/run/gate';
 import { nobodyThere } from '../../core/run/presence';

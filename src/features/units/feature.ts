@@ -4,7 +4,7 @@ import { unit } from './commands/unit';
 import { units } from './gate';
 import { coordinatorWritesNoCode, ownersObey } from './reactions/coordinator';
 import { admitOwners, ownerActive, periodicAudit } from './reactions/watch-owners';
-import { describe } from './report';
+import { describe, sections } from './report';
 
 declare module '../../core/ledger/parts' {
   interface Gates {
@@ -19,4 +19,5 @@ export const unitsFeature: Feature = {
   reactions: [coordinatorWritesNoCode, ownersObey, admitOwners, ownerActive, periodicAudit],
   commands: [unit],
   describe,
+  report: sections,
 };

@@ -8,20 +8,22 @@ import { oneLine } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
 import { allRunIds, isSetAside, loadRun } from '../../../system/ledger/runs';
+import { reportPage } from '../html';
 import { renderReport, STYLES, TSV_HEADER, tsvLine } from '../render';
 import { reportOf } from '../report';
+import { diffOf } from '../results';
 import { rowsOf } from '../rows';
 
 const SHOWN = 20;
 const ROWS_PER_WRITE = 500;
-const FORMATS = { text: 'text', markdown: 'markdown', md: 'markdown', tsv: 'tsv' } as const;
+const FORMATS = { text: 'text', markdown: 'markdown', md: 'markdown', tsv: 'tsv', html: 'html' } as const;
 
-function formatOf({ option, args }: Call): 'text' | 'markdown' | 'tsv' {
+function formatOf({ option, args }: Call): (typeof FORMATS)[keyof typeof FORMATS] {
   const given = option('format') ?? args[0] ?? 'text';
   const format = Object.entries(FORMATS).find(([name]) => name === given.toLowerCase())?.[1];
   if (format) return format;
   throw new UsageError(
-    `${oneLine(given)} is no format. Use \`--format text\`, \`markdown\` or \`tsv\`; \`--run ID\` picks a run.`,
+    `${oneLine(given)} is no format. Use \`--format text\`, \`markdown\`, \`html\` or \`tsv\`; \`--run ID\` picks a run.`,
   );
 }
 
@@ -85,29 +87,29 @@ function run(call: Call): Outcome {
     };
   }
   if (format === 'tsv') return writeTsv(run, since, call);
-  const made = reportOf(
-    run,
-    viewOf(facts.position(), facts),
-    facts.registry,
-    flag('all') ? Number.POSITIVE_INFINITY : SHOWN,
-    since,
-  );
+  const [most, diff] = [flag('all') ? Number.POSITIVE_INFINITY : SHOWN, diffOf(run, facts)];
+  const made = reportOf(run, viewOf(facts.position(), facts), facts, { most, diff, since });
   // At a terminal the worktree's open run is taken, which may be an old one that somebody left.
   const newest = option('run') || facts.session ? undefined : newerRun(requireRepo(workspace), run);
   if (newest)
     call.runtime.err(
       `This is not the latest run. For ${oneLine(newest.start.source.name)} (${newest.phase}): \`pawl report --run ${newest.id}\`.\n`,
     );
-  return { json: made, text: renderReport(made, STYLES[format]), verbatim: true };
+  return {
+    json: made,
+    text: format === 'html' ? reportPage(made, diff ?? [], most) : renderReport(made, most, STYLES[format]),
+    verbatim: true,
+  };
 }
 
 export const report: Command = {
   name: 'report',
   effect: 'reads',
-  usage: '[--format text|markdown|tsv]',
-  summary: "Print what needs the user's attention, then each step of the run with its evidence.",
+  usage: '[--format text|markdown|html|tsv]',
+  summary: 'Print whether the goal was met, what needs the user, what changed, and the evidence.',
   options: {
-    'format FORMAT': '`text`, `markdown` for a pull request, or `tsv` with one row per decision.',
+    'format FORMAT':
+      '`text`, `markdown` for a pull request, `html` for one page with the diff, or `tsv` with one row per decision.',
     'since WHEN': "Add the log since `8h` ago, a date, or the user's previous `prompt`.",
     all: 'Print every item in full, not the latest 20 of each list.',
     list: 'List the runs on record in this repository.',

@@ -23,7 +23,7 @@ import { openWorkspace, type Workspace } from '../../../system/workspace/workspa
 import { runBase } from '../../changes/io/run-base';
 import { checksAtStart } from '../../checks/io/at-start';
 import { agreedIn, approvedIn } from '../../consent/agreed';
-import { carryDocuments } from '../../worktrees/io/create';
+import { carryDocuments } from '../../worktrees/io/documents';
 import { isCallers, makeRoom } from './make-room';
 
 const MODES = {

@@ -8,7 +8,7 @@ import { commandRule } from '../../../core/rules';
 import type { Facts } from '../../../core/run/facts';
 import { entriesOf } from '../../../core/run/fold';
 import { sourceOf } from '../../../core/run/source';
-import { resumeHint, statusLine, viewOf, viewText } from '../../../core/run/view';
+import { endSummary, resumeHint, statusLine, viewOf, viewText } from '../../../core/run/view';
 import { asData } from '../../../lib/text/excerpt';
 import { statusText } from '../status';
 
@@ -111,7 +111,13 @@ export const statusAtStop = reaction('tell', ['stop'], (_, facts) => {
   const view = viewOf(position, facts);
   const told = ifNew(facts, 'stop', `${position.run.id} ${view.state}`);
   return told || position.run.phase === 'open'
-    ? { notice: statusLine(view, position.run), session: told ? [told] : [] }
+    ? {
+        notice: [
+          statusLine(view, position.run),
+          ...(view.state === 'complete' ? endSummary(position.run, facts) : []),
+        ].join('\n'),
+        session: told ? [told] : [],
+      }
     : undefined;
 });
 
