@@ -8,7 +8,7 @@ const LAYERS = ['lib', 'core', 'system', 'features', 'hosts', 'app'];
 const MAY_IMPORT = {
   checks: ['changes'],
   consent: ['unattended'],
-  drive: ['checks', 'reviews', 'unattended', 'worktrees'],
+  drive: ['changes', 'checks', 'reviews', 'unattended', 'worktrees'],
   eval: ['playbooks'],
   guard: ['checks', 'unattended'],
   plans: ['checks', 'playbooks', 'task-plans'],
@@ -19,7 +19,7 @@ const MAY_IMPORT = {
   reviews: ['changes', 'checks', 'plans', 'proof'],
   routing: ['playbooks'],
   runs: ['changes', 'checks', 'consent', 'worktrees'],
-  'second-opinion': ['changes', 'reviews'],
+  'second-opinion': ['changes', 'drive', 'reviews'],
   'stop-check': ['changes', 'checks', 'reviews'],
   'task-plans': ['checks'],
   unattended: ['checks'],

@@ -29,7 +29,7 @@ function withLateImports(code, load) {
       return `var ${name};\n`;
     });
   const helper = body.match(/^var (__\w+) = /m)?.[1];
- if (helper) throw new Error(`The source uses syntax for which esbuild needs its helper ${helper}.`);
+  if (helper) throw new Error(`The source uses syntax for which esbuild needs its helper ${helper}.`);
   const late = (use, name) => (loads.has(name) ? `(${name} ??= ${loads.get(name)}).` : use);
   return `${body}\nreturn { ${members} };`.replace(/\b(import_\w+)\./g, late);
 }
@@ -56,7 +56,7 @@ async function readModules(entries) {
       transform(source, {
         loader: 'ts',
         format: 'cjs',
- supported: { 'inline-script': false },
+        supported: { 'inline-script': false },
         target: 'node20',
         sourcefile: VIRTUAL.test(path) ? 'validators' : path,
       }).then(({ code }) => {

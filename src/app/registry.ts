@@ -2,6 +2,7 @@ import type { Registry } from '../core/rules';
 import { changesFeature } from '../features/changes/feature';
 import { checksFeature } from '../features/checks/feature';
 import { consentFeature } from '../features/consent/feature';
+import { driveFeature } from '../features/drive/feature';
 import { evalFeature } from '../features/eval/feature';
 import { guardFeature } from '../features/guard/feature';
 import { plansFeature } from '../features/plans/feature';
@@ -42,6 +43,7 @@ export const registry: Registry<Feature> = {
     taskPlansFeature,
     settingsFeature,
     unattendedFeature,
+    driveFeature,
     consentFeature,
     pullRequestsFeature,
     playbooksFeature,

@@ -12,6 +12,7 @@ import { openWorkspace } from '../../system/workspace/workspace';
 import { adapters } from '../adapters';
 import { hooksOffNotice } from '../commands/hooks-heard';
 import { registry } from '../registry';
+import { setUps } from '../set-ups';
 import { commandHelp, overview, SHARED_OPTIONS } from './help';
 
 const commands = registry.features
@@ -23,7 +24,8 @@ function placeOf({ cwd, env }: Runtime): Place {
     const shell = host.shell(env);
     return shell ? [{ host, ...shell }] : [];
   });
-  return { registry, cwd, env, host: noHost, session: undefined, maybeSandboxed: true, ...inside };
+  const programs = new Map(setUps.map(({ name, program }) => [name, program]));
+  return { registry, programs, cwd, env, host: noHost, session: undefined, maybeSandboxed: true, ...inside };
 }
 
 function parse(command: Command, args: readonly string[]) {

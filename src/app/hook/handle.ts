@@ -47,6 +47,14 @@ function failureNotice(failures: readonly string[], workspace: Workspace): Decis
 /** Decides one event and writes what follows from it. */
 export function handle(event: HookEvent, place: Place, later: Later): Decision {
   if (isSilenced(place.env)) return {};
+  // In an agent that Pawl itself runs, hooks only guard, and nobody is there to ask.
+  if (place.env.PAWL_AGENT) {
+    if (event.kind !== 'before-shell' && event.kind !== 'before-edit') return {};
+    const { PAWL_AGENT, ...env } = place.env;
+    const inRun = { ...place, env, attended: false, runId: env.PAWL_AGENT_RUN || undefined };
+    const decision = handle(event, inRun, later);
+    return decision.permission === 'deny' ? decision : {};
+  }
   const workspace = openWorkspace(place);
   let off = false;
   const decisions = [attempt(() => (off = isSwitchedOff(event, workspace)))];

@@ -51,7 +51,13 @@ const settings = Type.Object(
           reviewer: words('What reviews it, named in the same way. User settings only.', 'claude'),
           implementerModels: tiers('implementer'),
           reviewerModels: tiers('reviewer'),
-          minutes: number('How long one agent call may take. 45 by default.', 45),
+          minutes: Type.Optional(
+            Type.Number({
+              exclusiveMinimum: 0,
+              description: 'How long one agent call may take. 45 by default.',
+              examples: [45],
+            }),
+          ),
         },
         closed,
       ),

@@ -74,11 +74,13 @@ export const review: GateRule = {
     const running = reviewersOf(context, which, tree)
       .slice(-1)
       .some((call) => !call.part && inFlight(context, call));
+    const unseen = !facts.host.can.showAgentResults && facts.host.can.addContext;
+    const direct = unseen ? ' Better: `pawl drive --review` runs it, so that Pawl sees the verdict itself.' : '';
     return {
       kind,
       review: which,
       ...(running && { running }),
-      missing: [`${whyNone(context, which, tree)} Dispatch the reviewer.`],
+      missing: [`${whyNone(context, which, tree)} Dispatch the reviewer.${direct}`],
     };
   },
 };
