@@ -152,9 +152,11 @@ async function started(name, place) {
 
 test('every playbook has a row, and `pawl show` prints its name', () => {
   const files = readdirSync(join(PLUGIN, 'playbooks')).map((file) => file.replace(/\.md$/, ''));
-  expect(NAMES.toSorted()).toEqual(files.toSorted());
+  // open-order needs agent programs, and is carried through in tests/drive.
+  const all = [...NAMES, 'open-order'].toSorted();
+  expect(all).toEqual(files.toSorted());
   const project = makeProject();
-  expect(project.pawl('show playbooks').out.match(/(?<=^- )[\w-]+/gm)).toEqual(NAMES);
+  expect(project.pawl('show playbooks').out.match(/(?<=^- )[\w-]+/gm)).toEqual(all);
   expect(project.pawl('show').out.split(/[^\w-]+/)).toEqual(expect.arrayContaining(NAMES));
 });
 

@@ -16,7 +16,7 @@ const LISTED = words(`brainstorming planning-with-files poteto-mode subagent-dri
   test-driven-development writing-plans`);
 const PLAYBOOKS = words(`investigation runtime-forensics trace-forensics bug-fix feature refactoring perf-issue
   hillclimb prototype visual-parity authoring-a-skill eval opening-a-pr babysit shipping multi-phase-plan
-  autonomous-run orchestrate autopilot-full autopilot-stack session-pickup pause-safely worktree-cleanup`);
+  autonomous-run open-order orchestrate autopilot-full autopilot-stack session-pickup pause-safely worktree-cleanup`);
 
 function read(path) {
   const [, front, body] = readFileSync(join(PLUGIN, path), 'utf8').match(/^---\n(.*?)\n---\n(.*)/s);
@@ -63,7 +63,7 @@ describe('the workflow skills', () => {
     }
   });
 
-  test('poteto-mode takes a goal, and its table names all 23 playbooks', () => {
+  test('poteto-mode takes a goal, and its table names every playbook', () => {
     const { body } = skill('poteto-mode');
     const cells = body
       .split('\n## ')[0]
