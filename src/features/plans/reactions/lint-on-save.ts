@@ -34,7 +34,8 @@ export const lintOnSave = reaction('tell', ['after-edit'], ({ path, agent }, fac
   const root = facts.repoAt(dirname(file))?.root ?? topOutsideGit(file, facts);
   const inner = pathWithin(root, file) ?? file;
   const isWatched = matchesAny(facts.settings().planFolders);
-  if (basename(path).toLowerCase() !== 'task_plan.md' && !isWatched(inner)) return undefined;
+  if (basename(path).toLowerCase() !== 'task_plan.md' && ![inner, pathWithin(facts.cwd, file) ?? inner].some(isWatched))
+    return undefined;
   const text = facts.read(file);
   if (text === undefined) return undefined;
 
