@@ -45,7 +45,7 @@ export function outlineOf(report: Report, most: number): Part[] {
       },
     metric && {
       heading: 'Measured',
-      lead: `${metricText(metric)}, in ${count(metric.attempts.length - 1, 'attempt')} of ${metric.command}.`,
+      lead: `${metricText(metric)}. ${count(metric.attempts.length - 1, 'attempt')}, measured with: ${metric.command}`,
     },
     findings.length > 0 && {
       heading: 'Open findings',

@@ -96,15 +96,17 @@ export function partsOf(repo: Repo, facts: Facts, file: string | undefined, mock
     .slice(-SHOWN.comments)
     .map(({ comment }) => comment);
   const run = orElse(facts.run, undefined);
+  const links = runLinks(repo);
+  const isCurrent = run?.phase === 'open' || run?.id === links[0]?.id;
   const mockups = mockupsIn(repo, facts)
-    .filter(({ modified }) => run?.phase !== 'open' || modified >= Date.parse(run.start.at) - LEAD_MS)
+    .filter(({ modified }) => !run || (isCurrent && modified >= Date.parse(run.start.at) - LEAD_MS))
     .slice(-SHOWN.mockups)
     .map(({ name, modified }) => ({
       name,
       address: `${mockupsAt}${encodeURIComponent(name)}?${Math.round(modified)}`,
     }));
   const parts = {
-    runs: runsMarkup(runLinks(repo), run?.id),
+    runs: runsMarkup(links, run?.id),
     head: html`<header><h1>Pawl</h1><p>No run yet. This page follows the next one.</p></header>`,
     mockups: html`${mockups.length > 0 && mockupsMarkup(mockups)}`,
     document: html``,
