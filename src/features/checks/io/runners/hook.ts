@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { shellWord } from '../../../../lib/text/quote';
+import { readText } from '../../../../system/files';
 import type { Env } from '../../../../system/plugin/folders';
 import { isOnPath } from '../../../../system/process/run';
 import { cargo } from '../../runners/cargo';
@@ -89,6 +90,18 @@ function hook(load: NodeJS.Require, isMain: boolean, folder: string, runners: Ru
   child.on('exit', pass);
 }
 
+/** A sandbox that filters system calls can keep Node from recognising its own output, which it then drops. */
+const KEEP_OUTPUT = `const fs = require('node:fs');
+for (const [name, fd] of [['stdout', 1], ['stderr', 2]])
+  if (fs.fstatSync(fd).isSocket() && process[name].constructor.name === 'Writable')
+    process[name]._write = (chunk, _, done) => {
+      for (let at = 0; at < chunk.length; ) at += fs.writeSync(fd, chunk, at);
+      done();
+    };`;
+
+const isSandboxed = (): boolean =>
+  process.platform === 'linux' && /^NoNewPrivs:\s*1/m.test(readText('/proc/self/status') ?? '');
+
 /** A function as an expression, however it was written. */
 const asText = (value: unknown): string => {
   const text = String(value);
@@ -134,13 +147,18 @@ export function installHook(folder: string, env: Env, wanted: Wanted | undefined
   for (const program of ['python', 'python3', 'pytest'])
     add(program, `export PYTHONPATH=${shellWord(python)}\${PYTHONPATH:+:$PYTHONPATH}`);
 
+  const preloads = [file];
+  if (isSandboxed()) {
+    preloads.unshift(join(folder, 'output.cjs'));
+    writeFileSync(join(folder, 'output.cjs'), KEEP_OUTPUT);
+  }
   const { NODE_TEST_CONTEXT, PAWL_FILES, PAWL_REPORT, ...inherited } = env;
   return {
     ...inherited,
     ...(process.platform !== 'win32' && { PATH: bin + delimiter + env.PATH }),
     ...(wanted && { PAWL_FILES: join(folder, 'files.json') }),
     PAWL_HOOK: folder,
-    NODE_OPTIONS: `${env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(file)}`,
+    NODE_OPTIONS: [env.NODE_OPTIONS ?? '', ...preloads.map((each) => JSON.stringify(each))].join(' --require '),
     PYTHONPATH: [python, env.PYTHONPATH].filter(Boolean).join(delimiter),
     CTEST_OUTPUT_ON_FAILURE: '1',
   };
