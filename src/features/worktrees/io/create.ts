@@ -14,8 +14,6 @@ import { hasBranch, listWorktrees, noteOrigin, originOf } from '../../../system/
 import { canWrite } from '../../../system/ledger/homes';
 import { namedFolder } from '../named-folder';
 
-export { carryDocuments } from './documents';
-
 const INSTRUCTIONS = ['CLAUDE.local.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'];
 
 export const SLOW_GIT = { timeout: 600_000 };
