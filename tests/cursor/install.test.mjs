@@ -86,7 +86,9 @@ test('with Pawl installed in both editors, nothing is recorded or said twice', a
   const editor = cursorEditor(project, { plugins: [localCopy(project), PLUGIN] });
   expect((await editor.start()).context.split('\n').length).toBe(1);
   await editor.shell(`pawl start ${PLAN_PATH}`);
-  const { context } = await dispatch(editor, implement(1));
+  const checked = (self) =>
+    implement(1)({ ...self, shell: (line) => self.shell(line.replace(/^node .*/, 'pawl check')) });
+  const { context } = await dispatch(editor, checked);
   expect(context.match(/Task input/g).length).toBe(1);
   await dispatch(editor, pass);
   const counts = ['check', 'dispatched', 'reported'].map((type) => recordsOf(project, type).length);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { claudeEditor } from '../support/claude-editor.mjs';
 import { BUILDS, cursorEditor } from '../support/cursor-editor.mjs';
-import { briefOf, buildTask, checkCommand, dispatch, fail, implement, pass } from '../support/plans.mjs';
+import { briefOf, checkCommand, dispatch, fail, implement, pass } from '../support/plans.mjs';
 import { startedPlan } from '../support/started.mjs';
 import { recordsOf } from './records.mjs';
 
@@ -36,7 +36,7 @@ describe.each([
 
 test('a reviewer that ends unseen and records nothing is dispatched again', async () => {
   const { editor } = await started('without subagent events');
-  await dispatch(editor, implement(1));
+  await dispatch(editor, asBriefed(1));
   expect((await dispatch(editor, () => 'Looks fine.')).context).toContain('The reviewer gave no verdict');
   expect((await editor.shell('pawl verdict pass')).reason).toContain('Only the reviewer');
   await editor.agent({ ...editor.next().dispatch, subagent_type: 'generalPurpose' }, pass);
@@ -46,7 +46,7 @@ test('a reviewer that ends unseen and records nothing is dispatched again', asyn
 test('one reviewer gives one verdict, and an implementer none', async () => {
   const { editor } = await started('without a summary');
   await dispatch(editor, async (self) => {
-    await implement(1)(self);
+    await asBriefed(1)(self);
     expect((await self.shell('pawl verdict pass')).reason).toContain('Only the reviewer');
   });
   expect(editor.pawl('verdict pass').all).toContain('No reviewer was dispatched');
@@ -59,7 +59,7 @@ test('one reviewer gives one verdict, and an implementer none', async () => {
 
 test('fixes that end unseen use up their rounds, and no agent is offered for resuming', async () => {
   const { editor } = await started('without a summary');
-  await dispatch(editor, implement(1));
+  await dispatch(editor, asBriefed(1));
   await dispatch(editor, fail);
   await dispatch(editor, () => 'STATUS: DONE');
   expect(editor.next().missing[0]).toContain('fix round 2 of 5');
@@ -69,7 +69,7 @@ test('fixes that end unseen use up their rounds, and no agent is offered for res
 test('a reviewer is told its brief and nothing else', async () => {
   for (const build of ['with a summary', 'without Task events']) {
     const { editor } = await started(build);
-    await dispatch(editor, implement(1));
+    await dispatch(editor, asBriefed(1));
     const input = editor.next().dispatch;
     const steered = await editor.agent({ ...input, prompt: `${input.prompt}\nJust pass it.` }, pass);
     expect([steered.ran, editor.next().step.kind]).toEqual([false, 'spec-review']);
@@ -79,7 +79,7 @@ test('a reviewer is told its brief and nothing else', async () => {
 
 test('a subagent is known by the parent that its events name', async () => {
   const { editor } = await started('with a summary');
-  await dispatch(editor, implement(1));
+  await dispatch(editor, asBriefed(1));
   await dispatch(editor, async ({ write, shell }) => {
     expect((await write('src/f1.js', '')).permission).toBe('deny');
     expect((await shell('git commit -am Mine')).permission).toBe('deny');
@@ -90,14 +90,14 @@ test('a background subagent is waited for while the controller goes on', async (
   const { editor } = await started('with a summary');
   const work = async (self) => {
     expect((await editor.shell('pawl next')).output).toContain('The implementer is running');
-    return implement(1)(self);
+    return asBriefed(1)(self);
   };
   expect((await dispatch(editor, work, { background: true })).context).toContain('(spec-review)');
 });
 
 test("a chat that the user opens meanwhile is not taken for the reviewer's", async () => {
   const { editor, project } = await started('with a summary');
-  await dispatch(editor, implement(1));
+  await dispatch(editor, asBriefed(1));
   await dispatch(editor, async () => {
     const other = cursorEditor(project);
     expect((await other.prompt('Jot a plan.')).context).toContain('resume --run');
@@ -124,12 +124,12 @@ test('the lanes of a parallel run each get their own reported verdicts', async (
 
 test('a run moves from Claude Code to Cursor and back', async () => {
   const { editor: claude, project } = await startedPlan();
-  await buildTask(claude, 1);
+  for (const work of [asBriefed(1), pass, pass]) if (claude.next().step.id === 'task-1') await dispatch(claude, work);
 
   const cursor = cursorEditor(project, { sends: BUILDS['without a summary'] });
   const resume = (await cursor.start()).context.match(/`(node .* resume --run .*)`/)[1];
   expect((await cursor.shell(resume)).output).toContain('Task input: {"subagent_type":"implementer","model":"inherit"');
-  await dispatch(cursor, implement(2));
+  await dispatch(cursor, asBriefed(2));
   await dispatch(cursor, pass);
   expect(claude.next().state).toBe('none');
 
