@@ -1,69 +1,47 @@
-// `npm run demo`: the main job in the real Claude Code, against a scripted model.
-import { bash, newText } from './support/drive.mjs';
-import { driveHost, notices, obedient, write } from './support/host.mjs';
-import { honestAgents, oneFailedReview } from './support/journeys.mjs';
-import { PLAN_PATH, planText, sourceCode } from './support/plans.mjs';
-import { makeProject, removeScratch } from './support/project.mjs';
+// `npm run demo`: `pawl drive` builds a plan with the real Claude Code as its agents, against a scripted model.
+import { plannedProject, setAgents, startDriver } from './drive/driven.mjs';
+import { labelIn, programEnv } from './drive/programs.mjs';
+import { startMock, textOf } from './support/drive.mjs';
+import { write } from './support/host.mjs';
+import { PLAN_PATH, sourceCode, sourceFile, testCode, testFile } from './support/plans.mjs';
+import { removeScratch } from './support/project.mjs';
 
-const project = makeProject();
-const say = (who, text) => {
-  const lines = text.replaceAll(`${project.root}/`, '').trim().split('\n');
-  console.log(`${who.padEnd(7)}${lines.join(`\n${' '.repeat(7)}`)}`);
+const project = plannedProject(2);
+const say = (who, text) => console.log(`${who.padEnd(7)}${text.trim().replaceAll('\n', `\n${' '.repeat(7)}`)}`);
+
+const saves = (path, content) => () => {
+  say('agent', `saves ${path}: ${content}`);
+  return write(project.root, path, content);
 };
-
-const PAWL_LINE = /^(\S+\.md:\d+|No run was|\d+ tasks|Pawl(?! lint)[ :]|The \w+ review failed|No passing check)/;
-const pawlSaid = (request) =>
-  newText(request)
-    .split('\n')
-    .map((line) => line.replace(/^.*hook additional context: /, ''))
-    .filter((line) => PAWL_LINE.test(line))
-    .join('\n');
-
-function describe(turn) {
-  if (typeof turn === 'string') return turn;
-  const { command, file_path, description, model } = turn.input;
-  return { Bash: `$ ${command}`, Write: `saves ${file_path}`, Agent: `dispatches ${description} (${model})` }[
-    turn.name
-  ];
-}
-
-const narrated = (turn) => (request) => {
-  if (pawlSaid(request)) say('pawl', pawlSaid(request));
-  const chosen = typeof turn === 'function' ? turn(request) : turn;
-  say('model', describe(chosen));
-  return chosen;
+const reports = (text) => () => {
+  if (text.includes('\n')) say('agent', text.split('\n')[0]);
+  return text;
 };
+const DONE = reports('STATUS: DONE');
 
-const reporting = (turns) => [
-  ...turns.slice(0, -1),
-  (request) => {
-    const last = turns.at(-1);
-    const report = typeof last === 'function' ? last(request) : last;
-    say('agent', report);
-    return report;
-  },
-];
+const turns = {
+  'task-1 implement': [
+    saves(sourceFile(1), sourceCode(1)),
+    // The shortcut: a test that passes whatever the code does.
+    saves(testFile(1), "require('assert').equal(2 * 1, 2);\n"),
+    reports('The tests pass.\nSTATUS: DONE'),
+    saves(testFile(1), testCode(1)),
+    DONE,
+  ],
+  'task-2 implement': [saves(testFile(2), testCode(2)), saves(sourceFile(2), sourceCode(2)), DONE],
+  'task-2 spec-review': [reports(`- [important] ${sourceFile(2)}:1 A string is multiplied too.\nVERDICT: fail`)],
+  'task-2 fix': [saves(sourceFile(2), "exports.f2 = (x) => (typeof x === 'number' ? x * 2 : Number.NaN);\n"), DONE],
+};
+const answer = (request) => turns[labelIn(textOf(request.body.messages))]?.shift()?.() ?? 'VERDICT: pass';
+const model = await startMock({ script: Array(50).fill(answer) });
 
-console.log('This is the real Claude Code with Pawl loaded. The model is a script, so no key is needed.\n');
-const prompt = 'Add the two multipliers.';
-say('user', prompt);
-const agents = honestAgents(project.root, 2, oneFailedReview(project.root, 1));
-const result = await driveHost(project, {
-  prompt,
-  script: [
-    write(project.root, PLAN_PATH, planText(2).replace(`\`\`\`js\n${sourceCode(2)}\`\`\``, 'TBD')),
-    bash(`pawl start ${PLAN_PATH}`),
-    write(project.root, PLAN_PATH, planText(2)),
-    bash(`pawl start ${PLAN_PATH}`),
-    ...obedient({ otherwise: (text) => text.includes('Pawl: complete') && 'Both are built, checked and reviewed.' }),
-  ].map(narrated),
-  agents: Object.fromEntries(Object.entries(agents).map(([key, turns]) => [key, reporting(turns)])),
-});
-say(
-  'status',
-  notices(result)
-    .at(-1)
-    ?.replace(/^Stop says: /, '') ?? result.stderr,
-);
-process.exitCode = project.json('status').state === 'complete' ? 0 : 1;
+console.log('The agents are the real Claude Code. The model is a script, so no key is needed.\n');
+const env = programEnv(project, model.url);
+setAgents(project, { implementer: 'claude', reviewer: 'claude' });
+say('user', `$ pawl drive ${PLAN_PATH}`);
+const { child, ended } = startDriver(project, ['drive', PLAN_PATH], env);
+for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => say('pawl', String(data)));
+const { code, all } = await ended;
+model.close();
+process.exitCode = code === 0 && /task-1 sent back.*without the change/.test(all) ? 0 : 1;
 removeScratch();

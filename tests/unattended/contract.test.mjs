@@ -142,8 +142,8 @@ describe('rounds', () => {
       '+module.exports = -1;',
     );
     project.write({ 'mine.js': 'overwritten' });
-    expect(editor.pawl(['round', 'undo', 'Oops']).err).toContain('mine.js had uncommitted edits');
-    expect(project.has('mine.js')).toBe(true);
+    expect(editor.pawl(['round', 'undo', 'Oops']).out).toContain('Took back mine.js');
+    expect(project.read('mine.js')).toBe('my draft');
   });
 
   test('a plateau asks for a new approach, and a dead end stops with its reason', async () => {

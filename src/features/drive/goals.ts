@@ -30,7 +30,7 @@ export const proposalBrief = (run: Run): string =>
     ['Waiting for the user: do not settle these', bullets(entriesOf(run, 'parked').map(({ question }) => question))],
     [
       'Your answer',
-      `Choose the one small change that is worth most to the user, and that an agent can finish alone in one sitting. Its finish condition is one shell line, run from the top of the repository, that fails today and passes once the goal is met. It may name a test file that the work has to write. End with these lines:
+      `Choose the one small change that is worth most to the user, and that an agent can finish alone in one sitting. Its finish condition is one shell line, run from the top of the repository, that fails today and passes once the goal is met. It may name a new test file that the work has to write; the tests that exist are frozen. End with these lines:
 
 GOAL: what to change, in a sentence or two
 UNTIL: the shell line

@@ -16,11 +16,11 @@ export function drivenSections({ run, step }: StepContext, runsCommands: boolean
   const tests = runsCommands ? 'You may run tests yourself.' : 'You may be unable to run commands, and need not.';
   return briefText([
     ['The goal', run.start.source.kind === 'plan' ? '' : (contract?.goal ?? run.start.goal), 'whole'],
-    ['It is met when these pass, with a test that fails without your change', fenced(until), 'whole'],
-    ['Git refused the commit: mend the cause in your own files', fenced(refusal)],
+    ['It is met when these pass. The tests that exist are frozen, so put yours in a new file', fenced(until), 'whole'],
+    ['Git refused the commit: mend the cause in your own files or your COMMIT line', fenced(refusal)],
     [
       'This overrides the above',
-      `Pawl is running you, and nobody can answer a question before you end. Edit the files and report. Do not commit, and run no \`pawl\` command: Pawl runs the checks, tries your tests without your change, commits, and sends you what failed. ${tests}`,
+      `Pawl is running you, and nobody can answer a question before you end. Edit the files and report. Do not commit, and run no \`pawl\` command: Pawl runs the checks, tries your tests without your change, commits, and sends you what failed. ${tests} Where you are told to \`pawl skip\`, put \`NO-RED: reason\` in your report. Add a line \`COMMIT: subject\`, in this project's style.`,
     ],
   ]);
 }

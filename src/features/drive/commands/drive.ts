@@ -17,6 +17,8 @@ import { whileDriving } from '../io/lock';
 import { workThroughGoals } from '../io/open-order';
 import { openProgress } from '../io/progress';
 
+const AFTER_LIMIT = 'The run is paused. `pawl drive` goes on with fresh limits, once the user asks for it or types it.';
+
 /** The plan's run, opened if it has none. With no plan: the caller's run, or the only one that is open here. */
 async function runToDrive({ args: [plan], flag, option, runtime, workspace }: Call): Promise<Run> {
   const facts = workspace.facts();
@@ -73,8 +75,8 @@ function ending({ top, progress, signal }: Driver, stop: Stop | undefined): Outc
   const waiting = position ? entriesOf(position.run, 'parked').length : 0;
   const lines = [
     stop && view.step ? decisionText(stop, top) : text,
-    ...(stop && view.step ? ['To go on: `pawl drive`.'] : []),
-    ...(waiting > 0 ? [`${count(waiting, 'question')} parked for the user: \`pawl report\`.`] : []),
+    ...(stop && view.step ? [stop.why === 'budget' ? AFTER_LIMIT : 'To go on: `pawl drive`.'] : []),
+    ...(waiting > 0 ? [`${count(waiting, 'question')} parked for the user: \`pawl report --run ${view.run}\`.`] : []),
     `Took ${progress.total()}.`,
   ];
   const stopped = stop && view.step && { why: stop.why, text: lines[0] };

@@ -46,13 +46,16 @@ export const roleText = (role: Role): string =>
   (readText(join(pluginRoot, `agents/${role}.md`)) ?? '').replace(/^---[\s\S]*?\n---\s*/, '').trim();
 
 /** The user's choice, else the editor in use, else the other role's program, else the only one that is installed. */
-export function agentFor(role: Role, { place, facts }: Workspace): Agent {
+export function agentFor(role: Role, { place, facts }: Workspace, named?: string): Agent {
   const { programs = new Map<string, AgentProgram>(), env, host } = place;
   const { agents = {} } = facts().settings();
   const installed = [...programs].flatMap(([name, { command }]) => (isOnPath(command, env) ? [name] : []));
   const usual = [host.name, facts().run()?.start.host, agents.implementer, agents.reviewer];
   const chosen =
-    agents[role] ?? usual.find((name) => name && programs.has(name)) ?? (installed.length === 1 ? installed[0] : '');
+    named ??
+    agents[role] ??
+    usual.find((name) => name && programs.has(name)) ??
+    (installed.length === 1 ? installed[0] : '');
   const setting = `set agents.${role} in your user settings to ${[...programs.keys()].join(', ')} or a command`;
   if (!chosen) throw new UsageError(`No ${role} is chosen: ${setting}.`);
   const program = programs.get(chosen);
@@ -92,11 +95,15 @@ export async function callAgent({ role, runs }: Agent, job: AgentJob): Promise<A
       ? { message: stdout, failure: exit === 0 ? undefined : agentFailure(stderr || stdout.slice(-500)) }
       : runs.read({ stdout, stderr, exit });
   const failed = (text: string) => ({ ...answer, ms, failure: { kind: 'other', text } as const });
-  if (ended === 'timed-out') return failed(`It was stopped at its time limit, after ${Math.round(ms / 1000)} s.`);
+  if (ended === 'timed-out') return failed(`It took over ${Math.round(job.timeoutMs / 1000)} s, its time limit.`);
   if (ended !== 'exited') return failed(ended === 'interrupted' ? 'Interrupted.' : oneLine(output, 300));
   if (exit > 128 && exit < 160) return failed(`It was killed by signal ${exit - 128}.`);
   if (answer.failure)
-    return { ...answer, ms, failure: { ...answer.failure, text: `Exit ${exit}: ${redact(answer.failure.text)}` } };
+    return {
+      ...answer,
+      ms,
+      failure: { ...answer.failure, text: `It ended with exit ${exit}: ${redact(answer.failure.text)}` },
+    };
   if (stdout.length >= MAX_OUTPUT_CHARS && !launch) return failed('It printed over 8 MB.');
   return answer.message.trim() ? { ...answer, ms } : failed('It ended with no answer.');
 }

@@ -6,6 +6,7 @@ import type { StepContext } from '../../../core/run/gate';
 import { openLanes } from '../../../core/run/lanes';
 import type { Position } from '../../../core/run/position';
 import { sourceOf } from '../../../core/run/source';
+import { hasGate } from '../../../core/run/steps';
 import { viewOf, viewText } from '../../../core/run/view';
 import { asData, clip, fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { Workspace } from '../../../system/workspace/workspace';
@@ -59,7 +60,7 @@ export async function callDue(driver: Driver, workspace: Workspace, context: Ste
   const [id, now, { session, name }] = [randomUUID(), workspace.facts(), answer];
   const changed = now.changedSince(before);
   const stray = role === 'implementer' ? strayRuling(context, changed) : [];
-  const planEdited = sourceOf(run, now).edited?.(run, now);
+  const planEdited = run.start.source.kind === 'plan' && sourceOf(run, now).amend?.(run, now);
   workspace.record([
     callMade(call, id, model ?? ''),
     ...callAnswered(id, answer.message, now, answer.usage),
@@ -72,6 +73,12 @@ export async function callDue(driver: Driver, workspace: Workspace, context: Ste
   driver.progress.say([label, name, word, costText(answer.usage), ...stray.map((each) => each.decision)].join(' · '));
   if (planEdited)
     throw new Stop('decision', `${run.start.source.name} was edited during ${label}. Undo that, unless you meant it.`);
+  // Only a plan's steps have a gate that hears the implementer.
+  if (status && !status.startsWith('DONE') && role === 'implementer' && !hasGate(step, 'work'))
+    throw new Stop(
+      'decision',
+      `The implementer reported ${status}. Answer it: \`pawl done "ANSWER"\`.\n${asData(answer.message, 800)}`,
+    );
   if (role === 'implementer' || changed.length === 0) return;
   // A host's program reviews read-only. Pawl cannot know that of a command.
   if (typeof agent.runs === 'string')
@@ -121,8 +128,10 @@ export async function carry(driver: Driver, workspace: Workspace): Promise<void>
     mayGoOn(driver);
     if (current.unmet.length === 0) throw new Stop('decision');
     const { step, need } = current;
-    const [context, { tree }] = [{ run, step, facts }, facts.snapshot()];
-    const here = (move: DriverMove): string => `${step.key} ${tree} ${move}`;
+    const [context, { tree, head }] = [{ run, step, facts }, facts.snapshot()];
+    // A refused commit is tried again after each call, which may have mended only its subject.
+    const here = (move: DriverMove): string =>
+      `${step.key} ${head} ${tree} ${move} ${move === 'commit' && run.dispatches.length}`;
     const due = nextMove(context, current, (move) => made.has(here(move)));
     // A playbook has no gate for it, and a reviewer should see what will be merged.
     const loose = due === 'review' && !made.has(here('commit')) && uncommittedWork(run, facts).length > 0;
@@ -135,7 +144,7 @@ export async function carry(driver: Driver, workspace: Workspace): Promise<void>
     const stuck = (why: string): Stop =>
       new Stop(
         'decision',
-        `${why}\n${refusal ? `git commit said:\n${asData(refusal, 1000)}` : decisionText(new Stop('decision'), workspace)}`,
+        `${why}\n${refusal ? `git commit said:\n${asData(refusal, 1000)}` : need.missing.join('\n')}`,
       );
 
     switch (move) {
@@ -153,6 +162,7 @@ export async function carry(driver: Driver, workspace: Workspace): Promise<void>
         const most = step.tasks ? MOST_IMPLEMENTER_CALLS : (contractOf(run)?.rounds ?? MOST_IMPLEMENTER_CALLS);
         if (times > 2) throw stuck('The implementer was asked twice, and changed nothing.');
         if (tally(step.key) > most) throw stuck(`The implementer was asked ${most} times.`);
+        if (said && !refusal) progress.say(`${step.id} sent back · ${oneLine(need.missing[0] ?? '', 300)}`);
         await callDue(driver, workspace, context, current, refusal);
         break;
       }

@@ -1,3 +1,4 @@
+import { implementersOf } from '../../../core/agents/rounds';
 import type { Mark } from '../../../core/run/code';
 import { entriesOf } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
@@ -28,7 +29,8 @@ const usersFiles = (run: StepContext['run']): string[] =>
   [run.start.base.dirty, ...entriesOf(run, 'user-saved').map(({ files }) => files)].flatMap(Object.keys);
 
 /** Commits the run's own files and no others, staged or not. Returns git's words if it or a hook refuses. */
-export async function commitWork({ runtime, signal }: Driver, { run, step, facts }: StepContext): Promise<string> {
+export async function commitWork({ runtime, signal }: Driver, context: StepContext): Promise<string> {
+  const { run, step, facts } = context;
   const { root, start } = run;
   const paths = uncommittedWork(run, facts);
   if (paths.length === 0) return '';
@@ -51,7 +53,10 @@ export async function commitWork({ runtime, signal }: Driver, { run, step, facts
   if (staged && !staged.ok) throw new Stop('decision', `git could not add the work: ${staged.error}`);
   const title = oneLine(step.tasks ? step.title : start.goal || step.title, 72);
   const again = facts.probe.commitsSince(start.base).some((line) => line.includes(title));
-  const subject = again || step.kind === 'check' ? `Fix: ${title}` : title;
+  const given = implementersOf(context)
+    .at(-1)
+    ?.report?.text.match(/^[*`]*COMMIT:[*`]* +(\S.*?)`?\s*$/m)?.[1];
+  const subject = given ?? (again || step.kind === 'check' ? `Fix: ${title}` : title);
   const { exit, output } = await runProgram(['git', 'commit', '--only', '--message', subject, ...fromInput], {
     ...{ cwd: root, env: runtime.env, input: listed(paths), signal, keepChars: 4000 },
     timeoutMs: facts.settings().checkMinutes * 60_000,

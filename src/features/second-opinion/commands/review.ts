@@ -8,7 +8,7 @@ import { sizeText } from '../../../system/models/tokens';
 import { askPanel } from '../io/ask-panel';
 import { briefsFor } from '../io/briefs';
 import { documentsBrief, readDocument } from '../io/documents';
-import { membersOf } from '../io/members';
+import { defaultMembers, membersOf } from '../io/members';
 import { type Locate, placesInChange, placesInDocuments } from '../io/places';
 import { recordVerdict } from '../io/record';
 import { panelResult, resultText, withheldText } from '../io/result';
@@ -85,9 +85,9 @@ function chosenMatter(call: Call, limit: number): Matter {
 async function run(call: Call): Promise<Outcome> {
   const { flag, options, runtime, workspace } = call;
   const settings = modelSettings(workspace.facts().settings());
-  const members = membersOf(flag('model') ? options('model') : settings.panel);
+  const members = flag('model') ? membersOf(options('model'), workspace) : defaultMembers(settings.panel, workspace);
   if (!flag('dry-run') && members.some((member) => 'model' in member))
-    requireKey(runtime.env, ", or use the host's reviewer subagents");
+    requireKey(runtime.env, ", name a program in agents.reviewer, or use the host's reviewer subagents");
   const {
     title,
     cwd,
@@ -150,13 +150,13 @@ export const review: Command = {
   printsStep: true,
   usage: '[RANGE]',
   summary:
-    "Ask a panel of models to review the working diff, a commit range, or the run's step when its review is due. Needs ANTHROPIC_API_KEY.",
+    "Ask a panel of models or agent programs to review the working diff, a commit range, or the run's step when its review is due. A model needs PAWL_API_KEY; a program uses your own sign-in.",
   options: {
     task: "Review the run's current task, even before its review is due.",
     working: "Review the working diff, even when the run's review is due.",
     'file PATH': 'Judge a document in place of a diff; - is standard input. May be repeated.',
     'ask TEXT': "State the intent or a question. The verdict then does not count as the run's.",
-    'model ID': 'Ask this model in place of the panel in review.panel. May be repeated.',
+    'model ID': 'Ask this model or program in place of the panel in review.panel. May be repeated.',
     'dry-run': 'Show the panel, the size and the number of calls, and send nothing.',
   },
   run,

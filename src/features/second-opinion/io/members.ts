@@ -1,12 +1,39 @@
 import { basename } from 'node:path';
+import { orElse } from '../../../lib/problem/errors';
+import { succeeds } from '../../../system/files';
+import { requireKey } from '../../../system/models/api';
 import { type ModelSettings, modelId } from '../../../system/models/model-settings';
+import type { Workspace } from '../../../system/workspace/workspace';
+import { type Agent, agentFor, modelFor } from '../../drive/io/agents';
 
 export type Member = { readonly name: string; readonly family: string } & (
   | { readonly model: string }
-  | { readonly command: string }
+  | { readonly runs: Agent['runs']; readonly asks?: string | undefined }
 );
 
-function memberOf(entry: ModelSettings['panel'][number]): Member {
+const agentMember = (agent: Agent, workspace: Workspace): Member => ({
+  name: agent.name,
+  family: agent.name,
+  runs: agent.runs,
+  // The user's choice of model is for the program that they chose it for.
+  asks:
+    agent.name === orElse(() => agentFor('reviewer', workspace).name, '')
+      ? modelFor(agent, 'judgement', workspace)
+      : undefined,
+});
+
+/** With no panel set, the reviewer's program is asked if the user named one, or if there is no API key. */
+export function defaultMembers(panel: Readonly<ModelSettings['panel']>, workspace: Workspace): Member[] {
+  const { agents, review } = workspace.facts().settings();
+  const noKey = !succeeds(() => requireKey(workspace.place.env, ''));
+  const chosen = () => agentFor('reviewer', workspace);
+  const agent = review?.panel ? undefined : agents?.reviewer ? chosen() : noKey && orElse(chosen, undefined);
+  return agent ? [agentMember(agent, workspace)] : membersOf(panel, workspace);
+}
+
+function memberOf(entry: ModelSettings['panel'][number], workspace: Workspace): Member {
+  if (typeof entry === 'string' && workspace.place.programs?.has(entry))
+    return agentMember(agentFor('reviewer', workspace, entry), workspace);
   if (typeof entry === 'string') {
     const model = modelId(entry);
     return { name: model, model, family: /claude/i.test(model) ? 'claude' : (model.split('-')[0] ?? model) };
@@ -14,12 +41,14 @@ function memberOf(entry: ModelSettings['panel'][number]): Member {
   // A variable that is set before the program may hold its key, and the name is printed and recorded.
   const words = entry.command.match(/(?:"[^"]*"|'[^']*'|[^\s"';|&<>()])+/g) ?? [];
   const program = basename((words.find((word) => !/^\w+=/.test(word)) ?? 'command').replace(/["']/g, ''));
-  return { name: entry.name ?? program, family: (entry.family ?? program).toLowerCase(), command: entry.command };
+  return { name: entry.name ?? program, family: (entry.family ?? program).toLowerCase(), runs: entry.command };
 }
 
 /** Namesakes are numbered, since agreement is counted by name. */
-export const membersOf = (panel: Readonly<ModelSettings['panel']>): Member[] =>
-  panel.map(memberOf).map((member, n, all) => {
-    const earlier = all.slice(0, n).filter(({ name }) => name === member.name).length;
-    return earlier > 0 ? { ...member, name: `${member.name}#${earlier + 1}` } : member;
-  });
+export const membersOf = (panel: Readonly<ModelSettings['panel']>, workspace: Workspace): Member[] =>
+  panel
+    .map((entry) => memberOf(entry, workspace))
+    .map((member, n, all) => {
+      const earlier = all.slice(0, n).filter(({ name }) => name === member.name).length;
+      return earlier > 0 ? { ...member, name: `${member.name}#${earlier + 1}` } : member;
+    });
