@@ -9,7 +9,7 @@ function wallTime(run) {
   return { ms: performance.now() - began, all };
 }
 
-/** What `pawl check` takes to prove a fix whose checks have passed already. The first proof also writes the copy. */
+/** What `pawl check` takes to prove a fix whose checks have passed already. */
 export function measure() {
   const shop = makeProject({
     ...Object.fromEntries(

@@ -196,6 +196,16 @@ describe('the copy is what is tested', () => {
     expectClean(checked(project, { 'test/sums.test.js': uses, 'cart/cart.js': FIX }));
   });
 
+  test('in a large repository, where the tests need a folder far from a change of many files', () => {
+    const many = (count, folder) =>
+      Array.from({ length: count }, (_, n) => [`${folder}/a-rather-long-name-${n}.js`, `export default ${n};\n`]);
+    const project = bugFix({ ...NODE, ...Object.fromEntries(many(2100, 'data')) });
+    expectClean(checked(project, { ...SUMS_FILE, 'src/cart.js': FIX }));
+    const far = tests("import '../data/a-rather-long-name-7.js';", SUMS);
+    expectClean(checked(project, { 'test/sums.test.js': far, ...Object.fromEntries(many(200, 'src/new')) }));
+    expect(project.pawl('report').out).toMatch(/test\/sums.test.js::sums.*3 == 5/);
+  });
+
   testWith('pytest')('through an editable install', () => {
     const files = {
       'pytest.ini': '[pytest]\n',

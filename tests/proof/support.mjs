@@ -11,6 +11,8 @@ export const NODE = { 'package.json': manifest(), 'src/cart.js': BUG, 'test/cart
 /** A bug fix that has reached the step of its failing test. `before` sets up what git does not hold. */
 export function bugFix(files = NODE, before = () => {}) {
   const project = runnerProject(files);
+  // Copies that are kept go when the project does.
+  project.env.TMPDIR = project.home;
   before(project);
   project.pawl('start bug-fix total');
   project.pawl(['done', 'The first item is dropped.']);

@@ -5,7 +5,10 @@ import { type Edits, isSource } from './edits';
 import type { Verdict } from './records';
 import { MISSING_NAME } from './syntax';
 
-export type Finding = Omit<Verdict, 'bent'>;
+export type Finding = Omit<Verdict, 'bent'> & {
+  /** A test ran and failed for want of no file or name. */
+  readonly byAssertion?: boolean;
+};
 
 const SEES_RUNNER =
   /NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|['"](pytest|unittest)['"] in sys\.modules|testing\.Testing\(|cfg!\(test\)/;
@@ -55,7 +58,11 @@ export function judgeRuns(edits: Edits, withIt: TestRun, without: TestRun): Find
     ? failed.filter(({ id }) => ids.has(id))
     : failed.filter(({ id }) => !withIt.tests.some((test) => test.id === id));
   const ranAndFailed = turned.filter(({ loadError, failure = '' }) => !loadError && !MISSING_NAME.test(failure));
-  if (ranAndFailed[0]) return proven(ranAndFailed);
+  if (ranAndFailed[0])
+    return {
+      ...proven(ranAndFailed),
+      byAssertion: ranAndFailed.some(({ failure = '' }) => !/ENOENT|no such file/i.test(failure)),
+    };
   if (without.outcome === 'timed-out')
     return notProven(
       'unknown',

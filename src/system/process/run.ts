@@ -71,7 +71,7 @@ function onSignal(signal: NodeJS.Signals): void {
   for (const interrupt of running.values()) interrupt();
 }
 
-function listen(method: 'on' | 'off'): void {
+function listen(method: 'prependListener' | 'off'): void {
   for (const signal of SIGNALS) process[method](signal, onSignal);
   process[method]('exit', killAll);
 }
@@ -131,7 +131,7 @@ export function runProgram(command: string | readonly string[], options: RunOpti
         ms: Date.now() - began,
       });
     };
-    if (running.size === 0) listen('on');
+    if (running.size === 0) listen('prependListener');
     running.set(child, interrupt);
     if (signal?.aborted) interrupt();
     signal?.addEventListener('abort', interrupt);

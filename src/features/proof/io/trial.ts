@@ -17,7 +17,7 @@ export interface Variant {
   readonly mend: (path: string, text: string | undefined) => string | undefined;
 }
 
-export interface TrialOptions extends Pick<CopyOptions, 'env' | 'notCode'> {
+export interface TrialOptions extends Pick<CopyOptions, 'env' | 'notCode' | 'isPart'> {
   readonly ignored: readonly Ignored[];
   /** The ignored source files that the copy should manage without. */
   readonly sourceIn: (entry: Ignored) => readonly string[];
@@ -117,7 +117,7 @@ export function withTrial<Result>(
     async function control(check: TestCommand, only: Only | undefined): Promise<Control> {
       const began = stage;
       const first = judged(await run(check, only));
-      if (first.isSound || first.run.outcome === 'timed-out' || stage === 'everything') return first;
+      if (first.isSound || first.run.outcome === 'timed-out' || stage === 'everything' || options.isPart) return first;
       let rebuilt = first;
       if (builds[0] && stage === 'clean') {
         stage = 'rebuilt';

@@ -19,6 +19,7 @@ import { namesIn, succeeds } from '../../../../system/files';
 import { treeOf } from '../../../../system/git/changes';
 import { exportMark } from '../../../../system/git/export';
 import { fields, git } from '../../../../system/git/git';
+import { findRepo } from '../../../../system/git/repo';
 import type { NotCode } from '../../../../system/git/status';
 import { removeOlder, withStore } from '../../../../system/git/store';
 import type { Env } from '../../../../system/plugin/folders';
@@ -31,6 +32,8 @@ export interface CopyOptions {
   readonly notCode: NotCode;
   /** Which ignored files and folders the copy gets beside installed packages. By default, all but built output. */
   readonly takes?: (entry: Ignored) => boolean;
+  /** The mark is only a part of the code, so its copy is not worth keeping. */
+  readonly isPart?: boolean;
   /** From `ignoredIn`, if that is already known. */
   readonly ignored?: readonly Ignored[];
 }
@@ -49,22 +52,30 @@ const KEPT_MS = 3 * 24 * 60 * 60 * 1000;
 const LARGE_INDEX_BYTES = 200_000;
 const BUILD_CACHES = ['.pawl-build', '.pawl-meson'];
 
+const allHomes = (): string => join(realpathSync(tmpdir()), `pawl-copies-${process.getuid?.() ?? ''}`);
+const homeOf = (repo: Repo): string => join(allHomes(), digest(repo.root).slice(0, 16));
+
+const isLarge = (repo: Repo): boolean =>
+  (statSync(join(repo.gitDir, 'index'), { throwIfNoEntry: false })?.size ?? 0) > LARGE_INDEX_BYTES;
+
+export const isSlowToCopy = (repo: Repo): boolean => isLarge(repo) && !existsSync(homeOf(repo));
+
 /** A folder that no other process is using. It is the same one each time where it can be, so compilers' caches stay warm. */
-function claimHome(repo: Repo): { home: string; isKept: boolean } {
-  const temp = realpathSync(tmpdir());
-  const all = join(temp, `pawl-copies-${process.getuid?.() ?? ''}`);
-  const home = join(all, digest(repo.root).slice(0, 16));
+function claimHome(repo: Repo, mayKeep: boolean): { home: string; isKept: boolean } {
+  const [all, home] = [allHomes(), homeOf(repo)];
   const lock = join(home, 'lock');
-  const isKept = succeeds(() => {
-    mkdirSync(all, { recursive: true, mode: 0o700 });
-    if (![lstatSync(all).uid, undefined].includes(process.getuid?.())) throw new Error("It is another user's.");
-    removeOlder(all, Date.now() - KEPT_MS);
-    mkdirSync(home, { recursive: true });
-    if (existsSync(lock) && !succeeds(() => process.kill(Number(readFileSync(lock, 'utf8')), 0)))
-      for (const name of namesIn(home)) rmSync(join(home, name), { recursive: true, force: true });
-    writeFileSync(lock, String(process.pid), { flag: 'wx' });
-  });
-  return isKept ? { home, isKept } : { home: mkdtempSync(join(temp, 'pawl-copy-')), isKept };
+  const isKept =
+    mayKeep &&
+    succeeds(() => {
+      mkdirSync(all, { recursive: true, mode: 0o700 });
+      if (![lstatSync(all).uid, undefined].includes(process.getuid?.())) throw new Error("It is another user's.");
+      removeOlder(all, Date.now() - KEPT_MS);
+      mkdirSync(home, { recursive: true });
+      if (existsSync(lock) && !succeeds(() => process.kill(Number(readFileSync(lock, 'utf8')), 0)))
+        for (const name of namesIn(home)) rmSync(join(home, name), { recursive: true, force: true });
+      writeFileSync(lock, String(process.pid), { flag: 'wx' });
+    });
+  return isKept ? { home, isKept } : { home: mkdtempSync(join(dirname(all), 'pawl-copy-')), isKept };
 }
 
 /** Never follows a link out of the copy, which would lead to the user's files. */
@@ -99,6 +110,25 @@ function checkOut(repo: Repo, mark: Mark, notCode: NotCode, root: string, keep: 
   if (notCode.pathspecs[0])
     for (const path of fields(git(repo.root, ['ls-files', '-z', '--', ...notCode.pathspecs])))
       copyInto(root, repo.root, path);
+}
+
+/** A mark with just a few paths, which is much quicker to read in a large repository. */
+function cutDown(repo: Repo, { mark, paths }: { mark: Mark; paths: readonly string[] }, notCode: NotCode): Mark {
+  if (!isLarge(repo) || paths.length > 100 || paths.some((path) => findRepo(join(repo.root, path))?.root !== repo.root))
+    return mark;
+  return withStore(repo, (run) => {
+    const entries = run([
+      '--literal-pathspecs',
+      'ls-tree',
+      '-r',
+      '-z',
+      treeOf(repo, run, mark, notCode),
+      '--',
+      ...paths,
+    ]);
+    run(['update-index', '--add', '-z', '--index-info'], fields(entries));
+    return { ...mark, tree: run(['write-tree', '--missing-ok']).trim() };
+  });
 }
 
 /** Tests and build tools ask git for the project's root, files and history. What they write stays in the copy. */
@@ -136,7 +166,7 @@ export async function withCopy<Result>(
   use: (copy: Copy) => Promise<Result>,
 ): Promise<Result> {
   const { notCode, takes = ({ kind }) => kind === 'local', ignored = ignoredIn(repo) } = options;
-  const { home, isKept } = claimHome(repo);
+  const { home, isKept } = claimHome(repo, !options.isPart);
   // Some tools take the project's name from its folder.
   const root = join(home, 'code', basename(repo.root));
   const env = envFor(repo, root, home, options.env);
@@ -149,7 +179,7 @@ export async function withCopy<Result>(
       checkOut(repo, at, notCode, root, keep);
       addRepository(repo, at, root);
       for (const path of from?.paths ?? []) removeFrom(root, path);
-      if (from?.paths[0]) exportMark(repo, from.mark, root, notCode, from.paths);
+      if (from?.paths[0]) exportMark(repo, cutDown(repo, from, notCode), root, notCode, from.paths);
       if (!keep[0]) for (const path of packages) linkPackages(root, repo.root, path);
       keep = [...BUILD_CACHES, ...packages.map((path) => `/${path.replace(/[*?[\\]/g, '\\$&')}`)];
       for (const { files } of ignored.filter(takes)) for (const [path] of files) copyInto(root, repo.root, path);
@@ -157,8 +187,7 @@ export async function withCopy<Result>(
     runTests: (request) => runTests({ ...request, command: request.command.replaceAll(repo.root, root), root, env }),
   };
   const release = (): void => {
-    const isLarge = (statSync(join(repo.gitDir, 'index'), { throwIfNoEntry: false })?.size ?? 0) > LARGE_INDEX_BYTES;
-    const isWorthKeeping = isKept && (isLarge || existsSync(join(home, 'target')));
+    const isWorthKeeping = isKept && (isLarge(repo) || existsSync(join(home, 'target')));
     // Local settings may hold secrets, so they never stay behind.
     const gone = isWorthKeeping ? [...ignored.map(({ path }) => join(root, path)), join(home, 'lock')] : [home];
     for (const path of gone) removeFrom(dirname(path), basename(path));
