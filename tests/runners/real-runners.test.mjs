@@ -175,3 +175,15 @@ test.each([
   expect(run).toMatchObject({ outcome: 'failed', runners: [runner], counts: { passed: 3, failed: 1, skipped: 1 } });
   expect(run.tests.find(({ status }) => status === 'failed').failure).toContain('boom');
 });
+
+testWith('pytest')('in a worktree, an install that points at the main checkout leads to the worktree', async () => {
+  const project = runnerProject({
+    'src/cart.py': 'TOTAL = 5\n',
+    'tests/test_a.py': 'import cart\ndef test_a(): assert cart.TOTAL == 5\n',
+  });
+  project.git('worktree', 'add', '-q', '.worktrees/w');
+  project.write({ '.worktrees/w/src/cart.py': 'TOTAL = 3\n' });
+  const env = { ...project.env, PYTHONPATH: `${project.root}/src` };
+  const run = await runTests({ command: 'pytest', root: `${project.root}/.worktrees/w`, dir: '.', env });
+  expect(statuses(run)).toEqual({ 'tests/test_a.py::test_a': 'failed' });
+});

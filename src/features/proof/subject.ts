@@ -33,7 +33,7 @@ export const baseOf = (context: StepContext): Mark =>
   hasTasks(context.run) ? stepBase(context) : context.run.start.base;
 
 /** A fix, a feature and a task ask for a red. Other work has no test to fail. */
-export const wantsProof = ({ run, step }: StepContext): boolean =>
+const wantsProof = ({ run, step }: StepContext): boolean =>
   hasTasks(run) ? hasGate(step, 'red') && !step.revised : run.steps.some((each) => hasGate(each, 'red'));
 
 const isAbout = (run: Run, key: string, entry: { step: string }): boolean => !hasTasks(run) || entry.step === key;
@@ -61,7 +61,7 @@ export const excuseOf = (context: StepContext): string | undefined =>
 const markAt = ({ tree }: { tree: string }, { head }: Mark): Mark => ({ head, tree, dirty: {} });
 
 /** The last time that tests were seen to fail before the change was made. */
-export function redBefore(context: StepContext): { result: CheckResult; mark: Mark } | undefined {
+function redBefore(context: StepContext): { result: CheckResult; mark: Mark } | undefined {
   const base = baseOf(context);
   const seen = reds(context).filter(({ kind }) => kind === 'test');
   const result = seen
@@ -99,7 +99,7 @@ function guardsSeen(context: StepContext, base: Mark): Verdict['guards'] | undef
 }
 
 /** The reproduction, where that was a script that no check runs and that now passes. */
-export function scriptThatTurned(context: StepContext): string | undefined {
+function scriptThatTurned(context: StepContext): string | undefined {
   const passes = resultsOn(context.run, context.facts.snapshot().tree).filter(isPass);
   const red = reds(context).find(
     ({ kind, keys }) => kind === 'other' && passes.some((pass) => pass.keys[0] === keys[0]),

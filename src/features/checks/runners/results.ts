@@ -56,7 +56,7 @@ export const plain = (text: string): string =>
 export const clip = (text: string): string =>
   text.length > FAILURE_CHARS ? `${text.slice(0, FAILURE_CHARS / 2)}\n…\n${text.slice(3 - FAILURE_CHARS / 2)}` : text;
 
-export const testId = (file: string, name: string): string => (file && name ? `${file}::${name}` : file || name);
+const testId = (file: string, name: string): string => (file && name ? `${file}::${name}` : file || name);
 
 export function countTests(tests: readonly Pick<TestResult, 'status'>[]): Counts {
   const counts = { passed: 0, failed: 0, skipped: 0 };
