@@ -89,16 +89,16 @@ test("figure-it-out's example playbook lints clean, and its gates lead to a comp
   await editor.prompt('/pawl:approve');
 
   await editor.write('test/invoices.golden', '// 1 March\n');
-  expect(await stepAfter('pawl freeze test/invoices.golden', 'npm test')).toBe('move-time-zones-the-riskiest-part');
+  expect(await stepAfter('pawl freeze test/invoices.golden', 'pawl check')).toBe('move-time-zones-the-riskiest-part');
   await editor.write('test/invoices.golden', '// 2 March\n');
-  expect(await stepAfter('npm test', 'pawl done VERIFIED')).toBe('move-time-zones-the-riskiest-part');
+  expect(await stepAfter('pawl check', 'pawl done VERIFIED')).toBe('move-time-zones-the-riskiest-part');
   await editor.write('test/invoices.golden', '// 1 March\n');
-  expect(await stepAfter('npm test', 'pawl next')).toBe('ban-the-old-library');
+  expect(await stepAfter('pawl check', 'pawl next')).toBe('ban-the-old-library');
 
   await editor.write('test/ban.test.js', "require('assert').equal(require('../dates').library, 'new');\n");
-  expect(await stepAfter('npm test')).toBe('move-the-rest-and-prove-the-whole');
+  expect(await stepAfter('pawl check')).toBe('move-the-rest-and-prove-the-whole');
   await editor.write('dates.js', "exports.library = 'new';\n");
-  await stepAfter('npm test', 'git add -A', 'git commit -qm Replace', 'pawl done VERIFIED', 'pawl check');
+  await stepAfter('pawl check', 'git add -A', 'git commit -qm Replace', 'pawl done VERIFIED', 'pawl check');
   await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
   expect(editor.json('status').state).toBe('complete');
 });
