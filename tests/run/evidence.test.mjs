@@ -90,20 +90,12 @@ describe("a plan's own lines", () => {
   const endingWith = (lines) => planText(1).replace(`Run: \`${checkCommand(1)}\`\nExpected: PASS`, lines);
 
   test.each([
-    ['a summary with zero failures', `Run: \`${checkCommand(1)}\`\nExpected: Tests run: 3, Failures: 0, Errors: 0`, []],
-    ['a red from another command than the check', 'Run: `npm test`\nExpected: PASS', ['npm test']],
-    [
-      'a chain that ends in a search',
-      'Run: `npm test && grep -rn legacy src/`\nExpected: no matches',
-      ['npm test', "pawl verify -- 'grep -rn legacy src/'"],
-    ],
-  ])('%s can be satisfied', async (_, lines, commands) => {
+    ['a summary with zero failures', `Run: \`${checkCommand(1)}\`\nExpected: Tests run: 3, Failures: 0, Errors: 0`],
+    ['a red from another command than the check', 'Run: `npm test`\nExpected: PASS'],
+    ['a chain that ends in a search', 'Run: `npm test && grep -rn legacy src/`\nExpected: no matches'],
+  ])('%s can be satisfied', async (_, lines) => {
     const { editor } = await startedPlan({ plan: endingWith(lines) });
     await dispatch(editor, implement(1));
-    for (const command of commands) {
-      expect(editor.next().command).toBe('pawl check');
-      await editor.shell(command);
-    }
     expect(kind(editor)).toBe('spec-review');
   });
 });

@@ -37,9 +37,9 @@ test('a plan can be started again in another mode before any work', async () => 
 
 test("the router is quiet in the host's plan mode", async () => {
   const editor = claudeEditor(makeProject());
-  const prompt = 'The checkout crashes when the cart is empty, fix it';
+  const prompt = 'execute docs/plans/coupons.md';
   expect((await editor.hook('UserPromptSubmit', { prompt, permission_mode: 'plan' })).context).toBe('');
-  expect((await editor.prompt(prompt)).context).toContain('bug-fix');
+  expect((await editor.prompt(prompt)).context).toContain('subagent-driven-development');
 });
 
 test('under a contract a question is parked, until the user is back', async () => {
