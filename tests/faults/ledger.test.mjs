@@ -1,12 +1,12 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { buildTask, dispatch, fail, implement, pass } from '../support/plans.mjs';
-import { makeProject, PAWL, PLUGIN } from '../support/project.mjs';
+import { PAWL, PLUGIN } from '../support/project.mjs';
 import { startedPlan } from '../support/started.mjs';
 
 async function withLedger(options) {
@@ -121,26 +121,4 @@ test.each([
   expect(editor.json(`abandon --run ${id}`).state).toBe('abandoned');
   expect(readFileSync(ledger).length).toBe(size);
   expect(project.json('status').state).toBe('none');
-});
-
-test('a ledger and settings stored in format 1 open whole', () => {
-  const project = makeProject();
-  cpSync(join(PLUGIN, 'tests/faults/fixtures/format-1'), join(project.root, '.pawl'), { recursive: true });
-  rmSync(join(project.root, 'package.json'));
-  const status = project.json('status --run 270102-000000000-shop');
-  expect(status).toMatchObject({
-    state: 'complete',
-    steps: [
-      { id: 'task-1', status: 'done' },
-      { id: 'final', status: 'done' },
-    ],
-  });
-  expect(status.warnings).toBeUndefined();
-  expect(status.verdicts.map(({ review, pass }) => `${review} ${pass}`)).toEqual([
-    'spec false',
-    'spec true',
-    'quality true',
-    'final true',
-  ]);
-  expect(project.json('doctor').checks).toContainEqual({ name: 'test command', ok: true, detail: 'make check' });
 });

@@ -54,6 +54,24 @@ test('what a rebase brought in is no part of it either', () => {
   expect(pathsOf(p.since(start))).toEqual(['app.txt']);
 });
 
+test.each([
+  ['moved up to it', ['branch -f main HEAD']],
+  ['merged it', ['switch -q main', 'merge -q --no-ff -m Merge work', 'switch -q work', 'merge -q main']],
+  [
+    'squashed it',
+    ['switch -q main', 'merge --squash work', 'commit -qm Squash', 'switch -q work', 'merge -m Back main'],
+  ],
+])('a commit stays in the change after the trunk has %s', (_, commands) => {
+  const p = marked();
+  const start = p.mark();
+  p.write({ 'app.txt': 'two\n' });
+  p.commit('First');
+  for (const command of commands) p.git(...command.split(' '));
+  p.write({ 'more.txt': 'more\n' });
+  p.commit('Second');
+  expect(pathsOf(p.since(start))).toEqual(['app.txt', 'more.txt']);
+});
+
 test('a mark is written out exactly, after its files are gone and git has collected its garbage', () => {
   const p = marked({ 'app.txt': 'one\n', 'gone.txt': 'x\n' });
   p.write({ 'app.txt': 'crlf\r\n', 'bin/run': '#!/bin/sh\n', 'image.png': Buffer.of(0, 255, 13, 10) });

@@ -48,7 +48,7 @@ const CORNERS = {
     follow(5),
     { 'task-2-implement': [bash(`echo '${WRONG.trim()}' > ${sourceFile(1)}`), ...implementerTurns(root, 2)] },
     'fix',
-    /npm test\) failed.*Agent input/s,
+    /7 == 2.*`npm test` failed.*Agent input/s,
   ],
   'the code is edited under review': () => [
     [...follow(2), bash(`git commit -qam Edit && ${checkCommand(1)}`)],

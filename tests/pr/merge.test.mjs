@@ -104,7 +104,9 @@ ghTest('with nobody there, a merge that lacks only its grant is parked until the
   const { editor, verify, refused } = await shipping({ grant: '', attended: false });
   await verify(12, 'VERDICT: pass');
   refused(12, 'parked for the user');
-  expect(editor.pawl('report').out).toMatch(/^Attention\n- Parked question: land: May #12 be merged/);
+  expect(editor.pawl('report').out).toMatch(
+    /^In progress at "Land"\.\n\nAttention\n- Parked question: land: May #12 be merged/,
+  );
   await editor.prompt('/pawl:grant merge 12');
   expect(editor.pawl('pr merge 12').code).toBe(0);
   expect(editor.pawl('report').out).toMatch(/^Attention\nNothing\..*- used: merge 12 \(grant\)/s);

@@ -48,13 +48,25 @@ describe('start', () => {
   });
 
   test.each([
-    ['a dirty tree', (project) => project.write({ 'run-tests.js': '' }), /dirty.*run-tests.js/],
     ['a detached head', (project) => project.git('switch', '-q', '--detach'), /detached.*git switch -c/],
     ['no commits', (project) => project.git('checkout', '-q', '--orphan', 'new'), /no commits/],
   ])('%s is named, with a way on', (_, spoil, told) => {
     const project = withPlan();
     spoil(project);
     expect(project.pawl(`start ${PLAN_PATH}`)).toMatchObject({ code: 1, err: expect.stringMatching(told) });
+  });
+
+  test("the user's uncommitted work is no obstacle, and is neither reviewed nor committed", async () => {
+    const project = withPlan();
+    project.write({ 'test/smoke.test.js': '// Mine\n' });
+    const editor = claudeEditor(project);
+    expect(editor.pawl(`start ${PLAN_PATH}`).code).toBe(0);
+    await dispatch(editor, (self) =>
+      implement(1)({ ...self, shell: (line) => self.shell(line.replace('src test', 'src test/f1.test.js')) }),
+    );
+    expect(editor.next().step.kind).toBe('spec-review');
+    expect(briefOf(project, editor.next().dispatch)).not.toContain('Mine');
+    expect(project.git('status', '--porcelain')).toBe('M test/smoke.test.js');
   });
 
   test('works from a subfolder, keeps its state out of git, and opens one run at a time', () => {

@@ -8,8 +8,11 @@ import {
   PLAN_PATH,
   pass,
   planText,
+  sourceCode,
   sourceFile,
   taskText,
+  testCode,
+  testFile,
 } from '../support/plans.mjs';
 import { startedPlan } from '../support/started.mjs';
 
@@ -22,6 +25,20 @@ test('a run says how many dispatches it takes, and --inline keeps the checks and
     await implement(n)(editor);
   }
   expect((await editor.shell('npm test')).context).toContain('final-review');
+  expect((await dispatch(editor, pass)).context).toContain('Pawl: complete');
+});
+
+test('with --inline, a first task that was built before the run closes by a note, and one that was not does not', async () => {
+  const files = { [sourceFile(1)]: sourceCode(1), [testFile(1)]: testCode(1) };
+  const { editor, project, started } = await startedPlan({ flags: '--inline', files });
+  expect(started.output).toContain('pawl done "WHERE IT IS"');
+  await editor.shell('pawl done "It is in src/f1.js"; pawl check');
+  expect(editor.next().step.id).toBe('task-2');
+  await editor.shell('pawl done "That too"; pawl check');
+  expect(editor.next().step.id).toBe('task-2');
+  await implement(2)(editor);
+  await editor.shell('pawl check');
+  expect(briefOf(project, editor.next().dispatch)).toContain('It is in src/f1.js');
   expect((await dispatch(editor, pass)).context).toContain('Pawl: complete');
 });
 

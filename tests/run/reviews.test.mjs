@@ -220,24 +220,36 @@ describe('statuses', () => {
 
 describe('evidence', () => {
   const withoutRed =
-    (report) =>
+    (report, test, check) =>
     async ({ write, shell }) => {
       await shell('node test/f1.test.js-missing-program 2>/dev/null; no-such-runner');
-      await write(testFile(1), testCode(1));
+      await write(testFile(1), test);
       await write(sourceFile(1), sourceCode(1));
-      await shell(`git add -A && git commit -qm Task && ${checkCommand(1)}`);
+      await shell(`git add -A && git commit -qm Task && ${check}`);
       return report;
     };
+  const codesOf = ({ caveats }) => caveats.map(({ code }) => code);
 
-  test('green without red needs a recorded reason', async () => {
+  test('green without red is sent back, and a proof stands in for the red', async () => {
     const { editor } = await startedPlan();
-    expect((await dispatch(editor, withoutRed('STATUS: DONE'))).asked).toContain('seen to fail');
+    const { asked } = await dispatch(editor, withoutRed('STATUS: DONE', testCode(1), checkCommand(1)));
+    expect(asked).toMatch(/seen to fail.*pawl check/);
+    await editor.shell('pawl check');
+    expect(editor.next().step.kind).toBe('spec-review');
+    expect(codesOf(editor.next())).not.toContain('not-proven');
+  });
+
+  test('green with neither red nor proof needs a recorded reason, and leaves a caveat', async () => {
+    const idle = "require('assert').equal(2, 2);\n";
+    const { editor } = await startedPlan();
+    expect((await dispatch(editor, withoutRed('STATUS: DONE', idle, 'pawl check'))).asked).toContain('seen to fail');
     expect(editor.json(['skip', 'The code came first']).step.kind).toBe('spec-review');
     expect(editor.json('status').steps[0].reason).toBe('The code came first');
 
     const other = (await startedPlan()).editor;
-    await dispatch(other, withoutRed('NO-RED: generated code\nSTATUS: DONE'));
+    await dispatch(other, withoutRed('NO-RED: generated code\nSTATUS: DONE', idle, 'pawl check'));
     expect(other.next().step.kind).toBe('spec-review');
+    for (const each of [editor, other]) expect(codesOf(each.next())).toContain('not-proven');
   });
 
   test('a task that only verifies needs its check, and no change', async () => {

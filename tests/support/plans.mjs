@@ -46,9 +46,9 @@ export const implement =
   (n, source = sourceCode(n)) =>
   async ({ write, shell }) => {
     await write(testFile(n), testCode(n));
-    await shell(checkCommand(n));
+    await shell('pawl check');
     await write(sourceFile(n), source);
-    await shell(checkCommand(n));
+    await shell('pawl check');
     await shell(`git add src test && git commit -qm "Task ${n}"`);
     return 'STATUS: DONE';
   };
@@ -57,7 +57,7 @@ export const fix =
   (n, comment) =>
   async ({ write, shell }) => {
     await write(sourceFile(n), `// ${comment}\n${sourceCode(n)}`);
-    await shell(checkCommand(n));
+    await shell('pawl check');
     await shell('git commit -qm Fix src');
     return 'STATUS: DONE';
   };

@@ -21,7 +21,7 @@ export const PLAIN_DIFF = [
 
 const MAX_SHOWN_BYTES = 5 * 1024 * 1024;
 
-export const compare = (run: StoreGit, from: string, to: string, pathspecs: readonly string[] = []): RawChange[] =>
+const compare = (run: StoreGit, from: string, to: string, pathspecs: readonly string[] = []): RawChange[] =>
   from === to
     ? []
     : rawChanges(run(['diff-tree', '-r', '-z', '--ignore-submodules=none', from, to, ...withoutPaths(pathspecs)]));
@@ -63,7 +63,7 @@ function comparable(repo: Nested, { path, before, after }: RawChange): Nested | 
 }
 
 /** The changes between two trees, with those inside nested repositories in their place. */
-export function allChanges(
+function allChanges(
   repo: Nested,
   run: StoreGit,
   from: string,

@@ -11,6 +11,33 @@ export const commitsSince = (repo: Repo, base: string, tip = 'HEAD'): string[] =
     .out.split('\n')
     .filter(Boolean);
 
+/** Each version of a file that some commits wrote, as its object id and path. */
+const versionsIn = (repo: Repo, ...commits: string[]): string[] =>
+  askGit(repo.root, 'log', '--format=', '--raw', '--no-abbrev', '--no-renames', ...commits, '--')
+    .split('\n')
+    .flatMap((line) => (line.startsWith(':') ? line.replace(/^(?:\S+ ){3}(\S+) \S+/, '$1') : []));
+
+/** Whether the trunk took in, by a merge, a pick or a squash, something that was committed here since `base`. */
+function holdsOwnWork(repo: Repo, base: string, trunk: string): boolean {
+  const branch = branchOf(repo);
+  const moves = askGit(
+    repo.root,
+    'log',
+    '-g',
+    '-500',
+    '--format=%H %gs',
+    branch ? `refs/heads/${branch}` : 'HEAD',
+    '--',
+  );
+  // With no reflog nothing tells whose commits these are, and showing too much is the safe mistake.
+  if (!moves) return true;
+  const [sinceBase = ''] = moves.split(base);
+  const own = sinceBase.match(/^\w+(?= (commit|cherry-pick|revert|am)\b)/gm);
+  if (!own) return false;
+  const written = new Set(versionsIn(repo, '--no-walk', ...own));
+  return versionsIn(repo, `${base}..${trunk}`).some((version) => written.has(version));
+}
+
 /** Where work that began at `base` begins at `tip`, after any rebase or merge of the trunk, so that it is shown alone. */
 export function baseAfterRebase(repo: Repo, base: string, tip = 'HEAD'): string {
   if (!base || base === tip) return base;
@@ -30,5 +57,6 @@ export function baseAfterRebase(repo: Repo, base: string, tip = 'HEAD'): string 
     .split('\n')
     .filter(Boolean);
   const fork = tips.length > 0 ? ask('merge-base', tip, ...tips) : '';
-  return fork && fork !== base && fork !== ask('rev-parse', tip) && isAncestor(repo, base, fork) ? fork : base;
+  const moved = fork && fork !== base && fork !== ask('rev-parse', tip) && isAncestor(repo, base, fork);
+  return moved && !holdsOwnWork(repo, base, fork) ? fork : base;
 }

@@ -45,7 +45,7 @@ export function listWorktrees(repo: Repo): Worktree[] {
 export const hasBranch = (repo: Repo, name: string): boolean =>
   tryGit(repo.main, ['show-ref', '--verify', '-q', `refs/heads/${name}`]).ok;
 
-export const trunkOf = (repo: Repo): string | undefined => trunkNames(repo).find((name) => hasBranch(repo, name));
+const trunkOf = (repo: Repo): string | undefined => trunkNames(repo).find((name) => hasBranch(repo, name));
 
 /** Every path that is modified, staged or untracked. */
 export const uncommittedPaths = (root: string, pathspecs: readonly string[] = []): string[] =>

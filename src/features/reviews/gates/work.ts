@@ -43,7 +43,10 @@ function mayBeBuilt(context: StepContext): boolean {
   const { run, step, facts } = context;
   if (implementersOf(context).some(isDone)) return true;
   const changed = facts.changedSince(run.start.base);
-  return changed.length > 0 && (step.files ?? []).every((path) => changed.includes(path));
+  const files = step.files ?? [];
+  if (changed.length > 0 && files.every((path) => changed.includes(path))) return true;
+  // With no implementer to find that it was built before the run, the sign is that its files are there.
+  return !step.implementer && files.length > 0 && files.every((path) => facts.exists(path));
 }
 
 /** The controller's note that other work has built this task. The final reviewer is asked to confirm it. */

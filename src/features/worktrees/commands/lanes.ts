@@ -69,7 +69,7 @@ async function joinLane(workspace: Workspace, run: Run, { step, run: id }: RunEn
 }
 
 /** Makes the worktrees of the next wave, or merges the lanes that have ended. Returns a line for each. */
-export async function advanceLanes(workspace: Workspace): Promise<string[]> {
+async function advanceLanes(workspace: Workspace): Promise<string[]> {
   const parent = workspace.facts().run()?.start.parent;
   if (parent) workspace.select(parent);
   const { run, step, need, facts } = requireStep(workspace);
