@@ -34,7 +34,9 @@ export const baseOf = (context: StepContext): Mark =>
 
 /** A fix, a feature and a task ask for a red. Other work has no test to fail. */
 const wantsProof = ({ run, step }: StepContext): boolean =>
-  hasTasks(run) ? hasGate(step, 'red') && !step.revised : run.steps.some((each) => hasGate(each, 'red'));
+  hasTasks(run)
+    ? hasGate(step, 'red') && !step.revised
+    : run.steps.slice(0, run.steps.findIndex(({ key }) => key === step.key) + 1).some((each) => hasGate(each, 'red'));
 
 const isAbout = (run: Run, key: string, entry: { step: string }): boolean => !hasTasks(run) || entry.step === key;
 

@@ -27,8 +27,12 @@ export const rustParts = (text = ''): { code: string; tests: string } => ({
 
 /** Whether each changed line of a Python file lies between the quotes of a docstring. */
 export function onlyDocstrings(text = '', lines: readonly ChangedLine[]): boolean {
-  const docstring = /(?<=(?:(?<![\s\S])|:\r?\n)[ \t]*r?""")[\s\S]*?(?=""")/g;
-  const rows = text.replace(docstring, (inside) => inside.replaceAll('\n', '\n\0')).split('\n');
+  // Every string and comment is passed over whole, so that a closing quote is never taken for an opening one.
+  const strings = /"""(?:\\[\s\S]|[^\\])*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*/g;
+  const isDocstring = (at: number): boolean => at < 2 || /:\r?\n[ \t]*r?$/.test(text.slice(Math.max(0, at - 100), at));
+  const rows = text
+    .replace(strings, (each, at) => (isDocstring(at) ? each.replaceAll('\n', '\n\0') : each))
+    .split('\n');
   return lines.every(({ line, text }) => rows[line - 1]?.startsWith('\0') && !text.includes('"""'));
 }
 
