@@ -94,7 +94,7 @@ function readSources(root = join(__dirname, '../src')) {
   return new Map(files.map((file) => [file.replaceAll('\\', '/'), readFileSync(join(root, file), 'utf8')]));
 }
 
-module.exports = { MAY_IMPORT, readSources, violations };
+module.exports = { readSources, violations };
 
 if (require.main === module) {
   const found = violations(readSources());

@@ -58,6 +58,8 @@ Attention
 - Run: Unverified. The user waived a gate.
 - Waived: step-d approval: I am away
 - Skipped: step-b note: Nothing to measure
+- Decided without you: Drop the column
+- Decided without you: Call it total
 
 Rulings
 - Drop the column · why: Unused · if wrong: Old orders lose it · evidence: a.sql:3

@@ -25,7 +25,7 @@ const check = Type.Object({
 });
 export type Check = Static<typeof check>;
 
-/** The names that the core itself uses. A feature gives each its rule, and adds its own by declaration merging. */
+/** The names that the core itself uses. A feature gives each its rule, and adds its own by declaration merging. @public */
 export interface Gates {
   red: true;
   green: true;

@@ -61,11 +61,6 @@ export function attentionOf(run: Run, view: View, most: number): Group[] {
     group('Skipped', entriesOf(run, 'skipped'), most, ({ step, gates, reason }) => [
       `${idOf(step)} ${gates.join(', ')}: ${reason}`,
     ]),
-    group(
-      'Decided without you',
-      entriesOf(run, 'ruling').filter(({ byPawl }) => byPawl),
-      most,
-      rulingText,
-    ),
+    group('Decided without you', entriesOf(run, 'ruling'), most, ({ decision }) => [decision]),
   ].filter(({ total }) => total > 0);
 }

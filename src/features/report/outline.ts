@@ -70,7 +70,7 @@ export function outlineOf(report: Report, most: number): Part[] {
           .slice(-most)
           .map((each) =>
             [
-              `${each.step} ${each.review}`,
+              each.step === each.review ? each.step : `${each.step} ${each.review}`,
               each.pass ? 'pass' : 'fail',
               each.reviewer,
               String(each.findings),

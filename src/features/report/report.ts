@@ -97,12 +97,7 @@ export function reportOf(run: Run, view: View, facts: Facts, { most, diff, since
     caveats: view.caveats,
     findings: openFindingsOf(run),
     requirements: requirementsOf(run, facts, reviews),
-    rulings: group(
-      'Rulings',
-      entriesOf(run, 'ruling').filter(({ byPawl }) => !byPawl),
-      most,
-      rulingText,
-    ),
+    rulings: group('Rulings', entriesOf(run, 'ruling'), most, rulingText),
     reviews,
     run: run.id,
     source: oneLine(run.start.source.name, 200),

@@ -24,7 +24,7 @@ export const MAX_QUOTE_CHARS = 500;
 /** A hook's context is cut short near 10,000 characters, and other reactions need some of it. */
 const ROOM_CHARS = 6000;
 
-export function commentText({ kind, about, quote, text }: Comment): string {
+function commentText({ kind, about, quote, text }: Comment): string {
   if (kind === 'pick') return `Picked the mock-up ${about}${text && `: ${text}`}`;
   return `On ${about}${quote && `, at "${quote}"`}: ${text}`;
 }
