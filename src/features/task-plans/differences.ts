@@ -20,6 +20,11 @@ export function absentFiles(phase: Phase, planPath: string, facts: Facts, change
   });
 }
 
+export function completeWithOpenBoxes(phase: Phase): string | undefined {
+  const open = phase.status === 'complete' ? openBoxes(phase).length : 0;
+  return open > 0 ? `says complete with ${count(open, 'box', 'boxes')} open` : undefined;
+}
+
 /** Where the plan says more than its own boxes, or the repository, bear out. */
 export const differences = (
   phases: readonly Phase[],
@@ -28,10 +33,8 @@ export const differences = (
   changed: readonly string[],
 ): string[] =>
   phases.flatMap((phase) => {
-    const open = phase.status === 'complete' ? openBoxes(phase).length : 0;
-    const title = oneLine(phase.title, 60);
-    return [
-      ...(open > 0 ? [`${title} says complete with ${count(open, 'box', 'boxes')} open.`] : []),
-      ...absentFiles(phase, planPath, facts, changed).map((path) => `${title} ticks ${path}, which does not exist.`),
-    ];
+    const absent = absentFiles(phase, planPath, facts, changed).map((path) => `ticks ${path}, which does not exist`);
+    return [completeWithOpenBoxes(phase), ...absent].flatMap((what) =>
+      what ? `${oneLine(phase.title, 60)} ${what}.` : [],
+    );
   });

@@ -8,9 +8,8 @@ import { firstOpenStep, hasGate } from '../../core/run/steps';
 import { MEANT_TO_FAIL } from '../../lib/languages/task-plan-labels';
 import { asData, oneLine } from '../../lib/text/excerpt';
 import { checksInLine } from '../checks/own-commands';
-import { isTaskPlan } from './active';
 import { causeOf } from './failure-cause';
-import { phaseOf, planOf } from './phase-steps';
+import { isTaskPlan, phaseOf, planOf } from './phase-steps';
 import { openBoxes } from './task-plan';
 
 export interface Result {
@@ -35,7 +34,7 @@ const ASKS =
   /^(?:[efz]?grep|rg|ag|ack|diff|cmp|test|\[\[?|which|type|pgrep|lsof|git (?:grep|diff|check-ignore|merge-base|config|show-ref)|command -v)(?: |$)/;
 const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|[._-](test|spec)\.\w+$|(^|\/)test_[^/]+$/;
 
-function isAnswer({ command, exit, output }: Result, facts: Facts): boolean {
+function onlySaysNo({ command, exit, output }: Result, facts: Facts): boolean {
   const commands = facts.commandsIn(command).map(({ words }) => words.join(' '));
   const asks = commands.some((words) => ASKS.test(words.replace(/^xargs (-\S+ )*/, '')));
   const last = ASKS.test(commands.at(-1) ?? '');
@@ -46,8 +45,8 @@ function isAnswer({ command, exit, output }: Result, facts: Facts): boolean {
   );
 }
 
-/** `sure`: the step or the plan asks for this failure. `likely`: nothing but tests has changed. */
-function redness(run: Run, facts: Facts, result: Result, key: string): 'sure' | 'likely' | undefined {
+/** Whether a test was meant to fail. `sure`: the step or the plan asks for this failure. `likely`: nothing but tests has changed. */
+function meantToFail(run: Run, facts: Facts, result: Result, key: string): 'sure' | 'likely' | undefined {
   const step = firstOpenStep(run);
   if (!step || !failedProperly(result)) return undefined;
   if (step.checks?.some((check) => check.key === key && check.expect !== 'pass')) return 'sure';
@@ -109,7 +108,7 @@ function escalation(
 }
 
 /** Logs a command's failure with its attempt number, and gives advice that rises with it. */
-export function adviseOn(result: Result, run: Run, facts: Facts): Advice | undefined {
+function adviseOn(result: Result, run: Run, facts: Facts): Advice | undefined {
   const { exit, output, agent } = result;
   const command = oneLine(
     facts.checkLine(facts.withoutPager(result.command), facts.cwd, run.root).key || result.command,
@@ -120,8 +119,8 @@ export function adviseOn(result: Result, run: Run, facts: Facts): Advice | undef
     const known = entriesOf(run, 'command-recovered').findLast((entry) => entry.command === command)?.seq ?? 0;
     return failed && failed.seq > known ? { run: [{ type: 'command-recovered', command }] } : undefined;
   }
-  if (exit === INTERRUPTED || !facts.workRepo() || isAnswer(result, facts)) return undefined;
-  const red = redness(run, facts, result, command);
+  if (exit === INTERRUPTED || !facts.workRepo() || onlySaysNo(result, facts)) return undefined;
+  const red = meantToFail(run, facts, result, command);
   if (red === 'sure') return undefined;
   const { tree } = facts.snapshot();
   const failure = {
@@ -134,21 +133,17 @@ export function adviseOn(result: Result, run: Run, facts: Facts): Advice | undef
   };
   const all = earlierAttempts(run, facts, failure);
   const unchanged = all.some((earlier) => earlier.tree === tree && earlier.command === command);
-  // What looked like a deliberate red was none, if it is run again with nothing changed.
-  const first = all.filter(({ attempt }, n) => attempt > 0 || (all[n + 1] ?? failure).tree === all[n]?.tree);
-  const attempt = red && all.length === 0 ? 0 : first.length + 1;
+  // A failure that seemed deliberate (attempt 0) counts after all if the code did not change before the next one.
+  const counted = all.filter(({ attempt }, n) => attempt > 0 || (all[n + 1] ?? failure).tree === all[n]?.tree);
+  const attempt = red && all.length === 0 ? 0 : counted.length + 1;
   const record: RunRecord = { type: 'command-failed', ...failure, attempt, ...(unchanged && { unchanged }) };
   const repeat = unchanged ? ' It was a repeat on unchanged code.' : '';
   if (attempt === 0) return { run: [record] };
+  const again = `Attempt ${attempt} failed from the same cause.${repeat}`;
   if (attempt === 1) return { run: [record], context: 'Attempt 1 failed. Find the cause and fix that.' };
-  if (attempt === 2)
-    return { run: [record], context: `Attempt 2 failed from the same cause.${repeat} Try another way.` };
-  if (attempt > LAST_ATTEMPT)
-    return {
-      run: [record],
-      context: `Attempt ${attempt} failed from the same cause.${repeat} This needs the user's decision.`,
-    };
-  const advice = escalation([...first, failure], failure.step, result, facts);
+  if (attempt === 2) return { run: [record], context: `${again} Try another way.` };
+  if (attempt > LAST_ATTEMPT) return { run: [record], context: `${again} This needs the user's decision.` };
+  const advice = escalation([...counted, failure], failure.step, result, facts);
   return { ...advice, run: [record, ...advice.run] };
 }
 

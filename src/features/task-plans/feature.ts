@@ -5,19 +5,14 @@ import type { Describers } from '../../core/report/group';
 import type { Feature } from '../../system/feature';
 import { plan } from './commands/plan';
 import { failureAdvice } from './failures';
-import { phase, scope } from './gates';
 import { secretInCommit } from './io/commit-secrets';
 import { errorRows } from './io/error-table';
-import { phaseStatuses, progressFile } from './io/mirrors';
-import { plansIn } from './io/plan-files';
-import {
-  askForFindings,
-  logChangedFiles,
-  observeFailure,
-  restoreOuterPlan,
-  restoreWithoutGit,
-  stopSecretCommit,
-} from './reactions/planning-files';
+import { plansIn } from './io/layout';
+import { progressFile } from './io/progress-log';
+import { phaseStatuses } from './io/write-statuses';
+import { phaseGate } from './phase-gate';
+import { reactions } from './reactions';
+import { scopeGate } from './scope';
 import { taskPlan } from './source';
 import { PLANNING_FILES } from './task-plan';
 
@@ -47,8 +42,8 @@ const describe: Describers = {
 export const taskPlansFeature: Feature = {
   name: 'task-plans',
   records: { run: { validators: runValidators }, session: { validators: sessionValidators } },
-  gates: [phase, scope],
-  reactions: [observeFailure, logChangedFiles, askForFindings, restoreOuterPlan, restoreWithoutGit, stopSecretCommit],
+  gates: [phaseGate, scopeGate],
+  reactions,
   sources: [taskPlan],
   commands: [plan],
   mirrors: [progressFile, phaseStatuses, errorRows],

@@ -1,8 +1,9 @@
 import type { Finding } from '../../lib/problem/finding';
-import { count, oneLine } from '../../lib/text/excerpt';
+import { oneLine } from '../../lib/text/excerpt';
 import { secretLines } from '../../lib/text/redact';
+import { completeWithOpenBoxes } from './differences';
 import { readTaskPlan } from './read-task-plan';
-import { openBoxes, type TaskPlan } from './task-plan';
+import type { TaskPlan } from './task-plan';
 
 const finding = (rule: string, line: number, message: string, fix: string): Finding => ({
   rule: `task-plan/${rule}`,
@@ -16,29 +17,16 @@ const finding = (rule: string, line: number, message: string, fix: string): Find
 function advice({ goal, phases, current }: TaskPlan): Finding[] {
   // Notes without phases, and plans that are over, are left in peace.
   if (phases.every(({ status }) => status === 'complete')) return [];
-  const found = phases.flatMap((phase) => {
-    const open = openBoxes(phase).length;
-    if (phase.status === 'unknown')
-      return [
-        finding(
-          'status',
-          phase.line,
-          'This phase has no status that Pawl can read.',
-          'Add `- Status: pending`, or boxes.',
-        ),
-      ];
-    return phase.status === 'complete' && open > 0
-      ? [
-          finding(
-            'open-box',
-            phase.line,
-            `This phase says complete with ${count(open, 'box', 'boxes')} open.`,
-            'Do the work, or change the status.',
-          ),
-        ]
-      : [];
-  });
-  if (!goal) found.unshift(finding('goal', 1, 'The plan states no goal.', 'Add `## Goal` and one sentence.'));
+  const found = goal ? [] : [finding('goal', 1, 'The plan states no goal.', 'Add `## Goal` and one sentence.')];
+  for (const phase of phases) {
+    const { line, status } = phase;
+    if (status === 'unknown')
+      found.push(
+        finding('status', line, 'This phase has no status that Pawl can read.', 'Add `- Status: pending`, or boxes.'),
+      );
+    const claim = completeWithOpenBoxes(phase);
+    if (claim) found.push(finding('open-box', line, `This phase ${claim}.`, 'Do the work, or change the status.'));
+  }
   if (current?.id && !phases.some(({ id }) => id === current.id))
     found.push(finding('current', current.line, `There is no phase ${current.id}.`, 'Name a phase of this plan.'));
   return found;

@@ -5,7 +5,7 @@ import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import type { PhaseStep } from './phase-steps';
 import { isPhaseKey } from './task-plan';
 
-export function surveyOf(pairs: readonly PhaseStep[], isClosed: (step: Step) => boolean) {
+export function progressShown(pairs: readonly PhaseStep[], isClosed: (step: Step) => boolean) {
   const ticked = pairs.flatMap(({ phase }) => [
     ...phase.boxes.filter((box) => box.ticked),
     ...phase.slots.filter(({ isBox, status }) => isBox && status === 'complete'),
@@ -17,8 +17,8 @@ export function surveyOf(pairs: readonly PhaseStep[], isClosed: (step: Step) => 
 }
 
 /** Records what the file shows now, and whether that is less than before: the sign of a write that undid another. */
-export function surveyRecords(run: Run, pairs: readonly PhaseStep[]): RunRecord[] {
-  const now = surveyOf(pairs, ({ key }) => run.closed.has(key));
+export function progressRecords(run: Run, pairs: readonly PhaseStep[]): RunRecord[] {
+  const now = progressShown(pairs, ({ key }) => run.closed.has(key));
   const before = entriesOf(run, 'plan-seen').at(-1) ?? { ...now, seq: 0 };
   // Pawl marked these finished itself after it last read the file, unless the phase has no place for a status.
   const unmarkable = new Set(
@@ -52,5 +52,5 @@ export function lossWarning(run: Run): string | undefined {
     ...(ids.length > 0 ? [`the finished ${fewOf(ids)}`] : []),
   ];
   if (answered || what.length === 0) return undefined;
-  return `Warning: ${what.join(' and ')} vanished from ${oneLine(run.start.source.name)}. A write may have undone another: read it, and put back what was lost.`;
+  return `Warning: ${what.join(' and ')} vanished from ${oneLine(run.start.source.name)}. A write may have mustReopen another: read it, and put back what was lost.`;
 }

@@ -4,7 +4,7 @@ import { entriesOf, type Run } from '../../core/run/fold';
 import type { Position } from '../../core/run/position';
 import { type Language, WORDING } from '../../lib/languages/planning-text';
 import { oneLine } from '../../lib/text/excerpt';
-import { phaseChecks } from './phase-need';
+import { phaseChecks } from './phase-gate';
 import { isPhaseStep, phaseOf, planOf } from './phase-steps';
 import { openBoxes } from './task-plan';
 

@@ -1,5 +1,5 @@
 import { STATUS_OR_WRAPPED } from '../../lib/languages/task-plan-labels';
-import { readMarkdown } from '../../lib/text/markdown';
+import { readMarkdown, sectionEnd } from '../../lib/text/markdown';
 
 /** Patterns see no more of a line than this, so a very long one costs no more than a short one. */
 const LINE_CHARS = 600;
@@ -36,25 +36,15 @@ export function outlineOf(text: string): Outline {
   });
   const whole = (line: number): string => visible[line - 1] ?? '';
   // A status line with `---` right under it is a heading to Markdown, but not to its writer.
-  const real = headings.filter(({ line, text }) =>
+  const meant = headings.filter(({ line, text }) =>
     /^\s*#/.test(whole(line)) ? true : /^\p{L}[^\n]*$/u.test(whole(line)) && !STATUS_OR_WRAPPED.test(text),
   );
-  const sections = real.map(({ level, text, line }, n) => {
-    return {
-      level,
-      line,
-      title: text.slice(0, LINE_CHARS),
-      end: lines.length,
-      ownEnd: (real[n + 1]?.line ?? lines.length + 1) - 1,
-    };
-  });
-  const open: typeof sections = [];
-  for (const section of sections) {
-    for (let last = open.at(-1); last && last.level >= section.level; last = open.at(-1)) {
-      last.end = section.line - 1;
-      open.pop();
-    }
-    open.push(section);
-  }
+  const sections = meant.map(({ level, text, line }, n) => ({
+    level,
+    line,
+    title: text.slice(0, LINE_CHARS),
+    end: sectionEnd({ headings: meant, lines }, n),
+    ownEnd: (meant[n + 1]?.line ?? lines.length + 1) - 1,
+  }));
   return { at: (line) => whole(line).slice(0, LINE_CHARS), whole, length: lines.length, sections };
 }

@@ -3,10 +3,12 @@ import {
   PHASE_COLUMN,
   PHASE_NUMBERS,
   PHASES_SECTION,
+  STATUS_HEADER,
   STEPS_SECTION,
 } from '../../lib/languages/task-plan-labels';
+import { inRanges } from '../../lib/text/markdown';
 import { linesOf, type Outline, type Section } from './outline';
-import { itemAt, type Label, labelOf, plain, STATUS_HEADER, statusLine, titleAndStatus } from './phase-line';
+import { boxSlot, itemAt, type Label, labelOf, plain, statusLine, titleAndStatus } from './phase-line';
 import { statusAt } from './status-words';
 import type { Box, Slot } from './task-plan';
 
@@ -24,28 +26,18 @@ export interface Mention {
 /** The sections that hold the list of phases: those that say so, else those called "Steps" or "Tasks". */
 function phaseSections({ sections }: Outline): Section[] {
   const candidates = sections.filter(({ title }) => !labelOf(title) && title.length < 60);
-  const named = candidates.filter(({ title, line }) => PHASES_SECTION.test(title) && line !== sections[0]?.line);
-  const first = candidates.filter(({ title, line }) => PHASES_SECTION.test(title) && line === sections[0]?.line);
+  const ofPhases = candidates.filter(({ title }) => PHASES_SECTION.test(title));
+  const belowTitle = ofPhases.filter(({ line }) => line !== sections[0]?.line);
   const steps = candidates.filter(({ title, level }) => STEPS_SECTION.test(title) && level > 1);
-  return [named, steps, first].find((found) => found.length > 0) ?? [];
+  return [belowTitle, steps, ofPhases].find((found) => found.length > 0) ?? [];
 }
 
 function fromHeadings({ sections, at }: Outline, listed: (line: number) => boolean): Mention[] {
   return sections.map(({ line, end }) => {
     const text = at(line).replace(/\s#+\s*$/, '');
     const { title, slots } = titleAndStatus(text, text.match(/^[\s#]*/)?.[0].length ?? 0, line);
-    const box = text.match(/^([\s#]*\[)([ xX])\]/);
-    const own: Slot[] = box
-      ? [
-          {
-            line,
-            from: box[1]?.length ?? 0,
-            text: box[2] ?? '',
-            status: box[2] === ' ' ? 'pending' : 'complete',
-            isBox: true,
-          },
-        ]
-      : [];
+    const [, before = '', mark] = text.match(/^([\s#]*\[)([ xX])\]/) ?? [];
+    const own = mark ? [boxSlot(mark, before.length, line)] : [];
     const bare = title.replace(/^\[[ xX]\] ?/, '');
     return { title: bare, label: labelOf(bare), line, end, slots: [...slots, ...own], listed: listed(line) };
   });
@@ -117,15 +109,13 @@ function fromTables({ at, length }: Outline, listed: (line: number) => boolean):
 
 /** Everything that could name a phase, by form. */
 export function mentionsIn(outline: Outline): Record<'headings' | 'items' | 'rows', Mention[]> {
-  const [inside, directly] = [new Uint8Array(outline.length + 2), new Uint8Array(outline.length + 2)];
-  for (const { line, end, ownEnd } of phaseSections(outline)) {
-    inside.fill(1, line + 1, end + 1);
-    directly.fill(1, line + 1, ownEnd + 1);
-  }
+  const sections = phaseSections(outline);
+  const inside = inRanges(sections.map(({ line, end }) => ({ line: line + 1, endLine: end })));
+  const directlyInside = inRanges(sections.map(({ line, ownEnd }) => ({ line: line + 1, endLine: ownEnd })));
   return {
-    headings: fromHeadings(outline, (line) => inside[line] === 1),
-    items: fromItems(outline, (line) => directly[line] === 1),
-    rows: fromTables(outline, (line) => directly[line] === 1),
+    headings: fromHeadings(outline, inside),
+    items: fromItems(outline, directlyInside),
+    rows: fromTables(outline, directlyInside),
   };
 }
 

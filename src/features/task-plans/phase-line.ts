@@ -1,12 +1,19 @@
-import { PHASE_WORDS, STAGE_WORDS, STATUS_NAME } from '../../lib/languages/task-plan-labels';
+import { HAN_DIGIT } from '../../lib/languages/plan-phrases';
+import {
+  ORDINAL_MARK,
+  PHASE_AFTER_NUMBER,
+  PHASE_WORDS,
+  STAGE_WORDS,
+  STATUS_NAME,
+} from '../../lib/languages/task-plan-labels';
 import { hasWord, statusAt } from './status-words';
 import type { Slot } from './task-plan';
 
-const NUMBER = String.raw`\d{1,4}(?:\.\d{1,3}){0,2}[a-z]?(?![a-z\d])|[一二三四五六七八九十]{1,3}`;
+const NUMBER = String.raw`\d{1,4}(?:\.\d{1,3}){0,2}[a-z]?(?![a-z\d])|${HAN_DIGIT}{1,3}`;
 const LETTER = String.raw`(?<=\s)(?:[IVX]{1,5}|[A-Z]\d{0,2}|one|two|three|four|five|six|seven|eight|nine|ten)(?=\s*(?:[:：.)—–(*-]|$))`;
 const labelled = (words: string): RegExp =>
   new RegExp(
-    String.raw`^[^\p{L}\p{N}]{0,12}(?:\d{1,2}[.)] )?(?:(?:${words})\s?#?(${NUMBER}|${LETTER})|[第제]?\s?(${NUMBER})\s?(?:단계|阶段|階段|段階|フェーズ))`,
+    String.raw`^[^\p{L}\p{N}]{0,12}(?:\d{1,2}[.)] )?(?:(?:${words})\s?#?(${NUMBER}|${LETTER})|${ORDINAL_MARK}?\s?(${NUMBER})\s?(?:${PHASE_AFTER_NUMBER}))`,
     'iu',
   );
 
@@ -40,17 +47,20 @@ export interface Item {
   readonly box?: Slot;
 }
 
+/** The status that the mark between a box's brackets gives. */
+export function boxSlot(mark: string, from: number, line: number): Slot {
+  const status = /[xX✓✔]/.test(mark) ? 'complete' : mark.trim() ? 'in_progress' : 'pending';
+  return { line, from, text: mark, status, isBox: true };
+}
+
 export function itemAt(text: string, line: number): Item | undefined {
   const match = text.match(/^([ \t]{0,40})(?:[-*+]|\d{1,4}[.)])[ \t]+(?:\[([ xX✓✔~/>-]?)\](?!\()[ \t]*)?/);
   if (!match) return undefined;
   const [whole, indent = '', mark] = match;
   const item = { indent: indent.replaceAll('\t', '    ').length, from: whole.length };
-  if (mark === undefined) return item;
-  const status = /[xX✓✔]/.test(mark) ? 'complete' : mark.trim() ? 'in_progress' : 'pending';
-  return { ...item, box: { line, from: whole.indexOf('[') + 1, text: mark, status, isBox: true } };
+  return mark === undefined ? item : { ...item, box: boxSlot(mark, whole.indexOf('[') + 1, line) };
 }
 
-export const STATUS_HEADER = new RegExp(`${STATUS_NAME}|progress|진행|进度`, 'i');
 const STATUS_LABEL = new RegExp(String.raw`^[^\p{L}]{0,16}(?:phase )?${STATUS_NAME}[*_\s]{0,4}[:：]`, 'iu');
 const INNER_LABEL = new RegExp(String.raw`^[*\s]{0,4}${STATUS_NAME}[*_\s]{0,4}[:：]`, 'iu');
 

@@ -39,16 +39,13 @@ function chooseForm(outline: Outline, { headings, items, rows }: ReturnType<type
     const numbers = new Set(list.map(numberOf));
     return titled.length > 0 && numbers.size > titled.length && titled.every((one) => numbers.has(numberOf(one)));
   };
+  const labelledItems = () => sure(items).filter((item) => item.listed || tracked(item));
   const forms = [
     // Headings for only some of the phases are notes on them, and the list is the plan.
     () => [ticked, sure(rows).filter(hasStatus)].find(coversHeadings) ?? [],
     () => titled,
     () => ifAny(listed(items), (item) => hasStatus(item) && !item.label?.sure && ticked.length === 0),
-    () =>
-      ifAny(
-        sure(items).filter((item) => item.listed || tracked(item)),
-        tracked,
-      ),
+    () => ifAny(labelledItems(), tracked),
     () => ifAny(listed(rows), hasStatus),
     () => ifAny(sure(rows), hasStatus),
     () => ifAny(listed(inner), tracked),
@@ -101,10 +98,11 @@ function phasesOf(outline: Outline, pointer: ReturnType<typeof currentOf>): Phas
     seen.set(`${number} ${name}`, body.boxes.length > 0 ? 'boxes' : 'status');
     const use = (uses.get(number) ?? 0) + 1;
     uses.set(number, use);
-    const twins =
+    const otherMentions =
       use > 1 ? [] : (others.get(number) ?? []).filter(({ line }) => line < mention.line || line > mention.end);
-    const slots = [...written, ...mention.slots, ...twins.flatMap((twin) => twin.slots)];
-    const boxes = [body.boxes, ...twins.map((twin) => bodyOf(outline, twin).boxes)].find((all) => all.length > 0) ?? [];
+    const slots = [...written, ...mention.slots, ...otherMentions.flatMap((other) => other.slots)];
+    const boxes =
+      [body.boxes, ...otherMentions.map((other) => bodyOf(outline, other).boxes)].find((all) => all.length > 0) ?? [];
     const hinted = fromBoxes(boxes);
     const current = number === inProgress && hinted !== 'complete';
     const status =
@@ -128,14 +126,8 @@ function goalOf({ sections, at, whole, length }: Outline, firstPhase: number): s
   const start = lines.findIndex((line) => /[\p{L}\p{N}]/u.test(line));
   // A section of its own is all goal. After a label, the goal ends with its paragraph.
   const end = section ? -1 : lines.findIndex((line, n) => n > start && (!line.trim() || line.startsWith('#')));
-  return start < 0
-    ? ''
-    : plain(
-        lines
-          .slice(start, end < 0 ? undefined : end)
-          .join(' ')
-          .slice(0, GOAL_CHARS),
-      );
+  const own = start < 0 ? [] : lines.slice(start, end < 0 ? undefined : end);
+  return plain(own.join(' ').slice(0, GOAL_CHARS));
 }
 
 function currentOf({ sections, at }: Outline) {

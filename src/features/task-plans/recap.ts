@@ -56,21 +56,16 @@ function workDone(run: Run, facts: Facts, changed: readonly string[]): string {
       ...notes,
     ].join('; ');
   const logged = entriesIn(PROGRESS_FILE, resolve(run.root, run.start.source.name), facts);
-  const earlier = excerpt(
-    logged.filter((line) => !AHEAD.some((label) => line.startsWith(`${label}:`))),
-    0,
-    3,
-  );
+  const past = logged.filter((line) => !AHEAD.some((label) => line.startsWith(`${label}:`)));
+  const earlier = excerpt(past, 0, 3);
   return earlier && `by ${PROGRESS_FILE} alone: ${earlier}`;
 }
 
 function whereWeAre(run: Run, plan: TaskPlan): { phase: string; remains: string } {
   const pairs = withPhases(run, plan);
   const [now, ...later] = pairs.filter(({ step }) => !run.closed.has(step.key));
-  if (!now)
-    return pairs.length > 0
-      ? { phase: 'all are closed', remains: 'the final check and review' }
-      : { phase: '', remains: '' };
+  if (pairs.length === 0) return { phase: '', remains: '' };
+  if (!now) return { phase: 'all are closed', remains: 'the final check and review' };
   const inherited = pairs.filter(({ step }) => run.closed.get(step.key)?.how === 'inherited').length;
   const status = now.phase.status === 'complete' ? 'unverified' : now.phase.status;
   const boxes = openBoxes(now.phase).map(({ text }) => oneLine(text, 90));
@@ -88,15 +83,12 @@ export function recap(run: Run, facts: Facts): string {
   const changed = facts.workRepo() ? facts.changedSince(run.start.base) : [];
   const { phase, remains } = whereWeAre(run, plan);
   const agreedGoal = entriesOf(run, 'plan-scope').at(-1)?.goal || plan.goal || run.start.goal;
+  const found = excerpt(entriesIn(FINDINGS_FILE, resolve(run.root, name), facts), 2, 3);
   const answers = [
     ['Goal', oneLine(agreedGoal, 400), 'what the goal is'],
     ['Phase', phase, 'which phase this is'],
     ['Remains', remains, 'what remains'],
-    [
-      'Found',
-      excerpt(entriesIn(FINDINGS_FILE, resolve(run.root, name), facts), 2, 3),
-      `what was found (nothing in ${FINDINGS_FILE})`,
-    ],
+    ['Found', found, `what was found (nothing in ${FINDINGS_FILE})`],
     ['Changed and checked', workDone(run, facts, changed), 'what was changed and checked (nothing on record)'],
   ];
   const failure = entriesOf(run, 'command-failed').findLast(({ attempt }) => attempt > 0);
@@ -130,14 +122,11 @@ export function recapOfFiles(name: string, facts: Facts): string | undefined {
   const remains = [
     ...openBoxes(now).map(({ text }) => text),
     ...open.flatMap((phase) => (phase === now ? [] : phase.title)),
-  ];
+  ].map((each) => oneLine(each, 90));
   const lines = Object.entries({
     Goal: oneLine(goal, 400),
     Phase: `${oneLine(now.title)} (${now.status})`,
-    Remains: fewOf(
-      remains.map((each) => oneLine(each, 90)),
-      6,
-    ),
+    Remains: fewOf(remains, 6),
     Found: excerpt(entriesIn(FINDINGS_FILE, path, facts), 2, 3),
     Logged: excerpt(entriesIn(PROGRESS_FILE, path, facts), 0, 3),
   }).flatMap(([label, answer]) => (answer ? `${label}: ${answer}` : []));

@@ -1,7 +1,7 @@
 import type { Step } from '../../core/ledger/parts';
 import type { RunRecord } from '../../core/ledger/schema';
 import { entriesOf, type Run } from '../../core/run/fold';
-import { gate, inStep, type Need, type StepContext } from '../../core/run/gate';
+import { type GateRule, gate, inStep } from '../../core/run/gate';
 import type { Language } from '../../lib/languages/planning-text';
 import { digest } from '../../lib/text/digest';
 import { asData, oneLine } from '../../lib/text/excerpt';
@@ -29,7 +29,7 @@ function reworded(before: string, after: string): boolean {
 }
 
 /** What the plan asks for now that the user has not agreed to. */
-function widenings(run: Run, plan: TaskPlan, steps: readonly Step[]): string[] {
+function unagreedChanges(run: Run, plan: TaskPlan, steps: readonly Step[]): string[] {
   const { goal = '', phases = [] } = entriesOf(run, 'plan-scope').at(-1) ?? {};
   const agreed = new Map(phases.map(({ step, name }) => [step, name]));
   const added = steps.filter(isPhaseStep).flatMap((step) => {
@@ -48,23 +48,25 @@ function widenings(run: Run, plan: TaskPlan, steps: readonly Step[]): string[] {
 
 /** The step that waits for the user's yes, if one is needed. Its key changes with the plan, which voids an earlier yes. */
 export function scopeStep(run: Run, plan: TaskPlan, steps: readonly Step[]): Step | undefined {
-  const changes = widenings(run, plan, steps);
+  const changes = unagreedChanges(run, plan, steps);
   if (changes.length === 0) return undefined;
   const key = `scope-${entriesOf(run, 'plan-scope').length}-${digest(gist(storedGoal(plan)) + changes.join('\n'))}`;
   return { key, id: 'scope', kind: 'approval', title: 'The goal or scope changed', text: '', gates: [gate('scope')] };
 }
 
-export function scopeNeed(context: StepContext): Need | undefined {
-  if (inStep(context, 'approved').length > 0) return undefined;
-  const ways = 'Show them, then run `pawl approve`, which asks them; or undo the edit.';
-  const { run, facts } = context;
-  const changes = asData(widenings(run, planOf(run, facts), run.steps).join('\n'), 900);
-  return {
-    kind: 'approval',
-    user: true,
-    missing: [`This change to the plan needs the user's yes. ${ways}\n${changes}`],
-  };
-}
-
-export const scopeClosing = ({ run, facts }: StepContext): RunRecord =>
-  scopeRecord(planOf(run, facts), run.steps, languageOf(run));
+/** The user said yes to a task plan's changed goal or added phases. */
+export const scopeGate: GateRule = {
+  name: 'scope',
+  need(context) {
+    if (inStep(context, 'approved').length > 0) return undefined;
+    const ways = 'Show them, then run `pawl approve`, which asks them; or undo the edit.';
+    const { run, facts } = context;
+    const changes = asData(unagreedChanges(run, planOf(run, facts), run.steps).join('\n'), 900);
+    return {
+      kind: 'approval',
+      user: true,
+      missing: [`This change to the plan needs the user's yes. ${ways}\n${changes}`],
+    };
+  },
+  onClose: ({ run, facts }) => ({ records: [scopeRecord(planOf(run, facts), run.steps, languageOf(run))] }),
+};

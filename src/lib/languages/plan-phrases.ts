@@ -1,5 +1,6 @@
 // Patterns of the plan reader and linter that need more than a word from the vocabulary: case, position or marks.
 
+export const HAN_DIGIT = '[一二三四五六七八九十]';
 export const SPEC_TITLE =
   /^# .*(?:\b(?:spec|specification|design|design doc\w*|prd)|设计|設計書?|仕様書?|설계서?|명세서?)\s*$|^# (?:spec|design|feature specification|prd)\b/i;
 export const PHASE_LINE = /^(?:#{2,4} |[-*] (?:\[[\w ]{1,12}\] )?)\W{0,4}(?:phase|阶段|フェーズ|단계) ?\d/i;
@@ -17,3 +18,8 @@ export const AND_SO_ON = /^(?:\.{3}|…+)? ?(?:etc\b|and so on|等等|など|등
 export const ADMITS_GAP = /^[([（]|omitted|brevity|略|생략|중략/;
 export const EITHER = /\bor\b|または|或|또는/;
 export const CONFIRMS = /\b(verify|confirm|see|watch)\b|确认|確認|확인/i;
+export const ONLY = /\b(only|except)\b|のみ|だけ|只|仅/i;
+export const OPENS_WITH_RUN = /^(?:re-?)?run\b|^(?:[运運]行|[执執]行)/i;
+/** Where the number comes before the word: a step's label, and the mention of a task or a step in a sentence. */
+export const STEP_AFTER_NUMBER = `第 ?(?:\\d|${HAN_DIGIT}){1,3} ?步|\\d{1,3} ?단계`;
+export const MENTION_AFTER_NUMBER = '\\d ?(?:번 ?(?:작업|태스크)|단계)|第 ?\\S{1,2} ?(?:步|个任务)';

@@ -13,8 +13,12 @@ export const DEPENDS =
 export const PHASE_COLUMN = /^(phase|stage|milestone|단계|阶段|階段|フェーズ)/i;
 export const PHASE_NUMBERS = /(?<=phases? ?|단계 ?|阶段 ?|, ?| and )\d+|\d+(?= ?단계)/gi;
 export const PHASE_WORDS = 'phase|fase|faza|этап|фаза|المرحلة|단계|페이즈|阶段|階段|フェーズ';
+/** As in `第2阶段` and `제2단계`. */
+export const ORDINAL_MARK = '[第제]';
+export const PHASE_AFTER_NUMBER = '단계|阶段|階段|段階|フェーズ';
 export const STAGE_WORDS = 'stage|milestone|step|task|part|sprint|步骤|任务|작업|ステップ';
 export const STATUS_NAME = '(?:status|state|estado|(?:진행 ?)?상태|状态|狀態|状態|ステータス|الحالة)';
+export const STATUS_HEADER = new RegExp(`${STATUS_NAME}|progress|진행|进度`, 'i');
 export const STATUS_OR_WRAPPED = /\n|^status|^상태|^状态/i;
 export const MAKES_FILE = /^[\d. ]*(?:create|add|write)d? (?:an? |the |new |file )*`?$/i;
 export const FILE_MADE = /^`?[을를]? ?(?:파일[을를]? ?)?(?:생성|작성|추가|만들)/;

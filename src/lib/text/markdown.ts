@@ -26,6 +26,21 @@ export interface Markdown {
   readonly inFence: (line: number) => boolean;
 }
 
+/** A test of whether a line lies in one of the ranges, which takes the same time however many there are. */
+export function inRanges(ranges: readonly { line: number; endLine: number }[]): (line: number) => boolean {
+  const marked = new Uint8Array(ranges.reduce((last, { endLine }) => Math.max(last, endLine), 0) + 1);
+  for (const { line, endLine } of ranges) marked.fill(1, line, endLine + 1);
+  return (line) => marked[line] === 1;
+}
+
+/** The last line of the section that the heading at `index` opens, with its subsections. */
+export function sectionEnd({ headings, lines }: Pick<Markdown, 'headings' | 'lines'>, index: number): number {
+  const level = headings[index]?.level ?? 0;
+  let next = index + 1;
+  while ((headings[next]?.level ?? 0) > level) next++;
+  return (headings[next]?.line ?? lines.length + 1) - 1;
+}
+
 /** Memory grows with the lines, by about 3 KB for each. */
 const MOST_LINES = 150_000;
 
@@ -47,7 +62,14 @@ export const splitLines = (text: string): string[] =>
     .replace(/\r\n?/g, '\n')
     .split('\n');
 
-/** The same lines, with fences and what they hold made empty. For a quick look at text, with no parser to load. */
+/** Changes a file's lines, each with its line end and one character a byte, so that all else comes back as it was saved. */
+export function editLines(bytes: Buffer, edit: (lines: string[]) => void): Buffer {
+  const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
+  edit(lines);
+  return Buffer.from(lines.join(''), 'latin1');
+}
+
+/** The lines, with fences and what they hold made empty. For a quick look at text, with no parser to load. */
 export function outsideFences(lines: readonly string[]): string[] {
   let open: string | undefined;
   return lines.map((line) => {
@@ -73,7 +95,7 @@ export function readMarkdown(text: string): Markdown {
   const tokens = parser().parse(lines.map((line, n) => (n <= close ? '' : line)).join('\n'), {});
   const headings: Heading[] = [];
   const fences: Fence[] = [];
-  const fenced = new Uint8Array(lines.length + 2);
+
   tokens.forEach(({ type, map, tag, info, content, markup }, n) => {
     if (!map) return;
     if (type === 'heading_open')
@@ -81,8 +103,7 @@ export function readMarkdown(text: string): Markdown {
     if (type !== 'fence') return;
     const closed = map[1] - map[0] > 1 && (lines[map[1] - 1] ?? '').replace(/^[\s>]+/, '').startsWith(markup);
     fences.push({ line: map[0] + 1, endLine: map[1], info: info.trim(), code: content, closed });
-    fenced.fill(1, map[0] + 1, map[1] + 1);
   });
   const frontMatter = close > 0 ? lines.slice(1, close).join('\n') : undefined;
-  return { lines, frontMatter, bodyLine: close + 2, headings, fences, inFence: (line) => fenced[line] === 1 };
+  return { lines, frontMatter, bodyLine: close + 2, headings, fences, inFence: inRanges(fences) };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { orElse } from '../../../lib/problem/errors';
 import { findingLine, isError } from '../../../lib/problem/finding';
 import { oneLine } from '../../../lib/text/excerpt';
 import { readText } from '../../../system/files';
@@ -29,14 +30,8 @@ function breaksOff({ lines, fences, headings, inFence }: Document): string | und
 
 const LINK = /\]\((?:<([^>]{1,500})>|([^\s()]{1,500}))(?: "[^"]{0,200}")?\)|^ {0,3}\[[^\]^]{1,100}\]: (\S{1,500})$/g;
 
-function decoded(target: string): string {
-  try {
-    return decodeURIComponent(target);
-  } catch {
-    // A percent sign that escapes nothing is part of the name.
-    return target;
-  }
-}
+/** A percent sign that escapes nothing is part of the name. */
+const decoded = (target: string): string => orElse(() => decodeURIComponent(target), target);
 
 function brokenLinks({ lines, inFence }: Document, file: string, root: string, planned: ReadonlySet<string>): string[] {
   const resolves = (target: string): boolean =>

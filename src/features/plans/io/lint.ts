@@ -50,12 +50,10 @@ export function isHostPlan(path: string): boolean {
 export const kindOf = (path: string, text: string): LintKind => kindBy(path, text, isHostPlan(path));
 
 /** The form to try for a plan whose content shows no tasks. */
-export const formByName = (path: string): 'outline' | 'checklist' | undefined =>
-  isHostPlan(path) || /\.planning[\\/].*\bPLAN\.md$/.test(path)
-    ? 'outline'
-    : isTaskList(path)
-      ? 'checklist'
-      : undefined;
+export function formByName(path: string): 'outline' | 'checklist' | undefined {
+  if (isHostPlan(path) || /\.planning[\\/].*\bPLAN\.md$/.test(path)) return 'outline';
+  return isTaskList(path) ? 'checklist' : undefined;
+}
 
 function unreadable(text: string): Finding | undefined {
   const place = { severity: 'error', line: 1, endLine: 1 } as const;
@@ -79,7 +77,7 @@ function apply(rules: readonly Rule[], outline: Outline, { root, path, settings 
   return findingsOf(rules, { ...outline, tasks, struckOut, snippets, project, settings });
 }
 
-/** A loose plan decides things outside its tasks too. */
+/** A plan from an editor's plan mode has decisions outside its tasks too, so all of it is searched for blanks. */
 const looseBlank: Rule = { ...specBlank, check: ({ document }) => blanksIn(document) };
 
 function lintPlan(input: LintInput): { outline: Outline; findings: Finding[] } {

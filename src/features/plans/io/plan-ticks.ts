@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { editLines } from '../../../lib/text/markdown';
 import type { Mirror } from '../../../system/feature';
 import { rewriteFile } from '../../../system/files';
 import { ticked } from '../read/other-tools';
@@ -16,7 +17,8 @@ export const planTicks: Mirror = (run, added, facts) => {
   rewriteFile(path, facts.runFolder(run), (bytes) => {
     const { tasks } = readPlan(new TextDecoder().decode(bytes), formByName(path));
     const boxes = new Set(tasks.flatMap(({ id, boxes }) => (ids.has(id) ? boxes : [])));
-    const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
-    return Buffer.from(lines.map((line, n) => (boxes.has(n + 1) ? ticked(line) : line)).join(''), 'latin1');
+    return editLines(bytes, (lines) => {
+      for (const line of boxes) lines[line - 1] = ticked(lines[line - 1] ?? '');
+    });
   });
 };

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { orElse } from '../../../lib/problem/errors';
 import { pathWithin } from '../../../lib/text/paths';
 import { isFile, MAX_DOCUMENT_BYTES, readText } from '../../../system/files';
 import { tryGit } from '../../../system/git/git';
@@ -15,7 +16,7 @@ export interface Project {
 }
 
 const SEARCH_MS = 3000;
-const SOURCES = ['js', 'jsx', 'mjs', 'cjs', 'ts', 'tsx', 'mts', 'cts', 'vue', 'svelte', 'html', 'py', 'pyi'];
+const SOURCES = '*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.vue *.svelte *.html *.py *.pyi'.split(' ');
 
 export function projectOf(root: string, document: string): Project {
   const bases = [root];
@@ -31,24 +32,14 @@ export function projectOf(root: string, document: string): Project {
     },
     knows(names) {
       if (!findRepo(root)) return undefined;
-      const search = [
-        'grep',
-        '--untracked',
-        '--no-color',
-        '-IhowF',
-        '-f',
-        '-',
-        '--',
-        ...SOURCES.map((each) => `*.${each}`),
-      ];
-      const plain = ['-c', 'grep.lineNumber=false', '-c', 'grep.column=false'];
-      try {
-        const { out, error } = tryGit(root, [...plain, ...search], { input: names.join('\n'), timeout: SEARCH_MS });
-        return error ? undefined : new Set(out.split('\n'));
-      } catch {
-        // Git is missing or slow. The rule then says only what it can tell without the repository.
-        return undefined;
-      }
+      const search = ['grep', '--untracked', '--no-color', '-IhowF', '-f', '-', '--', ...SOURCES];
+      const config = ['grep.lineNumber=false', 'grep.column=false'];
+      // If git is missing or slow, the rule says only what it can tell without the repository.
+      const found = orElse(
+        () => tryGit(root, search, { input: names.join('\n'), timeout: SEARCH_MS, config }),
+        undefined,
+      );
+      return found && !found.error ? new Set(found.out.split('\n')) : undefined;
     },
   };
 }

@@ -1,4 +1,8 @@
-export const fenced = (language: string, code: string): string => `\`\`\`${language}\n${code}\n\`\`\``;
+import { fenced } from '../../../lib/text/brief-text';
+
+/** A step that shows this JavaScript. */
+export const codeStep = (code: string, title = 'Implement it'): string =>
+  `- [ ] **Step 1: ${title}**\n\n${fenced(code, 'js')}`;
 
 interface Parts {
   readonly id?: number;
@@ -7,7 +11,7 @@ interface Parts {
   readonly check?: string;
 }
 
-export const PRICE_CODE = `- [ ] **Step 1: Implement it**\n\n${fenced('js', 'export const parsePrice = (text) => Math.round(Number(text) * 100);')}`;
+export const PRICE_CODE = codeStep('export const parsePrice = (text) => Math.round(Number(text) * 100);');
 
 /** A task around the step that a rule's page is about. */
 export const exampleTask = (

@@ -1,4 +1,11 @@
-import { ABOUT_MARKERS, COMMITS, NOT_WANTED } from '../../../lib/languages/plan-phrases';
+import {
+  ABOUT_MARKERS,
+  COMMITS,
+  HAN_DIGIT,
+  MENTION_AFTER_NUMBER,
+  NOT_WANTED,
+  OPENS_WITH_RUN,
+} from '../../../lib/languages/plan-phrases';
 import { says, whereSays, without, wordCount, words } from '../../../lib/languages/words';
 import { QUOTED, type Sentence, spansOf } from '../read/prose';
 
@@ -37,6 +44,9 @@ const MARK_USED = new RegExp(
 const BLANK =
   /[[<{](?:insert|fill|describe|add|your|put|placeholder)\b[^\]>}]{0,60}[\]>}]|^to-?do ?(?:[:：]|[.!]?$)|^(?:\.\.\.|…+)$/i;
 
+/** It holds a mark such as TBD, and not merely words that put work off. */
+export const isMark = (plain: string): boolean => says('undecided', plain) || !says('later', plain);
+
 export function marker({ plain }: Sentence): Strength {
   const short = plain.slice(0, 600);
   const at = Math.min(
@@ -44,25 +54,18 @@ export function marker({ plain }: Sentence): Strength {
     ...[short.search(MARK_USED), short.search(BLANK)].filter((index) => index >= 0),
   );
   if (at < Number.POSITIVE_INFINITY) {
-    const before =
-      short
-        .slice(Math.max(0, at - 40), at)
-        .split(/[:：;,，]/)
-        .at(-1) ?? '';
-    const mentioned = says('denies', before) || ABOUT_MARKERS.test(short);
+    const clauses = short.slice(Math.max(0, at - 40), at).split(/[:：;,，]/);
+    const mentioned = says('denies', clauses.at(-1) ?? '') || ABOUT_MARKERS.test(short);
     return mentioned ? undefined : 'bare';
   }
-  if (!says('later', short))
-    return isTerse(short) &&
-      says('someday', short) &&
-      short.search(NUMBERED) < 0 &&
-      wordCount(short) <= 10 &&
-      !says('observes', without(short, 'someday'))
-      ? 'faint'
-      : undefined;
-  if (says('denies', without(short, 'later')) || /\blater (?:tasks?|steps?|in)\b/i.test(short)) return undefined;
   // Work that is put off to a named task is planned, and not left open.
-  if (short.search(NUMBERED) >= 0) return undefined;
+  const isPlanned = (): boolean => short.search(NUMBERED) >= 0;
+  if (!says('later', short)) {
+    const putsOff = isTerse(short) && says('someday', short) && !isPlanned() && wordCount(short) <= 10;
+    return putsOff && !says('observes', without(short, 'someday')) ? 'faint' : undefined;
+  }
+  if (says('denies', without(short, 'later')) || /\blater (?:tasks?|steps?|in)\b/i.test(short) || isPlanned())
+    return undefined;
   return residue(without(short, 'later')) <= 6 ? 'bare' : 'partial';
 }
 
@@ -86,7 +89,7 @@ export function testRequest(sentence: Sentence): Strength {
     const isAbout = isTerse(plain) && says('tests', plain) && !says('observes', plain) && !says('byHand', plain);
     return isAbout && !says('kept', plain) && residue(without(plain, 'tests', 'asks')) <= 3 ? 'faint' : undefined;
   }
-  if (isDenied(plain) || /^(?:re-?)?run\b|^(?:[运運]行|[执執]行)/i.test(plain)) return undefined;
+  if (isDenied(plain) || OPENS_WITH_RUN.test(plain)) return undefined;
   const left = residue(without(plain, 'care', 'asks', 'test'));
   return left <= 12 && !says('outcome', plain) && !spansOf(sentence.text).some((span) => /[ =]|\(.+\)/.test(span))
     ? 'bare'
@@ -94,7 +97,7 @@ export function testRequest(sentence: Sentence): Strength {
 }
 
 const NUMBERED = new RegExp(
-  `(?:${words('task', 'step')}|tasks|steps) ?#?(?:[a-z]?\\d[\\w.-]{0,6}|[一二三四五六七八九十]|\\b[A-Z]\\b(?! [a-z]))|\\d ?(?:번 ?(?:작업|태스크)|단계)|第 ?\\S{1,2} ?(?:步|个任务)`,
+  `(?:${words('task', 'step')}|tasks|steps) ?#?(?:[a-z]?\\d[\\w.-]{0,6}|${HAN_DIGIT}|\\b[A-Z]\\b(?! [a-z]))|${MENTION_AFTER_NUMBER}`,
   'gi',
 );
 
@@ -109,9 +112,6 @@ export function pointer(sentence: Pick<Sentence, 'text' | 'plain'>): Strength {
   const left = residue(without(rest, 'elsewhere', 'likeness', 'asks'));
   if (!says('likeness', near)) return left <= 3 && isTerse(plain) && !says('observes', plain) ? 'faint' : undefined;
   const spans = spansOf(sentence.text);
-  return left <= 6 && spans.length <= 2 && !spans.some((span) => /[ =]/.test(span))
-    ? 'bare'
-    : left <= 20
-      ? 'partial'
-      : undefined;
+  if (left <= 6 && spans.length <= 2 && !spans.some((span) => /[ =]/.test(span))) return 'bare';
+  return left <= 20 ? 'partial' : undefined;
 }

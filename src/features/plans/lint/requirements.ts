@@ -1,6 +1,7 @@
 import { REQUIREMENT } from '../../../lib/languages/plan-phrases';
 import { says } from '../../../lib/languages/words';
-import { type Document, sectionEnd } from '../read/document';
+import { sectionEnd } from '../../../lib/text/markdown';
+import type { Document } from '../read/document';
 import { passagesOf } from '../read/prose';
 
 export interface Requirement {
@@ -29,7 +30,7 @@ export const keyOf = (id: string): string =>
 
 /** Those with ids such as `FR-3`, else the numbered items under a heading of requirements. */
 export function requirementsOf(document: Document): Requirement[] {
-  const passages = passagesOf(document, document.bodyLine, document.lines.length);
+  const passages = passagesOf(document);
   const ends = new Map(document.headings.map(({ line }, n) => [line, sectionEnd(document, n)]));
   const named = passages.flatMap(({ text, line }) => {
     const [whole, id, number] = text.match(DEFINED) ?? [];

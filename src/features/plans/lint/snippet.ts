@@ -1,5 +1,5 @@
 import { says, whereSays, wordCount } from '../../../lib/languages/words';
-import { asPath, isTestPath } from '../read/files';
+import { asPath, isTestPath, type PlanFile } from '../read/files';
 import type { Task } from '../read/outline';
 import { spansOf } from '../read/prose';
 import type { Block, Step } from '../read/steps';
@@ -104,6 +104,15 @@ function pathOf({ lead, code, info }: Block, step: Step, task: Task): string | u
 const HOLDS_TESTS =
   /^\s*(?:(?:it|test|describe)[.(]|(?:async )?def test_|func Test|#\[(?:\w+::)?test|@Test)|\bassert\b|\bexpect\(/m;
 
+/** `lead` is the prose just above the block, and `said` is that with its step's opening words. */
+function purposeOf(block: Block, lead: string, said: string, opensFile: boolean): Snippet['purpose'] {
+  const namesOldCode = whereSays('oldCode', lead) <= 4 || (wordCount(lead) <= 3 && says('oldCode', lead));
+  const isOld = namesOldCode && !says('create', lead) && !says('modify', lead) && !/\b(with|after|to)\b/i.test(lead);
+  if (isOld || block.lead?.role === 'interfaces') return 'quoted';
+  if (says('move', said)) return 'moved';
+  return opensFile && block.language !== 'diff' ? 'new' : 'edit';
+}
+
 export function snippetsOf(tasks: readonly Task[], exists: (path: string) => boolean): Snippet[] {
   const shown = new Set<string>();
   return tasks.flatMap((task) => {
@@ -123,33 +132,18 @@ export function snippetsOf(tasks: readonly Task[], exists: (path: string) => boo
               ? tests
               : others;
           const path = named ?? (likely.length === 1 ? likely[0]?.path : undefined);
+
           const lead = (block.lead?.text ?? '')
             .slice(0, 600)
             .replace(/`[^`]*`/g, ' ')
             .trim();
-          const said = `${step.sentences[0]?.plain.slice(0, 200) ?? ''} ${lead}`;
-          const isMade =
-            likely.length > 0
-              ? likely.every(
-                  ({ verb, path }) =>
-                    verb === 'create' || (verb === 'test' && isHere && !exists(path) && !says('modify', said)),
-                )
-              : /\bcreate\b/i.test(said);
+          const said = `${step.opening.slice(0, 200)} ${lead}`;
+          const isCreated = ({ verb, path }: PlanFile): boolean =>
+            verb === 'create' || (verb === 'test' && isHere && !exists(path) && !says('modify', said));
+          const isMade = likely.length > 0 ? likely.every(isCreated) : /\bcreate\b/i.test(said);
           const isFirst = path === undefined ? !says('modify', said) : !shown.has(path);
           if (path) shown.add(path);
-          const isOld =
-            (whereSays('oldCode', lead) <= 4 || (wordCount(lead) <= 3 && says('oldCode', lead))) &&
-            !says('create', lead) &&
-            !says('modify', lead) &&
-            !/\b(with|after|to)\b/i.test(lead);
-          const quoted = isOld || block.lead?.role === 'interfaces';
-          const purpose = quoted
-            ? 'quoted'
-            : says('move', said)
-              ? 'moved'
-              : isMade && isFirst && block.language !== 'diff'
-                ? 'new'
-                : 'edit';
+          const purpose = purposeOf(block, lead, said, isMade && isFirst);
           return { task, step, block, rows: rowsOf(block), path, purpose };
         }),
     );

@@ -10,6 +10,7 @@ const PHRASES = { marker, vague, testRequest, pointer };
 export type Phrase = keyof typeof PHRASES;
 
 export interface Hit {
+  readonly phrase: Phrase;
   readonly sentence: Sentence;
   readonly step: Step;
   readonly strength: NonNullable<Strength>;
@@ -20,6 +21,8 @@ export interface Hit {
   /** Code comes after it in the step. */
   readonly hasCode: boolean;
   readonly isTitle: boolean;
+  /** It is a paragraph of its own that says nothing else, and ends the step. */
+  readonly standsAlone: boolean;
 }
 
 const TITLE_WORDS = 12;
@@ -33,14 +36,14 @@ const phrasesIn = (sentence: Sentence, hasCode: boolean) =>
     return strength ? [{ phrase, strength }] : [];
   });
 
-function hitsIn(step: Step): (Hit & { readonly phrase: Phrase })[] {
+function hitsIn(step: Step): Hit[] {
   const { sentences, blocks, passages } = step;
   const lastCode = blocks.findLast(showsContent)?.line ?? 0;
   const found = sentences.map((sentence) => phrasesIn(sentence, lastCode > sentence.line));
   if (found.every((each) => each.length === 0)) return [];
   const [first] = sentences;
   const isTitle = (n: number): boolean =>
-    n === 0 && first !== undefined && (first.passage.labelled || first.text.startsWith('**'));
+    n === 0 && first !== undefined && (first.passage.labelled === true || first.text.startsWith('**'));
   const lastSubstance = sentences.findLastIndex(
     ({ plain }, n) =>
       !found[n]?.some(({ strength }) => strength !== 'partial') &&
@@ -60,44 +63,35 @@ function hitsIn(step: Step): (Hit & { readonly phrase: Phrase })[] {
     .flatMap((sentence, n) => (found[n] ?? []).map((each) => ({ ...each, sentence, n })))
     .slice(0, MOST_HITS)
     .filter(({ strength, n }) => strength !== 'faint' || counts(n))
-    .map(({ sentence, phrase, strength, n }) => ({
-      sentence,
-      step,
-      phrase,
-      strength,
-      isTitle: isTitle(n),
-      hasCode: lastCode > sentence.line,
-      isWhole: isEmpty && strength !== 'partial',
-      isFollowed: lastCode > sentence.line || lastSubstance > n || (listed?.line ?? 0) > sentence.line,
-    }));
+    .map(({ n, ...hit }) => {
+      const { sentence, strength } = hit;
+      const hasCode = lastCode > sentence.line;
+      const isFollowed = hasCode || lastSubstance > n || (listed?.line ?? 0) > sentence.line;
+      const isWhole = isEmpty && strength !== 'partial';
+      const standsAlone = strength === 'bare' && !isFollowed && sentence.passage.text === sentence.text;
+      return { ...hit, step, isTitle: isTitle(n), hasCode, isWhole, isFollowed, standsAlone };
+    });
 }
 
-const known = new WeakMap<Step, ReturnType<typeof hitsIn>>();
+const known = new WeakMap<Step, Hit[]>();
 
 /** The placeholder phrases in a step, each with what the rest of the step makes of it. */
-export function hitsOf(step: Step): readonly (Hit & { readonly phrase: Phrase })[] {
+export function hitsOf(step: Step): readonly Hit[] {
   const hits = known.get(step) ?? hitsIn(step);
   known.set(step, hits);
   return hits;
 }
 
-/** What stands before a task's first step introduces the steps, and is never all that there is. */
+/** Text before a task's first step only introduces the steps, so a phrase there is judged as followed by them. */
 export const phraseHits = ({ tasks }: Subject, wanted: Phrase): Hit[] =>
-  tasks.flatMap(({ steps }) =>
-    steps.flatMap((step) =>
-      hitsOf(step)
-        .filter(({ phrase, strength }) => phrase === wanted && (step.isStep || strength !== 'faint'))
-        .map((hit) =>
-          step.isStep
-            ? hit
-            : {
-                ...hit,
-                isWhole: false,
-                isFollowed: true,
-                hasCode: steps.some(({ blocks }) => blocks.some(showsContent)),
-              },
-        ),
-    ),
-  );
+  tasks.flatMap(({ steps, blocks }) => {
+    const asIntroduction = { isWhole: false, standsAlone: false, isFollowed: true, hasCode: blocks.some(showsContent) };
+    return steps
+      .flatMap(hitsOf)
+      .filter(({ phrase, strength, step }) => phrase === wanted && (step.isStep || strength !== 'faint'))
+      .map((hit) => (hit.step.isStep ? hit : { ...hit, ...asIntroduction }));
+  });
 
 export const quote = (text: string): string => `"${oneLine(text.replace(/\*\*/g, ''), 70)}"`;
+
+export const leftOpen = (text: string): string => `${quote(text)} leaves this open.`;

@@ -1,6 +1,7 @@
 import { says } from '../../../lib/languages/words';
 import { clip } from '../../../lib/text/excerpt';
-import { type Document, sectionEnd } from './document';
+import { sectionEnd } from '../../../lib/text/markdown';
+import type { Document } from './document';
 import type { TaskSpan } from './plan';
 
 interface Item {
@@ -56,6 +57,10 @@ export function inParts<Each>(list: readonly Each[], most: number): Each[][] {
   const size = Math.ceil(list.length / Math.ceil(list.length / most));
   return list.flatMap((_, n) => (n % size === 0 ? [list.slice(n, n + size)] : []));
 }
+
+/** For a plan whose tasks have no ids of their own. */
+export const numberedTasks = (spans: readonly Omit<TaskSpan, 'id' | 'struck'>[]): TaskSpan[] =>
+  spans.map((span, n) => ({ ...span, id: String(n + 1), struck: span.title.startsWith('~~') }));
 
 export const titleOf = (texts: readonly string[]): string =>
   clip(texts.map((text) => text.replace(/\*\*|\[(?:P|US\d+)\] ?/g, '').trim()).join('; '), 160);
@@ -141,10 +146,6 @@ export function checklistTasks(document: Document, from = 1): TaskSpan[] {
     end = section.endLine;
   }
   const rest = fromItems(within(items, end + 1, lines.length));
-  return (items.some(standsAlone) ? rest : withTheirTests([...groups, ...rest])).map((group, n) => ({
-    ...group,
-    id: String(n + 1),
-    struck: group.title.startsWith('~~'),
-    bodyLine: group.line,
-  }));
+  const tasks = items.some(standsAlone) ? rest : withTheirTests([...groups, ...rest]);
+  return numberedTasks(tasks.map((group) => ({ ...group, bodyLine: group.line })));
 }

@@ -1,6 +1,6 @@
-import { CONFIRMS } from '../../../lib/languages/plan-phrases';
+import { CONFIRMS, ONLY } from '../../../lib/languages/plan-phrases';
 import { says, whereSays, without } from '../../../lib/languages/words';
-import { type Command, commandsOf } from './commands';
+import { type Command, commandsOf, unquoted } from './commands';
 import { isTestPath } from './files';
 import type { Task } from './outline';
 import { changesTheWorld, standsAlone } from './plain-check';
@@ -44,8 +44,6 @@ const SEARCH = /(?:^|&& |\| )(?:git )?(?:grep|rg) [^|&]*(?:\| (?:head|tail)[^|]*
 const ZERO_FAILURES =
   /\b(?:fail(?:ures?|ed|s)?|errors?) ?[:=]? ?0\b|\b0 (?:tests? )?(?:fail(?:ures?|ed|ing)?|errors?)\b/gi;
 
-const unquoted = (text: string): string => text.replace(/'[^']*'|"[^"]*"/g, (quoted) => '_'.repeat(quoted.length));
-
 /** The parts of a line that `&&` joins. */
 function partsOf(text: string): string[] {
   let start = 0;
@@ -66,8 +64,7 @@ function expectOf({ expected, remark }: Command, text: string): Expect | undefin
     .replace(ZERO_FAILURES, '')
     .replace(/^[\s*]+/, '');
   if (SEARCH.test(unquoted(text))) {
-    if (/ -[a-zA-Z]{0,4}c[a-zA-Z]{0,4} /.test(unquoted(text)) || /\b(only|except)\b|のみ|だけ|只|仅/i.test(result))
-      return undefined;
+    if (/ -[a-zA-Z]{0,4}c[a-zA-Z]{0,4} /.test(unquoted(text)) || ONLY.test(result)) return undefined;
     if (says('findsNothing', result)) return 'nothing';
     // Unless the plan says that a search is to hit, it is a look, and finding nothing may well be its point.
     const isQuiet = / -[a-zA-Z]{0,4}q/.test(unquoted(text));
@@ -110,9 +107,9 @@ function judge(command: Command): { text: string; expect: Expect | undefined } |
 }
 
 /** The commands after the last change. One to documents alone, or made in words, need not be followed by a check. */
-function closingCommands({ steps, commands, stated }: Task): readonly Command[] {
+function closingCommands({ steps, commands, stated, blocks: all }: Task): readonly Command[] {
   if (stated) return commands.filter(judge);
-  const blocks = steps.flatMap((step) => step.blocks.filter(showsContent));
+  const blocks = all.filter(showsContent);
   const code = blocks.findLast(({ kind }) => kind !== 'text')?.line ?? 0;
   const described = steps.findLast((step) => asksForCode(step) && !step.blocks.some(showsContent))?.line ?? 0;
   const written = blocks.findLast(({ language }) => /^m[ad]/.test(language))?.line ?? 0;
@@ -123,9 +120,8 @@ function closingCommands({ steps, commands, stated }: Task): readonly Command[] 
 
 /** The line of the last step that may change the code, which is any but a commit or a bare check. */
 const lastWork = ({ steps }: Task): number =>
-  steps.findLast(
-    (step) => step.isStep && !says('notCoding', step.sentences[0]?.plain ?? 'commit') && commandsOf(step).length === 0,
-  )?.line ?? 0;
+  steps.findLast((step) => step.isStep && !says('notCoding', step.opening || 'commit') && commandsOf(step).length === 0)
+    ?.line ?? 0;
 
 export function checksOf(task: Task): Pick<PlanTask, 'checks' | 'unjudged' | 'reds' | 'leavesRed'> {
   const passing = new Set(task.commands.map(judge).flatMap((each) => (each?.expect === 'pass' ? each.text : [])));

@@ -57,9 +57,7 @@ function inBlock({ code, line, lead }: Block, remark: string): Command[] {
     let whole = row.replace(/^\$ /, '');
     while (n + 1 < rows.length && n - at < LONGEST_COMMAND_LINES && goesOn(whole)) whole += `\n${rows[++n]}`;
     const joined = whole.replace(/ ?\\\n\s*|(?<=&&|\|)\n\s*/g, ' ');
-    const cut = joined.includes('\n')
-      ? -1
-      : joined.replace(/'[^']*'|"[^"]*"/g, (text) => '_'.repeat(text.length)).indexOf(' #');
+    const cut = joined.includes('\n') ? -1 : unquoted(joined).indexOf(' #');
     const [text, comment] = cut < 0 ? [joined, ''] : [joined.slice(0, cut).trimEnd(), joined.slice(cut)];
     if (SCENE.test(text)) {
       scene = [...scene.slice(-8), text];
@@ -99,8 +97,8 @@ function inPassage({ text, role, line }: Passage, remark: string): Command[] {
 }
 
 /** An Expected line speaks of the commands since the one before it. */
-export function commandsOf({ passages, blocks, sentences }: Step): Command[] {
-  const remark = sentences[0]?.plain.slice(0, 200) ?? '';
+export function commandsOf({ passages, blocks, opening }: Step): Command[] {
+  const remark = opening.slice(0, 200);
   const commands: Command[] = [];
   let [from, to] = [0, 0];
   for (const part of [...passages, ...blocks].sort((a, b) => a.line - b.line)) {
@@ -129,3 +127,7 @@ export function commandsOf({ passages, blocks, sentences }: Step): Command[] {
   }
   return commands;
 }
+
+/** The line with what is quoted made blank, and each position kept. */
+export const unquoted = (text: string): string =>
+  text.replace(/'[^']*'|"[^"]*"/g, (quoted) => '_'.repeat(quoted.length));

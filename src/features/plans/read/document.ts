@@ -1,4 +1,11 @@
-import { type Fence, type Heading, type Markdown, readMarkdown, splitLines } from '../../../lib/text/markdown';
+import {
+  type Fence,
+  type Heading,
+  inRanges,
+  type Markdown,
+  readMarkdown,
+  splitLines,
+} from '../../../lib/text/markdown';
 import { intendedFences, isMisread } from './fences';
 import { taskHeading } from './headings';
 
@@ -32,10 +39,9 @@ function isMeant({ line, text }: Heading, lines: readonly string[]): boolean {
 
 function mended(markdown: Markdown): Omit<Document, 'source'> {
   const fences = intendedFences(markdown.lines, markdown.bodyLine);
-  const fenced = new Uint8Array(markdown.lines.length + 2);
-  for (const { line, endLine } of fences) fenced.fill(1, line, endLine + 1);
-  const { headings } = readMarkdown(markdown.lines.map((line, n) => (fenced[n + 1] ? '' : line)).join('\n'));
-  return { ...markdown, fences, headings, inFence: (line) => fenced[line] === 1 };
+  const inFence = inRanges(fences);
+  const { headings } = readMarkdown(markdown.lines.map((line, n) => (inFence(n + 1) ? '' : line)).join('\n'));
+  return { ...markdown, fences, headings, inFence };
 }
 
 export function readDocument(text: string): Document {
@@ -49,11 +55,3 @@ export function readDocument(text: string): Document {
 /** The author's own text from one line to another, both included. */
 export const sourceOf = ({ source }: Document, line: number, endLine: number): string =>
   source.slice(line - 1, endLine).join('\n');
-
-/** The last line of the section that a heading opens. */
-export function sectionEnd({ headings, lines }: Document, index: number): number {
-  const level = headings[index]?.level ?? 0;
-  let next = index + 1;
-  while ((headings[next]?.level ?? 0) > level) next++;
-  return (headings[next]?.line ?? lines.length + 1) - 1;
-}

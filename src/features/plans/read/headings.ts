@@ -1,3 +1,4 @@
+import { HAN_DIGIT, STEP_AFTER_NUMBER } from '../../../lib/languages/plan-phrases';
 import { matcher, says, words } from '../../../lib/languages/words';
 
 export interface TaskHeading {
@@ -8,8 +9,7 @@ export interface TaskHeading {
   readonly doubtful: boolean;
 }
 
-const ID =
-  '[a-z]{0,3}[-.]?\\d{1,5}(?:[.-]\\d{1,4}){0,3}(?:[.-]?[a-z]\\d?(?![a-z]))?|[a-z](?![a-z])|[ivx]{2,5}(?![a-z])|[一二三四五六七八九十]{1,3}';
+const ID = `[a-z]{0,3}[-.]?\\d{1,5}(?:[.-]\\d{1,4}){0,3}(?:[.-]?[a-z]\\d?(?![a-z]))?|[a-z](?![a-z])|[ivx]{2,5}(?![a-z])|${HAN_DIGIT}{1,3}`;
 /** Emoji, a box or a section number before the word. */
 const ORNAMENT = '(?:\\[[ x]\\]|[^\\w\\u3040-\\ud7a3]|\\d{1,3}[.)]){0,8}';
 const matchTask = matcher(
@@ -17,7 +17,7 @@ const matchTask = matcher(
     '( ?[(（\\[][^)）\\]]{0,60}[)）\\]])?[ \\u3000*]{0,4}([:：.、．)—–―|·-]{1,2}|$)?',
 );
 const matchStep = matcher(
-  `^${ORNAMENT}(?:${words('step')} ?(?:${ID})|第 ?[\\d一二三四五六七八九十]{1,3} ?步|\\d{1,3} ?단계)` +
+  `^${ORNAMENT}(?:${words('step')} ?(?:${ID})|${STEP_AFTER_NUMBER})` +
     '(?: ?[(（][^)）]{0,60}[)）])?(?:[ *]{0,3}(?:[:：.、)—–-]|$)|(?<=\\*\\*[^*]{1,20}) )',
 );
 

@@ -1,6 +1,8 @@
 import { says, without, wordCount, words } from '../../../lib/languages/words';
 import { clip } from '../../../lib/text/excerpt';
-import { type Document, sectionEnd } from './document';
+import { sectionEnd } from '../../../lib/text/markdown';
+import { numberedTasks } from './checklist';
+import type { Document } from './document';
 import { asPath } from './files';
 import { stepLabel } from './headings';
 import type { TaskSpan } from './plan';
@@ -61,7 +63,7 @@ export function looseTasks(document: Document): TaskSpan[] {
   const work = sections.filter(({ line }) => !aside[line]);
   const numbered = work.filter(({ text }) => numberOf(text));
   const top = numbered.reduce((least, { level }) => Math.min(least, level), 6);
-  const prose = passagesOf(document, bodyLine, lines.length);
+  const prose = passagesOf(document);
   const items = prose.filter(({ line, indent }) => !aside[line] && indent < 2);
   const leaves = work.filter(({ isLeaf, level }) => isLeaf && level > 1);
   const ordered = items.filter(({ bullet, labelled }) => bullet === 'number' || labelled);
@@ -70,18 +72,14 @@ export function looseTasks(document: Document): TaskSpan[] {
   // Several sections with a list in only some of them: the sections are the work.
   const listIsAll =
     leaves.length < 2 || leaves.every(({ line, endLine }) => isOrdered.subarray(line, endLine + 1).includes(1));
+  const boxes = items.filter(({ bullet }) => bullet === 'box');
+  const dashes = items.filter(({ bullet, role }) => bullet === 'dash' && role === 'text');
   const candidates: Span[][] = [
     numbered.filter(({ level }) => level === top),
     listIsAll ? fromItems(document, ordered) : [],
-    fromItems(
-      document,
-      items.filter(({ bullet }) => bullet === 'box'),
-    ),
+    fromItems(document, boxes),
     leaves.length > 1 ? leaves : [],
-    fromItems(
-      document,
-      items.filter(({ bullet, role }) => bullet === 'dash' && role === 'text'),
-    ),
+    fromItems(document, dashes),
   ];
   const title = headings[0]?.text ?? clip(prose[0]?.text ?? '', 120);
   const whole = prose.some(({ role }) => role !== 'heading')
@@ -91,12 +89,5 @@ export function looseTasks(document: Document): TaskSpan[] {
   const [first, last] = [found?.[0], found?.at(-1)];
   const asOne = first && last && first !== last && listsFiles(found ?? [], document);
   const spans = asOne ? [{ title, line: first.line, endLine: last.endLine, bodyLine: first.line }] : (found ?? whole);
-  return spans.map(({ title, line, endLine, bodyLine }, n) => ({
-    id: String(n + 1),
-    struck: title.startsWith('~~'),
-    title,
-    line,
-    endLine,
-    bodyLine,
-  }));
+  return numberedTasks(spans.map(({ title, line, endLine, bodyLine }) => ({ title, line, endLine, bodyLine })));
 }

@@ -19,7 +19,7 @@ export const tasksNamedIn = (text: string): string[] =>
 
 /** The lines of a task's Interfaces block, split into what it offers and what it uses. */
 function interfacesOf(task: Task, { document }: Outline): { offers: string; uses: string } {
-  const blocks = new Map(task.steps.flatMap((step) => step.blocks.map((block) => [block.lead, block])));
+  const blocks = new Map(task.blocks.map((block) => [block.lead, block]));
   const parts = { offers: '', uses: '' };
   let side: keyof typeof parts = 'offers';
   for (const passage of task.passages.filter(({ role }) => role === 'interfaces')) {

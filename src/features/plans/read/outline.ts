@@ -9,11 +9,12 @@ import { looseTasks } from './loose-tasks';
 import { gsdTasks, todoTasks } from './other-tools';
 import type { PlanForm, TaskSpan } from './plan';
 import { type Passage, passagesOf } from './prose';
-import { type Step, stepsOf } from './steps';
+import { type Block, type Step, stepsOf } from './steps';
 
 export interface Task extends TaskSpan {
   readonly passages: readonly Passage[];
   readonly steps: readonly Step[];
+  readonly blocks: readonly Block[];
   readonly files: readonly PlanFile[];
   readonly commands: readonly Command[];
 }
@@ -49,7 +50,7 @@ function headedTasks({ headings, lines, inFence }: Document): TaskSpan[] {
 }
 
 /** The form that a plan's own content shows. */
-export function formOf(document: Document): { form: PlanForm; spans: TaskSpan[] } {
+function formOf(document: Document): { form: PlanForm; spans: TaskSpan[] } {
   const [gsd, todos, headed] = [gsdTasks(document), todoTasks(document), headedTasks(document)];
   if (gsd.length > 0) return { form: 'gsd', spans: gsd };
   if (todos.length > 0) return { form: 'todos', spans: todos };
@@ -86,7 +87,8 @@ export function readOutline(text: string, otherwise?: 'outline' | 'checklist'): 
     const commands =
       stated?.commands.map((text) => ({ line: span.endLine, text, labelled: true, expected: '', remark: '' })) ??
       (form === 'checklist' ? [] : steps.flatMap(commandsOf));
-    return { ...span, passages, steps, files: files ?? filesOf(passages), commands };
+    const blocks = steps.flatMap((step) => step.blocks);
+    return { ...span, passages, steps, blocks, files: files ?? filesOf(passages), commands };
   });
   return { form, document, tasks };
 }

@@ -1,5 +1,5 @@
 import { says, words } from '../../../lib/languages/words';
-import { sectionEnd } from './document';
+import { inRanges, sectionEnd } from '../../../lib/text/markdown';
 import { element, field } from './other-tools';
 import type { Outline } from './outline';
 import { passagesOf } from './prose';
@@ -12,10 +12,9 @@ export function preambleLines({ form, document, tasks }: Outline): number[] {
   // Todos only name the work, and the body says how to do it.
   const first = (form === 'todos' ? undefined : tasks[0]?.line) ?? lines.length + 1;
   const kept = new Uint8Array(lines.length + 2).fill(1, bodyLine, first);
-  const inTask = new Uint8Array(lines.length + 2);
-  for (const { line, endLine } of tasks) inTask.fill(1, line, endLine + 1);
+  const inTask = inRanges(tasks);
   headings.forEach(({ text, line, level }, n) => {
-    if (inTask[line] || (n === 0 && level === 1)) return;
+    if (inTask(line) || (n === 0 && level === 1)) return;
     const end = sectionEnd(document, n);
     if (says('closing', text)) kept.fill(0, line, end + 1);
     else if (says('constraints', text)) kept.fill(1, line, end + 1);
@@ -25,7 +24,7 @@ export function preambleLines({ form, document, tasks }: Outline): number[] {
   let boilerplate = false;
   return lines.flatMap((text, n) => {
     boilerplate = !inFence(n + 1) && text.startsWith('>') && (boilerplate || says('forAgents', text.slice(0, 80)));
-    return kept[n + 1] && !inTask[n + 1] && !boilerplate ? [n + 1] : [];
+    return kept[n + 1] && !inTask(n + 1) && !boilerplate ? [n + 1] : [];
   });
 }
 

@@ -27,7 +27,7 @@ export interface Sentence {
   readonly text: string;
   /** Without emphasis, and with code spans and quotations masked, since they mention words and do not use them. */
   readonly plain: string;
-  readonly passage: Passage;
+  readonly passage: Pick<Passage, 'line' | 'text' | 'role' | 'breaks'> & Partial<Passage>;
 }
 
 const BULLET = /^[ \t>]{0,40}(?:(?:([-*+•])|(\d{1,4}[.)]))[ \t]+|(\d{1,3}、))?(\[[ xX]\][ \t]*)?(#{1,6} +)?/;
@@ -73,8 +73,8 @@ function continues(label: Passage, { bullet, role, labelled, indent, text }: Pas
   return indent > label.indent || (!label.bullet && (!afterGap || role !== 'text' || /`|\w[./]\w/.test(text)));
 }
 
-/** The prose between two lines. A list under a Files or Interfaces label takes its role. */
-export function passagesOf({ lines, inFence }: Document, from: number, to: number): Passage[] {
+/** The prose between two lines, by default all of it. A list under a Files or Interfaces label takes its role. */
+export function passagesOf({ lines, inFence, bodyLine }: Document, from = bodyLine, to = lines.length): Passage[] {
   const passages: Draft[] = [];
   let open: Draft | undefined;
   let list: Draft | undefined;
@@ -116,7 +116,7 @@ const MASKED = new RegExp(
 );
 const SENTENCE_END = /[.!?](?= |$)(?<!\b(?:e\.g|i\.e|etc|vs|cf).)|[。！？；]|\*\*(?<=^\*\*[^*]{1,300}\*\*)|$/g;
 
-export function sentencesOf(passage: Passage): Sentence[] {
+export function sentencesOf(passage: Sentence['passage']): Sentence[] {
   const { text, breaks } = passage;
   const masked = text.replace(MASKED, (quoted) => QUOTED.padEnd(quoted.length, '\0'));
   const sentences: Sentence[] = [];

@@ -11,20 +11,17 @@ import { asksForCode, type Step, showsContent } from './steps';
 /** A block with a gap in it still leaves something to work out. */
 const GAP = /^\s*(?:(?:\/\/|#|\/\*) ?)?(?:\.\.\.(?![\w([{])|…)|\bTODO\b/;
 
-/** Whatever is not plainly a run or a commit may be work, so that doubt goes to the stronger model. */
+/** The step describes work and shows no code. Any that is not plainly a run or a commit counts, so that a doubtful task goes to the stronger model. */
 function isInWords(step: Step): boolean {
-  const opening = step.sentences[0]?.plain;
+  const { opening } = step;
   if (!step.isStep || !opening || step.blocks.some(showsContent)) return false;
   return asksForCode(step) || !(says('onlyRuns', opening) || says('notCoding', opening));
 }
 
-function isSpelledOut({ steps }: Task): boolean {
-  const blocks = steps.flatMap((step) => step.blocks.filter(showsContent));
-  return (
-    blocks.length > 0 &&
-    !steps.some(isInWords) &&
-    !blocks.some(({ code }) => code.split('\n').some((row) => GAP.test(row)))
-  );
+function isSpelledOut({ steps, blocks }: Task): boolean {
+  const shown = blocks.filter(showsContent);
+  const hasGap = shown.some(({ code }) => code.split('\n').some((row) => GAP.test(row)));
+  return shown.length > 0 && !hasGap && !steps.some(isInWords);
 }
 
 export function planOf(outline: Outline): Plan {

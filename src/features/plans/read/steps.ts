@@ -20,6 +20,8 @@ export interface Step {
   readonly passages: readonly Passage[];
   /** Its running text: no files, interfaces, commands or tables. */
   readonly sentences: readonly Sentence[];
+  /** The first of them in plain text, which says what the step is for. Empty if there is none. */
+  readonly opening: string;
   readonly blocks: readonly Block[];
 }
 
@@ -68,9 +70,9 @@ function openers(passages: readonly Passage[]): Set<Passage> {
 
 /** A task's body as steps. The first holds whatever comes before any step, and may be empty. */
 export function stepsOf(passages: readonly Passage[], fences: readonly Fence[], line: number, endLine: number): Step[] {
-  const opening = openers(passages);
+  const starts = openers(passages);
   const parts = [...passages, ...fences].sort((a, b) => a.line - b.line);
-  const drafts = [{ line, isStep: opening.size === 0, passages: [] as Passage[], blocks: [] as Block[] }];
+  const drafts = [{ line, isStep: starts.size === 0, passages: [] as Passage[], blocks: [] as Block[] }];
   let lead: Passage | undefined;
   for (const part of parts) {
     if ('code' in part) {
@@ -79,15 +81,19 @@ export function stepsOf(passages: readonly Passage[], fences: readonly Fence[], 
       if (lead?.role !== 'text') lead = undefined;
       continue;
     }
-    if (opening.has(part)) drafts.push({ line: part.line, isStep: true, passages: [], blocks: [] });
+    if (starts.has(part)) drafts.push({ line: part.line, isStep: true, passages: [], blocks: [] });
     drafts.at(-1)?.passages.push(part);
     lead = part;
   }
-  return drafts.map((draft, n) => ({
-    ...draft,
-    endLine: (drafts[n + 1]?.line ?? endLine + 1) - 1,
-    sentences: draft.passages.filter(({ role }) => role === 'text' || role === 'heading').flatMap(sentencesOf),
-  }));
+  return drafts.map((draft, n) => {
+    const sentences = draft.passages.filter(({ role }) => role === 'text' || role === 'heading').flatMap(sentencesOf);
+    return {
+      ...draft,
+      endLine: (drafts[n + 1]?.line ?? endLine + 1) - 1,
+      sentences,
+      opening: sentences[0]?.plain ?? '',
+    };
+  });
 }
 
 /** It shows code, or a document, in a block. A shell block that writes a file counts. */
@@ -99,7 +105,5 @@ export const showsContent = ({ kind, code }: Block): boolean =>
     !/^(git|gh) /m.test(code));
 
 /** Its opening words ask for code. */
-export function asksForCode({ isStep, sentences }: Step): boolean {
-  const opening = sentences[0]?.plain ?? '';
-  return isStep && says('codes', opening) && !says('notCoding', opening);
-}
+export const asksForCode = ({ isStep, opening }: Step): boolean =>
+  isStep && says('codes', opening) && !says('notCoding', opening);

@@ -1,35 +1,23 @@
 import { join } from 'node:path';
 import type { PlacedCommand } from '../../../core/events/shell-calls';
 import type { Facts } from '../../../core/run/facts';
+import { readArguments } from '../../../lib/shell/options';
 import { fewOf } from '../../../lib/text/excerpt';
 import { secretLines } from '../../../lib/text/redact';
 import { fields, tryGit } from '../../../system/git/git';
 import { PLANNING_FILES } from '../task-plan';
 
-const TAKES_VALUE =
-  /^(?:-[a-zA-Z]*[mFCct]|--(?:message|file|author|date|template|trailer|fixup|squash|cleanup|reuse-message|reedit-message))$/;
-
-function argumentsOf(words: readonly string[]): { flags: string[]; paths: string[] } {
-  const [flags, paths]: [string[], string[]] = [[], []];
-  for (let n = 0; n < words.length; n++) {
-    const word = words[n] ?? '';
-    if (word === '--') return { flags, paths: [...paths, ...words.slice(n + 1)] };
-    (word.startsWith('-') ? flags : paths).push(word);
-    if (TAKES_VALUE.test(word)) n++;
-  }
-  return { flags, paths };
-}
+const VALUED =
+  '-m -F -C -c -t --message --file --author --date --template --trailer --fixup --squash --cleanup --reuse-message --reedit-message';
 
 /** The paths, from the top of the checkout, whose working copy this `git add` or `git commit` takes. */
 function takenFromDisk({ folder, git: [name, ...words] = [] }: PlacedCommand): string[] {
-  const { flags, paths } = argumentsOf(words);
-  const has = (letter: string, long: string): boolean =>
-    flags.some((flag) => flag === long || new RegExp(`^-[^-mFCct${letter}]*${letter}`).test(flag));
+  const { has, operands: paths } = readArguments(words, VALUED);
   const adds = name !== 'commit';
-  const everything = adds ? has('A', '--all') || has('u', '--update') : has('a', '--all');
+  const everything = adds ? has('-A --all -u --update') : has('-a --all');
   if (paths.length === 0 && !everything) return [];
   const untracked =
-    adds && !has('u', '--update') ? ['--others', ...(has('f', '--force') ? [] : ['--exclude-standard'])] : [];
+    adds && !has('-u --update') ? ['--others', ...(has('-f --force') ? [] : ['--exclude-standard'])] : [];
   // What a variable names is not known here, so it may be anything.
   const named = paths.length > 0 && !paths.some((path) => /[$`]/.test(path)) ? paths : [':/'];
   return fields(tryGit(folder, ['ls-files', '-z', '--full-name', '--modified', ...untracked, '--', ...named]).out);
@@ -43,12 +31,9 @@ export function secretInCommit(commands: readonly PlacedCommand[], facts: Facts)
   const isPlanning = (path: string): boolean =>
     PLANNING_FILES.some((name) => `/${path.toLowerCase()}`.endsWith(`/${name}`)) ||
     (path === facts.run()?.start.source.name && facts.run()?.start.source.kind === 'task-plan');
-  const taking = commands
-    .slice(0, last + 1)
-    .filter(
-      ({ git: [name = ''] = [], folder }) =>
-        ['add', 'stage', 'commit'].includes(name) && facts.repoAt(folder)?.root === root,
-    );
+  const takesFiles = ({ git, folder }: PlacedCommand): boolean =>
+    /^(add|stage|commit)$/.test(git?.[0] ?? '') && facts.repoAt(folder)?.root === root;
+  const taking = commands.slice(0, last + 1).filter(takesFiles);
   const fromDisk = new Set(taking.flatMap(takenFromDisk).filter(isPlanning));
   const staged = fields(tryGit(root, ['diff', '--cached', '--name-only', '--diff-filter=d', '-z']).out).filter(
     isPlanning,

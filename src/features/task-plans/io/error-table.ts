@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
 import type { RunRecord } from '../../../core/ledger/schema';
 import { ERROR_COLUMNS, ERRORS_HEADING } from '../../../lib/languages/task-plan-labels';
+import { editLines } from '../../../lib/text/markdown';
 import { redact } from '../../../lib/text/redact';
 import type { Mirror } from '../../../system/feature';
 import { rewriteFile } from '../../../system/files';
-import { isTaskPlan } from '../active';
 import { asCode } from '../next-action';
 import { linesOf, outlineOf } from '../outline';
+import { isTaskPlan } from '../phase-steps';
 
 type Failure = Extract<RunRecord, { type: 'command-failed' }>;
 
@@ -26,28 +27,25 @@ function withRow(bytes: Buffer, { command, error, attempt }: Failure): Buffer {
   if (!head) return bytes;
   const rows = linesOf(head + 1, body.find((line) => line > head && !isRow(line + 1)) ?? head + 1);
   const names = cellsOf(at(head));
-  const what = Math.max(
-    0,
-    names.findIndex((name) => ERROR_COLUMNS.error.test(name)),
-  );
+  const named = names.findIndex((name) => ERROR_COLUMNS.error.test(name));
+  const what = Math.max(0, named);
   const tries = names.findIndex((name) => ERROR_COLUMNS.attempt.test(name));
   const text = [command, error]
     .flatMap((part) => (part ? asCode(redact(part), 120) : []))
     .join(': ')
     .replaceAll('|', '\\|');
-  // Lines are held as bytes, so that the rest of the file comes back as it was.
-  const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
-  const end = lines[0]?.match(/[\r\n]+$/)?.[0] ?? '\n';
-  const [lead = ''] = text.split('`: `');
-  const own = attempt > 1 ? rows.findLast((line) => at(line).includes(lead)) : undefined;
-  const cells = own
-    ? cellsOf(lines[own - 1] ?? '')
-    : names.map((_, n) => (n === what ? Buffer.from(` ${text} `).toString('latin1') : ' '));
-  const row = `|${cells.map((cell, n) => (n === tries ? ` ${attempt} ` : cell)).join('|')}|${end}`;
-  const last = rows.at(-1) ?? head;
-  if (own) lines[own - 1] = row;
-  else lines[last - 1] = `${lines[last - 1]?.replace(/[\r\n]+$/, '')}${end}${row}`;
-  return Buffer.from(lines.join(''), 'latin1');
+  return editLines(bytes, (lines) => {
+    const end = lines[0]?.match(/[\r\n]+$/)?.[0] ?? '\n';
+    const [lead = ''] = text.split('`: `');
+    const own = attempt > 1 ? rows.findLast((line) => at(line).includes(lead)) : undefined;
+    const cells = own
+      ? cellsOf(lines[own - 1] ?? '')
+      : names.map((_, n) => (n === what ? Buffer.from(` ${text} `).toString('latin1') : ' '));
+    const row = `|${cells.map((cell, n) => (n === tries ? ` ${attempt} ` : cell)).join('|')}|${end}`;
+    const last = rows.at(-1) ?? head;
+    if (own) lines[own - 1] = row;
+    else lines[last - 1] = `${lines[last - 1]?.replace(/[\r\n]+$/, '')}${end}${row}`;
+  });
 }
 
 export const errorRows: Mirror = (run, added, facts) => {

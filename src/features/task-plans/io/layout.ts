@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
+import type { Facts } from '../../../core/run/facts';
 import { UsageError } from '../../../lib/problem/errors';
 import { oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
-import { isFile } from '../../../system/files';
+import { isFile, namesIn } from '../../../system/files';
 import { realPath } from '../../../system/git/repo';
 import { PLAN_FILE } from '../task-plan';
 
@@ -24,17 +25,19 @@ export interface Layout {
   readonly byJob: boolean;
 }
 
-export function layoutOf(root: string, setting: string): Layout {
+export const rootOf = (facts: Facts): string => facts.repo?.root ?? facts.cwd;
+
+export function layoutOf(facts: Facts): Layout {
+  const [root, setting] = [rootOf(facts), facts.settings().planningFolder];
   const configured = pathWithin(root, realPath(resolve(root, setting)));
   if (configured === undefined)
     throw new UsageError(
       `The planning folder ${oneLine(setting)} is outside the project. Run \`pawl config unset planningFolder\`.`,
     );
   const hasPlan = (folder: string): boolean => isFile(join(root, folder, PLAN_FILE));
-  const isFolder = (folder: string): boolean =>
-    existsSync(join(root, folder)) && statSync(join(root, folder)).isDirectory();
+
   const jobsIn = (folder: string): string[] =>
-    (isFolder(folder) ? readdirSync(join(root, folder)).sort() : [])
+    namesIn(join(root, folder))
       .map((name) => posix.join(folder, name))
       .filter((job) => hasPlan(job) && !CUSTOMARY.includes(job));
   const chosen = configured !== DEFAULT_JOBS_FOLDER;
@@ -42,7 +45,8 @@ export function layoutOf(root: string, setting: string): Layout {
   const jobsFolder = parents.find((folder) => jobsIn(folder).length > 0) ?? (configured || '.');
   const jobs = jobsIn(jobsFolder);
   const singles = [...new Set(['.', configured || '.', ...CUSTOMARY])].filter(hasPlan);
-  const reserved = isFolder(DEFAULT_JOBS_FOLDER) && singles.length === 0;
+  const usual = join(root, DEFAULT_JOBS_FOLDER);
+  const reserved = existsSync(usual) && !isFile(usual) && singles.length === 0;
   return {
     jobsFolder,
     jobs,
@@ -59,16 +63,18 @@ export function checkedId(id: string): string {
 }
 
 /** Letters of any script are kept. */
-export const slugOf = (title: string): string =>
-  [
-    ...title
-      .normalize('NFC')
-      .toLowerCase()
-      .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
-      .replace(/^-/, ''),
-  ]
-    .slice(0, SLUG_CHARS)
-    .join('')
-    .replace(/-$/, '') || 'plan';
+export function slugOf(title: string): string {
+  const dashed = title
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-');
+  return [...dashed.replace(/^-/, '')].slice(0, SLUG_CHARS).join('').replace(/-$/, '') || 'plan';
+}
 
 export const idOf = (folder: string): string => posix.basename(folder).normalize('NFC');
+
+/** The plans in a folder, the latest job first. */
+export function plansIn(facts: Facts): string[] {
+  const { jobs, singles } = layoutOf(facts);
+  return [...singles, ...jobs.toReversed()].map((folder) => posix.join(folder, PLAN_FILE));
+}

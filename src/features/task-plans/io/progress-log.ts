@@ -5,11 +5,13 @@ import type { Facts } from '../../../core/run/facts';
 import { entriesOf, type Run } from '../../../core/run/fold';
 import { WORDING, type Wording } from '../../../lib/languages/planning-text';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
+import type { Mirror } from '../../../system/feature';
 import { isFile } from '../../../system/files';
 import { asCode, languageOf, nextAction } from '../next-action';
-import { isPhaseStep } from '../phase-steps';
+import { isPhaseStep, isTaskPlan } from '../phase-steps';
 import { isPhaseKey, PROGRESS_FILE } from '../task-plan';
 
+const LOGGED = new Set(['files-changed', 'check', 'command-failed', 'closed', 'ended']);
 const LISTED_FILES = 40;
 const TAIL_BYTES = 4096;
 
@@ -78,7 +80,8 @@ function append(path: string, lines: readonly string[], heading: string): void {
   }
 }
 
-export function logProgress(run: Run, added: readonly RunRecord[], facts: Facts): void {
+export const progressFile: Mirror = (run, added, facts) => {
+  if (!isTaskPlan(run) || !added.some(({ type }) => LOGGED.has(type))) return;
   const words = WORDING[languageOf(run)];
   const lines = [...added.flatMap((record) => entry(record, run, words)), ...outlook(added, facts, words)];
   const plan = resolve(run.root, run.start.source.name);
@@ -86,4 +89,4 @@ export function logProgress(run: Run, added: readonly RunRecord[], facts: Facts)
   // A link that came with the repository could point at any file of the user's.
   const writable = isFile(plan) && (lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? true);
   if (lines.length > 0 && writable) append(path, lines, words.progressTitle);
-}
+};

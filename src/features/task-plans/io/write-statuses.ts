@@ -1,17 +1,20 @@
 import { resolve } from 'node:path';
-import type { Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
+import { editLines } from '../../../lib/text/markdown';
+import type { Mirror } from '../../../system/feature';
 import { rewriteFile } from '../../../system/files';
 import { realPath } from '../../../system/git/repo';
 import { loadRun } from '../../../system/ledger/runs';
-import { type PhaseStep, planIn, withPhases } from '../phase-steps';
+import { isTaskPlan, type PhaseStep, planIn, withPhases } from '../phase-steps';
 import { respell } from '../status-words';
 import type { KnownStatus, Span, TaskPlan } from '../task-plan';
 
+const MOVES = new Set(['amended', 'closed', 'reopened']);
+
 type Edit = Span & { readonly to: string };
 
-/** The status that the evidence gives a phase, where it has a say. */
-function earned(run: Run, { step, phase }: PhaseStep, isNext: boolean): KnownStatus | undefined {
+/** The status that the ledger gives a phase. Undefined leaves what the file says. */
+function statusByLedger(run: Run, { step, phase }: PhaseStep, isNext: boolean): KnownStatus | undefined {
   const how = run.closed.get(step.key)?.how;
   if (how === 'inherited') return undefined;
   if (how) return how === 'held' ? 'complete' : 'unverified';
@@ -25,7 +28,7 @@ function editsFor(run: Run, plan: TaskPlan): Edit[] {
   const next = pairs.find(({ step }) => !run.closed.has(step.key));
   const all = plan.phases.flatMap(({ slots }) => slots);
   const edits = pairs.flatMap((pair) => {
-    const status = earned(run, pair, begun && pair === next);
+    const status = statusByLedger(run, pair, begun && pair === next);
     const stale = pair.phase.slots.filter((slot) => slot.status !== status);
     return status ? stale.map((slot) => ({ ...slot, to: respell(slot, status, all) })) : [];
   });
@@ -43,9 +46,8 @@ function savedIndex(line: string, index: number): number {
   return line.length;
 }
 
-/** Lines are held as bytes, so that line ends, and text that is not UTF-8, come back as they were. */
-function applied(bytes: Buffer, edits: readonly Edit[]): Buffer {
-  const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
+/** A line that is not UTF-8 is left as it is. */
+function apply(lines: string[], edits: readonly Edit[]): void {
   for (const { line, from, text, to } of edits.toSorted((a, b) => b.from - a.from)) {
     const saved = Buffer.from(lines[line - 1] ?? '', 'latin1');
     const old = saved.toString();
@@ -53,15 +55,14 @@ function applied(bytes: Buffer, edits: readonly Edit[]): Buffer {
     const edited = old.slice(0, savedIndex(old, from)) + to + old.slice(savedIndex(old, from + text.length));
     lines[line - 1] = Buffer.from(edited).toString('latin1');
   }
-  return Buffer.from(lines.join(''), 'latin1');
 }
 
 /** Makes the plan's statuses say what the ledger does, in the form that the file already uses. */
-export function writeStatuses(run: Run, facts: Facts): void {
+export const phaseStatuses: Mirror = (run, added, facts) => {
   const { repo } = facts;
-  if (!repo) return;
+  if (!repo || !isTaskPlan(run) || !added.some(({ type }) => MOVES.has(type))) return;
   rewriteFile(realPath(resolve(run.root, run.start.source.name)), facts.runFolder(run), (bytes) =>
     // Read again under the lock: another process may have closed a phase since.
-    applied(bytes, editsFor(loadRun(repo, run.id), planIn(new TextDecoder().decode(bytes)))),
+    editLines(bytes, (lines) => apply(lines, editsFor(loadRun(repo, run.id), planIn(new TextDecoder().decode(bytes))))),
   );
-}
+};

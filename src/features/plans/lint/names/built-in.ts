@@ -1,7 +1,7 @@
-const namesOf = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
+import { names } from '../../../../lib/shell/options';
 
 /** The language, the runtimes, the browser, test runners and frameworks, and TypeScript's own types. */
-const JAVASCRIPT = namesOf(`
+const JAVASCRIPT = names(`
   Array ArrayBuffer Atomics BigInt Boolean DataView Date Error Function Infinity Intl JSON Map Math NaN Number
   Object Promise Proxy Reflect RegExp Set SharedArrayBuffer String Symbol WeakMap WeakRef WeakSet WebAssembly
   FinalizationRegistry Temporal Iterator AggregateError EvalError RangeError ReferenceError SyntaxError TypeError
@@ -31,7 +31,7 @@ const JAVASCRIPT = namesOf(`
 const JAVASCRIPT_FAMILIES =
   /^(?:HTML|SVG|CSS|DOM|IDB|RTC|WebGL|Media|Crypto|Readonly|[$_])|(?:Event|Element|Observer(?:Entry)?|Init|Iterable|Iterator|Generator|Like|Stream|Listener|\d+(?:Clamped)?Array)$/;
 
-const PYTHON = namesOf(`
+const PYTHON = names(`
   BaseException BaseExceptionGroup Ellipsis Exception ExceptionGroup False GeneratorExit KeyboardInterrupt None
   NotImplemented StopAsyncIteration StopIteration SystemExit True abs aiter all anext any ascii bin bool breakpoint
   bytearray bytes callable chr classmethod compile complex copyright credits delattr dict dir divmod enumerate eval
@@ -41,13 +41,13 @@ const PYTHON = namesOf(`
   reveal_type
 `);
 /** Plans leave the imports of these to the reader. */
-const PYTHON_LIBRARY = namesOf(`
+const PYTHON_LIBRARY = names(`
   ABC Any AsyncMock Callable Counter Decimal Dict Enum Generator Iterable Iterator List Literal MagicMock Mapping Mock
   Optional Path Protocol Sequence Tuple TypedDict TypeVar Union abstractmethod argparse asyncio dataclass date datetime
   defaultdict field functools hashlib hmac importlib itertools json logging math patch pathlib pytest random shutil
   subprocess sys tempfile threading time timedelta timezone unittest uuid
 `);
-const PYTHON_ERRORS = namesOf(`
+const PYTHON_ERRORS = names(`
   Arithmetic Assertion Attribute BlockingIO BrokenPipe Buffer ChildProcess ConnectionAborted Connection
   ConnectionRefused ConnectionReset EOF Environment FileExists FileNotFound FloatingPoint IO Import Indentation
   Index Interrupted IsADirectory Key Lookup Memory ModuleNotFound Name NotADirectory NotImplemented OS Overflow

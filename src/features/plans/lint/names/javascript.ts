@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/javascript';
-import type { Names, Use } from './names';
+import type { Names, Use } from './scan';
 
 /** The module that a name in `import { … }` or `const { … } = require(…)` comes from. */
 function moduleOf(node: SyntaxNode, code: string): string | undefined {
@@ -20,7 +20,7 @@ function howUsed(node: SyntaxNode): Use['how'] | undefined {
 }
 
 export function namesIn(code: string): Names {
-  const names = { defined: [] as string[], members: [] as string[], uses: [] as Use[], broken: false };
+  const names: Names = { defined: [], members: [], uses: [], broken: false };
   const cursor = parser
     .configure({ dialect: /<\/\w|\/>/.test(code) ? 'ts jsx' : 'ts' })
     .parse(code)

@@ -5,9 +5,8 @@ import type { Subject } from '../rule';
 import type { Snippet } from '../snippet';
 import type { Language } from './built-in';
 import { namesIn as javascriptNames } from './javascript';
-import type { Names } from './names';
 import { namesIn as pythonNames } from './python';
-import { scanNames } from './scan';
+import { type Names, scanNames } from './scan';
 
 interface Parsed extends Names {
   readonly snippet: Snippet;
@@ -40,11 +39,8 @@ const calledIn = (text: string): string[] =>
 
 function languageOf({ block, path = '' }: Snippet): Language | undefined {
   const tag = block.language || path.replace(/.*\./, '');
-  return /^(?:[cm]?[jt]sx?|javascript|typescript|node)$/.test(tag)
-    ? 'javascript'
-    : /^(?:py|python3?)$/.test(tag)
-      ? 'python'
-      : undefined;
+  if (/^(?:py|python3?)$/.test(tag)) return 'python';
+  return /^(?:[cm]?[jt]sx?|javascript|typescript|node)$/.test(tag) ? 'javascript' : undefined;
 }
 
 /** Every JavaScript, TypeScript and Python block, after a first look. */
@@ -82,10 +78,7 @@ export function planNames({ snippets, tasks }: Subject, parsed: readonly Parsed[
     note(defined, own.defined, snippet.task.id);
     note(members, own.members, snippet.task.id);
     add(functions, calledIn(snippet.block.code));
-    add(
-      imported,
-      uses.flatMap(({ name, how }) => (how === 'import' ? name : [])),
-    );
+    for (const { name, how } of uses) if (how === 'import') imported.add(name);
   }
   for (const snippet of snippets) if (!languageOf(snippet)) add(mentioned, identifiers(snippet.block.code));
   for (const { id, steps } of tasks) {

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
-import type { Names, Use } from './names';
+import type { Names } from './scan';
 
 const BINDS_NEXT = /^(?:def|class|as|for|global|nonlocal|type)$/;
 const GROUPS = /^(?:Tuple|Array|Parenthesized)Expression$/;
@@ -29,7 +29,7 @@ export function namesIn(written: string): Names {
   // A method is often shown at its depth in the class. Inside a block, it parses.
   const opening = /^[ \t]+\S/.test(written.replace(/^\s*\n/, '')) ? 'if 1:\n' : '';
   const code = opening + written;
-  const names = { defined: [] as string[], members: [] as string[], uses: [] as Use[], broken: false };
+  const names: Names = { defined: [], members: [], uses: [], broken: false };
   const cursor = parser.parse(code).cursor();
   do {
     if (cursor.type.isError) names.broken = true;

@@ -1,15 +1,32 @@
+import { names } from '../../../../lib/shell/options';
 import type { Row, Snippet } from '../snippet';
-import type { Names, Use } from './names';
 
-const KEYWORDS = new Set(
-  `abstract and as assert async await break case catch class const continue debugger declare def default del delete do
+export interface Use {
+  readonly name: string;
+  /** Its offset in the code. */
+  readonly at: number;
+  /** `member` is a method that is called, and `import` is a name taken from the module `from`. */
+  readonly how: 'call' | 'value' | 'type' | 'member' | 'import';
+  readonly from?: string;
+}
+
+/** The names in a block of code. Scopes are ignored, since a plan shows its files in pieces. */
+export interface Names {
+  /** Variables, parameters, functions, classes and types. */
+  readonly defined: string[];
+  /** Methods and properties. */
+  readonly members: string[];
+  readonly uses: Use[];
+  /** It has syntax errors, as fragments often do. */
+  broken: boolean;
+}
+
+const KEYWORDS =
+  names(`abstract and as assert async await break case catch class const continue debugger declare def default del delete do
   elif else enum except export extends false finally for from function get global if implements import in infer
   instanceof interface is keyof lambda let namespace new nonlocal not null of or override pass private protected public
-  raise readonly return satisfies set static super switch this throw true try type typeof var void while with yield`.split(
-    /\s+/,
-  ),
-);
-const BINDERS = new Set('as class const def enum for function interface lambda let namespace type var'.split(' '));
+  raise readonly return satisfies set static super switch this throw true try type typeof var void while with yield`);
+const BINDERS = names('as class const def enum for function interface lambda let namespace type var');
 const TOKENS = /[rbf]{0,2}(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|`[^`]*`?|\d\w*|[A-Za-z_$][\w$]*/g;
 const IMPORTS =
   /^[ \t]*(?:from (\S+) import (?:\(([^)]{0,2000})\)|(.*))|(?:import (?:type )?(?:\w+, )?|const )\{([^}]{0,2000})\} (?:from |= require\()['"]([^'"]*))/gm;
@@ -27,11 +44,11 @@ function bindingEnd({ code, parent }: Row): number {
  * that it finds wanting is only a reason to parse the block.
  */
 export function scanNames({ rows, block }: Snippet): Names {
-  const names = { defined: [] as string[], members: [] as string[], uses: [] as Use[], broken: false };
+  const found: Names = { defined: [], members: [], uses: [], broken: false };
   for (const [, module, grouped, listed, braced, path] of block.code.matchAll(IMPORTS)) {
     for (const entry of (grouped ?? listed ?? braced ?? '').split(',')) {
       const name = entry.match(/(?:type )?([\w$]+)/)?.[1];
-      if (name) names.uses.push({ name, at: 0, how: 'import', from: module ?? path ?? '' });
+      if (name) found.uses.push({ name, at: 0, how: 'import', from: module ?? path ?? '' });
     }
   }
   for (const row of rows) {
@@ -46,29 +63,29 @@ export function scanNames({ rows, block }: Snippet): Names {
       previous = name;
       if (KEYWORDS.has(name) || /^\d|['"`]/.test(name)) continue;
       if (before === '.' && code[index - 2] !== '.') {
-        if (isAssigned) names.members.push(name);
-        else if (after[0] === '(') names.uses.push({ name, at: 0, how: 'member' });
+        if (isAssigned) found.members.push(name);
+        else if (after[0] === '(') found.uses.push({ name, at: 0, how: 'member' });
       } else if (imports) {
-        if (isBound || !/^from |\{/.test(code)) names.defined.push(name);
+        if (isBound || !/^from |\{/.test(code)) found.defined.push(name);
       } else if (
         isBound ||
         isAssigned ||
         (index < bindsUntil && after[0] !== '(' && after[0] !== '.' && !/^[A-Z]/.test(name))
       ) {
-        names.defined.push(name);
+        found.defined.push(name);
       } else if (after[0] === ':' && code.length > index + name.length + 1) {
-        names.members.push(name);
+        found.members.push(name);
       } else if (
         after[0] === '(' &&
         /\)(?::[^{]*)? \{/.test(code) &&
         /^(?:(?:async|static|private|public|get) )*$/.test(code.slice(0, index)) &&
         !/=>|function|\(\{$/.test(code)
       ) {
-        names.members.push(name);
+        found.members.push(name);
       } else {
-        names.uses.push({ name, at: 0, how: after[0] === '(' || before === '<' ? 'call' : 'value' });
+        found.uses.push({ name, at: 0, how: after[0] === '(' || before === '<' ? 'call' : 'value' });
       }
     }
   }
-  return names;
+  return found;
 }

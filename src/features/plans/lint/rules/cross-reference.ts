@@ -1,7 +1,8 @@
 import { says } from '../../../../lib/languages/words';
+import { fenced } from '../../../../lib/text/brief-text';
 import { sentencesOf } from '../../read/prose';
 import { doesNothing } from '../code-shapes';
-import { exampleTask, fenced } from '../example';
+import { exampleTask } from '../example';
 import { pointer } from '../phrases';
 import type { Fault, Rule, Subject } from '../rule';
 import { phraseHits, quote } from '../step-content';
@@ -12,7 +13,7 @@ const message = (text: string): string => `${quote(text)} points elsewhere, and 
 const namesTask = (text: string): boolean => says('task', text) || /\btasks\b/i.test(text);
 
 const inProse = (subject: Subject): Fault[] =>
-  phraseHits(subject, 'pointer').flatMap(({ sentence, step, strength, isWhole, isFollowed, hasCode }) => {
+  phraseHits(subject, 'pointer').flatMap(({ sentence, step, strength, isWhole, isFollowed, hasCode, standsAlone }) => {
     const { line, text, plain, passage } = sentence;
     // Another step of the same task is in the same brief.
     if (!namesTask(plain) && (!isWhole || says('step', plain)))
@@ -22,7 +23,7 @@ const inProse = (subject: Subject): Fault[] =>
       ({ lead, line: start, endLine }) => start > line && (lead === passage || endLine - start > FRAGMENT_LINES + 1),
     );
     if (hasCode ? isRestated || !step.isStep : isFollowed && strength === 'partial') return [];
-    const standsAlone = strength === 'bare' && !isFollowed && passage.text === text;
+
     return [{ line, certain: isWhole || standsAlone, message: message(text) }];
   });
 
@@ -45,13 +46,8 @@ const inCode = ({ snippets }: Subject): Fault[] =>
       const body = parent?.children ?? rows;
       const isAll = body.length < 50 && body.every(doesNothing);
       if (!strength || strength === 'faint' || (!isAll && purpose !== 'new' && says('kept', comment))) return [];
-      return [
-        {
-          line,
-          certain: isAll && strength === 'bare' && !/unchanged|existing/i.test(comment),
-          message: message(comment),
-        },
-      ];
+      const certain = isAll && strength === 'bare' && !/unchanged|existing/i.test(comment);
+      return [{ line, certain, message: message(comment) }];
     }),
   );
 
@@ -68,7 +64,7 @@ export const crossReference: Rule = {
   example: {
     wrong: exampleTask('- [ ] **Step 1: Implement it**\n\nSimilar to Task 1.', second),
     right: exampleTask(
-      `- [ ] **Step 1: Implement it**\n\nSimilar to Task 1:\n\n${fenced('js', 'export const parseWeight = (text) => Math.round(Number(text) * 1000);')}`,
+      `- [ ] **Step 1: Implement it**\n\nSimilar to Task 1:\n\n${fenced('export const parseWeight = (text) => Math.round(Number(text) * 1000);', 'js')}`,
       second,
     ),
   },

@@ -1,7 +1,7 @@
 import { ADMITS_GAP, AND_SO_ON } from '../../../../lib/languages/plan-phrases';
 import { says, wordCount } from '../../../../lib/languages/words';
 import { definedBy, doesNothing, functionAround, isShownLater, testsIn } from '../code-shapes';
-import { exampleTask, fenced, PRICE_CODE } from '../example';
+import { codeStep, exampleTask, PRICE_CODE } from '../example';
 import type { Fault, Rule } from '../rule';
 import { MOST_PER_BLOCK, type Row, type Snippet } from '../snippet';
 import { quote } from '../step-content';
@@ -38,9 +38,9 @@ function inSnippet(snippet: Snippet, all: readonly Snippet[]): Fault[] {
     return text === undefined || says('kept', text) || says('move', text) ? [] : [{ row, text }];
   });
   if (gaps.length === 0) return [];
-  const asked = `${step.sentences[0]?.plain} ${block.lead?.text.slice(0, 300)}`;
+  const asked = `${step.opening} ${block.lead?.text.slice(0, 300)}`;
   const inNewTest = new Set(says('asksForTests', asked) ? testsIn(snippet).flatMap(({ body }) => body) : []);
-  const adds = says('codes', step.sentences[0]?.plain ?? '') && !says('modify', asked);
+  const adds = says('codes', step.opening) && !says('modify', asked);
   return gaps.slice(0, MOST_PER_BLOCK).flatMap(({ row, text }) => {
     const opener = definedBy(row) ? row : functionAround(row);
     if (
@@ -52,15 +52,8 @@ function inSnippet(snippet: Snippet, all: readonly Snippet[]): Fault[] {
     const isNew = purpose === 'new' || inNewTest.has(row);
     const suspect =
       purpose === 'moved' ? /\betc\b|and so on/.test(text) : isNew || says('unwritten', text) || (isBody && adds);
-    return suspect
-      ? [
-          {
-            line: row.line,
-            certain: purpose === 'new',
-            message: `${quote(text)} stands for new code that is not shown.`,
-          },
-        ]
-      : [];
+    const message = `${quote(text)} stands for new code that is not shown.`;
+    return suspect ? [{ line: row.line, certain: purpose === 'new', message }] : [];
   });
 }
 
@@ -74,7 +67,9 @@ export const elision: Rule = {
   fix: 'Write it out. If it exists already, say so: `// ... existing code`.',
   example: {
     wrong: exampleTask(
-      `- [ ] **Step 1: Implement it**\n\n${fenced('js', 'export function parsePrice(text) {\n  const cents = Number(text) * 100;\n  // ... rest of the implementation\n}')}`,
+      codeStep(
+        'export function parsePrice(text) {\n  const cents = Number(text) * 100;\n  // ... rest of the implementation\n}',
+      ),
     ),
     right: exampleTask(PRICE_CODE),
   },

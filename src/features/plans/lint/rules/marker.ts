@@ -4,45 +4,30 @@ import { tasksNamedIn } from '../../read/needs';
 import { preambleLines } from '../../read/preamble';
 import { sentencesOf } from '../../read/prose';
 import { definedBy, doesNothing, functionAround, isShownLater, isUnimplemented } from '../code-shapes';
-import { exampleTask, fenced, PRICE_CODE } from '../example';
-import { marker as markerIn } from '../phrases';
+import { codeStep, exampleTask, PRICE_CODE } from '../example';
+import { isMark, marker as markerIn } from '../phrases';
 import type { Fault, Rule, Subject } from '../rule';
 import { MOST_PER_BLOCK, type Row, rowsOf, type Snippet } from '../snippet';
-import { phraseHits, quote } from '../step-content';
+import { leftOpen, phraseHits } from '../step-content';
 
 const MARK = /^\W{0,4}(?:TODO|FIXME|XXX)\b(?!\.\w)|\b(?:TODO|FIXME)[:(]|^to-?do(?::|$| implement)/;
 const THROWS = /^(?:throw|raise|panic|fatalError|return .*(?:Err|error))|[{>] throw /;
 const NAMES_STEP = new RegExp(`${words('step')} ?\\d`, 'i');
-const leftOpen = (text: string): string => `${quote(text)} leaves this open.`;
 
 function inProse(subject: Subject): Fault[] {
   const steps = phraseHits(subject, 'marker').flatMap(({ sentence, isWhole, hasCode, isTitle }) => {
     const { line, text, plain } = sentence;
-    const isMark = says('undecided', plain) || !says('later', plain);
+
     // "Fill in the details" above the details.
-    if (hasCode && (isTitle || !isMark) && !/\b(TB[DC]|TODO|FIXME)\b/.test(plain)) return [];
-    const certain = isWhole || (isMark && (!hasCode || /TB[DC]/.test(plain)));
+    if (hasCode && (isTitle || !isMark(plain)) && !/\b(TB[DC]|TODO|FIXME)\b/.test(plain)) return [];
+    const certain = isWhole || (isMark(plain) && (!hasCode || /TB[DC]/.test(plain)));
     return [{ line, certain, message: leftOpen(text) }];
   });
   const fields = subject.tasks.flatMap((task) => {
-    const title = {
-      line: task.line,
-      endLine: task.line,
-      text: task.title,
-      role: 'text',
-      breaks: [],
-      indent: 0,
-      bullet: undefined,
-      labelled: false,
-    } as const;
+    const title = { line: task.line, text: task.title, role: 'text', breaks: [] } as const;
     return [title, ...task.passages.filter(({ role }) => role !== 'text' && role !== 'heading')]
       .flatMap(sentencesOf)
-      .filter(
-        (each) =>
-          markerIn(each) === 'bare' &&
-          (says('undecided', each.plain) || !says('later', each.plain)) &&
-          each.plain !== '...',
-      )
+      .filter((each) => markerIn(each) === 'bare' && isMark(each.plain) && each.plain !== '...')
       .map(({ line, text, passage }) => ({ line, certain: passage.role !== 'table', message: leftOpen(text) }));
   });
   const quotedFields = subject.tasks.flatMap(({ passages }) =>
@@ -79,7 +64,7 @@ const isAbstract = (row: Row, { block }: Snippet): boolean =>
 
 function inCode({ snippets, tasks }: Subject): Fault[] {
   const shellOnly = tasks
-    .flatMap(({ steps }) => steps.flatMap(({ blocks }) => blocks))
+    .flatMap(({ blocks }) => blocks)
     .flatMap((block) => {
       const rows = block.kind === 'shell' || (block.kind === 'text' && !block.language) ? rowsOf(block) : [];
       const marked = rows.filter(isMarked);
@@ -88,10 +73,7 @@ function inCode({ snippets, tasks }: Subject): Fault[] {
   const stubs = snippets.flatMap((snippet) => {
     const { rows, purpose, task, step } = snippet;
     // A step about a TODO comment delivers or removes one.
-    if (
-      purpose === 'quoted' ||
-      /\b(TODO|FIXME)\b(?![:.]| (?:app|list|item))/.test(`${task.title} ${step.sentences[0]?.plain}`)
-    )
+    if (purpose === 'quoted' || /\b(TODO|FIXME)\b(?![:.]| (?:app|list|item))/.test(`${task.title} ${step.opening}`))
       return [];
     const marked = new Set(rows.filter(isMarked));
     const idle = new Map<readonly Row[], boolean>();
@@ -112,15 +94,8 @@ function inCode({ snippets, tasks }: Subject): Fault[] {
       const isPlanned = NAMES_STEP.test(text) || tasksNamedIn(text).some((id) => /\d/.test(id));
       if (isPlanned || isAbstract(row, snippet) || isShownLater(snippets, snippet, name)) return [];
       const isStub = oneLiner || isIdle(rows) || (opener !== undefined && isIdle(row.parent?.children ?? []));
-      if (isStub)
-        return [
-          {
-            line: row.line,
-            certain: true,
-            message: `${name ? `\`${name}\`` : 'This'} is a stub that no later step fills.`,
-            fix: 'Write its body.',
-          },
-        ];
+      const stub = `${name ? `\`${name}\`` : 'This'} is a stub that no later step fills.`;
+      if (isStub) return [{ line: row.line, certain: true, message: stub, fix: 'Write its body.' }];
       return row.comment === undefined && THROWS.test(row.code)
         ? []
         : [{ line: row.line, certain: false, message: leftOpen(text) }];
@@ -142,9 +117,7 @@ export const marker: Rule = {
     'step replaces are let through.',
   fix: 'Decide it now, and write the value, command or code.',
   example: {
-    wrong: exampleTask(
-      `- [ ] **Step 1: Implement it**\n\n${fenced('js', 'export function parsePrice(text) {\n  // TODO\n}')}`,
-    ),
+    wrong: exampleTask(codeStep('export function parsePrice(text) {\n  // TODO\n}')),
     right: exampleTask(PRICE_CODE),
   },
   check: (subject) => [...inProse(subject), ...inCode(subject)],

@@ -19,8 +19,7 @@ export const noFiles: Rule = {
     tasks
       .filter(({ files, passages, steps, commands }) => {
         const onlyRuns =
-          commands.length > 0 &&
-          !steps.some((step) => step.blocks.some(showsContent) || says('codes', step.sentences[0]?.plain ?? ''));
+          commands.length > 0 && !steps.some((step) => step.blocks.some(showsContent) || says('codes', step.opening));
         return (
           files.length === 0 &&
           !onlyRuns &&

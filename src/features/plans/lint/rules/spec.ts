@@ -1,29 +1,29 @@
 import { says } from '../../../../lib/languages/words';
-import { type Document, sectionEnd } from '../../read/document';
-import { passagesOf, type Sentence, sentencesOf } from '../../read/prose';
-import { marker } from '../phrases';
+import { inRanges, sectionEnd } from '../../../../lib/text/markdown';
+import type { Document } from '../../read/document';
+import { passagesOf, sentencesOf } from '../../read/prose';
+import { isMark, marker } from '../phrases';
 import type { Fault, Rule } from '../rule';
-import { quote } from '../step-content';
+import { leftOpen, quote } from '../step-content';
 
 /** The lines of the sections whose headings pass the test. */
-function linesUnder(document: Document, wanted: (heading: string) => boolean): Uint8Array {
-  const lines = new Uint8Array(document.lines.length + 2);
-  document.headings.forEach(({ text, line, level }, n) => {
-    if ((n > 0 || level > 1) && wanted(text)) lines.fill(1, line, sectionEnd(document, n) + 1);
-  });
-  return lines;
-}
+const linesUnder = (document: Document, wanted: (heading: string) => boolean) =>
+  inRanges(
+    document.headings.flatMap(({ text, line, level }, n) =>
+      (n > 0 || level > 1) && wanted(text) ? { line, endLine: sectionEnd(document, n) } : [],
+    ),
+  );
 
 /** Every sentence that is a blank or a mark, outside the document's own self-review. */
 export function blanksIn(document: Document): Fault[] {
   const review = linesUnder(document, (heading) => says('closing', heading));
-  const isMark = ({ plain }: Sentence): boolean => says('undecided', plain) || !says('later', plain);
-  return passagesOf(document, document.bodyLine, document.lines.length)
-    .filter(({ line }) => !review[line])
+
+  return passagesOf(document)
+    .filter(({ line }) => !review(line))
     .flatMap(sentencesOf)
-    .filter((sentence) => marker(sentence) === 'bare' && isMark(sentence) && !/^(\.\.\.|…)/.test(sentence.plain))
+    .filter((sentence) => marker(sentence) === 'bare' && isMark(sentence.plain) && !/^(\.\.\.|…)/.test(sentence.plain))
     .filter(({ passage, plain }) => passage.role !== 'heading' || !says('openQuestions', plain))
-    .map(({ line, text }) => ({ line, certain: true, message: `${quote(text)} leaves this open.` }));
+    .map(({ line, text }) => ({ line, certain: true, message: leftOpen(text) }));
 }
 
 function emptySections(document: Document): Fault[] {
@@ -66,15 +66,15 @@ export const openQuestion: Rule = {
   },
   check({ document }) {
     const open = linesUnder(document, (heading) => says('openQuestions', heading) && !says('none', heading));
-    const passages = passagesOf(document, document.bodyLine, document.lines.length);
+    const passages = passagesOf(document);
     return passages.flatMap(({ line, text, role, indent, bullet }, n) => {
       const message = `${quote(text)} is an unresolved question.`;
       if (FLAGGED.test(text.replace(/`[^`]*`/g, ''))) return [{ line, certain: true, message }];
       const next = passages[n + 1];
       const asks = /[?？][*_)]*$/.test(text);
       const isLast = !next || next.role === 'heading';
-      if (role === 'heading' && !(open[line] && asks && isLast)) return [];
-      if (!open[line])
+      if (role === 'heading' && !(open(line) && asks && isLast)) return [];
+      if (!open(line))
         return asks && isLast && !bullet && !document.inFence(line + 2) ? [{ line, certain: false, message }] : [];
       const isAnswered =
         says('none', asks ? text.slice(0, 12) : text) ||

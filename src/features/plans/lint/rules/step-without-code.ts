@@ -25,7 +25,7 @@ function saysHow({ passages }: Step): boolean {
 
 /** Signatures to meet and a test that judges them leave the implementer nothing to guess. */
 function isPinnedDown(task: Task): boolean {
-  const blocks = task.steps.flatMap((step) => step.blocks);
+  const { blocks } = task;
   const hasInterfaces =
     task.passages.some(({ role, text }) => role === 'interfaces' && text.includes('`')) ||
     blocks.some(({ lead }) => lead?.role === 'interfaces');

@@ -1,7 +1,7 @@
 import { says, wordCount } from '../../../../lib/languages/words';
 import { type Step, showsContent } from '../../read/steps';
 import { doesNothing, type Test, testsIn } from '../code-shapes';
-import { exampleTask, fenced } from '../example';
+import { codeStep, exampleTask } from '../example';
 import type { Fault, Rule, Subject } from '../rule';
 import type { Row, Snippet } from '../snippet';
 import { phraseHits, quote } from '../step-content';
@@ -16,9 +16,9 @@ const LISTED_TESTS = 3;
 /** One finding a step, at its last request: a title that asks for tests is less to the point than the body under it. */
 function inProse(subject: Subject): Fault[] {
   const faults = new Map<Step, Fault>();
-  for (const { sentence, step, strength, isWhole, isFollowed, hasCode } of phraseHits(subject, 'testRequest')) {
+  for (const { sentence, step, isWhole, hasCode, standsAlone } of phraseHits(subject, 'testRequest')) {
     const showsTests = step.blocks.some(({ kind, code }) => kind === 'code' && ASSERTS.test(code));
-    const standsAlone = strength === 'bare' && !isFollowed && sentence.passage.text === sentence.text;
+
     if (hasCode || (showsTests && !standsAlone)) continue;
     const certain = isWhole || (standsAlone && !step.blocks.some(showsContent));
     const message = `${quote(sentence.text)} asks for tests and shows none.`;
@@ -56,14 +56,8 @@ function listedTests({ rows }: Snippet, tests: readonly Test[]): Fault[] {
   const [first] = listed;
   if (!first || listed.length < LISTED_TESTS || after.some(({ line, code }) => line > first.line && /\w/.test(code)))
     return [];
-  return [
-    {
-      line: first.line,
-      endLine: listed.at(-1)?.line ?? first.line,
-      certain: false,
-      message: 'These comments list tests that are not written.',
-    },
-  ];
+  const message = 'These comments list tests that are not written.';
+  return [{ line: first.line, endLine: listed.at(-1)?.line ?? first.line, certain: false, message }];
 }
 
 function inCode(snippet: Snippet): Fault[] {
@@ -72,7 +66,7 @@ function inCode(snippet: Snippet): Fault[] {
   if (
     rows.length > 0 &&
     rows.every(({ code }) => !code) &&
-    says('asksForTests', step.sentences[0]?.plain ?? '') &&
+    says('asksForTests', step.opening) &&
     step.blocks.length === 1
   )
     return [{ line: block.line, endLine: block.endLine, certain: true, message: 'The test is only comments.' }];
@@ -99,7 +93,10 @@ export const testWithoutCode: Rule = {
   example: {
     wrong: exampleTask('- [ ] **Step 1: Write tests for the above**', { files }),
     right: exampleTask(
-      `- [ ] **Step 1: Write the test**\n\n${fenced('js', "import { parsePrice } from '../src/price.js';\n\ntest('reads cents', () => {\n  expect(parsePrice('1.50')).toBe(150);\n});")}`,
+      codeStep(
+        "import { parsePrice } from '../src/price.js';\n\ntest('reads cents', () => {\n  expect(parsePrice('1.50')).toBe(150);\n});",
+        'Write the test',
+      ),
       { files },
     ),
   },

@@ -1,7 +1,7 @@
 import { oneLine } from '../../../../lib/text/excerpt';
 import type { Task } from '../../read/outline';
 import { spansOf } from '../../read/prose';
-import { exampleTask, fenced, PRICE_CODE } from '../example';
+import { codeStep, exampleTask, PRICE_CODE } from '../example';
 import { isBuiltIn, isCommonMethod } from '../names/built-in';
 import { nearMissFinder } from '../names/near-miss';
 import { consumes, identifiers, type PlanNames, parsedFor, planNames, scanned } from '../names/plan-names';
@@ -126,7 +126,9 @@ function check(subject: Subject): Fault[] {
 
 const caller = (name: string): string =>
   `${exampleTask(PRICE_CODE)}\n${exampleTask(
-    `- [ ] **Step 1: Implement it**\n\n${fenced('js', `import { ${name} } from './price.js';\n\nexport const total = (texts) => texts.reduce((sum, text) => sum + ${name}(text), 0);`)}`,
+    codeStep(
+      `import { ${name} } from './price.js';\n\nexport const total = (texts) => texts.reduce((sum, text) => sum + ${name}(text), 0);`,
+    ),
     { id: 2, title: 'Add up prices', files: '- Create: `src/total.js`' },
   )}`;
 

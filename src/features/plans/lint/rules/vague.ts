@@ -1,22 +1,21 @@
 import { says } from '../../../../lib/languages/words';
 import { commandsOf } from '../../read/commands';
-import { exampleTask, fenced } from '../example';
+import { codeStep, exampleTask } from '../example';
 import type { Fault, Rule, Subject } from '../rule';
 import { phraseHits, quote } from '../step-content';
 
 const message = (text: string): string => `${quote(text)} does not say which cases, or what happens in them.`;
 
-function inProse(subject: Subject): Fault[] {
-  return phraseHits(subject, 'vague').flatMap(({ sentence, step, strength, isWhole, isFollowed, hasCode, isTitle }) => {
-    const { line, text, plain, passage } = sentence;
+const inProse = (subject: Subject): Fault[] =>
+  phraseHits(subject, 'vague').flatMap(({ sentence, step, isWhole, isFollowed, hasCode, isTitle, standsAlone }) => {
+    const { line, text, plain } = sentence;
     const hedged = says('hedge', plain);
     // "Validation" over a command is the name of a check.
     if (!says('asks', plain) && !hedged && (commandsOf(step).length > 0 || !isWhole)) return [];
     if (hasCode || (isFollowed && (!hedged || isTitle))) return [];
-    const standsAlone = strength === 'bare' && hedged && !isFollowed && passage.text === text;
-    return [{ line, certain: isWhole || standsAlone, message: message(text) }];
+
+    return [{ line, certain: isWhole || (hedged && standsAlone), message: message(text) }];
   });
-}
 
 /** A comment that asks for it, with no code after it in its block. */
 const inCode = ({ snippets }: Subject): Fault[] =>
@@ -42,7 +41,10 @@ export const vague: Rule = {
   example: {
     wrong: exampleTask('- [ ] **Step 1: Add appropriate error handling**'),
     right: exampleTask(
-      `- [ ] **Step 1: Add error handling**\n\n${fenced('js', "export function parsePrice(text) {\n  if (!/^\\d+(\\.\\d\\d)?$/.test(text)) throw new RangeError('Not a price');\n  return Math.round(Number(text) * 100);\n}")}`,
+      codeStep(
+        "export function parsePrice(text) {\n  if (!/^\\d+(\\.\\d\\d)?$/.test(text)) throw new RangeError('Not a price');\n  return Math.round(Number(text) * 100);\n}",
+        'Add error handling',
+      ),
     ),
   },
   check: (subject) => [...inProse(subject), ...inCode(subject)],

@@ -2,7 +2,7 @@ import { isCode } from '../../core/checks/code-paths';
 import { commandFor, requiredChecks } from '../../core/checks/required';
 import type { RunEntry, RunRecord } from '../../core/ledger/schema';
 import { entriesOf } from '../../core/run/fold';
-import { inStep, type Need, type StepContext } from '../../core/run/gate';
+import { type GateRule, inStep, type Need, type StepContext } from '../../core/run/gate';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import { provesNothing } from '../checks/find/ecosystem';
 import { green } from '../checks/gates/green';
@@ -75,7 +75,7 @@ function unnotedProblems(context: StepContext, phase: Phase): string[] {
   ];
 }
 
-export function phaseNeed(context: StepContext): Need | undefined {
+function phaseNeed(context: StepContext): Need | undefined {
   const { run, step, facts } = context;
   const file = oneLine(run.start.source.name);
   const phase = phaseOf(step, planOf(run, facts));
@@ -109,10 +109,12 @@ export function phaseNeed(context: StepContext): Need | undefined {
   };
 }
 
-export const phaseClosing = (context: StepContext): { unchecked: boolean; records: RunRecord[] } => ({
-  unchecked: !passedNow(context),
-  records: unloggedChanges(context),
-});
+/** A task plan's phase: its boxes are ticked, a check is on record, and open problems are noted. */
+export const phaseGate: GateRule = {
+  name: 'phase',
+  need: phaseNeed,
+  onClose: (context) => ({ unchecked: !passedNow(context), records: unloggedChanges(context) }),
+};
 
 /** The record of the files that changed in this phase and are not in its log yet. */
 export function unloggedChanges(context: StepContext): RunRecord[] {

@@ -1,17 +1,34 @@
-import { justChecked } from '../../../core/checks/results';
-import { deny, reaction } from '../../../core/events/reaction';
-import { pawlCalls, placedCommands } from '../../../core/events/shell-calls';
-import { activeRun } from '../../../core/run/facts';
-import { digest } from '../../../lib/text/digest';
-import { fewOf, oneLine } from '../../../lib/text/excerpt';
-import { activeTaskPlan, outerTaskPlan } from '../active';
-import { failureAdvice } from '../failures';
-import { unloggedChanges } from '../phase-need';
-import { recap, recapOfFiles } from '../recap';
-import { besidePlan, FINDINGS_FILE } from '../task-plan';
+import { justChecked } from '../../core/checks/results';
+import { deny, reaction } from '../../core/events/reaction';
+import { pawlCalls, placedCommands } from '../../core/events/shell-calls';
+import { activeRun, type Facts } from '../../core/run/facts';
+import type { Run } from '../../core/run/fold';
+import { digest } from '../../lib/text/digest';
+import { fewOf, oneLine } from '../../lib/text/excerpt';
+import { failureAdvice } from './failures';
+import { unloggedChanges } from './phase-gate';
+import { isTaskPlan } from './phase-steps';
+import { recap, recapOfFiles } from './recap';
+import { besidePlan, FINDINGS_FILE } from './task-plan';
+
+/** The session's task plan while it is open. */
+function activeTaskPlan(facts: Facts): Run | undefined {
+  const run = facts.run();
+  return run?.phase === 'open' && isTaskPlan(run) ? run : undefined;
+}
+
+/** The session's open task plan, while another run that was started inside it is the session's run. */
+function outerTaskPlan(facts: Facts): Run | undefined {
+  const { repo, session } = facts;
+  const inner = facts.run();
+  if (!repo || inner?.phase !== 'open' || isTaskPlan(inner)) return undefined;
+  return facts
+    .openRuns()
+    .findLast((run) => isTaskPlan(run) && run.phase === 'open' && run.session === session && run.root === inner.root);
+}
 
 /** Each file is logged once in a phase, whenever the tree is looked at anyway. That sees `sed` and heredocs too. */
-export const logChangedFiles = reaction('tell', ['after-shell', 'stop'], (event, facts) => {
+const logChangedFiles = reaction('tell', ['after-shell', 'stop'], (event, facts) => {
   const recorded = activeTaskPlan(facts);
   const position = recorded && (event.kind === 'stop' || justChecked(recorded, facts)) ? facts.position() : undefined;
   const step = position?.current?.unmet.length ? position.current.step : undefined;
@@ -19,7 +36,7 @@ export const logChangedFiles = reaction('tell', ['after-shell', 'stop'], (event,
 });
 
 /** Pages and images are the first things that a compaction drops. Saving to findings.md starts the count again. */
-export const askForFindings = reaction('record', ['after-research'], ({ agent }, facts) => {
+const askForFindings = reaction('record', ['after-research'], ({ agent }, facts) => {
   const run = agent ? undefined : activeTaskPlan(facts);
   if (!run) return undefined;
   const path = besidePlan(run.start.source.name, FINDINGS_FILE);
@@ -33,13 +50,13 @@ export const askForFindings = reaction('record', ['after-research'], ({ agent },
 });
 
 /** The core restores the session's run. If that is only a part of a phase, the larger job must come back too. */
-export const restoreOuterPlan = reaction('tell', ['session-start'], ({ agent }, facts) => {
+const restoreOuterPlan = reaction('tell', ['session-start'], ({ agent }, facts) => {
   const run = agent ? undefined : outerTaskPlan(facts);
   return run && { context: `That run is a part of this larger job. ${recap(run, facts)}` };
 });
 
 /** With several plans and no run, nothing says which is this session's, so they are only named. */
-export const restoreWithoutGit = reaction('tell', ['session-start'], ({ agent }, facts) => {
+const restoreWithoutGit = reaction('tell', ['session-start'], ({ agent }, facts) => {
   const plans = agent || facts.repo ? [] : facts.probe.plansHere().slice(0, 20);
   const open = plans.flatMap((path) => {
     const context = recapOfFiles(path, facts);
@@ -50,16 +67,25 @@ export const restoreWithoutGit = reaction('tell', ['session-start'], ({ agent },
 });
 
 /** With a run or without: a secret in history is hard to take back. */
-export const stopSecretCommit = reaction('record', ['before-shell'], ({ command }, facts) => {
+const stopSecretCommit = reaction('record', ['before-shell'], ({ command }, facts) => {
   const commands = command.includes('commit') ? placedCommands(command, facts) : [];
   const reason = commands.some(({ git }) => git?.[0] === 'commit') && facts.probe.secretInCommit(commands);
   return reason ? deny(reason) : undefined;
 });
 
 /** Pawl's own refusals are not failures, `pawl verify` logs its own, and what a reviewer tries is part of its review. */
-export const observeFailure = reaction('record', ['after-shell'], ({ command, exit, output, agent }, facts) => {
+const observeFailure = reaction('record', ['after-shell'], ({ command, exit, output, agent }, facts) => {
   if (exit === undefined || !activeRun(facts) || /reviewer/.test(agent?.type ?? '')) return undefined;
   return pawlCalls(command, facts).length > 0
     ? undefined
     : failureAdvice({ command, exit, output, agent: agent?.id }, facts);
 });
+
+export const reactions = [
+  observeFailure,
+  logChangedFiles,
+  askForFindings,
+  restoreOuterPlan,
+  restoreWithoutGit,
+  stopSecretCommit,
+];
