@@ -1,8 +1,8 @@
 import type { Feature } from '../../system/feature';
-import type { Risk } from './actions';
 import { guard as guardCommand } from './commands/guard';
-import { risksIn } from './io/risks';
+import { risksIn } from './io/disk';
 import { guard } from './reaction';
+import type { Risk } from './risk';
 
 declare module '../../core/run/facts' {
   interface Probes {

@@ -4,21 +4,28 @@ import { wrappedLine } from '../../lib/shell/unknown-wrapper';
 import { readLine } from '../../lib/shell/unwrap';
 import { digest } from '../../lib/text/digest';
 import { oneLine } from '../../lib/text/excerpt';
-import type { Risk } from './actions';
 import { type Call, type Disk, type Finding, readingsOf } from './call';
-import { noteCopies, noteLine, noteNewFolders } from './earlier';
-import { families } from './families';
-import { byName, packageScript } from './named';
+import { byName, packageScript } from './families/by-name';
+import { cloudRisks } from './families/cloud';
+import { databaseRisks } from './families/databases';
+import { fileRisks } from './families/files';
+import { gitRisks } from './families/git';
+import { networkRisks } from './families/messages';
+import { publishing } from './families/publishing';
+import { noteCopies, noteLine, noteNewFolders } from './harmless-writes';
+import type { Risk } from './risk';
+
+const FAMILIES = [...cloudRisks, ...databaseRisks, ...fileRisks, ...gitRisks, ...networkRisks, publishing];
 
 const DANGEROUS_WORD =
   /\b(rm|remove-item|rimraf|shred|mkfs|dd|drop\w*|truncate|delete|destroy|terminate|purge|prune|flush(all|db)|deploy|publish|sendmail|uninstall)\b|--(force|hard|no-verify|mirror)\b|\bgit (clean|restore|checkout (--|\.)|push[^\n]{0,80} (-f|\+))/i;
-const REHEARSES = /^--?(help|dry-?run(=(?!false|none|0).*)?|what-?if|noop|pretend|simulate)$/i;
+const HELP_OR_DRY_RUN = /^--?(help|dry-?run(=(?!false|none|0).*)?|what-?if|noop|pretend|simulate)$/i;
 
 /** It only prints help, or what it would do. A message such as `-m --help` is taken for that too, so git is read apart. */
-function rehearses({ program, args, git }: Call): boolean {
+function isHelpOrDryRun({ program, args, git }: Call): boolean {
   const own = program === 'rm' || git ? args.slice(0, args.includes('--') ? args.indexOf('--') : undefined) : args;
   return (
-    own.some((word, at) => REHEARSES.test(word) && !/^(-\w*m|--message|--body)$/.test(own[at - 1] ?? '')) ||
+    own.some((word, at) => HELP_OR_DRY_RUN.test(word) && !/^(-\w*m|--message|--body)$/.test(own[at - 1] ?? '')) ||
     (own.at(-1) === '-h' && program !== 'shutdown') ||
     (own.length === 1 && /^(--version|-V)$/.test(own[0] ?? '')) ||
     (own[0] === 'help' && program !== 'rm') ||
@@ -32,13 +39,13 @@ function callOf(command: PlacedCommand, disk: Disk): Call {
 }
 
 function findingsOf(call: Call): readonly Finding[] {
-  if (rehearses(call)) return [];
-  const found = families.flatMap((family) => family(call));
+  if (isHelpOrDryRun(call)) return [];
+  const found = FAMILIES.flatMap((family) => family(call));
   if (found.length > 0) return found;
   // `yarn prisma …` runs an installed tool, and `$GIT push -f` most likely git.
   const words = call.program.startsWith('$') ? ['git', ...call.args] : packageScript(call);
   const [inner] = words.length > 0 ? place([{ ...call, words }], call.folder) : [];
-  const within = inner ? families.flatMap((family) => family(callOf(inner, call.disk))) : [];
+  const within = inner ? FAMILIES.flatMap((family) => family(callOf(inner, call.disk))) : [];
   return within.length > 0 ? within : byName(call);
 }
 
@@ -93,11 +100,9 @@ export function judge(line: string, cwd: string, disk: Disk, checks: CheckComman
   const { commands, unread } = readLine(line);
   noteLine([line, ...commands.map(({ words }) => words.join(' '))].join('\n'), cwd, disk);
   const hidden = (call: Call): Risk[] => {
-    if (depth >= MAX_DEPTH || call.remote || rehearses(call)) return [];
-    const {
-      has,
-      operands: [verb, ...rest],
-    } = readArguments(call.args, '--run');
+    if (depth >= MAX_DEPTH || call.remote || isHelpOrDryRun(call)) return [];
+    const { has, operands } = readArguments(call.args, '--run');
+    const [verb, ...rest] = operands;
     const runsChecks = call.program === 'pawl' && verb === 'check' && !has('--list');
     const wrapped = wrappedLine(call.words, RISKY);
     const inner = runsChecks ? checks(rest, call.folder) : wrapped ? [{ command: wrapped, dir: call.folder }] : [];

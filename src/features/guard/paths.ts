@@ -115,7 +115,7 @@ function fileLoss(inner: string, path: string, disk: Disk): string | undefined {
 
 function projectLoss(inner: string, path: string, whole: boolean, disk: Disk): string | undefined {
   if (/^\.?\*?$/.test(inner)) return 'which is the whole project';
-  if (GENERATED.test(inner) || LITTER.test(inner) || isOutput(inner, path, disk)) return undefined;
+  if (isLitter(inner) || isOutput(inner, path, disk)) return undefined;
   if (PRECIOUS.test(inner) || (looksSecret(inner) && disk.exists(path) && !isTracked(inner, disk)))
     return disk.isNew(path) && !whole ? undefined : 'which may be the only copy';
   const isFile = disk.exists(path) ? !disk.exists(`${path}/.`) : /\w\.\w+$/.test(basename(inner));
@@ -162,10 +162,8 @@ export function lossAt(call: Call, word: string, whole: boolean): Loss | undefin
       isLitter(word) ||
       /\/(dist|build|coverage|target)(\/\*?)?$/.test(word) ||
       (known.includes('/') && isOutputName(dirname(`${known}x`)));
-    return loss(
-      word,
-      spare || (!whole && inner !== undefined && !GLOB.test(word)) ? undefined : 'which could be any path',
-    );
+    const isOneProjectFile = !whole && inner !== undefined && !GLOB.test(word);
+    return loss(word, spare || isOneProjectFile ? undefined : 'which could be any path');
   }
   // Outside git, a home folder or the root is no project.
   if (inner !== undefined && pathWithin(disk.root, disk.home) === undefined)

@@ -5,8 +5,7 @@ import { entriesOf, type Run } from '../../core/run/fold';
 import { nobodyThere } from '../../core/run/presence';
 import { openStepKey } from '../../core/run/steps';
 import { orElse } from '../../lib/problem/errors';
-import { explain, type Risk } from './actions';
-import { permissionFor } from './permission';
+import { explain, permissionFor, type Risk } from './risk';
 
 const MAX_RECORDS = 20;
 

@@ -1,12 +1,12 @@
 import { changedLines, diffFiles } from '../../lib/diff';
 import { oneLine } from '../../lib/text/excerpt';
 
-/** Where a project pins the bars that its checks hold it to. A number in the product's own code is behaviour. */
-const BAR_FILE =
+/** Where a project pins the limits that its checks hold it to. A number in the product's own code is behaviour. */
+const LIMITS_FILE =
   /(^|\/)(\.github\/|\.circleci\/|\.ci\/|(Makefile|justfile|Jenkinsfile|package\.json|pyproject\.toml|setup\.cfg|tox\.ini|pytest\.ini|pom\.xml|build\.gradle(\.kts)?|biome\.jsonc?|\.?clippy\.toml|\.?ruff\.toml|\.?codecov\.ya?ml|sonar-project\.properties)$|\.[\w-]+rc(\.\w+)?$|\.(gitlab-ci|golangci|rubocop\w*|flake8|size-limit)\b|(jest|vitest|vite|eslint|playwright|karma|webpack|bundlewatch|stryker)\.conf)|(budget|threshold|ratchet|limit|baseline|coverage|lighthouse)[\w.-]{0,40}\.(json|ya?ml|toml|ini|cfg|txt)$/i;
 const TEST_FILE = /(^|\/)(tests?|specs?|__tests__|bench(marks?)?|perf)\/|[._-](test|spec|bench)\.|(^|\/)test_[^/]*$/i;
 const PINNED = /(#|\/\/|\/\*|--) ?(pinned|ratchet)\b/i;
-const TEST_BAR =
+const LIMIT_IN_TEST =
   /\b(?:[A-Z_]{0,40}(?:MAX|MIN|BUDGET|LIMIT|THRESHOLD|TOLERANCE)[A-Z_]{0,40}\b[^=]{0,20}=|toBe(?:Less|Greater)Than|assert(?:Less|Greater))/;
 const CEILING = /max|budget|limit|ceiling|less|toleran|allowed|complexity|warnings|retries|timeout/gi;
 const FLOOR =
@@ -45,10 +45,10 @@ function isLooser(before: string, after: string): boolean {
   });
 }
 
-function isBar(path: string, line: string): boolean {
+function isLimit(path: string, line: string): boolean {
   if (numbersIn(line).length === 0 || /\.md$|[.-]lock\b/i.test(path)) return false;
   if (PINNED.test(line)) return true;
-  if (!BAR_FILE.test(path)) return TEST_FILE.test(path) && TEST_BAR.test(line);
+  if (!LIMITS_FILE.test(path)) return TEST_FILE.test(path) && LIMIT_IN_TEST.test(line);
   return (
     [CEILING, FLOOR, UNSURE].some((words) => line.search(words) >= 0) || /budget|threshold|ratchet|baseline/i.test(path)
   );
@@ -58,21 +58,20 @@ function isBar(path: string, line: string): boolean {
 export function loosenedLimits(diff: string): string[] {
   const found = diffFiles(diff).flatMap((file) => {
     const [{ path }, lines] = [file, changedLines(file)];
-    const side = (sign: string): string[] =>
-      lines.flatMap(({ added, text }) => (added === (sign === '+') ? [text.slice(0, 400).trim()] : []));
-    const bars = side('-').filter((line) => isBar(path, line));
-    const added = new Map(bars.map((line) => [shapeOf(line), [] as string[]]));
-    for (const line of bars.length > 0 ? side('+') : []) added.get(shapeOf(line))?.push(line);
-    const figures = new Set(
-      bars.length > 0 ? side('+').flatMap((line) => (isBar(path, line) ? [numbersIn(line).join()] : [])) : [],
-    );
-    return bars.flatMap((before) => {
+    const side = (isAdded: boolean): string[] =>
+      lines.flatMap(({ added, text }) => (added === isAdded ? [text.slice(0, 400).trim()] : []));
+    const limits = side(false).filter((line) => isLimit(path, line));
+    if (limits.length === 0) return [];
+    const added = new Map(limits.map((line) => [shapeOf(line), [] as string[]]));
+    for (const line of side(true)) added.get(shapeOf(line))?.push(line);
+    const figures = new Set(side(true).flatMap((line) => (isLimit(path, line) ? [numbersIn(line).join()] : [])));
+    return limits.flatMap((before) => {
       const after = added.get(shapeOf(before))?.shift();
       if (after !== undefined)
         return isLooser(before, after) ? [`${path}: ${oneLine(before, 80)} became ${oneLine(after, 80)}`] : [];
       if (figures.has(numbersIn(before).join())) return [];
       // Tests are rewritten all the time. The verifier is shown the ones that were deleted.
-      return BAR_FILE.test(path) || PINNED.test(before)
+      return LIMITS_FILE.test(path) || PINNED.test(before)
         ? [`${path}: ${oneLine(before, 80)} was removed or reworded`]
         : [];
     });

@@ -45,8 +45,7 @@ export const verifiedMerge = reaction('record', ['before-shell'], ({ command, ag
   const number = [...facts.commandsIn(command), ...wrapped]
     .map(({ words }) => merged(words, command))
     .find((found) => found !== undefined);
-  if (number === undefined) return undefined;
-  return refuseMerge(number);
+  return number === undefined ? undefined : refuseMerge(number);
 });
 
 /** An MCP server's tool is known only by its name. */

@@ -4,7 +4,7 @@ import { shellWord } from '../../lib/text/quote';
 import type { GhCheck } from './gh-schema';
 import type { Pull } from './io/pull';
 
-interface CheckResult {
+export interface CheckResult {
   readonly name: string;
   readonly result: 'passed' | 'failed' | 'pending' | 'skipped';
   readonly url: string;
@@ -53,9 +53,14 @@ function latestChecks({ statusCheckRollup, required, mergeStateStatus }: Pull): 
   }));
 }
 
+export function homeOf(url: string): { host: string; owner: string; name: string } {
+  const [, , host = '', owner = '', name = ''] = url.split('/');
+  return { host, owner, name };
+}
+
 /** Not `gh pr edit`, which fails before gh 2.82.1 because it asks for a field that GitHub has removed. */
 export function retarget({ url, number }: Pick<Pull, 'url' | 'number'>, base: string): string {
-  const [, , host = '', owner, name] = url.split('/');
+  const { host, owner, name } = homeOf(url);
   const where = host === 'github.com' ? '' : ` --hostname ${shellWord(host)}`;
   return `gh api${where} -X PATCH ${shellWord(`repos/${owner}/${name}/pulls/${number}`)} -f ${shellWord(`base=${base}`)} --silent`;
 }

@@ -25,17 +25,13 @@ export const describe: Describers = {
 
 export function sections(run: Run, most: number): Section[] {
   const verdicts = patchVerdicts(run);
+  const loosening = verdicts.filter((verdict) => verdict.pass && loosenedBy(verdict).length > 0);
   return [
     {
-      ...group(
-        'Looser limit',
-        verdicts.filter((verdict) => verdict.pass && loosenedBy(verdict).length > 0),
-        most,
-        (verdict) => [
-          `${verdict.on.subject}: ${loosenedBy(verdict).join(', ')}`,
-          `proof: ${verdict.answer.proof ?? 'none'}`,
-        ],
-      ),
+      ...group('Looser limit', loosening, most, (verdict) => [
+        `${verdict.on.subject}: ${loosenedBy(verdict).join(', ')}`,
+        `proof: ${verdict.answer.proof ?? 'none'}`,
+      ]),
       attention: true,
     },
     group('Pull requests, as last seen', pullsSeen(run), most, (seen) => {

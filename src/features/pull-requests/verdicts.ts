@@ -50,7 +50,7 @@ export const loosenedBy = ({ on, answer }: PatchVerdict): string[] => [
 export const verdictText = ({ pass, source, by, answer }: PatchVerdict): string =>
   `${pass ? 'pass' : 'fail'} (${source}, by ${by}${answer.checked ? `, checked ${answer.checked}` : ''})`;
 
-/** The last sight of each pull request that the run has looked at. */
+/** Each pull request that the run has looked at, as it was last seen. */
 export const pullsSeen = (run: Run): RunEntry<'pr-seen'>[] => [
   ...new Map(entriesOf(run, 'pr-seen').map((seen) => [seen.pr, seen])).values(),
 ];

@@ -1,10 +1,9 @@
 import validators from 'validators:./records@unitRecords';
 import type { Feature } from '../../system/feature';
 import { unit } from './commands/unit';
-import { units } from './gate';
-import { coordinatorWritesNoCode, ownersObey } from './reactions/coordinator';
-import { admitOwners, ownerActive, periodicAudit } from './reactions/watch-owners';
+import { reactions } from './reactions';
 import { describe, sections } from './report';
+import { unitsGate } from './units';
 
 declare module '../../core/ledger/parts' {
   interface Gates {
@@ -15,8 +14,8 @@ declare module '../../core/ledger/parts' {
 export const unitsFeature: Feature = {
   name: 'units',
   records: { run: { validators, optional: ['owner-active', 'audited'] } },
-  gates: [units],
-  reactions: [coordinatorWritesNoCode, ownersObey, admitOwners, ownerActive, periodicAudit],
+  gates: [unitsGate],
+  reactions,
   commands: [unit],
   describe,
   report: sections,

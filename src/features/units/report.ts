@@ -13,17 +13,11 @@ export const describe: Describers = {
 
 export function sections(run: Run, most: number): Section[] {
   const ofSubject = new Map(patchVerdicts(run).map((verdict) => [verdict.on.subject, verdict]));
+  const units = unitsOf(run);
+  const dropped = units.filter(({ state }) => state === 'dropped');
   return [
-    {
-      ...group(
-        'Dropped unit',
-        unitsOf(run).filter(({ state }) => state === 'dropped'),
-        most,
-        ({ name, closed }) => [`${name}: ${closed?.note}`],
-      ),
-      attention: true,
-    },
-    group('Units', unitsOf(run), most, ({ name, state, owner, branch, closed }) => {
+    { ...group('Dropped unit', dropped, most, ({ name, closed }) => [`${name}: ${closed?.note}`]), attention: true },
+    group('Units', units, most, ({ name, state, owner, branch, closed }) => {
       const verdict = ofSubject.get(name);
       const verified = verdict ? `${verdictText(verdict)} at ${short(verdict.on.head)}` : '';
       return [`${name}: ${state}`, branch, owner ? `owner ${owner}` : '', verified, closed?.note ?? ''];

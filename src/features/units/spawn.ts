@@ -31,7 +31,7 @@ const callRecord = (run: Run, { call, resumes, model }: Spawn, kind: 'verify' | 
     ...(resumes && { agent: resumes }),
   }) as const;
 
-const ordered = (prompt: string, { prompt: given }: Spawn, run: Run): Decision =>
+const addingOrders = (prompt: string, { prompt: given }: Spawn, run: Run): Decision =>
   withOrders(prompt, run) === given ? {} : { agentInput: { prompt: withOrders(prompt, run) } };
 
 /** The brief is all that a verifier is told, and it is always a fresh agent that cannot edit. */
@@ -74,6 +74,7 @@ const pathsOf = (brief: Readonly<Record<string, string>>): string[] =>
       /\w[./]/.test(word) && !/^\w+\.$/.test(word) ? [word.replace(/^\.\/|\*.*|\/$/g, '').replace(/\/$/, '')] : [],
     );
 
+/** A warning for the coordinator, if a running unit may change the same paths. */
 function overlap(brief: Readonly<Record<string, string>>, name: string, units: readonly Unit[]): Decision {
   const own = pathsOf(brief);
   const within = (a: string, b: string): boolean => `${a}/`.startsWith(`${b}/`);
@@ -83,11 +84,8 @@ function overlap(brief: Readonly<Record<string, string>>, name: string, units: r
       unit.name !== name &&
       pathsOf(unit.brief).some((path) => own.some((mine) => within(mine, path) || within(path, mine))),
   );
-  return others.length > 0
-    ? {
-        context: `${name} shares paths with ${fewOf(others.map((unit) => unit.name))}, still running. Expect conflicts.`,
-      }
-    : {};
+  const names = fewOf(others.map((unit) => unit.name));
+  return others.length > 0 ? { context: `${name} shares paths with ${names}, still running. Expect conflicts.` } : {};
 }
 
 /** A whole brief in the prompt itself makes a unit, at no extra turn. */
@@ -109,7 +107,7 @@ function writtenUnit(event: Spawn, run: Run, facts: Facts, units: readonly Unit[
   const from = known?.from ?? facts.snapshot().head;
   const where = `You own unit ${name}. Commit any change on the branch ${branch}, in a git worktree of your own.`;
   return {
-    ...ordered(`${event.prompt}\n\n${where}`, event, run),
+    ...addingOrders(`${event.prompt}\n\n${where}`, event, run),
     context: [`That is unit ${name}.`, overlap(brief, name, units).context].filter(Boolean).join(' '),
     run: [
       { type: 'unit', step: openStepKey(run), name, branch, from, minutes: minutesIn(fields.time ?? '') ?? 0, brief },
@@ -130,18 +128,22 @@ function ownerSpawn(event: Spawn, run: Run, facts: Facts): Decision {
   );
   if (!unit || event.agent)
     return event.resumes || event.agent || READERS.test(event.type)
-      ? ordered(event.prompt, event, run)
+      ? addingOrders(event.prompt, event, run)
       : writtenUnit(event, run, facts, units);
   const atWork =
     event.resumes !== undefined && !unit.calls.some(({ agent, report }) => agent === event.resumes && report);
-  // A word to an owner that is still at work restarts neither its clock nor its silence.
-  if (atWork) return ordered(event.prompt, event, run);
+  // A message to an owner that is still at work is not recorded, so its time limit and the audit run on.
+  if (atWork) return addingOrders(event.prompt, event, run);
   const refusal = whyNotSent(unit, event.resumes !== undefined);
   if (refusal) return deny(refusal);
   const path = briefPathOf(run, unit.name, facts);
   const brief = facts.host.can.rewriteInput && facts.read(path);
   return {
-    ...ordered(brief ? event.prompt.replace(pointerTo(path), () => wholeBrief(path, brief)) : event.prompt, event, run),
+    ...addingOrders(
+      brief ? event.prompt.replace(pointerTo(path), () => wholeBrief(path, brief)) : event.prompt,
+      event,
+      run,
+    ),
     ...overlap(unit.brief, unit.name, units),
     run: [callRecord(run, event, 'unit', unit.name)],
   };

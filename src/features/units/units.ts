@@ -3,6 +3,9 @@ import type { AgentCall } from '../../core/agents/fold';
 import type { RunEntry } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
+import type { GateRule } from '../../core/run/gate';
+import { durationText } from '../../lib/text/duration';
+import { fewOf } from '../../lib/text/excerpt';
 
 export interface Unit extends RunEntry<'unit'> {
   readonly state: 'queued' | 'running' | 'reported' | 'done' | 'dropped';
@@ -38,3 +41,52 @@ export function unitsOf(run: Run): Unit[] {
     return { ...unit, state, calls, owner: last?.agent, report, closed };
   });
 }
+
+export const AUDIT_MINUTES = 30;
+
+/**
+ * The running units that have gone quiet or are past their time limit. Life is judged by side effects (tool calls,
+ * and commits where `lastCommit` knows them), since asking an agent would restart it.
+ */
+export function auditUnits(
+  run: Run,
+  units: readonly Unit[],
+  now: number,
+  lastCommit: (unit: Unit) => number = () => 0,
+): string[] {
+  const lastActive = new Map(entriesOf(run, 'owner-active').map(({ agent, at }) => [agent, Date.parse(at)]));
+  return units.flatMap((unit) => {
+    if (unit.state !== 'running') return [];
+    const sent = Date.parse(unit.calls.at(-1)?.at ?? '');
+    const silent = (now - Math.max(sent, lastActive.get(unit.owner ?? '') ?? 0, lastCommit(unit))) / 60_000;
+    const spent = (now - sent) / 60_000;
+    const faults = [
+      ...(silent >= AUDIT_MINUTES ? [`quiet for ${durationText(silent)}`] : []),
+      ...(spent > unit.minutes ? [`past its limit of ${durationText(unit.minutes)}`] : []),
+    ];
+    return faults.length > 0 ? [`${unit.name}${unit.owner ? ` (${unit.owner})` : ''}: ${faults.join(', ')}`] : [];
+  });
+}
+
+export const auditText = (flagged: readonly string[]): string =>
+  `Audit: ${flagged.join('; ')}. Look at each one's branch, and do not resume it to ask. Then \`pawl unit send NAME\` for a fresh owner, or \`pawl unit drop NAME "REASON"\`.`;
+
+export const unitsGate: GateRule = {
+  name: 'units',
+  holds:
+    'Every unit is done or dropped; with `units pilot`, one is done. A run with this gate coordinates: its agents need ' +
+    'whole briefs, and it writes no code itself.',
+  need({ run }, { args }) {
+    const all = unitsOf(run);
+    const open = all.filter(({ closed }) => !closed).map(({ name, state }) => `${name} (${state})`);
+    const holds = args[0] === 'pilot' ? all.some(({ state }) => state === 'done') : all.length > 0 && open.length === 0;
+    if (holds) return undefined;
+    return {
+      missing: [
+        open.length > 0
+          ? `Units still open: ${fewOf(open, 10)}. \`pawl unit\` gives each one's next command.`
+          : 'Brief a unit: `pawl unit add`. With nothing to hand out, `pawl abandon "WHY"`.',
+      ],
+    };
+  },
+};

@@ -1,4 +1,4 @@
-import type { Vocabulary } from './vocabulary';
+import type { Vocabulary } from './english';
 
 /** Simplified and traditional. */
 export const chinese: Vocabulary = {

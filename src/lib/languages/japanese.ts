@@ -1,4 +1,4 @@
-import type { Vocabulary } from './vocabulary';
+import type { Vocabulary } from './english';
 
 export const japanese: Vocabulary = {
   task: 'タスク|作業',

@@ -1,4 +1,4 @@
-import type { Vocabulary } from './vocabulary';
+import type { Vocabulary } from './english';
 
 export const korean: Vocabulary = {
   task: '작업|태스크|과제',

@@ -1,8 +1,7 @@
 import { chinese } from './chinese';
-import { english } from './english';
+import { english, type Vocabulary } from './english';
 import { japanese } from './japanese';
 import { korean } from './korean';
-import type { Vocabulary } from './vocabulary';
 
 export type Meaning = keyof Vocabulary;
 

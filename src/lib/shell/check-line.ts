@@ -48,7 +48,8 @@ export function readCheckLine(line: string, { root, cwd, enter, packageFolder }:
   const last = statements.at(-1);
   const chain = last?.pipelines.flatMap(({ stages }) => (stages.length === 1 && stages[0] ? [stages[0]] : [])) ?? [];
   const subverted = commands.some(
-    ({ words, env }) => SUBVERTS.has(words[0] ?? '') || goesWhoKnowsWhere(words) || [...env, ...words].some(setsPath),
+    ({ words, env }) =>
+      SUBVERTS.has(words[0] ?? '') || movesToUnknownFolder(words) || [...env, ...words].some(setsPath),
   );
   if (broken || definesFunction || subverted || !last || last.masked || chain.length < last.pipelines.length) {
     return { key: inFolder(cwd, line.trim()), plain: false, parts: [], preceded: false };
@@ -69,7 +70,7 @@ export function readCheckLine(line: string, { root, cwd, enter, packageFolder }:
   return { key: preceded ? inFolder(cwd, line.trim()) : parts.join(' && '), plain: parts.length > 0, parts, preceded };
 }
 
-const goesWhoKnowsWhere = ([program, ...args]: readonly string[]): boolean =>
+const movesToUnknownFolder = ([program, ...args]: readonly string[]): boolean =>
   program === 'cd' && /^-?$|^~[^/]|[$`*?]/.test(args.at(-1) ?? '');
 
 const setsPath = (word: string): boolean => word.startsWith('PATH=');

@@ -1,5 +1,5 @@
 import { posix, resolve } from 'node:path';
-import { names, readArguments, valuesAfter } from './options';
+import { byProgram, names, readArguments, valuesAfter } from './options';
 import type { PlacedCommand } from './placed';
 import type { SimpleCommand } from './syntax';
 import { braceWords } from './variables';
@@ -66,7 +66,7 @@ const tar: Writer = ([first = '', ...rest]) => {
   ];
 };
 
-const WRITERS: Readonly<Record<string, Writer>> = {
+const WRITERS = byProgram<Writer>({
   'rm unlink rmdir rimraf del-cli srm trash': operands('remove'),
   shred: operands('remove', '-n -s'),
   'touch mkdir': operands('edit', '-m -d -t -r'),
@@ -86,10 +86,7 @@ const WRITERS: Readonly<Record<string, Writer>> = {
   'tar gtar bsdtar': tar,
   zip: (args) => (readArguments(args).has('-m --move') ? operands('remove', '-x', 1)(args) : []),
   ...Object.fromEntries(['cp', 'mv', 'ln', 'install', 'rsync', 'scp'].map((name) => [name, transfer(name)])),
-};
-const writers = new Map(
-  Object.entries(WRITERS).flatMap(([list, writer]) => list.split(' ').map((name) => [name, writer] as const)),
-);
+});
 
 /** The files that a command names as its targets, as the line spells them. */
 export function namedWrites({ words, writes, overwrites }: SimpleCommand): Write[] {
@@ -99,7 +96,7 @@ export function namedWrites({ words, writes, overwrites }: SimpleCommand): Write
       : words;
   return [
     ...writes.map((path): Write => ({ path, how: overwrites.includes(path) ? 'replace' : 'edit' })),
-    ...(writers.get(program)?.(args.flatMap(braceWords)) ?? []),
+    ...(WRITERS.get(program)?.(args.flatMap(braceWords)) ?? []),
   ].filter(({ path }) => !/^(-?|\/dev\/(null|std\w+|tty|fd\/\d+))$/.test(path));
 }
 
@@ -144,7 +141,7 @@ export function effectsOf(command: PlacedCommand): Effects {
     program === 'patch' ||
     (program === 'find' && args.includes('-delete')) ||
     (!READERS.has(program) && !git && args.some((arg) => /^--(fix|write)$/.test(arg)));
-  const known = program === '' || git !== undefined || READERS.has(program) || writers.has(program);
+  const known = program === '' || git !== undefined || READERS.has(program) || WRITERS.has(program);
   const runsCode = /^(perl|ruby)$/.test(program) || (program === 'pawl' && args[0] === 'verify');
   return { files, git, others: rewrites ? 'yes' : !known || runsCode || files.length < named.length ? 'maybe' : 'no' };
 }

@@ -66,3 +66,7 @@ export function valuesAfter(args: readonly string[], list: string): string[] {
     return wanted.has(name) ? (value.length > 0 ? [value.join('=')] : args.slice(at + 1, at + 2)) : [];
   });
 }
+
+/** A table whose keys list programs, separated by spaces, as a map from each program. */
+export const byProgram = <Value>(table: Readonly<Record<string, Value>>): ReadonlyMap<string, Value> =>
+  new Map(Object.entries(table).flatMap(([list, value]) => list.split(' ').map((name) => [name, value] as const)));

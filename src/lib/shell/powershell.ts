@@ -121,17 +121,15 @@ export function powerShellAsPosix(source: string, outerDepth = 0): string {
     const isValue = !called && words[0] !== undefined && !words[0].bare;
     if (loop)
       return `for ${variableName(loop)} in ${items.map(({ posix }) => posix).join(' ')}; do ${blocks[0] ?? ':'}; done`;
-    const own =
-      isValue || KEYWORD.test(words[0]?.text ?? '')
-        ? spelled
-        : respell(words, piped, (code) => powerShellAsPosix(code, depth));
+    const isKeyword = KEYWORD.test(words[0]?.text ?? '');
+    const own = isValue || isKeyword ? spelled : respell(words, piped, (code) => powerShellAsPosix(code, depth));
     // A value alone is printed, and runs nothing. Inside brackets `group` reads it.
     const prints = isValue && !assigned && !(depth > 1 && line[at] === ')');
     const text = [...(prints ? ['echo'] : []), ...own, ...redirects].join(' ');
     const value = !isValue ? `"$( ${text || ':'})"` : words.length > 1 ? `(${text})` : text;
     const whole = assigned ? `${/^env:/i.test(assigned) ? 'export ' : ''}${variableName(assigned)}=${value}` : text;
-    if (blocks.length === 0 && !KEYWORD.test(words[0]?.text ?? '')) return whole;
-    return `{ ${[KEYWORD.test(words[0]?.text ?? '') ? `: ${text}` : whole, ...blocks].filter(Boolean).join('; ')}; }`;
+    if (blocks.length === 0 && !isKeyword) return whole;
+    return `{ ${[isKeyword ? `: ${text}` : whole, ...blocks].filter(Boolean).join('; ')}; }`;
   }
 
   function script(closer: string): string {

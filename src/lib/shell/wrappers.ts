@@ -1,4 +1,4 @@
-import { afterOptions, names, valuesAfter } from './options';
+import { afterOptions, byProgram, names, valuesAfter } from './options';
 import { powerShellAsPosix } from './powershell';
 import { MAX_VALUES } from './variables';
 
@@ -180,7 +180,7 @@ const interpreter: Wrapper = (args, input) =>
     ? []
     : prefix('--require --import --loader -W -X')(args, input);
 
-const WRAPPERS: Readonly<Record<string, Wrapper>> = {
+const WRAPPERS = byProgram<Wrapper>({
   'sh bash zsh dash ksh ash fish': shell,
   'sudo doas': prefix('-u --user -g --group -h --host -p -C -D -R -T -U -r -t'),
   'su runuser script': both(scriptOption('-c --command'), afterDashes),
@@ -224,14 +224,10 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   heroku: elsewhere('heroku', joined(after('run', '-a --app -r --remote'))),
   'fly flyctl gcloud vagrant': elsewhere('the server', scriptOption('-C -c --command')),
   ansible: elsewhere('the servers', scriptOption('-a --args')),
-};
-
-const byProgram = new Map(
-  Object.entries(WRAPPERS).flatMap(([list, wrapper]) => list.split(' ').map((name) => [name, wrapper] as const)),
-);
+});
 
 export function wrapperFor(program: string): Wrapper | undefined {
   // Git keeps each subcommand as a program too.
   if (/^git-[a-z-]+$/.test(program)) return (args) => [{ words: ['git', program.slice(4), ...args] }];
-  return byProgram.get(program.replace(/^python[\d.]+$/, 'python'));
+  return WRAPPERS.get(program.replace(/^python[\d.]+$/, 'python'));
 }

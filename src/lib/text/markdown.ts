@@ -107,3 +107,10 @@ export function readMarkdown(text: string): Markdown {
   const frontMatter = close > 0 ? lines.slice(1, close).join('\n') : undefined;
   return { lines, frontMatter, bodyLine: close + 2, headings, fences, inFence: inRanges(fences) };
 }
+
+/** What stands below the front matter. */
+export const bodyText = ({ lines, bodyLine }: Markdown): string =>
+  lines
+    .slice(bodyLine - 1)
+    .join('\n')
+    .trim();

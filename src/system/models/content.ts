@@ -1,5 +1,6 @@
 import type { Message, TextBlockParam } from '@anthropic-ai/sdk/resources/messages';
 import type { ValidateFunction } from 'ajv';
+import { orElse } from '../../lib/problem/errors';
 
 /** Text that ends a prefix which later requests share. */
 export const cached = (text: string): TextBlockParam => ({ type: 'text', text, cache_control: { type: 'ephemeral' } });
@@ -9,10 +10,6 @@ export const textOf = ({ content }: Message): string =>
 
 /** The value, if the whole text is JSON of the right shape. */
 export function validJson<Value>(text: string, validate: ValidateFunction | undefined): Value | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return validate?.(value) ? (value as Value) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value: unknown = orElse(() => JSON.parse(text), undefined);
+  return validate?.(value) ? (value as Value) : undefined;
 }

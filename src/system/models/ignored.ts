@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import type { Repo } from '../../core/run/code';
 import { UsageError } from '../../lib/problem/errors';
+import { realPath } from '../files';
 import { fields, tryGit } from '../git/git';
-import { realPath } from '../git/repo';
 
 /** Git refuses a path that lies beyond a link, as a deleted file does when a link has replaced its folder. */
 function upToLink(root: string, path: string): string {

@@ -17,12 +17,10 @@ export function tokensOf(usage: Usage): Tokens {
   };
 }
 
-export const sumTokens = (all: readonly Tokens[]): Tokens =>
-  all.reduce((a, b) => ({ input: a.input + b.input, cached: a.cached + b.cached, output: a.output + b.output }), {
-    input: 0,
-    cached: 0,
-    output: 0,
-  });
+export function sumTokens(all: readonly Tokens[]): Tokens {
+  const sum = (kind: keyof Tokens): number => all.reduce((total, each) => total + each[kind], 0);
+  return { input: sum('input'), cached: sum('cached'), output: sum('output') };
+}
 
 const grouped = (n: number): string => n.toLocaleString('en-US');
 

@@ -2,7 +2,6 @@ import { UsageError } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
 import { readYamlValue, withYamlValue } from '../../lib/text/yaml';
 import { readText, replaceFile } from '../files';
-import { realPath } from '../git/repo';
 import { type Shape, validValue } from './keys';
 import { checkSettings, parseSettings } from './parse';
 
@@ -47,15 +46,11 @@ export function changeSetting(path: string, key: string, value: unknown): boolea
   if (JSON.stringify(valueAt(parsed, key)) === JSON.stringify(value)) return false;
   const after = withYamlValue(before, key.split('.'), value);
   parseSettings(path, checkSettings(path, after).value ? after : before);
-  // A settings file is often a link into the user's dotfiles.
-  replaceFile(realPath(path), after);
+  replaceFile(path, after);
   return true;
 }
 
-export const valueAt = (settings: unknown, key: string): unknown =>
-  key
-    .split('.')
-    .reduce(
-      (inner, name) => (inner instanceof Object ? new Map(Object.entries(inner)).get(name) : undefined),
-      settings,
-    );
+const fieldOf = (value: unknown, name: string): unknown =>
+  value instanceof Object ? new Map(Object.entries(value)).get(name) : undefined;
+
+export const valueAt = (settings: unknown, key: string): unknown => key.split('.').reduce(fieldOf, settings);

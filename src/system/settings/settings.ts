@@ -19,15 +19,11 @@ export function readSettingsFile(path: string): SettingsFile {
   return text === undefined ? {} : parseSettings(path, text);
 }
 
-/** Project settings win, except for the keys in `USER_ONLY`. */
+/** Project settings win, but only the user's may turn the guard off, or set `review` and `agents`. */
 export function loadSettings(env: Env, root: string | undefined): Settings {
   const user = readSettingsFile(userSettingsFile(env));
   const { guard, review, agents, ...project } = root === undefined ? {} : readSettingsFile(projectSettingsFile(root));
-  const refused = [
-    ...(guard === false ? ['guard'] : []),
-    ...(review ? ['review'] : []),
-    ...(agents ? ['agents'] : []),
-  ].join(' and ');
+  const refused = [guard === false && 'guard', review && 'review', agents && 'agents'].filter(Boolean).join(' and ');
   return {
     ...(refused && {
       refused: `Pawl ignores ${refused} in .pawl/config.yaml: a repository cannot turn off the guard or choose the programs that write and review its code. Set your own with \`pawl config set KEY VALUE --user\`.`,

@@ -32,3 +32,7 @@ export const found = (folder: Folder, file: string | false | undefined, command:
 /** A script that cannot fail, or npm's own stand-in for one, proves nothing. */
 export const provesNothing = (command: string): boolean =>
   command.split(/&&|;/).every((part) => /^\s*(true|:|exit( \d+)?|echo\b.*|)\s*$/.test(part));
+
+/** For `owner`: the highest, or the nearest, folder that has such a file. */
+export const topmost = (name: RegExp) => (folder: Folder) => folder.upward().findLast((each) => each.find(name));
+export const nearest = (name: RegExp) => (folder: Folder) => folder.upward().find((each) => each.find(name));

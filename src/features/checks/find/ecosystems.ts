@@ -1,12 +1,11 @@
-import { type Ecosystem, found } from './ecosystem';
+import { shellWord } from '../../../lib/text/quote';
+import { type Ecosystem, found, nearest, topmost } from './ecosystem';
 import type { Folder } from './folder';
 import { deno, node } from './javascript';
 import { cmake, meson } from './native';
 import { python } from './python';
 import { task } from './tasks';
 
-const topmost = (name: RegExp) => (folder: Folder) => folder.upward().findLast((each) => each.find(name));
-const nearest = (name: RegExp) => (folder: Folder) => folder.upward().find((each) => each.find(name));
 const JVM = /\.(java|kts?|scala|groovy)$/;
 const ERLANG = /\.[eh]rl$/;
 
@@ -82,11 +81,13 @@ const dotnet: Ecosystem = {
     const solution = all.filter((name) => /\.slnx?$/.test(name)).sort((a, b) => a.length - b.length)[0];
     if (!solution && !/test|[nx]unit/i.test(folder.text(file))) return undefined;
     // With more than one to choose from, dotnet refuses to.
-    return found(folder, solution ?? file, all.length > 1 ? `dotnet test ${quoted(solution ?? file)}` : 'dotnet test');
+    return found(
+      folder,
+      solution ?? file,
+      all.length > 1 ? `dotnet test ${shellWord(solution ?? file)}` : 'dotnet test',
+    );
   },
 };
-
-const quoted = (name: string): string => (/^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`);
 
 const ruby: Ecosystem = {
   name: 'ruby',

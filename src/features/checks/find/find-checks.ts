@@ -1,6 +1,6 @@
 import { type Job, provesNothing } from './ecosystem';
 import { type ProjectFiles, rootFolder } from './folder';
-import { around, type Project, projectsIn, quickCheck, touchedBy } from './projects';
+import { nearestProjects, type Project, projectsIn, quickCheck, touchedBy } from './projects';
 
 export interface NamedCheck {
   readonly name: string;
@@ -35,7 +35,7 @@ function nameOf(job: Job, { folder, ecosystem }: Project, main: Project | undefi
 function discover(files: ProjectFiles, { from, changed }: Search, jobs: readonly Job[]): NamedCheck[] {
   const root = rootFolder(files);
   const here = root.at(from || '.');
-  const tested = around(here);
+  const tested = nearestProjects(here);
   const near = tested.length > 0 ? tested : here.upward().flatMap(projectsIn).slice(0, 1);
   const touched = new Set(changed.flatMap((path) => touchedBy(root, path)));
   const inOrder = new Set([...near.filter((each) => touched.has(each)), ...touched]);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { orElse } from '../../../lib/problem/errors';
 
 /** A repository as finding reads it. Paths start at the git root, which is `.`, and use `/`. */
 export interface ProjectFiles {
@@ -16,7 +17,7 @@ const ASIDE =
 const MOST_FOLDERS = 250;
 
 /** Remembers each answer. An answer about an object lasts as long as the object, which is one search. */
-export function once<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const [byName, byObject] = [new Map<Key, Value>(), new WeakMap<object, Value>()];
   return (key) => {
     const known = (typeof key === 'object' ? byObject : byName) as Map<Key, Value>;
@@ -50,19 +51,13 @@ export const fieldsOf = (value: unknown): Readonly<Record<string, unknown>> =>
   typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
 
 /** The parser that takes comments and half-written files is loaded only when it is needed. */
-function readJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return parse(text);
-  }
-}
+const readJson = (text: string): unknown => orElse(() => JSON.parse(text), undefined) ?? parse(text);
 
 export function rootFolder(files: ProjectFiles): Folder {
-  const text = once((path: string) => (files.read(path) ?? '').replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
-  const json = once((path: string) => fieldsOf(readJson(text(path))));
-  const list = once((dir: string) => (/^(\.\.|\/)/.test(dir) ? [] : files.list(dir).toSorted()));
-  const open = once((dir: string): Folder => {
+  const text = remembered((path: string) => (files.read(path) ?? '').replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
+  const json = remembered((path: string) => fieldsOf(readJson(text(path))));
+  const list = remembered((dir: string) => (/^(\.\.|\/)/.test(dir) ? [] : files.list(dir).toSorted()));
+  const open = remembered((dir: string): Folder => {
     const path = (name: string): string => posix.join(dir, name).replace(/\/$/, '');
     const exists = (name: string): boolean =>
       list(posix.dirname(path(name))).some((each) => each.replace(/\/$/, '') === posix.basename(name));
@@ -85,7 +80,7 @@ export function rootFolder(files: ProjectFiles): Folder {
         for (const each of seen) if (seen.length < MOST_FOLDERS) seen.push(...each.children());
         return seen.flatMap((each) => each.names()).filter((each) => name.test(each)).length;
       },
-      onPath: once((program: string) => files.onPath(program)),
+      onPath: remembered((program: string) => files.onPath(program)),
     };
   });
   return open('.');

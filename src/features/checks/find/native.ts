@@ -1,4 +1,4 @@
-import { type Ecosystem, found } from './ecosystem';
+import { type Ecosystem, found, topmost } from './ecosystem';
 import type { Folder } from './folder';
 
 const CODE = /\.([ch](c|h|pp|xx)?|cu|mm?|f90)$/;
@@ -38,7 +38,7 @@ export const cmake: Ecosystem = {
   manifest: /^CMakeLists\.txt$/,
   code: CODE,
   runner: /^ctest\b/,
-  owner: (folder) => folder.upward().findLast((each) => each.has('CMakeLists.txt')),
+  owner: topmost(/^CMakeLists\.txt$/),
   test(folder, file) {
     const tested = /enable_testing|\bCTest\b|add_test|add_subdirectory\s*\(\s*"?\S*test/i.test(folder.text(file));
     return found(folder, tested && /\bproject\s*\(/i.test(folder.text(file)) && file, ctest(folder));
@@ -50,7 +50,7 @@ export const meson: Ecosystem = {
   manifest: /^meson\.build$/,
   code: CODE,
   runner: /^meson test\b/,
-  owner: (folder) => folder.upward().findLast((each) => each.has('meson.build')),
+  owner: topmost(/^meson\.build$/),
   // Meson makes its own build folder ignore itself, and builds before it tests.
   test: (folder, file) => found(folder, /test/.test(folder.text(file)) && file, MESON),
 };

@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import type { Stated } from './commands';
 import type { Ecosystem, Found, Job } from './ecosystem';
 import { ECOSYSTEMS } from './ecosystems';
-import { type Folder, once } from './folder';
+import { type Folder, remembered } from './folder';
 import { cmake, ctest } from './native';
 import { python } from './python';
-import { inCi, instructed } from './stated';
+import { inCi, inInstructions } from './stated';
 import { expand, recipeFor, tasks } from './tasks';
 
 export interface Project {
@@ -25,7 +25,7 @@ function isInstalled({ command, folder }: Found): boolean {
 }
 
 /** Beside another manifest, a package.json mostly serves assets, so it needs far more code to be the main one. */
-const size = once(
+const size = remembered(
   ({ folder, ecosystem }: Project) => folder.count(ecosystem.code) / (ecosystem.name === 'node' ? 3 : 1),
 );
 const usable = ({ test }: Project): number => (test ? 1 + Number(isInstalled(test)) : 0);
@@ -39,11 +39,11 @@ function pick(all: readonly Stated[], { folder, ecosystem }: Project, job: Job, 
     .sort((a, b) => a.rank - b.rank || Number(isInstalled(b)) - Number(isInstalled(a)))[0];
 }
 
-const told = (project: Project, job: Job, main: boolean): Stated | undefined =>
-  pick(project.folder.upward().flatMap(instructed), project, job, main);
+const fromInstructions = (project: Project, job: Job, main: boolean): Stated | undefined =>
+  pick(project.folder.upward().flatMap(inInstructions), project, job, main);
 
 /** Prose often gives only a runner's name, and leaves out the build, the environment or the rest of a workspace. */
-function completed(said: Stated, { folder, ecosystem, test }: Project): Found {
+function withFullCommand(said: Stated, { folder, ecosystem, test }: Project): Found {
   if (!test) return said;
   if (ecosystem === cmake && said.needsManifest) {
     const line = /\bcmake (?!--build).*/.exec(folder.upward().at(-1)?.text(said.source) ?? '')?.[0];
@@ -56,19 +56,19 @@ function completed(said: Stated, { folder, ecosystem, test }: Project): Found {
 
 function testOf(project: Project, main: boolean): Found | undefined {
   const { folder, test } = project;
-  const said = told(project, 'test', main);
-  if (said) return completed(said, project);
+  const said = fromInstructions(project, 'test', main);
+  if (said) return withFullCommand(said, project);
   if (test && !test.guess) return test;
   const recipe = main ? tasks.test(folder, '') : undefined;
   const deploys =
     recipe && project.ecosystem !== tasks && expand(folder, recipe.command).some((part) => part.startsWith('docker'));
   if (recipe && !deploys && (!test || isInstalled(recipe))) return recipe;
   const ci = pick(inCi(folder.upward().at(-1) ?? folder), project, 'test', main);
-  return ci && (!test || isInstalled(ci)) ? completed(ci, project) : test;
+  return ci && (!test || isInstalled(ci)) ? withFullCommand(ci, project) : test;
 }
 
 /** The projects whose manifests are in this folder, the main one first. */
-export const projectsIn = once((folder: Folder): readonly Project[] => {
+export const projectsIn = remembered((folder: Folder): readonly Project[] => {
   if (NOT_OURS.test(folder.dir)) return [];
   const all = ECOSYSTEMS.flatMap((ecosystem): Project[] => {
     const manifest = folder.find(ecosystem.manifest);
@@ -90,15 +90,17 @@ export const projectsIn = once((folder: Folder): readonly Project[] => {
   return distinct.map((each, at) => ({ ...each, test: testOf(each, at === 0) }));
 });
 
+const projectsAbove = (folder: Folder): Project[] => folder.upward().slice(1).flatMap(projectsIn);
+
 /** The projects whose suites cover this folder's: its own, or those of its workspace. */
-const testedIn = once((folder: Folder): Project[] =>
+const testedIn = remembered((folder: Folder): Project[] =>
   projectsIn(folder)
     .map((project) => {
       const owner = project.ecosystem.owner?.(folder);
       const whole = owner && projectsIn(owner).find((each) => each.ecosystem === project.ecosystem && each.test);
-      const above = folder.upward().slice(1).flatMap(projectsIn);
+      const above = projectsAbove(folder);
       // Instructions in a folder with no code of its own speak for everything below it.
-      return above.find((each) => each.ecosystem === tasks && told(each, 'test', true)) ?? whole ?? project;
+      return above.find((each) => each.ecosystem === tasks && fromInstructions(each, 'test', true)) ?? whole ?? project;
     })
     .filter(({ test }) => test),
 );
@@ -113,12 +115,9 @@ const isPart = ({ folder, ecosystem }: Project): boolean =>
   !HELPERS.test(posix.basename(folder.dir)) && (ecosystem.name === 'cargo' || folder.count(/test|spec/i) > 0);
 
 /** The nearest projects with tests, the main one first: at or above a folder, or else below it. */
-export function around(from: Folder): Project[] {
-  const own =
-    from
-      .upward()
-      .map(testedIn)
-      .find((some) => some.length > 0) ?? [];
+export function nearestProjects(from: Folder): Project[] {
+  const suites = from.upward().map(testedIn);
+  const own = suites.find((some) => some.length > 0) ?? [];
   const [main] = own;
   const others = below(main?.folder ?? from, main ? 1 : 3)
     .filter((each) => !own.some(({ ecosystem }) => ecosystem === each.ecosystem))
@@ -147,11 +146,8 @@ export function touchedBy(root: Folder, path: string): Project[] {
 export function quickCheck(project: Project, job: 'lint' | 'types'): Found | undefined {
   const { folder, ecosystem } = project;
   const main = projectsIn(folder)[0] === project;
-  const own = told(project, job, main) ?? (ecosystem === tasks ? recipeFor(folder, job) : ecosystem[job]?.(folder));
-  const above = folder
-    .upward()
-    .slice(1)
-    .flatMap(projectsIn)
-    .find((each) => each.ecosystem === ecosystem);
+  const own =
+    fromInstructions(project, job, main) ?? (ecosystem === tasks ? recipeFor(folder, job) : ecosystem[job]?.(folder));
+  const above = projectsAbove(folder).find((each) => each.ecosystem === ecosystem);
   return own ?? (above && quickCheck(above, job));
 }

@@ -1,7 +1,7 @@
 import { readMarkdown } from '../../../lib/text/markdown';
 import { readYamlValue } from '../../../lib/text/yaml';
 import { readCommand, type Stated } from './commands';
-import { type Folder, fieldsOf, once } from './folder';
+import { type Folder, fieldsOf, remembered } from './folder';
 
 const INSTRUCTIONS = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'];
 const MAY_NAME_A_CHECK = /test|spec|lint|check|verify|tox|mypy|tsc|clippy|vet|rake|jest|mocha/i;
@@ -14,7 +14,7 @@ const WARNS_AFTER =
 const CLAUSE_END = /[.;,!](?:\s|$)|`/;
 
 /** The commands in the code spans and fences of a folder's instructions, but for those that it warns against. */
-export const instructed = once((folder: Folder): Stated[] => {
+export const inInstructions = remembered((folder: Folder): Stated[] => {
   return INSTRUCTIONS.flatMap((file) => {
     const text = folder.text(file).slice(0, MOST_CHARS);
     if (!text.includes('`') || !MAY_NAME_A_CHECK.test(text)) return [];
@@ -37,8 +37,17 @@ export const instructed = once((folder: Folder): Stated[] => {
   });
 });
 
+function inScript(script: string, start: Folder, file: string): Stated[] {
+  let here = start;
+  const lines = script.replaceAll('\\\n', ' ').split('\n');
+  return lines.flatMap((line) => {
+    here = here.at(/^\s*cd (\S+)\s*$/.exec(line)?.[1] ?? '.');
+    return readCommand(line, here, file);
+  });
+}
+
 /** The commands that GitHub's workflows or GitLab's pipeline run. */
-export const inCi = once((root: Folder): Stated[] => {
+export const inCi = remembered((root: Folder): Stated[] => {
   const workflows = root
     .at('.github/workflows')
     .names()
@@ -47,25 +56,14 @@ export const inCi = once((root: Folder): Stated[] => {
     const text = root.text(file);
     if (text.length > MOST_CHARS || !/(run|script):/.test(text) || !MAY_NAME_A_CHECK.test(text)) return [];
     const pipeline = fieldsOf(readYamlValue(text));
-    return Object.values(fieldsOf(pipeline.jobs ?? pipeline))
-      .map(fieldsOf)
-      .flatMap((job) =>
-        [job.steps ?? { run: job.script }]
-          .flat()
-          .map(fieldsOf)
-          .flatMap((step) => {
-            const places = [step, ...[job, pipeline].map(({ defaults }) => fieldsOf(fieldsOf(defaults).run))];
-            let here = root.at(String(places.map((each) => each['working-directory']).find(Boolean) ?? '.'));
-            return [step.run ?? []]
-              .flat()
-              .join('\n')
-              .replaceAll('\\\n', ' ')
-              .split('\n')
-              .flatMap((line) => {
-                here = here.at(/^\s*cd (\S+)\s*$/.exec(line)?.[1] ?? '.');
-                return readCommand(line, here, file);
-              });
-          }),
-      );
+    const jobs = Object.values(fieldsOf(pipeline.jobs ?? pipeline)).map(fieldsOf);
+    return jobs.flatMap((job) => {
+      const defaults = [job, pipeline].map((each) => fieldsOf(fieldsOf(each.defaults).run));
+      const steps = [job.steps ?? { run: job.script }].flat().map(fieldsOf);
+      return steps.flatMap((step) => {
+        const dir = [step, ...defaults].map((each) => each['working-directory']).find(Boolean) ?? '.';
+        return inScript([step.run ?? []].flat().join('\n'), root.at(String(dir)), file);
+      });
+    });
   });
 });

@@ -1,39 +1,31 @@
 import { UsageError } from '../../../lib/problem/errors';
 import { count, fewOf } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
+import { numberOption } from '../../../system/cli/number-option';
 import { openApi, requireKey } from '../../../system/models/api';
 import { interruptible, limitTo } from '../../../system/models/job';
 import { modelId, modelSettings } from '../../../system/models/model-settings';
 import { sizeText, tokensText } from '../../../system/models/tokens';
 import { homeFolder } from '../../../system/plugin/folders';
 import { forget, saveResults } from '../io/kept-runs';
-import { caseText } from '../io/report';
 import { type Attempt, attemptsOf, judgeCalls, runTrials } from '../io/run-trials';
-import { caseResult } from '../io/score';
+import { caseResult, caseText } from '../io/score';
 import { selectCases } from '../io/select';
-import { hostOnly, type Trial, trialOf } from '../io/trial';
-
-function numberOf({ option }: Call, name: string, valid: (value: number) => boolean, wanted: string) {
-  const text = option(name);
-  if (text === undefined) return undefined;
-  if (text.trim() === '' || !valid(Number(text))) throw new UsageError(`--${name} must be ${wanted}, not "${text}".`);
-  return Number(text);
-}
+import { hostOnlyNeed, type Trial, trialOf } from '../io/trial';
 
 function chosenTrials(call: Call, defaultModel: string): { trials: Trial[]; warnings: string[] } {
   const { args, option, runtime, workspace } = call;
   const { repo, cwd } = workspace.facts();
-  const runs = numberOf(call, 'runs', (n) => Number.isInteger(n) && n >= 1 && n <= 50, 'a whole number from 1 to 50');
-  const pairings = selectCases(
-    args,
-    { cwd, project: repo?.root ?? cwd, home: homeFolder(runtime.env) },
-    option('skill'),
-  );
+  const runs = numberOption(call, 'runs', { least: 1, most: 50, whole: true });
+  const places = { cwd, project: repo?.root ?? cwd, home: homeFolder(runtime.env) };
+  const pairings = selectCases(args, places, option('skill'));
   const skipped = pairings.flatMap(({ case: each }) =>
-    hostOnly(each) ? [`Skipped ${each.name}: it needs ${hostOnly(each)}, which only \`claude plugin eval\` has.`] : [],
+    hostOnlyNeed(each)
+      ? [`Skipped ${each.name}: it needs ${hostOnlyNeed(each)}, which only \`claude plugin eval\` has.`]
+      : [],
   );
   const trials = pairings
-    .filter((pairing) => !hostOnly(pairing.case))
+    .filter((pairing) => !hostOnlyNeed(pairing.case))
     .map((pairing) => trialOf(pairing, { repo, runs, defaultModel, model: option('model') }));
   if (trials.length === 0) throw new UsageError(skipped.join('\n'));
   const warnings = trials.flatMap((trial) => trial.warnings.map((warning) => `In ${trial.case.name}, ${warning}.`));
@@ -73,7 +65,7 @@ async function run(call: Call): Promise<Outcome> {
   const { env } = runtime;
   if (!flag('dry-run')) requireKey(env);
   const settings = modelSettings(workspace.facts().settings());
-  const threshold = numberOf(call, 'threshold', (n) => n >= 0 && n <= 1, 'from 0 to 1') ?? 1;
+  const threshold = numberOption(call, 'threshold', { least: 0, most: 1 }) ?? 1;
   const { trials, warnings } = chosenTrials(call, settings.evalModel);
   const attempts = attemptsOf(trials, env, flag('fresh'));
   const { cost, text: plan } = costOf(trials, attempts);
@@ -102,13 +94,12 @@ async function run(call: Call): Promise<Outcome> {
   const verdict = complete
     ? `With the skill, ${cases.length - below} of ${count(cases.length, 'case')} scored ${threshold} or more.`
     : goOn;
+  const usage = `Used ${tokensText(tokens)}. Read the transcripts: ${transcripts}`;
   return {
     code: complete ? (below > 0 ? 1 : 0) : 2,
     verbatim: true,
     json: { complete, cases, warnings, tokens, transcripts },
-    text: [...cases.map(caseText), verdict, `Used ${tokensText(tokens)}. Read the transcripts: ${transcripts}`].join(
-      '\n',
-    ),
+    text: [...cases.map(caseText), verdict, usage].join('\n'),
   };
 }
 

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { orElse } from '../../../lib/problem/errors';
 import { digest } from '../../../lib/text/digest';
 import { redact } from '../../../lib/text/redact';
 import { readText, replaceFile } from '../../../system/files';
@@ -15,14 +16,9 @@ const folder = (env: Env): string => join(userFolder('state', env), 'evals');
 export const keptFile = (env: Env, identity: unknown): string =>
   join(folder(env), 'unfinished', `${digest(JSON.stringify([env.ANTHROPIC_BASE_URL, identity]))}.json`);
 
-export function readKept(file: string): Transcript | undefined {
-  try {
-    return JSON.parse(readText(file) ?? '');
-  } catch {
-    // Absent or damaged: the run is made again.
-    return undefined;
-  }
-}
+/** A run that is absent or damaged is made again. */
+export const readKept = (file: string): Transcript | undefined =>
+  orElse(() => JSON.parse(readText(file) ?? ''), undefined);
 
 export const keep = (file: string, transcript: Transcript): void => replaceFile(file, JSON.stringify(transcript));
 

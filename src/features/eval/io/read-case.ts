@@ -1,9 +1,9 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../../../lib/problem/errors';
 import { pathWithin } from '../../../lib/text/paths';
-import { realPath } from '../../../system/git/repo';
+import { realPath } from '../../../system/files';
 import type { CallPattern, CaseFile, GraderFile, PromptFront } from './case-schema';
-import { checkedYaml, find, readFronted, textAt } from './sources';
+import { checkedYaml, find, readWithFrontMatter, textAt } from './sources';
 
 export type Grader = GraderFile & { readonly name: string };
 
@@ -53,7 +53,7 @@ function checked(path: string, grader: Grader): Grader {
 
 /** As on the host, the body is the pattern or the criteria, and a file without front matter is only a note. */
 function readGrader(path: string): Grader[] {
-  const { front, body } = readFronted<GraderFile>(path, 'grader');
+  const { front, body } = readWithFrontMatter<GraderFile>(path, 'grader');
   if (!front) return [];
   const fromBody = front.type === 'regex' ? { pattern: body } : { criteria: body };
   return [checked(path, { name: basename(path).slice(0, -'.md'.length), ...fromBody, ...front })];
@@ -74,7 +74,7 @@ export function readCase(folder: string): Case {
   const [[yamlPath], [promptPath], graderPaths] = [paths('case.yaml'), paths('prompt.md'), paths('graders/*.md')];
   const file = yamlPath ? checkedYaml<CaseFile>(yamlPath, textAt(yamlPath), 'caseFile') : {};
   const { execution, context = {}, graders: inline = [], ...about } = file;
-  const { front, body = '' } = promptPath ? readFronted<PromptFront>(promptPath, 'prompt') : {};
+  const { front, body = '' } = promptPath ? readWithFrontMatter<PromptFront>(promptPath, 'prompt') : {};
   const graders = [
     ...inline.map((grader, n) => checked(yamlPath ?? folder, { name: `${grader.type}-${n + 1}`, ...grader })),
     ...graderPaths.flatMap(readGrader),

@@ -1,10 +1,11 @@
+import { count, oneLine } from '../../../lib/text/excerpt';
 import { sumTokens, type Tokens } from '../../../system/models/tokens';
 import type { Grader } from './read-case';
 import type { Attempt } from './run-trials';
 import { chanceOfLead, type Spread, spreadOf } from './statistics';
 import { type Arm, isIndicator, type Trial } from './trial';
 
-export interface ArmResult {
+interface ArmResult {
   /** The runs that were graded. */
   readonly runs: number;
   /** Those that passed every grader that counts. */
@@ -17,10 +18,9 @@ export interface ArmResult {
   readonly tokens: Tokens;
 }
 
-export type Conclusion =
-  'incomplete' | 'fires' | 'misfires' | 'not-needed' | 'helps' | 'may-help' | 'no-better' | 'worse';
+type Conclusion = 'incomplete' | 'fires' | 'misfires' | 'not-needed' | 'helps' | 'may-help' | 'no-better' | 'worse';
 
-export interface CaseResult {
+interface CaseResult {
   readonly skill: string;
   readonly name: string;
   readonly model: string;
@@ -64,12 +64,10 @@ function conclude(skill: ArmResult, control: ArmResult | undefined): Pick<CaseRe
 }
 
 export function caseResult(trial: Trial, attempts: readonly Attempt[]): CaseResult {
-  const of = (arm: Arm): ArmResult =>
-    armResult(
-      trial,
-      attempts.filter((attempt) => attempt.trial === trial && attempt.arm === arm),
-    );
-  const [skill, control] = [of('with'), trial.arms.length > 1 ? of('without') : undefined];
+  const own = attempts.filter((attempt) => attempt.trial === trial);
+  const inArm = (arm: Arm): Attempt[] => own.filter((attempt) => attempt.arm === arm);
+  const skill = armResult(trial, inArm('with'));
+  const control = trial.arms.length > 1 ? armResult(trial, inArm('without')) : undefined;
   return {
     skill: trial.skill,
     name: trial.case.name,
@@ -79,3 +77,35 @@ export function caseResult(trial: Trial, attempts: readonly Attempt[]): CaseResu
     ...conclude(skill, control),
   };
 }
+
+const SAYS: Record<Conclusion, string> = {
+  incomplete: 'Incomplete.',
+  fires: 'The skill is loaded when it should be, and only then.',
+  misfires: 'The skill was loaded when it should not be, or not when it should.',
+  'not-needed': 'The control did not fail, so the skill is not shown to be needed.',
+  helps: 'The skill helps.',
+  'may-help': 'The skill is ahead, but chance could explain it. More runs would tell.',
+  'no-better': 'The control fails, and the skill does no better.',
+  worse: 'It did worse with the skill.',
+};
+
+function armLine(label: string, { runs, passed, score, graders, errors, tokens }: ArmResult): string {
+  const [mean, sd, min, max] = [score?.mean, score?.sd, score?.min, score?.max].map((value) => value?.toFixed(2));
+  const failing = graders.filter((grader) => grader.passed < runs);
+  return [
+    `  ${label.padEnd(8)} ${passed}/${runs} passed`,
+    score && `score ${mean} ± ${sd} (${min} to ${max})`,
+    `${tokens.input} tokens in, ${tokens.output} out`,
+    ...failing.map(({ name, passed }) => `${oneLine(name)} failed ${runs - passed}`),
+    errors.length > 0 && `${count(errors.length, 'run')} not graded: ${errors[0]}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export const caseText = (result: CaseResult): string =>
+  [
+    `${oneLine(result.skill)} / ${oneLine(result.name)}, on ${result.model}: ${SAYS[result.conclusion]}${result.p === undefined ? '' : ` (p = ${result.p.toPrecision(2)})`}`,
+    armLine('with', result.with),
+    ...(result.without ? [armLine('without', result.without)] : []),
+  ].join('\n');

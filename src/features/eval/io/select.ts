@@ -5,8 +5,7 @@ import { didYouMean } from '../../../lib/text/nearest';
 import { isFile } from '../../../system/files';
 import { pluginRoot } from '../../../system/plugin/folders';
 import { type Case, caseFolders, readCase, typedIn } from './read-case';
-import { isSkillFile, nameOf, SKILL_FOLDERS, skillFiles } from './skills';
-import { find } from './sources';
+import { find, isSkillFile, nameOf, SKILL_FOLDERS, skillFiles } from './sources';
 
 /** A case, and the file of the skill that it is about. */
 export interface Pairing {
@@ -115,14 +114,13 @@ export function selectCases(targets: readonly string[], places: Places, draftAt:
   const draft = given && (isFile(given) ? given : skillAt(given));
   if (given && !draft) throw new UsageError(`${draftAt} is neither a file nor a folder with a SKILL.md.`);
   const chosen = targets.length > 0 ? targets.flatMap((target) => ofTarget(target, places)) : everything(places);
-  return [...new Map(chosen.map((found) => [found.case.folder, found])).values()].map(
-    ({ case: each, skill = draft }) => {
-      if (!skill)
-        throw new UsageError(
-          `The case in ${each.folder} names no skill. Give it \`tags: [SKILL]\`, or pass --skill PATH.`,
-        );
-      const beside = [...skillFiles(ownerOf(each.folder)).values()].filter((path) => nameOf(path) !== nameOf(skill));
-      return { case: each, skill, beside, ...(draft && { draft }) };
-    },
-  );
+  const distinct = new Map(chosen.map((found) => [found.case.folder, found]));
+  return [...distinct.values()].map(({ case: each, skill = draft }) => {
+    if (!skill)
+      throw new UsageError(
+        `The case in ${each.folder} names no skill. Give it \`tags: [SKILL]\`, or pass --skill PATH.`,
+      );
+    const beside = [...skillFiles(ownerOf(each.folder)).values()].filter((path) => nameOf(path) !== nameOf(skill));
+    return { case: each, skill, beside, ...(draft && { draft }) };
+  });
 }

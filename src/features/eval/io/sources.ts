@@ -1,16 +1,15 @@
 import validators from 'validators:./case-schema@evalSchemas';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Repo } from '../../../core/run/code';
 import { UsageError } from '../../../lib/problem/errors';
-import { readMarkdown } from '../../../lib/text/markdown';
+import { bodyText, readMarkdown } from '../../../lib/text/markdown';
 import { pathWithin } from '../../../lib/text/paths';
 import { readYaml } from '../../../lib/text/yaml';
-import { readText } from '../../../system/files';
-import { realPath } from '../../../system/git/repo';
+import { readText, realPath } from '../../../system/files';
 import { ignoredAmong } from '../../../system/models/ignored';
 import { pluginRoot } from '../../../system/plugin/folders';
-import type { evalSchemas } from './case-schema';
+import type { evalSchemas, SkillFront } from './case-schema';
 
 const MAX_FOLDER_FILES = 500;
 
@@ -36,12 +35,13 @@ export function textAt(path: string): string {
 }
 
 /** A Markdown file's checked front matter, if it has any, and the text below. */
-export function readFronted<Front>(path: string, schema: keyof typeof evalSchemas): { front?: Front; body: string } {
-  const { frontMatter, lines, bodyLine } = readMarkdown(textAt(path));
-  const body = lines
-    .slice(bodyLine - 1)
-    .join('\n')
-    .trim();
+export function readWithFrontMatter<Front>(
+  path: string,
+  schema: keyof typeof evalSchemas,
+): { front?: Front; body: string } {
+  const markdown = readMarkdown(textAt(path));
+  const [{ frontMatter }, body] = [markdown, bodyText(markdown)];
+
   return frontMatter === undefined ? { body } : { front: checkedYaml<Front>(path, frontMatter, schema, 1), body };
 }
 
@@ -49,10 +49,8 @@ export function readFronted<Front>(path: string, schema: keyof typeof evalSchema
 export function sendable(repo: Repo | undefined, paths: readonly string[]): string[] {
   if (!repo) return [...paths];
   const inner = paths.map(realPath).map((path) => (pathWithin(pluginRoot, path) ? '' : pathWithin(repo.root, path)));
-  const ignored = ignoredAmong(
-    repo,
-    inner.flatMap((path) => path || []),
-  );
+  const inRepo = inner.flatMap((path) => path || []);
+  const ignored = ignoredAmong(repo, inRepo);
   return paths.filter((_, n) => !ignored.has(inner[n] ?? ''));
 }
 
@@ -68,3 +66,33 @@ export function readFolder(repo: Repo | undefined, folder: string, ignore: reado
     return text.includes('\0') ? [] : [[pathWithin(folder, path) ?? path, text]];
   });
 }
+
+export interface Skill {
+  readonly name: string;
+  readonly path: string;
+  readonly description: string;
+  /** The model is shown its description, and may load it. */
+  readonly listed: boolean;
+  readonly body: string;
+}
+
+/** Where hosts and plugins keep skills. */
+export const SKILL_FOLDERS = ['skills', '.claude/skills', '.cursor/skills', '.agents/skills'];
+
+export const nameOf = (skillFile: string): string => basename(dirname(skillFile));
+
+export const isSkillFile = (path: string): boolean => /^skill\.md$/i.test(basename(path));
+
+export function readSkill(path: string): Skill {
+  const { front = {}, body } = readWithFrontMatter<SkillFront>(path, 'skill');
+  const { name = nameOf(path), description = '' } = front;
+  return { name, path, description, body, listed: !front['disable-model-invocation'] };
+}
+
+/** The files of the skills that a project, a plugin or a skill's own folder holds, by their folders' names. */
+export const skillFiles = (root: string): Map<string, string> =>
+  new Map(
+    find(root, ['SKILL.md', ...SKILL_FOLDERS.map((folder) => `${folder}/*/SKILL.md`)])
+      .map((name) => join(root, name))
+      .map((path) => [nameOf(path), path]),
+  );

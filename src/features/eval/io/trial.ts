@@ -7,8 +7,7 @@ import { modelId } from '../../../system/models/model-settings';
 import { BOOTSTRAP } from '../../playbooks/read-entry';
 import { type Case, callPattern, caseFolders, type Grader, typedIn } from './read-case';
 import type { Pairing } from './select';
-import { isSkillFile, nameOf, readSkill, type Skill } from './skills';
-import { readFolder, sendable } from './sources';
+import { isSkillFile, nameOf, readFolder, readSkill, type Skill, sendable } from './sources';
 import { absolute, isSupported, PROJECT } from './tools';
 
 /** All that a candidate is given. Nothing in it names the case, its graders or the other arm. */
@@ -57,7 +56,7 @@ export const isIndicator = (grader: Grader): boolean =>
   grader.arm === 'with-only' || (grader.arm !== 'both' && watchesSkill(grader));
 
 /** What the case needs that only the host's own runner has. */
-export function hostOnly({ context, graders }: Case): string | undefined {
+export function hostOnlyNeed({ context, graders }: Case): string | undefined {
   const needs = [
     context.scaffold_script && 'scaffold_script',
     context.history_file && 'history_file',

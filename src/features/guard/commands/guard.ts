@@ -2,9 +2,8 @@ import { activeRun } from '../../../core/run/facts';
 import { orElse, UsageError } from '../../../lib/problem/errors';
 import { shellWord } from '../../../lib/text/quote';
 import type { Command } from '../../../system/cli/command';
-import { explain } from '../actions';
-import { risksIn } from '../io/risks';
-import { permissionFor } from '../permission';
+import { risksIn } from '../io/disk';
+import { explain, permissionFor } from '../risk';
 
 export const guard: Command = {
   name: 'guard',

@@ -42,7 +42,7 @@ function platformVerb(call: Call): 'destroy' | 'deploy' | undefined {
 
 const BUCKET = /^(s3|gs|b2|az):\/\//;
 
-export const platforms: Family = (call) => {
+const platforms: Family = (call) => {
   if (!PLATFORMS.has(call.program) || given(call, '--local|--generate-cli-skeleton')) return [];
   const verb = platformVerb(call);
   if (verb) return [{ action: verb, does: verb === 'destroy' ? 'deletes hosted resources' : 'changes what is live' }];
@@ -58,7 +58,7 @@ const LOCAL_CLUSTER =
 const TERRAFORM = 'terraform tofu terragrunt';
 const CONTAINERS = 'docker podman nerdctl';
 
-export const destroying = table('destroy', 'deletes infrastructure or the data in it', [
+const destroying = table('destroy', 'deletes infrastructure or the data in it', [
   [TERRAFORM, '(run-all |run )?(destroy|state (rm|push)|workspace delete|force-unlock)'],
   [TERRAFORM, '(run-all |run )?apply', { with: '--?destroy' }],
   ['pulumi', 'destroy|down|stack rm|state delete'],
@@ -79,7 +79,7 @@ export const destroying = table('destroy', 'deletes infrastructure or the data i
   ['hdfs hadoop', 'dfs|fs|namenode', { with: '-rmr?|-format' }],
 ]);
 
-export const deploying = table('deploy', 'changes what is live', [
+const deploying = table('deploy', 'changes what is live', [
   ['supabase', 'migration up', { with: '--linked|--db-url.*' }],
   [TERRAFORM, '(run-all |run )?apply', { unless: '--?destroy' }],
   ['pulumi', 'up|update'],
@@ -128,5 +128,6 @@ const disks = table('destroy', "erases a disk, or the machine's own state", [
   ['shutdown reboot poweroff halt', '', { unless: '-c' }],
 ]);
 
-export const machines: Family = (call) =>
-  disks({ ...call, program: call.program.replace(/^(mkfs|newfs)[._]\w+$/, '$1') });
+const machines: Family = (call) => disks({ ...call, program: call.program.replace(/^(mkfs|newfs)[._]\w+$/, '$1') });
+
+export const cloudRisks = [deploying, destroying, machines, platforms];

@@ -53,12 +53,12 @@ function isThrowaway(call: Call): boolean {
   return file === ':memory:' || (/^(\/tmp\/|\$\(mktemp|\$\{?TMPDIR)/.test(file) && !lossAt(call, file, false));
 }
 
-export const sql: Family = (call) =>
+const sql: Family = (call) =>
   SQL_CLIENTS.has(call.program) && !isThrowaway(call) ? [...call.args, inputOf(call) ?? ''].flatMap(sqlFindings) : [];
 
 const FILE_THAT_DROPS = /(^|[/_.=-])(drop|truncate|wipe|reset|nuke|purge|teardown)[\w.-]{0,99}\.sql$/i;
 
-export const sqlFiles: Family = (call) =>
+const sqlFiles: Family = (call) =>
   SQL_CLIENTS.has(call.program) &&
   !isThrowaway(call) &&
   [...call.args, ...call.reads].some((word) => FILE_THAT_DROPS.test(word))
@@ -70,7 +70,7 @@ const WIPING_CALL =
   /\.(delete_all|destroy_all|drop_all\(|deleteMany\((\{\})?\)|all\(\)\.delete\(|flush(all|db)\()|::truncate\(/;
 
 /** One-liners for a console or an interpreter. A longer script on standard input is more likely an edit to a file. */
-export const oneLiners: Family = ({ program, args }) => {
+const oneLiners: Family = ({ program, args }) => {
   if (!/^(python[\d.]*|node|ruby|php|rails|manage\.py|artisan)$/.test(program)) return [];
   const code = args
     .filter(
@@ -87,7 +87,7 @@ export const oneLiners: Family = ({ program, args }) => {
 const MONGO_CALL = /"[^"]*"|'[^']*'|\.(drop|dropDatabase|dropAllUsers|deleteMany|remove)\s*\(/g;
 const REDIS_VALUED = /^(-[hpnaus]|--(user|pass|cacert|cert|key|cluster))$/;
 
-export const stores: Family = (call) => {
+const stores: Family = (call) => {
   const { program, args } = call;
   const input = inputOf(call) ?? '';
   if (program === 'mongo' || program === 'mongosh') {
@@ -142,7 +142,9 @@ const tools = table('drop', 'drops or overwrites stored data', [
 ]);
 
 /** A test environment's database is made to be dropped. */
-export const databaseTools: Family = (call) =>
+const databaseTools: Family = (call) =>
   [...call.env, ...call.args].some((word) => /^(\w+_ENV|--env)=test(ing)?$/.test(word)) || begins(call, 'db:test:\\S+')
     ? []
     : tools(call);
+
+export const databaseRisks = [databaseTools, oneLiners, sql, sqlFiles, stores];

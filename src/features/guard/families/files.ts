@@ -19,7 +19,7 @@ const losing = (call: Call, words: readonly string[], whole: boolean, verb = 'de
     return loss ? [{ action: 'delete', does: `${verb} ${loss.path}, ${loss.why}`, target: loss.path }] : [];
   });
 
-/** The names that a `find` asks for. Those that it negates or prunes are left out; an open alternative voids them all. */
+/** The names that a `find` asks for, but for those that it negates or prunes. None if one of its `-o` branches takes any name. */
 function wantedNames(tests: readonly string[]): string[] {
   const branches = tests
     .join('\0')
@@ -34,13 +34,8 @@ function wantedNames(tests: readonly string[]): string[] {
 
 function foundLoss(call: Call, [program, ...args]: readonly string[]): Finding[] {
   if (program !== 'find') {
-    const own = args.slice(
-      0,
-      Math.max(
-        0,
-        args.findIndex((word) => /^(-[xX]|--exec)/.test(word)),
-      ) || args.length,
-    );
+    const exec = args.findIndex((word) => /^(-[xX]|--exec)/.test(word));
+    const own = exec > 0 ? args.slice(0, exec) : args;
     const { operands, values } = readArguments(own, '-e --extension -t --type -E --exclude -d');
     const wanted = [...values('-e --extension').map((end) => `*.${end}`), ...operands.slice(0, 1)];
     return wanted.some(isLitter)
@@ -60,12 +55,8 @@ function foundLoss(call: Call, [program, ...args]: readonly string[]): Finding[]
       : /^\/tmp\/?$/.test(start) &&
         wanted.length > 0 &&
         wanted.every((name) => !lossAt(call, `${start}/${name}`, true));
-  return losing(
-    call,
-    starts.filter((start) => !harmless(start)),
-    true,
-    'deletes files in',
-  );
+  const risky = starts.filter((start) => !harmless(start));
+  return losing(call, risky, true, 'deletes files in');
 }
 
 /** What goes when the paths come from another command. */
@@ -79,16 +70,13 @@ function suppliedLoss(call: Call): Finding[] {
   return [{ action: 'delete', does: 'deletes whatever another command lists' }];
 }
 
-export const removal: Family = (call) => {
+const removal: Family = (call) => {
   if (call.program === 'find') return call.args.includes('-delete') ? foundLoss(call, call.words) : [];
   if (!REMOVERS.has(call.program)) {
     // An archiver that deletes what it has packed. `rmdir` takes only empty folders, and `trash` keeps a copy.
-    const packed = /^(rmdir|trash)$/.test(call.program) ? [] : namedWrites(call).filter(({ how }) => how === 'remove');
-    return losing(
-      call,
-      packed.map(({ path }) => path),
-      true,
-    );
+    if (/^(rmdir|trash)$/.test(call.program)) return [];
+    const packed = namedWrites(call).flatMap(({ how, path }) => (how === 'remove' ? path : []));
+    return losing(call, packed, true);
   }
   const { operands, has } = readArguments(call.args, call.program === 'shred' ? '-n -s' : '', { shortened: true });
   const whole = has('-r -R --recursive') || ALWAYS_WHOLE.has(call.program);
@@ -117,7 +105,7 @@ function landings({ disk, folder, program, args }: Call, { path, source }: Write
 }
 
 /** Emptying a file, or writing over a disk or the user's settings, is judged as deleting it, even where it is not seen. */
-export const overwriting: Family = (call) => {
+const overwriting: Family = (call) => {
   const { program, args, overwrites } = call;
   const writes = namedWrites(call);
   const empties = /^(:|true||truncate|dd)$/.test(program) || (/^(cat|cp)$/.test(program) && args[0] === '/dev/null');
@@ -134,7 +122,7 @@ export const overwriting: Family = (call) => {
   });
 };
 
-export const copying: Family = (call) => {
+const copying: Family = (call) => {
   if (call.program === 'robocopy' && given(call, '/(MIR|mir|PURGE|purge)'))
     return losing(call, call.args.slice(1, 2), true, 'deletes files in');
   if (call.program !== 'rsync' && call.program !== 'scp') return [];
@@ -149,9 +137,11 @@ export const copying: Family = (call) => {
 };
 
 /** A recursive change of owner or mode forgets the old ones. */
-export const permissions: Family = (call) => {
+const permissions: Family = (call) => {
   if (!/^ch(mod|own|grp)$/.test(call.program)) return [];
   const { operands, has } = readArguments(call.args);
   const wide = operands.slice(1).filter((word) => /^(\/[\w*]*|~|\$HOME)\/?$/.test(word));
   return has('-R --recursive') ? losing(call, wide, true, 'resets the permissions of all in') : [];
 };
+
+export const fileRisks = [copying, overwriting, permissions, removal];

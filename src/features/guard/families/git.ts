@@ -149,7 +149,7 @@ function skipsHooks(verb: string, { has, operands }: Arguments, call: Call): boo
   );
 }
 
-export const git: Family = (call) => {
+const git: Family = (call) => {
   const [verb = '', ...args] = call.git ?? [];
   if (!verb) return [];
   const given = readArguments(args, Object.hasOwn(VALUED, verb) ? VALUED[verb] : '', { shortened: true });
@@ -158,14 +158,16 @@ export const git: Family = (call) => {
   return skipsHooks(verb, given, call) ? [...found, skipping] : found;
 };
 
-export const otherHistory = table('discard', 'throws away changes or history', [
+const otherHistory = table('discard', 'throws away changes or history', [
   ['hg', 'purge|strip|rollback|revert'],
   ['hg', 'up|update', { with: '-C|--clean' }],
   ['svn', 'revert'],
   ['bfg git-filter-repo', ''],
 ]);
 
-export const hookRemoval = table('skip-hooks', 'switches a safety check off', [
+const hookRemoval = table('skip-hooks', 'switches a safety check off', [
   ['pre-commit lefthook husky', 'uninstall'],
   ['pawl', 'config set guard (?!true)\\w+'],
 ]);
+
+export const gitRisks = [git, hookRemoval, otherHistory];

@@ -2,7 +2,7 @@ import { names, readArguments } from '../../../lib/shell/options';
 import { programName } from '../../../lib/shell/unwrap';
 import { type Call, type Family, type Finding, table } from '../call';
 
-export const mailAndChat = table('message', 'sends something to other people', [
+const mailAndChat = table('message', 'sends something to other people', [
   ['sendmail msmtp ssmtp swaks sendemail sendEmail slackcat telegram-send apprise wall', '', { unless: '-b[ptv]' }],
   ['mail mailx s-nail mutt neomutt', '\\S+', { unless: '-f|-H' }],
   [
@@ -16,7 +16,7 @@ export const mailAndChat = table('message', 'sends something to other people', [
   ['jira linear', 'issue (create|comment|delete)'],
 ]);
 
-export const appleScript: Family = ({ program, args }) => {
+const appleScript: Family = ({ program, args }) => {
   const script = program === 'osascript' ? args.join(' ') : '';
   return /application "(Messages|Mail)"/.test(script) && /\bsend\b/.test(script)
     ? [{ action: 'message', does: 'sends something to other people' }]
@@ -50,7 +50,7 @@ function forgeApi(call: Call): Finding[] {
   return writes ? [{ action, does: `writes to the forge's API` }] : [];
 }
 
-export const forges: Family = (call) => {
+const forges: Family = (call) => {
   if (!/^(gh|glab|tea|hub)$/.test(call.program)) return [];
   if (call.args[0] === 'api') return forgeApi(call);
   const { operands, has } = readArguments(
@@ -100,7 +100,7 @@ function request({ program, args, input, from }: Call): { method: string; urls: 
 const hostOf = (url: string): string =>
   /^(?:\w+:\/\/)?(?:[^/@]*@)?(\[[^\]]*\]|[^/:?#]*)/.exec(url)?.[1]?.toLowerCase() ?? url;
 
-export const http: Family = (call) => {
+const http: Family = (call) => {
   const { method: given = 'GET', urls = [] } = request(call) ?? {};
   const method = given.toUpperCase();
   if (READING.test(method)) return [];
@@ -119,10 +119,12 @@ export const http: Family = (call) => {
 
 const SHELLS = names('sh bash zsh dash');
 
-export const downloadedScripts: Family = ({ program, args, from }) => {
+const downloadedScripts: Family = ({ program, args, from }) => {
   if (!SHELLS.has(program)) return [];
   const piped =
     /^(curl|wget)$/.test(programName(from?.words[0] ?? '')) && (args.length === 0 || /^-s?$/.test(args[0] ?? ''));
   const substituted = args.some((word) => /^[$<]\((curl|wget) /.test(word));
   return piped || substituted ? [{ action: 'run', does: 'runs a script from the network that nobody has read' }] : [];
 };
+
+export const networkRisks = [appleScript, downloadedScripts, forges, http, mailAndChat];

@@ -1,13 +1,17 @@
 import { closeSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { Facts } from '../../../core/run/facts';
 import { orElse } from '../../../lib/problem/errors';
 import { matchesAny } from '../../../lib/text/glob';
+import { realPath } from '../../../system/files';
 import { tryGit } from '../../../system/git/git';
-import { findRepo, realPath } from '../../../system/git/repo';
+import { findRepo } from '../../../system/git/repo';
 import { homeFolder } from '../../../system/plugin/folders';
 import type { Disk } from '../call';
+import { type CheckCommands, judge } from '../judge';
+import type { Risk } from '../risk';
 
-export interface GuardPlace {
+interface GuardPlace {
   readonly cwd: string;
   /** When the session began. Files that are newer are taken as its own. */
   readonly since?: number | undefined;
@@ -16,14 +20,8 @@ export interface GuardPlace {
 /** Past this, the guard asks the user rather than git. */
 const MAX_GIT_CALLS = 30;
 
-function stat(path: string) {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    // Too long, or under a file: either way nothing is there.
-    return undefined;
-  }
-}
+/** Nothing is at a path that is too long, or under a file. */
+const stat = (path: string) => orElse(() => lstatSync(path, { throwIfNoEntry: false }), undefined);
 
 const MAX_ENTRIES = 2000;
 /** ELF, Windows, Mach-O and WebAssembly. */
@@ -95,17 +93,24 @@ export function diskAt({ cwd, since }: GuardPlace): Disk {
     git(folder, args) {
       const key = JSON.stringify([folder, args]);
       if (!answers.has(key) && answers.size < MAX_GIT_CALLS && stat(folder)?.isDirectory() && findRepo(folder)) {
-        answers.set(key, undefined);
-        try {
-          const { ok, out } = tryGit(folder, ['-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', ...args], {
-            timeout: 3000,
-          });
-          if (ok) answers.set(key, out);
-        } catch {
-          // Git is missing or slow. Without its answer the guard asks.
-        }
+        // If git is missing or slow there is no answer, and the guard asks.
+        const result = orElse(
+          () => tryGit(folder, args, { config: ['core.fsmonitor=false'], timeout: 3000 }),
+          undefined,
+        );
+        answers.set(key, result?.ok ? result.out : undefined);
       }
       return answers.get(key);
     },
   };
+}
+
+/** The guard has to work when the settings or a ledger cannot be read. Other reactions report those faults. */
+export function risksIn(line: string, facts: Facts): Risk[] {
+  const opened = orElse(() => facts.sessionLog('opened')[0]?.at, undefined);
+  const where = { cwd: facts.cwd, since: opened ? Date.parse(opened) : undefined };
+  // Where the checks cannot be found, `pawl check` fails too and runs nothing.
+  const checks: CheckCommands = (names, folder) => orElse(() => facts.probe.checkCommands(names, folder), []);
+  const risks = judge(line, facts.cwd, diskAt(where), checks);
+  return risks.length > 0 && orElse(() => facts.settings().guard, true) ? risks : [];
 }

@@ -10,7 +10,7 @@ import { patchOfPull } from '../io/patch';
 import { linksAbove, type Pull, readPull } from '../io/pull';
 import { mergeGaps, permission, verdictFor } from '../merge-rules';
 import { retarget } from '../readiness';
-import { recordSight, statusOutcome } from './status';
+import { recordSeen, statusOutcome } from './status';
 
 const METHODS = ['merge', 'squash', 'rebase'];
 
@@ -44,7 +44,7 @@ export function merge(call: Call): Outcome {
   const { number, url } = pull;
   const { missing, onlyTheGrant } = mergeGaps(context.run, pull, verdict);
   if (missing.length > 0 || !verdict) {
-    recordSight(workspace, [pull], patch.id);
+    recordSeen(workspace, [pull], patch.id);
     if (onlyTheGrant && nobodyThere(context.facts)) missing.push(park(workspace, context, pull));
     return {
       code: 1,
@@ -61,7 +61,7 @@ export function merge(call: Call): Outcome {
   const after = readPull(gh, url);
   const commit = after.mergeCommit?.oid ?? '';
   const merged = after.state === 'MERGED';
-  recordSight(workspace, [after], patch.id);
+  recordSeen(workspace, [after], patch.id);
   if (!merged) {
     const text = `GitHub took the request, and #${number} is not merged yet${after.queued ? ': it is in the merge queue' : ''}. \`pawl pr watch ${number}\` waits for it.`;
     return { code: 1, json: { number, merged, missing: [text] }, text };

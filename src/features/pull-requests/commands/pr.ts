@@ -1,18 +1,34 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { dispatchLine } from '../../../core/agents/dispatch';
 import { activeRun } from '../../../core/run/facts';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { minutesIn } from '../../../lib/text/duration';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { coordinates } from '../coordination';
-import { ghIn } from '../io/gh';
-import { readPull, readStack } from '../io/pull';
-import { briefVerifier } from '../io/verifier-brief';
-import { watchPull } from '../io/watch';
+import { GhUnreachable, ghIn } from '../io/gh';
+import { type Pull, readPull, readStack } from '../io/pull';
+import { briefVerifier, recordVerdict } from '../io/verifier';
 import { findingsData } from '../merge-rules';
+import { readinessOf } from '../readiness';
 import { loosenedBy, verdictText } from '../verdicts';
 import { merge, subjectOf } from './merge';
-import { recordVerdict } from './reported-verdict';
-import { recordSight, statusOutcome, withNextStep } from './status';
+import { recordSeen, statusOutcome, withNextStep } from './status';
+
+const FAILURES_IN_A_ROW = 3;
+
+/** Reads until there is something to do or the time is up, and returns the last reading. */
+async function watchPull(read: () => Pull, intervalMs: number, timeoutMs: number): Promise<Pull> {
+  const deadline = Date.now() + timeoutMs;
+  for (let failures = 0; ; await sleep(Math.min(intervalMs, Math.max(0, deadline - Date.now())))) {
+    try {
+      const pull = read();
+      if (readinessOf(pull).state !== 'waiting' || Date.now() >= deadline) return pull;
+      failures = 0;
+    } catch (error) {
+      if (!(error instanceof GhUnreachable) || ++failures === FAILURES_IN_A_ROW || Date.now() >= deadline) throw error;
+    }
+  }
+}
 
 function milliseconds({ option }: Call, name: string, seconds: number): number {
   const given = option(name) ?? String(seconds);
@@ -44,7 +60,7 @@ function verify(call: Call): Outcome {
   const name = `#${pull.number}`;
   const unproven = verdict?.pass && loosenedBy(verdict).length > 0 && !verdict.answer.proof;
   if (verdict && !unproven) {
-    recordSight(call.workspace, [pull], patch.id);
+    recordSeen(call.workspace, [pull], patch.id);
     const text = `${name} has a verdict on this patch: ${verdictText(verdict)}.`;
     return {
       code: verdict.pass ? 0 : 1,
@@ -54,7 +70,7 @@ function verify(call: Call): Outcome {
   }
   const subject = { name, verdictCommand: `pawl pr verdict ${pull.number}`, claim: `${pull.title}\n\n${pull.body}` };
   const dispatch = briefVerifier(call.workspace, context, subject, patch);
-  recordSight(call.workspace, [pull], patch.id);
+  recordSeen(call.workspace, [pull], patch.id);
   return { json: { number: pull.number, head: patch.head, dispatch }, text: dispatchLine(dispatch, context.facts) };
 }
 

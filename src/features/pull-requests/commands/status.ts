@@ -9,7 +9,7 @@ import type { Outcome } from '../../../system/cli/command';
 import type { Workspace } from '../../../system/workspace/workspace';
 import type { Thread } from '../gh-schema';
 import type { Pull } from '../io/pull';
-import { readinessOf } from '../readiness';
+import { type CheckResult, readinessOf } from '../readiness';
 import { patchVerdicts, pullsSeen, verdictOnSeen, verdictText } from '../verdicts';
 
 const SHOWN_THREADS = 15;
@@ -26,7 +26,7 @@ function landed(run: Run, step: string, { number: pr, state, headRefOid, mergeCo
 }
 
 /** Puts what GitHub showed on the open run's record, where gates and the report can read it without the network. */
-export function recordSight(workspace: Workspace, pulls: readonly Pull[], patch?: string): void {
+export function recordSeen(workspace: Workspace, pulls: readonly Pull[], patch?: string): void {
   const run = activeRun(workspace.facts());
   if (!run) return;
   const step = openStepKey(run);
@@ -37,22 +37,11 @@ export function recordSight(workspace: Workspace, pulls: readonly Pull[], patch?
     const last = before.get(pr)?.head === head ? before.get(pr) : undefined;
     const known = patch ?? last?.patch;
     const same = last?.state === state && last.blockers.join() === blockers.join() && last.patch === known;
-    return same
-      ? []
-      : [
-          {
-            type: 'pr-seen',
-            step,
-            pr,
-            url,
-            branch,
-            head,
-            state,
-            blockers: [...blockers],
-            ...(known && { patch: known }),
-            ...(pull.below?.state === 'OPEN' && { stackedOn: pull.below.number }),
-          },
-        ];
+    const optional = {
+      ...(known && { patch: known }),
+      ...(pull.below?.state === 'OPEN' && { stackedOn: pull.below.number }),
+    };
+    return same ? [] : [{ type: 'pr-seen', step, pr, url, branch, head, state, blockers: [...blockers], ...optional }];
   });
   workspace.record([...pulls.flatMap((pull) => landed(run, step, pull)), ...records]);
 }
@@ -78,18 +67,16 @@ function threadLines({ id, path, line, isOutdated, comments: { nodes, totalCount
   ];
 }
 
+const failedLine = ({ name, url, optional }: CheckResult): string =>
+  `Failed${optional ? ', but not required' : ''}: ${oneLine(name)} ${oneLine(url, 300)}`;
+
 /** Titles, comments and the names of checks are written by other people. */
 function details(pull: Pull): string[] {
   const failed = readinessOf(pull).checks.filter(({ result }) => result === 'failed');
   const hidden = pull.openThreads.length - SHOWN_THREADS;
   const lines = [
     `#${pull.number} ${oneLine(pull.title)} (${oneLine(pull.headRefName)} into ${oneLine(pull.baseRefName)})`,
-    ...failed
-      .slice(0, 10)
-      .map(
-        ({ name, url, optional }) =>
-          `Failed${optional ? ', but not required' : ''}: ${oneLine(name)} ${oneLine(url, 300)}`,
-      ),
+    ...failed.slice(0, 10).map(failedLine),
     ...pull.openThreads.slice(0, SHOWN_THREADS).flatMap(threadLines),
   ];
   return [
@@ -113,13 +100,13 @@ const threadJson = ({ id, path, line, isOutdated, comments }: Thread) => ({
 
 /** A line for each pull request, and the details of the lowest that is still open. */
 export function statusOutcome(workspace: Workspace, pulls: readonly Pull[]): Outcome {
-  recordSight(workspace, pulls);
+  recordSeen(workspace, pulls);
   const run = activeRun(workspace.facts());
   const [verdicts, seen] = run ? [patchVerdicts(run), pullsSeen(run)] : [[], []];
   const rows = pulls.map((pull) => {
     const { number, url, headRefOid: head, headRefName: branch, baseRefName: base } = pull;
-    const sight = seen.find(({ pr }) => pr === number);
-    const verdict = sight && verdictOnSeen(verdicts, sight);
+    const lastSeen = seen.find(({ pr }) => pr === number);
+    const verdict = lastSeen && verdictOnSeen(verdicts, lastSeen);
     const readiness = readinessOf(pull);
     return {
       number,

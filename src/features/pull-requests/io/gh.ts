@@ -2,6 +2,7 @@ import validators from 'validators:../gh-schema@ghAnswers';
 import { spawnSync } from 'node:child_process';
 import { UsageError } from '../../../lib/problem/errors';
 import { oneLine } from '../../../lib/text/excerpt';
+import { validJson } from '../../../system/models/content';
 import type { Runtime } from '../../../system/plugin/runtime';
 import type { GhAnswer, ghAnswers } from '../gh-schema';
 
@@ -57,15 +58,7 @@ export const ghIn =
   };
 
 export function readAnswer<Name extends keyof typeof ghAnswers>(name: Name, json: string): GhAnswer<Name> {
-  const unreadable = new UsageError(
-    `gh gave an answer that Pawl cannot read, so the state is unknown: ${oneLine(json)}`,
-  );
-  let value: unknown;
-  try {
-    value = JSON.parse(json);
-  } catch {
-    throw unreadable;
-  }
-  if (!validators[name]?.(value)) throw unreadable;
-  return value as GhAnswer<Name>;
+  const answer = validJson<GhAnswer<Name>>(json, validators[name]);
+  if (answer) return answer;
+  throw new UsageError(`gh gave an answer that Pawl cannot read, so the state is unknown: ${oneLine(json)}`);
 }

@@ -7,7 +7,8 @@ import { digest } from '../../../lib/text/digest';
 import { oneLine } from '../../../lib/text/excerpt';
 import { PLAIN_DIFF } from '../../../system/git/changes';
 import { git, tryGit } from '../../../system/git/git';
-import { homeOf, type Pull } from './pull';
+import { homeOf } from '../readiness';
+import type { Pull } from './pull';
 
 /** What a branch adds to its base. */
 export interface Patch {

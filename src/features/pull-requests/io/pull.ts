@@ -1,5 +1,6 @@
 import { messageOf, UsageError } from '../../../lib/problem/errors';
 import type { GhAnswer, Thread } from '../gh-schema';
+import { homeOf } from '../readiness';
 import { type Gh, readAnswer } from './gh';
 
 export type Link = GhAnswer<'links'>[number];
@@ -42,36 +43,20 @@ const THREADS = `query ReviewThreads($owner: String!, $name: String!, $number: I
   }
 }`;
 
-export function homeOf(url: string): { host: string; owner: string; name: string } {
-  const [, , host = '', owner = '', name = ''] = url.split('/');
-  return { host, owner, name };
-}
+const listed = (gh: Gh, filter: readonly string[]): Link[] =>
+  readAnswer('links', gh(['pr', 'list', ...filter, '--limit', '1000', '--json', LINK_FIELDS]));
 
-function linksOf(gh: Gh, url: string, filter: readonly string[]): Link[] {
-  const repo = Object.values(homeOf(url)).join('/');
-  return readAnswer('links', gh(['pr', 'list', '--repo', repo, ...filter, '--limit', '1000', '--json', LINK_FIELDS]));
-}
+const linksOf = (gh: Gh, url: string, filter: readonly string[]): Link[] =>
+  listed(gh, ['--repo', Object.values(homeOf(url)).join('/'), ...filter]);
 
 /** The newest pull requests of the current repository, in any state. */
-export const recentLinks = (gh: Gh): Link[] =>
-  readAnswer('links', gh(['pr', 'list', '--state', 'all', '--limit', '1000', '--json', LINK_FIELDS]));
+export const recentLinks = (gh: Gh): Link[] => listed(gh, ['--state', 'all']);
 
 function pagesOf(gh: Gh, { url, number }: Link): GhAnswer<'page'>[] {
   const { host, owner, name } = homeOf(url);
   const variables = ['-f', `owner=${owner}`, '-f', `name=${name}`, '-F', `number=${number}`];
-  const ask = (query: string): string =>
-    gh([
-      'api',
-      'graphql',
-      '--hostname',
-      host,
-      '--paginate',
-      '--jq',
-      '.data.repository',
-      '-f',
-      `query=${query}`,
-      ...variables,
-    ]);
+  const request = ['api', 'graphql', '--hostname', host, '--paginate', '--jq', '.data.repository'];
+  const ask = (query: string): string => gh([...request, '-f', `query=${query}`, ...variables]);
   let answer: string;
   try {
     answer = ask(THREADS);
@@ -95,12 +80,9 @@ export function readPull(gh: Gh, selector: string | undefined): Pull {
   const pull = readAnswer('pull', gh(['pr', 'view', '--json', PULL_FIELDS, ...which]));
   const pages = pagesOf(gh, pull);
   const trunk = pages[0]?.defaultBranchRef?.name;
-  const parents =
-    pull.state === 'OPEN' && pull.baseRefName !== trunk
-      ? linksOf(gh, pull.url, ['--state', 'all', `--head=${pull.baseRefName}`]).filter(
-          (each) => !each.isCrossRepository,
-        )
-      : [];
+  const mayBeStacked = pull.state === 'OPEN' && pull.baseRefName !== trunk;
+  const ofBase = mayBeStacked ? linksOf(gh, pull.url, ['--state', 'all', `--head=${pull.baseRefName}`]) : [];
+  const parents = ofBase.filter((each) => !each.isCrossRepository);
   // A branch that has moved on since its own pull request ended is a long-lived one, and no part of a stack.
   const baseTip = pages[0]?.pullRequest.baseRef?.target.oid;
   const checks = pages[0]?.pullRequest.commits?.nodes[0]?.commit.statusCheckRollup?.contexts.nodes ?? [];

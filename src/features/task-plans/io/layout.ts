@@ -4,8 +4,7 @@ import type { Facts } from '../../../core/run/facts';
 import { UsageError } from '../../../lib/problem/errors';
 import { oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
-import { isFile, namesIn } from '../../../system/files';
-import { realPath } from '../../../system/git/repo';
+import { isFile, namesIn, realPath } from '../../../system/files';
 import { PLAN_FILE } from '../task-plan';
 
 const DEFAULT_JOBS_FOLDER = '.planning';

@@ -7,16 +7,12 @@ import { type Unit, unitName, unitsOf } from '../units';
 
 export type Action = (call: Call, context: StepContext) => Outcome;
 
-export function named({ args: [given = ''] }: Call, { run }: StepContext): Unit {
+export function namedUnit({ args: [given = ''] }: Call, { run }: StepContext): Unit {
   const units = unitsOf(run);
   const unit = units.find(({ name }) => name === unitName(given));
   if (unit) return unit;
-  throw new UsageError(
-    `There is no unit "${oneLine(given)}".${didYouMean(
-      given,
-      units.map(({ name }) => name),
-    )} \`pawl unit\` lists them.`,
-  );
+  const names = units.map(({ name }) => name);
+  throw new UsageError(`There is no unit "${oneLine(given)}".${didYouMean(given, names)} \`pawl unit\` lists them.`);
 }
 
 export const rest = ({ args }: Call, from = 1): string => args.slice(from).join(' ').trim();

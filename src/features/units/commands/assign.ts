@@ -16,7 +16,7 @@ import { briefDocument, FIELDS, gapsIn, onlyBrief, readBrief } from '../brief';
 import { branchTips, verdictAt } from '../io/unit-state';
 import { whyNotSent } from '../spawn';
 import { briefPathOf, type Unit, unitName, unitsOf } from '../units';
-import { type Action, named } from './action';
+import { type Action, namedUnit } from './action';
 
 /** Writes the brief afresh, with whatever the last verifier found, and gives the dispatch. */
 function handOut(
@@ -73,7 +73,7 @@ export const add: Action = (call, context) => {
 };
 
 export const send: Action = (call, context) => {
-  const unit = named(call, context);
+  const unit = namedUnit(call, context);
   const refusal = whyNotSent(unit);
   if (refusal) throw new Refusal(refusal);
   return handOut(call, context, unit);

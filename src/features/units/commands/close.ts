@@ -7,13 +7,13 @@ import { requireRepo } from '../../../system/cli/run-access';
 import { isAncestor } from '../../../system/git/changes';
 import { listWorktrees, uncommittedPaths } from '../../../system/git/worktrees';
 import { patchBetween } from '../../pull-requests/io/patch';
-import { briefVerifier } from '../../pull-requests/io/verifier-brief';
+import { briefVerifier } from '../../pull-requests/io/verifier';
 import { verdictFor } from '../../pull-requests/merge-rules';
 import { patchVerdicts, verdictText } from '../../pull-requests/verdicts';
 import { briefDocument } from '../brief';
 import { branchTips, verdictAt } from '../io/unit-state';
 import type { Unit } from '../units';
-import { type Action, named, rest } from './action';
+import { type Action, namedUnit, rest } from './action';
 
 /** A unit's committed work and the verdict on it. There is no head where it has made no commit. */
 function workOf({ workspace }: Call, { run, facts }: StepContext, { name, branch, from }: Unit) {
@@ -34,7 +34,7 @@ function workOf({ workspace }: Call, { run, facts }: StepContext, { name, branch
 }
 
 export const verify: Action = (call, context) => {
-  const unit = named(call, context);
+  const unit = namedUnit(call, context);
   const { name, brief, branch } = unit;
   const { patch, verdict } = workOf(call, context, unit);
   if (verdict) {
@@ -54,20 +54,15 @@ export const verify: Action = (call, context) => {
   return { json: { name, head: patch.head, dispatch }, text: dispatchLine(dispatch, context.facts), verbatim: true };
 };
 
-function close(
-  { workspace }: Call,
-  { step }: StepContext,
-  { name, closed }: Unit,
-  how: 'done' | 'dropped',
-  note: string,
-): Outcome {
+function close(call: Call, context: StepContext, how: 'done' | 'dropped', note: string): Outcome {
+  const { name, closed } = namedUnit(call, context);
   if (closed?.how === 'done') throw new Refusal(`${name} is done already. \`pawl unit\` lists the open ones.`);
-  workspace.record([{ type: 'unit-closed', step: step.key, name, how, note }]);
+  call.workspace.record([{ type: 'unit-closed', step: context.step.key, name, how, note }]);
   return { json: { name, state: how }, text: `${name} is ${how}.` };
 }
 
 export const done: Action = (call, context) => {
-  const unit = named(call, context);
+  const unit = namedUnit(call, context);
   const { name, state, report } = unit;
   const { head, verdict } = workOf(call, context, unit);
   if (head && !verdict)
@@ -81,10 +76,10 @@ export const done: Action = (call, context) => {
     throw new Refusal(
       `${name} is ${state}, with no commit and no result. Wait, \`pawl unit done ${name} "RESULT"\` once it has one, or \`pawl unit drop ${name} "REASON"\`.`,
     );
-  return close(call, context, unit, 'done', rest(call) || (head ? `at ${head.slice(0, 7)}` : 'no commits'));
+  return close(call, context, 'done', rest(call) || (head ? `at ${head.slice(0, 7)}` : 'no commits'));
 };
 
 export const drop: Action = (call, context) => {
   if (!rest(call)) throw new UsageError('Say why: `pawl unit drop NAME "REASON"`.');
-  return close(call, context, named(call, context), 'dropped', rest(call));
+  return close(call, context, 'dropped', rest(call));
 };

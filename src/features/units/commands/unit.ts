@@ -4,14 +4,13 @@ import { oneLine } from '../../../lib/text/excerpt';
 import { didYouMean } from '../../../lib/text/nearest';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, requireStep } from '../../../system/cli/run-access';
-import { recordVerdict } from '../../pull-requests/commands/reported-verdict';
 import { withNextStep } from '../../pull-requests/commands/status';
 import { coordinates, haltReason, standingOrders } from '../../pull-requests/coordination';
+import { recordVerdict } from '../../pull-requests/io/verifier';
 import { patchVerdicts } from '../../pull-requests/verdicts';
-import { auditText, auditUnits } from '../audit';
 import { branchTips, unitRow } from '../io/unit-state';
-import { unitsOf } from '../units';
-import { type Action, named, rest } from './action';
+import { auditText, auditUnits, unitsOf } from '../units';
+import { type Action, namedUnit, rest } from './action';
 import { add, send } from './assign';
 import { done, drop, verify } from './close';
 
@@ -60,15 +59,14 @@ const list: Action = ({ workspace }, { run, step, facts }) => {
   };
 };
 
-const verdict: Action = (call, context) => recordVerdict(call.workspace, named(call, context).name, call.args.slice(1));
+const verdict: Action = (call, context) =>
+  recordVerdict(call.workspace, namedUnit(call, context).name, call.args.slice(1));
 
 const ACTIONS = { list, audit: list, add, send, verify, verdict, done, drop, order, halt, go };
 
 function run(call: Call): Promise<Outcome> {
-  const {
-    workspace,
-    args: [given = 'list', ...args],
-  } = call;
+  const { workspace } = call;
+  const [given = 'list', ...args] = call.args;
   const action = Object.entries(ACTIONS).find(([name]) => name === given)?.[1];
   if (!action)
     throw new UsageError(

@@ -1,6 +1,6 @@
-import { afterOptions, names } from '../../lib/shell/options';
-import { TAKES_NAMES } from '../../lib/shell/unknown-wrapper';
-import { type Call, type Family, type Finding, given } from './call';
+import { afterOptions, names } from '../../../lib/shell/options';
+import { TAKES_NAMES } from '../../../lib/shell/unknown-wrapper';
+import { type Call, type Family, type Finding, given } from '../call';
 
 /** A project's own scripts, and tools with no row of their own, are judged by what they are called. */
 const MEANINGS: readonly (readonly [RegExp, Finding['action'], string])[] = [
