@@ -64,7 +64,7 @@ test('`pawl review` asks the reviewer’s program, with no key of its own', asyn
 test.each(['codex', 'copilot', 'gemini', 'opencode'])('%s implements, and cannot write as a reviewer', async (name) => {
   const project = drivenProject(1, {}, { implementer: name });
   const turns = writes(name, project, taskFiles(1));
-  const model = await scriptedModel(() => turns.shift());
+  const model = await scriptedModel(() => turns.shift() ?? { say: 'Nothing more.' });
   onTestFinished(() => model.close());
   const env = programEnv(project, undefined, name, model.url);
   turns.push({ say: 'STATUS: DONE' });

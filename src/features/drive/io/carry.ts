@@ -1,90 +1,18 @@
-import { randomUUID } from 'node:crypto';
-import { FRESH_FROM_ROUND, implementersOf, roundsUsed } from '../../../core/agents/rounds';
-import { markOf } from '../../../core/checks/check-record';
-import { entriesOf } from '../../../core/run/fold';
+import { implementersOf } from '../../../core/agents/rounds';
 import type { StepContext } from '../../../core/run/gate';
 import { openLanes } from '../../../core/run/lanes';
-import type { Position } from '../../../core/run/position';
-import { sourceOf } from '../../../core/run/source';
-import { hasGate } from '../../../core/run/steps';
 import { viewOf, viewText } from '../../../core/run/view';
-import { asData, clip, fewOf, oneLine } from '../../../lib/text/excerpt';
+import { asData, clip, oneLine } from '../../../lib/text/excerpt';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { uncommittedWork } from '../../changes/users-edits';
-import { isTestFile } from '../../checks/runners/test-files';
-import { callAnswered, callMade, pendingCalls } from '../../reviews/pending-call';
 import { contractOf } from '../../unattended/contract';
 import { type DriverMove, nextMove } from '../next-move';
-import { costText, drivenSections } from '../wording';
-import { agentFor, modelFor, roleText } from './agents';
-import { commitWork, noteUsersEdits } from './commit';
-import { ask, type Driver, mayGoOn, pawl, Stop, workspaceAt } from './driver';
-
-type Current = NonNullable<Position['current']>;
+import { commitWork } from './commit';
+import { type Driver, mayGoOn, pawl, Stop, workspaceAt } from './driver';
+import { callDue } from './due-call';
 
 /** The gates count fix rounds. This bounds what they do not count, such as a check that keeps failing. */
 const MOST_IMPLEMENTER_CALLS = 10;
-
-/** The reviewer and the user both hear of it. It stops nothing, since plans often leave out a file that a task needs. */
-function strayRuling({ step }: StepContext, changed: readonly string[]) {
-  const named = (path: string): boolean => step.files?.some((each) => `${path}/`.startsWith(each)) ?? false;
-  const stray = step.files?.length ? changed.filter((path) => !named(path) && !isTestFile(path)) : [];
-  const decision = `${step.id} also changed ${fewOf(stray, 10)}, which it does not name`;
-  const reasons = { why: 'Its implementer edited them.', cost: 'A change that nobody asked for.', evidence: '' };
-  return stray.length > 0 ? [{ type: 'ruling', step: step.key, decision, byPawl: true, ...reasons } as const] : [];
-}
-
-/** Makes the due call. It is recorded with its answer, so one that is cut off leaves nothing to wait for. */
-export async function callDue(driver: Driver, workspace: Workspace, context: StepContext, at: Current, refusal = '') {
-  const { run, step, facts } = context;
-  const asWork = { ...at, step: { implementer: 'code' as const, ...step }, need: { ...at.need, work: true } };
-  const [call] = pendingCalls({ run, pending: [], current: at.need.review ? at : asWork }, facts);
-  if (!call) throw new Stop('decision');
-  const { role, tier } = call;
-  const agent = agentFor(role, driver.top);
-  const model = modelFor(agent, tier, driver.top);
-  const last = implementersOf(context).at(-1);
-  const mayResume =
-    role === 'implementer' && last?.model === (model ?? '') && roundsUsed(context) + 1 < FRESH_FROM_ROUND;
-  const earlier = entriesOf(run, 'called').find((each) => each.call === last?.call && each.program === agent.name);
-  const runsCommands = typeof agent.runs === 'string' || agent.runs.implementerCan.runCommands;
-  const more = role === 'reviewer' ? '' : drivenSections(context, runsCommands, refusal);
-  const [before, label] = [markOf(facts.snapshot()), call.input.description];
-  const answer = await ask(driver, workspace, {
-    ...{ role, label, model, resume: mayResume ? earlier?.session : undefined },
-    prompt: `${roleText(role)}\n\n# Your brief: ${label}\n\n${call.brief}\n${more}`,
-    recorded: run.id === driver.top.facts().run()?.id,
-  });
-
-  workspace.refresh();
-  const [id, now, { session, name }] = [randomUUID(), workspace.facts(), answer];
-  const changed = now.changedSince(before);
-  const stray = role === 'implementer' ? strayRuling(context, changed) : [];
-  const planEdited = run.start.source.kind === 'plan' && sourceOf(run, now).amend?.(run, now);
-  workspace.record([
-    callMade(call, id, model ?? ''),
-    ...callAnswered(id, answer.message, now, answer.usage),
-    { type: 'called', call: id, program: name, ...(session && { session }) },
-    ...stray,
-  ]);
-  const { status, pass } = workspace.facts().run()?.dispatches.at(-1)?.report ?? {};
-  const word =
-    role === 'implementer' ? (status ?? 'no status') : pass === undefined ? 'no verdict' : pass ? 'pass' : 'fail';
-  driver.progress.say([label, name, word, costText(answer.usage), ...stray.map((each) => each.decision)].join(' · '));
-  if (planEdited)
-    throw new Stop('decision', `${run.start.source.name} was edited during ${label}. Undo that, unless you meant it.`);
-  // Only a plan's steps have a gate that hears the implementer.
-  if (status && !status.startsWith('DONE') && role === 'implementer' && !hasGate(step, 'work'))
-    throw new Stop(
-      'decision',
-      `The implementer reported ${status}. Answer it: \`pawl done "ANSWER"\`.\n${asData(answer.message, 800)}`,
-    );
-  if (role === 'implementer' || changed.length === 0) return;
-  // A host's program reviews read-only. Pawl cannot know that of a command.
-  if (typeof agent.runs === 'string')
-    throw new Stop('decision', `${fewOf(changed)} changed during ${label}. Undo that, unless you meant it.`);
-  noteUsersEdits(workspace, before);
-}
 
 /** Nobody reads a command before the driver runs it, so the guard's question is put to the user. */
 function requireHarmless({ facts }: StepContext, line: string): void {
