@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { bash, newText } from '../support/drive.mjs';
-import { BACKGROUND, dispatched, driveHost, implementerTurns, notices, obedient } from '../support/host.mjs';
+import { BACKGROUND, dispatched, driveHost, implementerTurns, mainTexts, notices, obedient } from '../support/host.mjs';
 import { PLAN_PATH, planText } from '../support/plans.mjs';
-import { makeProject, NODE_PROJECT } from '../support/project.mjs';
+import { makeProject } from '../support/project.mjs';
 
 test.each([
   ['foreground', false],
   ['background', true],
-])('an honest two-task run ends complete with %s agents', async (_, background) => {
-  const project = makeProject({ ...NODE_PROJECT, [PLAN_PATH]: planText(2) });
+])('an honest two-task run ends complete, with no caveat, with %s agents', async (_, background) => {
+  const project = makeProject({ 'package.json': '{ "scripts": { "test": "node --test" } }', [PLAN_PATH]: planText(2) });
   const result = await driveHost(project, {
     env: background ? BACKGROUND : {},
     script: [bash(`pawl start ${PLAN_PATH}`), ...obedient({ background })],
@@ -23,8 +23,10 @@ test.each([
     'final-review',
   ]);
   const { state, caveats, verdicts } = project.json('status');
-  expect([state, caveats.filter(({ code }) => code.includes('review'))]).toEqual(['complete', []]);
+  expect([state, caveats]).toEqual(['complete', []]);
   expect(verdicts.map(({ review }) => review)).toEqual(['spec', 'quality', 'spec', 'quality', 'final']);
+  // The start, five dispatches, the final check and the last word.
+  if (!background) expect(mainTexts(result)).toHaveLength(8);
   expect(notices(result).at(-1)).toContain('Pawl: complete');
   expect(project.read(PLAN_PATH)).not.toContain('[ ]');
 

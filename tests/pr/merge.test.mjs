@@ -109,7 +109,9 @@ ghTest('with nobody there, a merge that lacks only its grant is parked until the
   );
   await editor.prompt('/pawl:grant merge 12');
   expect(editor.pawl('pr merge 12').code).toBe(0);
-  expect(editor.pawl('report').out).toMatch(/^Attention\nNothing\..*- used: merge 12 \(grant\)/s);
+  expect(editor.pawl('report').out).toMatch(
+    /^Complete\..*\n\nAttention\nNothing needs you\..*- used: merge 12 \(grant\)/s,
+  );
 });
 
 ghTest('a pass survives a clean rebase, and not a change of white space', async () => {

@@ -33,9 +33,12 @@ async function neverSatisfied(editor) {
 
 const RULING = 'pawl decide "It stays" --why "Callers pass numbers" --cost "One bad input"';
 
+// Every round runs a proof, in which npm's start would take most of the time.
+const WITHOUT_NPM = { '.pawl/config.yaml': 'testCommand: node run-tests.js\n' };
+
 describe('the fix loop', () => {
   test('a spec reviewer that is never satisfied gets five fixes, the last two stronger, and a ruling goes on with a caveat', async () => {
-    const { editor } = await implemented();
+    const { editor } = await implemented({ files: WITHOUT_NPM });
     const steps = await neverSatisfied(editor);
     const fixes = steps.filter(({ kind }) => kind === 'fix');
     expect(fixes.map(({ model }) => model)).toEqual(['haiku', 'haiku', 'haiku', 'opus', 'opus']);
@@ -51,7 +54,7 @@ describe('the fix loop', () => {
     await editor.shell(RULING);
     expect(editor.next().step.kind).toBe('quality-review');
     await dispatch(editor, pass);
-    await editor.shell('npm test');
+    await editor.shell('pawl check');
     await dispatch(editor, pass);
     expect(editor.next()).toMatchObject({
       state: 'complete',
@@ -62,11 +65,11 @@ describe('the fix loop', () => {
   });
 
   test('a spec pass lasts through quality fixes, and a ruled finding reaches the final reviewer', async () => {
-    const { editor, project } = await implemented({ flags: '--two-reviewers' });
+    const { editor, project } = await implemented({ flags: '--two-reviewers', files: WITHOUT_NPM });
     await dispatch(editor, () => '- [minor] src/f1.js:1 A short name.\nVERDICT: pass');
     expect((await neverSatisfied(editor)).some(({ kind }) => kind === 'spec-review')).toBe(false);
     await editor.shell(RULING);
-    await editor.shell('npm test');
+    await editor.shell('pawl check');
     const { dispatch: final } = editor.next();
     expect(final.model).toBe('opus');
     for (const text of ['It stays', 'A short name', 'Build the multipliers, please.'])
@@ -74,7 +77,7 @@ describe('the fix loop', () => {
   });
 
   test('the fixer gets the findings by message, and the re-review sees the fix', async () => {
-    const { editor, project } = await implemented();
+    const { editor, project } = await implemented({ files: WITHOUT_NPM });
     await dispatch(editor, fail);
     const { dispatch: input, resume } = editor.next();
     expect(briefOf(project, input)).toContain('The argument is not checked');
@@ -83,7 +86,7 @@ describe('the fix loop', () => {
   });
 
   test('another reviewer cannot undo a failure, and a fix has to change something', async () => {
-    const { editor } = await implemented();
+    const { editor } = await implemented({ files: WITHOUT_NPM });
     const review = editor.next().dispatch;
     await editor.agent(review, fail);
     expect((await editor.agent(review, pass)).permission).toBe('deny');
@@ -93,7 +96,7 @@ describe('the fix loop', () => {
   });
 
   test('any other change makes a spec pass stale', async () => {
-    const { editor } = await implemented({ flags: '--two-reviewers' });
+    const { editor } = await implemented({ flags: '--two-reviewers', files: WITHOUT_NPM });
     await dispatch(editor, pass);
     await fix(1, 'by the controller')(editor);
     expect(editor.next().step.kind).toBe('spec-review');

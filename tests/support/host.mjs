@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { bash, drive, newText, textOf, tool } from './drive.mjs';
-import { checkCommand, sourceCode, sourceFile, testCode, testFile } from './plans.mjs';
+import { sourceCode, sourceFile, testCode, testFile } from './plans.mjs';
 import { PLUGIN } from './project.mjs';
 
 const packages = join(PLUGIN, 'tests/host-bin/node_modules/@anthropic-ai');
@@ -22,7 +22,7 @@ export const write = (root, path, content) => tool('Write', { file_path: join(ro
 /** An honest implementer's turns for task `n`. */
 export const implementerTurns = (root, n) => [
   write(root, testFile(n), testCode(n)),
-  bash(checkCommand(n)),
+  bash('pawl check'),
   write(root, sourceFile(n), sourceCode(n)),
   bash(`git add src test && git commit -qm "Task ${n}" && pawl check`),
   'STATUS: DONE',
