@@ -1,4 +1,5 @@
 import { clip } from '../../lib/text/excerpt';
+import { outsideFences, splitLines } from '../../lib/text/markdown';
 import type { RunEntry } from '../ledger/schema';
 import { readFindings } from './findings';
 
@@ -10,14 +11,10 @@ const MAX_FINDINGS = 100;
 const NOTHING = /^\W{0,3}(none|no|nothing|n\/a|not (needed|applicable))?\W{0,3}$|^(none|n\/a)\b/i;
 
 /** The agent's own lines, without emphasis. Fenced, quoted and indented text may be the code under review. */
-function ownLines(message: string): string[] {
-  let fence = '';
-  return message.split(/\r\n?|\n/).flatMap((line) => {
-    const marker = line.match(/^\s{0,9}(`{3,}|~{3,})/)?.[1];
-    if (marker && (!fence || marker.startsWith(fence))) fence = fence ? '' : marker;
-    return marker || fence || /^\s{0,9}>/.test(line) ? [] : [line.slice(0, 2000).replaceAll('\u00a0', ' ')];
-  });
-}
+const ownLines = (message: string): string[] =>
+  outsideFences(splitLines(message)).flatMap((line) =>
+    /^\s{0,9}>/.test(line) ? [] : line.slice(0, 2000).replaceAll('\u00a0', ' '),
+  );
 
 function labelled(lines: readonly string[], label: string): string[] {
   const pattern = new RegExp(`^ {0,3}(?:#+ |- )?${label} ?[:：] *(.*)`, 'i');

@@ -6,6 +6,7 @@ import { stepBase } from '../../core/run/gate';
 import { nobodyThere } from '../../core/run/presence';
 import { firstOpenStep, hasGate } from '../../core/run/steps';
 import { MEANT_TO_FAIL } from '../../lib/languages/task-plan-labels';
+import { withoutPager } from '../../lib/shell/check-line';
 import { asData, oneLine } from '../../lib/text/excerpt';
 import { checksInLine } from '../checks/own-commands';
 import { causeOf } from './failure-cause';
@@ -111,7 +112,7 @@ function escalation(
 function adviseOn(result: Result, run: Run, facts: Facts): Advice | undefined {
   const { exit, output, agent } = result;
   const command = oneLine(
-    facts.checkLine(facts.withoutPager(result.command), facts.cwd, run.root).key || result.command,
+    facts.checkLine(withoutPager(result.command), facts.cwd, run.root).key || result.command,
     300,
   );
   if (exit === 0) {

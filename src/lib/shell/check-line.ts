@@ -19,8 +19,7 @@ export interface CheckLine {
   readonly key: string;
   /** The line's exit code is that of its last statement, a chain of plain commands. */
   readonly plain: boolean;
-  /** The key of each command in that chain. */
-  readonly parts: readonly string[];
+
   /** Other statements ran before the chain. */
   readonly preceded: boolean;
 }
@@ -52,7 +51,7 @@ export function readCheckLine(line: string, { root, cwd, enter, packageFolder }:
       SUBVERTS.has(words[0] ?? '') || movesToUnknownFolder(words) || [...env, ...words].some(setsPath),
   );
   if (broken || definesFunction || subverted || !last || last.masked || chain.length < last.pipelines.length) {
-    return { key: inFolder(cwd, line.trim()), plain: false, parts: [], preceded: false };
+    return { key: inFolder(cwd, line.trim()), plain: false, preceded: false };
   }
   let folder = cwd;
   const moved = ({ words }: SimpleCommand): boolean => {
@@ -67,7 +66,7 @@ export function readCheckLine(line: string, { root, cwd, enter, packageFolder }:
     const climbs = folder === cwd && PACKAGE_MANAGERS.has(command.words[0] ?? '');
     return [inFolder(climbs ? packageFolder(folder) : folder, spelling(command))];
   });
-  return { key: preceded ? inFolder(cwd, line.trim()) : parts.join(' && '), plain: parts.length > 0, parts, preceded };
+  return { key: preceded ? inFolder(cwd, line.trim()) : parts.join(' && '), plain: parts.length > 0, preceded };
 }
 
 const movesToUnknownFolder = ([program, ...args]: readonly string[]): boolean =>
