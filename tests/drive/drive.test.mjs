@@ -54,6 +54,7 @@ test('a commit-msg hook is obeyed', () => {
   expectComplete(project, project.pawl(DRIVE));
   expect(project.calls()[1].prompt).toContain('Name a type');
   expect(project.git('log', '--format=%s')).toBe('feat: multiply\nBegin');
+  expect(project.pawl(DRIVE), 'a second time').toMatchObject({ code: 0, err: '' });
 });
 
 test('a question stops it with the command that answers, and what the user saves meanwhile stays theirs', () => {

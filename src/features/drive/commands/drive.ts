@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { markOf } from '../../../core/checks/check-record';
 import { entriesOf, isLive, type Run } from '../../../core/run/fold';
+import { sourceOf } from '../../../core/run/source';
 import { viewOf } from '../../../core/run/view';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { count } from '../../../lib/text/excerpt';
@@ -32,7 +33,8 @@ async function runToDrive({ args: [plan], flag, option, runtime, workspace }: Ca
   const [run, second] = facts.openRuns().filter(isMeant);
   if (second) throw new UsageError(`Several runs are open here: \`pawl drive --run ${run?.id}\`, or ${second.id}.`);
   if (run) return run;
-  if (!plan && own) return own;
+  const built = own?.phase === 'complete' && isMeant(own) && !sourceOf(own, facts).amend?.(own, facts);
+  if (own && (!plan || built)) return own;
   if (!plan) throw new UsageError('There is no run to drive. Name a plan: `pawl drive PLAN.md`.');
   if (!/[./\\]/.test(plan)) throw new UsageError(`${plan} is not a file. \`pawl drive\` takes a plan, or an open run.`);
   for (const role of ['implementer', 'reviewer'] as const) agentFor(role, workspace);

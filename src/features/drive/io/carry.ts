@@ -22,6 +22,8 @@ function requireHarmless({ facts }: StepContext, line: string): void {
 
 /** Lanes that can go on do so, whatever stops another. */
 async function driveLanes(driver: Driver, { run }: StepContext): Promise<void> {
+  // Each lane's check listens for the process's exit, and Node warns past ten listeners.
+  process.setMaxListeners(0);
   const lanes = openLanes(run).map(async (lane) => {
     const workspace = workspaceAt(driver, lane.root, lane.run);
     if (!workspace.facts().repo) return;

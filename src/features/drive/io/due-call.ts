@@ -61,7 +61,11 @@ export async function callDue(driver: Driver, workspace: Workspace, context: Ste
   });
 
   workspace.refresh();
-  const [id, now, { session, name }] = [randomUUID(), workspace.facts(), answer];
+  const [id, now, { session, name }] = [
+    `${agent.name.replace(/the .* /, '')}-${randomUUID().slice(0, 8)}`,
+    workspace.facts(),
+    answer,
+  ];
   const changed = now.changedSince(before);
   const stray = role === 'implementer' ? strayRuling(context, changed) : [];
   const planEdited = run.start.source.kind === 'plan' && sourceOf(run, now).amend?.(run, now);
