@@ -1,6 +1,6 @@
 import { orElse } from '../../lib/problem/errors';
 
-export interface AgentRequest {
+interface AgentRequest {
   /** A reviewer can only read. An implementer gets the program's own sandbox or edit mode, never a way round it. */
   readonly role: 'reviewer' | 'implementer';
   /** Without one, the program uses the model that its user chose. */

@@ -38,7 +38,7 @@ export const liveEditor = (name) => (project) => {
       /** Undefined if the host ends instead of asking the model again. */
       async listen() {
         self.waiting = await requests.take();
-        if (process.env.PAWL_TEST_TRACE) console.log(self.waiting?.fresh.slice(-420) ?? (await running.ended));
+        if (process.env.PAWL_TEST_TRACE) console.log(self.waiting?.fresh.slice(-900) ?? (await running.ended));
         return self.waiting;
       },
       async use(turn) {
