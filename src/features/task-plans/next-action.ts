@@ -40,14 +40,12 @@ export function nextAction({ run, current }: Position, facts: Facts): Proposal |
   // While boxes are open, a failing check may be the very thing that they are about to mend.
   if (box || need.kind !== 'unverified') {
     const latest = entriesOf(run, 'check').at(-1);
-    const passed =
-      latest?.tree === tree && latest.exit === 0 ? ` ${words.lastPassed(asCode(latest.keys[0] ?? '', 60))}` : '';
+    const passed = latest?.tree === tree && latest.exit === 0 ? ` ${words.lastPassed(asCode(latest.command, 60))}` : '';
     return box
       ? { action: oneLine(box.text, 160), evidence: words.firstOpen(name, place(box.line)) + passed }
       : { action: oneLine(phase.title, 160), evidence: words.nextPhase(place(phase.line)) + passed };
   }
-  if (failing)
-    return { action: words.fix(asCode(failing.keys[0] ?? '')), evidence: words.failsNow(failing.exit, name) };
+  if (failing) return { action: words.fix(asCode(failing.command)), evidence: words.failsNow(failing.exit, name) };
   if (checks.length > 0 && !need.command) return { action: words.note(name), evidence: words.needsNote };
   return { action: words.check(need.command && asCode(need.command), name), evidence: words.needsCheck };
 }

@@ -70,7 +70,7 @@ function unnotedProblems(context: StepContext, phase: Phase): string[] {
   );
   const absent = notedSinceLastTick(context) ? [] : absentFiles(phase, name, facts, facts.changedSince(run.start.base));
   return [
-    ...failed.map(({ keys }) => `\`${oneLine(keys[0] ?? '', 80)}\` fails`),
+    ...failed.map(({ command }) => `\`${oneLine(command, 80)}\` fails`),
     ...absent.map((path) => `${path} is ticked but does not exist`),
   ];
 }

@@ -44,7 +44,7 @@ function workDone(run: Run, facts: Facts, changed: readonly string[]): string {
   // A failure comes first, and no number of later passes crowds it out.
   const checks = [...failing.slice(-4), ...results.filter(isPass).slice(-2)].map((check) => {
     const failed = isPass(check) ? '' : ` (${oneLine(outcomeText(check), 160)})`;
-    return `${asCode(check.keys[0] ?? '', 80)} exit ${check.exit}${failed}${check.tree === tree ? '' : ', before later changes'}`;
+    return `${asCode(check.command, 80)} exit ${check.exit}${failed}${check.tree === tree ? '' : ', before later changes'}`;
   });
   const notes = entriesOf(run, 'noted')
     .slice(-2)

@@ -24,7 +24,7 @@ function entry(record: RunRecord, run: Run, words: Wording): string[] {
     }
     case 'check':
       return [
-        `- ${words.command}: ${asCode(record.keys[0] ?? '', 200)}`,
+        `- ${words.command}: ${asCode(record.command, 200)}`,
         `- ${words.result}: ${record.outcome === 'passed' ? words.passed : words.failed} (exit ${record.exit})${record.failures?.length ? `: ${asCode(fewOf(record.failures), 300)}` : ''}`,
       ];
     case 'command-failed': {
