@@ -4,7 +4,7 @@ import type { ContentKind, Entry } from '../../core/content/catalog';
 import type { FrontMatter } from '../../core/content/front-matter';
 import type { GateRule } from '../../core/run/gate';
 import type { FileFinding } from '../../lib/problem/finding';
-import { type Markdown, readMarkdown } from '../../lib/text/markdown';
+import { bodyText, type Markdown, readMarkdown } from '../../lib/text/markdown';
 import { readYaml } from '../../lib/text/yaml';
 import { replacementsFor, usableTriggers } from './old-triggers';
 import { type Report, readPlaybookSteps } from './playbook-steps';
@@ -86,10 +86,7 @@ export function readEntry(
   const markdown = readMarkdown(text);
   const { lines, bodyLine, inFence } = markdown;
   const front = readFrontMatter(kind, markdown, report);
-  const body = lines
-    .slice(bodyLine - 1)
-    .join('\n')
-    .trim();
+  const body = bodyText(markdown);
   const name = front.name ?? expectedName(kind, path);
   const parts = kind === 'playbook' ? readPlaybookSteps(markdown, report, gates) : { intro: '', steps: [] };
   const triggers = front.triggers && { triggers: usableTriggers(front.triggers) };

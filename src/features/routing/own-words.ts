@@ -1,3 +1,5 @@
+import { outsideFences } from '../../lib/text/markdown';
+
 /** A request stands before or after what was pasted, so only this much of each end is read. */
 const END_CHARS = 3000;
 /** Beyond this many lines, only those nearest the ends are taken for the user's. */
@@ -32,15 +34,9 @@ function endsOf(prompt: string): { head: string[]; tail: string[] } {
 /** Lines that begin alike, but for their numbers, were printed by a program. */
 const shapeOf = (line: string): string => line.trim().replace(/\d+/g, '0').slice(0, 12);
 
-/** Fences are paired from the nearer end, since the middle of the prompt is not read. */
-function outsideFences(lines: readonly string[]): string[] {
-  let inside = false;
-  return lines.filter((line) => {
-    const fence = /^\s{0,3}(```|~~~)[^`]*$/.test(line);
-    if (fence) inside = !inside;
-    return !fence && !inside;
-  });
-}
+/** The middle of the prompt is not read, so its last lines are read backwards, where a fence that names a language closes. */
+const backwards = (lines: readonly string[]): string[] =>
+  lines.toReversed().map((line) => line.replace(/^(\s{0,9}(?:`{3,}|~{3,}))[^`~][^`]*$/, '$1'));
 
 /** Parts a prompt from what was pasted into it, in time that does not grow with its length. */
 export function ownWords(prompt: string): OwnWords {
@@ -55,7 +51,7 @@ export function ownWords(prompt: string): OwnWords {
     (shapes.get(shapeOf(line)) ?? 0) >= REPEATS;
   const own = (lines: readonly string[]): string[] =>
     outsideFences(lines).filter((line) => line.trim() && !isPasted(line));
-  const lines = [...own(head), ...own(tail.toReversed()).toReversed()];
+  const lines = [...own(head), ...own(backwards(tail)).toReversed()];
   // Around a long paste, lines further in are more likely part of it.
   const kept = tail.length > 0 ? 2 : END_LINES;
   const text = (lines.length > 2 * kept ? [...lines.slice(0, kept), ...lines.slice(-kept)] : lines).join('\n');
