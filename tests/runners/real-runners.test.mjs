@@ -51,12 +51,19 @@ test('node:test, behind npm and another command', async () => {
 
 test('vitest', async () => {
   const files = jsFiles("import { describe, it } from 'vitest';\n");
-  await exercise(runnerProject({ ...files, 'package.json': scripts({}) }, 'vitest'), 'vitest --no-cache', js('vitest'));
+  await exercise(
+    runnerProject(
+      { ...files, 'package.json': scripts({}), 'vitest.config.mjs': 'export default { test: { bail: 1 } };' },
+      'vitest',
+    ),
+    'vitest --no-cache --bail 1',
+    js('vitest'),
+  );
 });
 
 test('jest', async () => {
   const project = runnerProject({ ...jsFiles(''), 'package.json': scripts({}, { jest: { transform: {} } }) }, 'jest');
-  await exercise(project, 'jest -i --bail test', js('jest'));
+  await exercise(project, 'jest -i --bail 1 test', js('jest'));
 });
 
 test('mocha, whose settings name files of their own', async () => {

@@ -88,5 +88,8 @@ export const proof: GateRule = {
 };
 
 /** Where Pawl could not find out, the caveat says so, and asking the agent for a red would add nothing. */
-export const standsForRed = (context: StepContext): boolean =>
-  /^(proven|unknown|unneeded)$/.test(recordedVerdict(context)?.outcome ?? '');
+export function standsForRed(context: StepContext): boolean {
+  const { outcome, step } = recordedVerdict(context) ?? {};
+  // That an earlier step needed no proof says nothing of this one.
+  return outcome === 'proven' || outcome === 'unknown' || (outcome === 'unneeded' && step === context.step.key);
+}

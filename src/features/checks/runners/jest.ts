@@ -30,7 +30,9 @@ export const jest: Runner = {
   name: 'jest',
   script: /\/(\.bin\/jest|jest(-cli)?\/bin\/jest(\.js)?|react-scripts\/scripts\/test\.js)$/,
   rewrite(given, { files, report, split, literal, cannotNarrow }) {
-    const args = given.filter((arg) => !/^(--bail(=\d+)?|--json)$/.test(arg));
+    const args = given.filter(
+      (arg, n) => !/^(--bail(=\d+)?|-b|--json)$/.test(arg) && !/^(--bail|-b) \d+$/.test(`${given[n - 1]} ${arg}`),
+    );
     const own = args.some((arg) => /^--outputFile/.test(arg));
     if (own) return given;
     const asked = ['--json', `--outputFile=${report}`, '--bail=0'];
