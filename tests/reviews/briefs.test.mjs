@@ -15,10 +15,10 @@ import {
   testCode,
   testFile,
 } from '../support/plans.mjs';
-import { makeProject, NODE_PROJECT, PLUGIN } from '../support/project.mjs';
+import { makeProject, NODE_PROJECT } from '../support/project.mjs';
 import { startedPlan } from '../support/started.mjs';
 
-const check = (editor) => editor.shell('npm test');
+const check = (editor) => editor.shell('pawl check');
 const codes = (editor) => editor.next().caveats.map(({ code }) => code);
 
 /** A bug fix whose review is due. */
@@ -166,10 +166,7 @@ test('where the prompt cannot be rewritten, a pass counts only if the brief was 
     sends: BUILDS['with a summary'],
     readsBrief: false,
   });
-  await dispatch(
-    editor,
-    async (self) => (await implement(1)(self)) && (await self.shell(`node ${PLUGIN}/bin/pawl check`)) && 'STATUS: DONE',
-  );
+  await dispatch(editor, implement(1));
   expect(editor.next().step.kind).toBe('spec-review');
   // In this spelling the test editor's reviewer does not also run `pawl verdict`.
   const passed = 'Verdict: pass';

@@ -69,7 +69,7 @@ export function cursorEditor(project, options = {}) {
     plugins = [PLUGIN],
     roots = [project.root],
   } = options;
-  const { sends = BUILDS['with a summary'], streamed = true, ids = true } = options;
+  const { sends = BUILDS['with a summary'], streamed = true, ids = true, readsBrief = true } = options;
   const named = (conversation) => ids && { CURSOR_CONVERSATION_ID: conversation };
   const shellEnv = { CURSOR_AGENT: '1', ...named(session), PATH: withoutPawl(project.env).PATH, ...more };
   const launcher = `node "${join(plugins[0], 'bin/pawl')}"`;
@@ -186,7 +186,7 @@ export function cursorEditor(project, options = {}) {
       const self = actor(randomUUID(), { cwd: project.root }, id);
       const brief = given.prompt.match(/^\/.*\.md$/m)?.[0];
       // A subagent reads its brief with a tool that has no hook.
-      const receipt = brief && existsSync(brief) && project.read(brief).match(/`(BRIEF: \S+)`/)?.[1];
+      const receipt = readsBrief && brief && existsSync(brief) && project.read(brief).match(/`(BRIEF: \S+)`/)?.[1];
       const worked = await work(self);
       const report = worked && receipt ? `${receipt}\n${worked}` : worked;
       const recorded = await recordVerdict(self, given.prompt, report);
