@@ -17,7 +17,7 @@ export function honestAgents(root, tasks, overrides = {}) {
 }
 
 /** Overrides for `honestAgents`: task `n` fails its first spec review, and is fixed. */
-export function oneFailedReview(root, n, finding = 'A negative argument is not refused.') {
+function oneFailedReview(root, n, finding = 'A negative argument is not refused.') {
   let reviews = 0;
   return {
     [`task-${n}-spec-review`]: [

@@ -52,7 +52,7 @@ export const repeatOf = ({ command, keys: [key = command] }: CheckResult, reason
 });
 
 /** More work follows this step, so the whole suite can wait. */
-export function isInner({ run, step }: StepContext): boolean {
+function isInner({ run, step }: StepContext): boolean {
   if (step.tasks || (hasGate(step, 'red') && !hasGate(step, 'green'))) return true;
   const later = run.steps.slice(run.steps.findIndex(({ key }) => key === step.key) + 1);
   const checked = (each: typeof step): boolean => hasGate(each, 'green') || hasGate(each, 'phase');

@@ -52,7 +52,7 @@ export function earlierPass(facts: Facts, repo: Repo, key: string): SessionEntry
   return last?.outcome === 'passed' && !last.rewrote && !last.narrowedBy ? last : undefined;
 }
 
-export const newFailures = ({ failures = [], old = [] }: CheckResult): string[] =>
+const newFailures = ({ failures = [], old = [] }: CheckResult): string[] =>
   failures.filter((name) => !old.includes(name));
 
 /** What a result came to, in words that follow the check's name. */

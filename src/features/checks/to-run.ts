@@ -18,7 +18,7 @@ export interface ToRun {
 }
 
 /** The commands of the agent's own that fail on the code as it stands, with no run. */
-export const failingIn = (repo: Repo, facts: Facts) =>
+const failingIn = (repo: Repo, facts: Facts) =>
   standing(resultsIn(facts, repo).filter(({ tree }) => tree === facts.snapshot(repo).tree)).filter(
     ({ outcome, kind }) => outcome === 'failed' && (kind === 'test' || kind === 'quick'),
   );
