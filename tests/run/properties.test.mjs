@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { registry } from '../../src/app/registry.ts';
 import { fold, withRecords } from '../../src/core/run/fold.ts';
 import { locate } from '../../src/core/run/position.ts';
+import { hasGate } from '../../src/core/run/steps.ts';
 import { viewOf } from '../../src/core/run/view.ts';
 import { userRecords } from '../../src/features/consent/consent.ts';
 import { finalStep, taskStep } from '../../src/features/plans/steps.ts';
 import { sortEdits } from '../../src/features/proof/edits.ts';
 import { proofRecord } from '../../src/features/proof/gates.ts';
-import { wantsProof } from '../../src/features/proof/subject.ts';
 import { beforeAgent } from '../../src/features/reviews/reactions/admit-agents.ts';
 import { afterAgent, agentStop } from '../../src/features/reviews/reactions/observe-agents.ts';
 import { fakeWorld } from '../core/world.ts';
@@ -80,7 +80,7 @@ function simulate() {
     if (outcome === 'proven') witness.guarded.add(current.key);
     const context = { run, step: current, facts };
     record([
-      proofRecord(context, { outcome: wantsProof(context) ? outcome : 'unneeded', why: '', guards: [], bent: [] }),
+      proofRecord(context, { outcome: hasGate(current, 'red') ? outcome : 'unneeded', why: '', guards: [], bent: [] }),
     ]);
   }
   function agent(type, report, during) {
