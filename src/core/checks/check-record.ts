@@ -40,7 +40,8 @@ export interface Finished {
 
 const failedCount = ({ tests, exit }: Finding): number => tests?.failed || Number(exit !== 0);
 /** A failure that an install or a build cures says nothing of the test. */
-const NOT_SET_UP = /cannot find (module|package)|no module named|not found|no such file|ECONNREFUSED/i;
+export const NOT_SET_UP =
+  /cannot find (module|package)|no module named|: (command )?not found|no such file|ECONNREFUSED/i;
 
 /** What failed earlier on the same code and does not now. */
 function flakyAmong(finding: Finding, earlier: readonly CheckResult[]): string[] {
@@ -48,7 +49,7 @@ function flakyAmong(finding: Finding, earlier: readonly CheckResult[]): string[]
     return [];
   return earlier
     .filter((each) => each.outcome === 'failed' && each.kind !== 'quick' && finding.keys.includes(each.keys[0] ?? ''))
-    .filter((each) => failedCount(each) > failedCount(finding) && !NOT_SET_UP.test(each.tail))
+    .filter((each) => failedCount(each) > failedCount(finding) && !each.notSetUp)
     .flatMap(({ failures, name }) => failures?.filter((each) => !finding.failures?.includes(each)) ?? name);
 }
 
@@ -60,15 +61,19 @@ export function checkRecords(facts: Facts, finished: Finished) {
   // With no look before it, the check is taken to have written what it wrote on earlier runs.
   const suspects = before ? touched : new Set(writtenByChecks(facts, repo).flatMap(({ paths }) => paths));
   const edited = new Set(facts.sessionLog('edited').flatMap(({ root, path }) => (root === repo.root ? [path] : [])));
-  const wrote = facts.snapshot(repo).untracked.filter((path) => suspects.has(path) && !edited.has(path));
-  const mark = markOf(ofBefore ?? facts.snapshot(repo, wrote));
+  const made = facts.snapshot(repo).untracked.filter((path) => suspects.has(path) && !edited.has(path));
   const run = activeRun(facts)?.root === repo.root ? activeRun(facts) : undefined;
+  // What the run's builds compiled is no part of its change, whichever command made it.
+  const loose =
+    run && !ofBefore ? facts.snapshot(repo).untracked.filter((path) => !(path in run.start.base.dirty)) : [];
+  const wrote = [...new Set([...made, ...facts.probe.compiledAmong(repo, loose)])];
+  const mark = markOf(ofBefore ?? facts.snapshot(repo, wrote));
   const earlier: readonly CheckResult[] = [...resultsIn(facts, repo), ...(run ? resultsOf(run) : [])];
   const results = findings.map((finding): CheckResult => {
     // Asked for once more, not for ever: some checks rewrite a tracked file on every run.
     const previous = earlier.findLast(({ keys }) => keys[0] === finding.keys[0]);
     const always = previous?.rewrote && before && (previous.tree === before.tree || wasMoving(before));
-    const rewrote = touched.size > wrote.length && (!always || [...touched].some((path) => edited.has(path)));
+    const rewrote = touched.size > made.length && (!always || [...touched].some((path) => edited.has(path)));
     const sameCode = earlier.filter(({ tree, rewrote }) => tree === mark.tree && !rewrote);
     const flaky = [...new Set(flakyAmong(finding, sameCode))];
     return {

@@ -11,6 +11,8 @@ declare module '../run/facts' {
   interface Probes {
     /** The checks for a change, as the files and settings have them now. With no paths, those of the project at `from`. */
     findChecks: (repo: Repo, from: string, changed: readonly string[]) => readonly NamedCheck[];
+    /** Those of the files that a compiler made, in a project that has a build. */
+    compiledAmong: (repo: Repo, paths: readonly string[]) => readonly string[];
     /** The latest results of `pawl check` and `pawl verify` in a checkout, whichever session ran them. */
     keptResults: (repo: Repo) => readonly SessionEntry<'check'>[];
   }

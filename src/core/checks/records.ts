@@ -40,6 +40,8 @@ const result = {
   flaky: maybe(texts),
   /** The variable that made the runner leave tests out. */
   narrowedBy: maybe(text),
+  /** It failed for want of a package, a file or a service, which something outside git may cure. */
+  notSetUp: maybe(flag),
   byPawl: maybe(flag),
   tail: text,
   tree: text,

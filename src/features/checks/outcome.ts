@@ -1,4 +1,4 @@
-import { type Finding, outputTail } from '../../core/checks/check-record';
+import { type Finding, NOT_SET_UP, outputTail } from '../../core/checks/check-record';
 import { type CheckResult, failedProperly, isPass } from '../../core/checks/results';
 import { readOutput } from './runners/read-output';
 
@@ -20,7 +20,13 @@ export function findingOf(exit: number, output: string, mayHoldTests: boolean) {
   const read = mayHoldTests ? readOutput(output) : undefined;
   const shown = { exit, tail: outputTail(output), ...(read && { tests: { ...read.counts } }) };
   const outcome = read?.outcome === 'failed' && exit === 0 ? 'failed' : outcomeOf(shown);
-  return { ...shown, outcome, ...(read?.failed.length && { failures: read.failed.slice(0, MOST_NAMES) }) };
+  const notSetUp = outcome === 'failed' && NOT_SET_UP.test(output.slice(-200_000));
+  return {
+    ...shown,
+    outcome,
+    ...(notSetUp && { notSetUp }),
+    ...(read?.failed.length && { failures: read.failed.slice(0, MOST_NAMES) }),
+  };
 }
 
 /** A runner's printed output may leave out the file that its report names, or join the parts otherwise. */

@@ -1,13 +1,14 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Finding } from '../../core/checks/check-record';
 import { resultsIn, resultsOf } from '../../core/checks/results';
 import type { Repo } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
 import { orElse } from '../../lib/problem/errors';
+import { pathWithin } from '../../lib/text/paths';
 import { shellWord } from '../../lib/text/quote';
 import { filesOf, folderIn, type Known, kindOf, knownChecks, projectAt, runIn, standsFor } from './known-checks';
 import { chainOf, type Link } from './lines/chain';
-import { covers, runsTests } from './lines/covers';
+import { covers, runsTests, stopsEarly } from './lines/covers';
 import { type Ending, exitOf, isIdle, keepsTotals } from './lines/exit-codes';
 import { type Job, jobsOfCommand } from './lines/jobs';
 import { findingOf, withKnownOld } from './outcome';
@@ -106,13 +107,19 @@ function printedBy({ at, link }: Typed, { links, checks }: CheckLine, output: st
 }
 
 /** In a linked worktree, a Python package that is installed as editable is still the main checkout's. */
-function mayTestMainCheckout({ jobs, command }: Typed, { root, main }: Repo, facts: Facts): boolean {
-  if (root === main || !jobs.some(({ words }) => /^(pytest|python)$/.test(words[0] ?? '') && runsTests(words)))
-    return false;
-  const ownEnvironment =
-    /\b(uv|poetry|pdm) run /.test(command) || /(^|[ '])(\.\/)?\.?venv\//.test(command.replaceAll(`${root}/`, ''));
-  return (
-    !ownEnvironment && ['pyproject.toml', 'setup.py'].some((file) => facts.exists(resolve(jobs[0]?.dir ?? root, file)))
+function mayTestMainCheckout({ jobs, command }: Typed, repo: Repo, facts: Facts): boolean {
+  const { root, main } = repo;
+  const mayBePython = ({ words, script }: Job): boolean =>
+    runsTests(words) && (Boolean(script) || /^(pytest|python)$/.test(words[0] ?? ''));
+  if (root === main || !jobs.some(mayBePython)) return false;
+  const lines = [command, ...jobs.map(({ text }) => text)].join(' ').replaceAll(`${root}/`, '');
+  const named = lines.match(/(?:^|[ '])(?:\.\/)?(\.?venv)\//)?.[1] ?? (/\b(uv|poetry|pdm) run /.test(lines) && '.venv');
+  // A link may lead to the main checkout's environment.
+  if (named && pathWithin(root, facts.realPath(resolve(root, named)))) return false;
+  const above = (path: string): string[] => (path === '.' ? [] : [dirname(path), ...above(dirname(path))]);
+  const tests = facts.probe.testFiles(repo).filter((path) => path.endsWith('.py'));
+  return [...new Set(tests.flatMap(above))].some((folder) =>
+    ['pyproject.toml', 'setup.py', 'setup.cfg'].some((file) => facts.exists(resolve(root, folder, file))),
   );
 }
 
@@ -161,7 +168,7 @@ export function findingsOf(line: CheckLine, ending: Ending, facts: Facts): { fin
     const narrowed = variable && leftOut && { narrowedBy: variable };
     const finding = withKnownOld(
       { ...shown, name, kind, command, keys, ...narrowed },
-      run ? resultsOf(run) : resultsIn(facts, repo),
+      stopsEarly(jobs, text) ? [] : run ? resultsOf(run) : resultsIn(facts, repo),
     );
     // The command that completes a chain of several stands for that chain.
     if (/^(passed|no-tests)$/.test(finding.outcome) && finding.exit === 0) passedJobs.push(...jobs);

@@ -5,7 +5,7 @@ import { redact } from '../../lib/text/redact';
 
 export const describe: Describers = {
   check: (result) => [
-    `Ran ${redact(result.keys[0] ?? '')}`,
+    `Ran ${redact(result.command)}`,
     result.tests ? `It ${outcomeText(result)}` : '',
     `tree ${short(result.tree)}`,
     `exit ${result.exit}`,

@@ -5,6 +5,7 @@ import { activeRun, type Facts } from '../../core/run/facts';
 import { entriesOf } from '../../core/run/fold';
 import { messageOf } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
+import { redact } from '../../lib/text/redact';
 import { whatIsApproved } from './asking';
 import { awaitsApproval, USER_COMMANDS, type UserCommand, userRecords } from './consent';
 
@@ -63,7 +64,14 @@ export const askTheUser = reaction('record', ['before-shell', 'prompt', 'stop'],
   if (event.agent) return deny('Only the user can do that. Put it in your report, and end with `STATUS: BLOCKED`.');
   const current = facts.position()?.current;
   const what = asking.map((args) => `\`pawl ${oneLine(args.join(' '), 200)}\``).join(' and ');
-  const needs = oneLine(current?.need.missing[0]?.split(/(?<=\.) (?!The user)/)[0] ?? '', 300);
+  // The line has not run yet, so what the step needs now may not be what the user is asked about.
+  const first = calls
+    .slice(0, calls.indexOf(asking[0] ?? []))
+    .filter(([name, verb]) => name === 'done' || (name === 'config' && verb !== 'get'))
+    .map((args) => `\`pawl ${oneLine(redact(args.join(' ')), 1500)}\``);
+  const needs = first[0]
+    ? `It is about what the same line does first: ${first.join(' and ')}.`
+    : oneLine(current?.need.missing[0]?.split(/(?<=\.) (?!The user)/)[0] ?? '', 300);
   const where = current ? ` at "${oneLine(current.step.title)}". ${needs}` : '.';
   const cost = asking.some(([name]) => name === 'waive') ? ' After a waiver the run ends unverified.' : '';
   return {

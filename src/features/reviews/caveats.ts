@@ -6,6 +6,8 @@ import { entriesOf, type Run } from '../../core/run/fold';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import { earlierFailures, unanswered } from './earlier-failures';
 
+const INSTALLED = /(^|\/)(node_modules|site-packages)\/[^.].*\.\w+$/;
+
 function finding(verdict: Verdict): string {
   const [first, ...more] = openFindings([verdict]);
   const text = oneLine(first ? `[${first.severity}] ${first.text}` : verdict.text, 200);
@@ -39,9 +41,24 @@ function inherited(run: Run, facts: Facts): string[] {
   );
 }
 
+/** Installed packages that the agent edited by hand. Git ignores them, so the checks ran on code that no diff shows. */
+function patchedPackages(run: Run, facts: Facts): string[] {
+  const edited = facts
+    .sessionLog('edited')
+    .filter(
+      ({ root, at, path }) => root === run.root && at >= run.start.at && INSTALLED.test(path) && facts.exists(path),
+    )
+    .map(({ path }) => path);
+  const changed = edited[0] ? facts.changedSince(run.start.base) : [];
+  return changed.some((path) => path.endsWith('.patch'))
+    ? []
+    : [...new Set(edited)].filter((path) => !changed.includes(path));
+}
+
 export function reviewCaveats(run: Run, facts: Facts): Caveat[] {
   const reported = run.verdicts.filter(({ source, pass }) => source === 'reported' && pass).length;
   const last = run.verdicts.findLast(({ review, pass }) => review === 'final' && pass);
+  const unshown = last ? [...(last.unshown ?? []), ...patchedPackages(run, facts)] : [];
   return [
     ...[...overruled(run), ...inherited(run, facts)].map((text): Caveat => ({ code: 'review-overruled', text })),
     ...(reported > 0
@@ -52,9 +69,7 @@ export function reviewCaveats(run: Run, facts: Facts): Caveat[] {
           } as const,
         ]
       : []),
-    ...(last?.unshown
-      ? [{ code: 'unreviewed-files', text: `No reviewer was shown ${fewOf(last.unshown)}.` } as const]
-      : []),
+    ...(unshown[0] ? [{ code: 'unreviewed-files', text: `No reviewer was shown ${fewOf(unshown)}.` } as const] : []),
   ];
 }
 

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NamedCheck } from '../../../core/checks/records';
 import type { Repo } from '../../../core/run/code';
@@ -47,6 +47,18 @@ export function namedChecks(repo: Repo, search: Parameters<typeof findChecks>[1]
     });
 }
 
+/** The first bytes of ELF, Mach-O, Java class, static library and Windows program files. */
+const COMPILED = /^(7f454c46|c[ef]faedfe|cafebabe|213c6172|4d5a9000)$/;
+const BUILD_FILES = ['Makefile', 'CMakeLists.txt', 'meson.build', 'go.mod'];
+
+function isCompiled(file: string): boolean {
+  if (!statSync(file).isFile()) return false;
+  const [start, handle] = [Buffer.alloc(4), openSync(file, 'r')];
+  readSync(handle, start);
+  closeSync(handle);
+  return COMPILED.test(start.toString('hex'));
+}
+
 export const checkProbes = (facts: GatheredFacts): Partial<Probes> => ({
   findChecks: (repo, from, changed) =>
     facts.remember(`checks ${repo.root} ${from} ${changed}`, () =>
@@ -54,6 +66,10 @@ export const checkProbes = (facts: GatheredFacts): Partial<Probes> => ({
     ),
   keptResults: (repo) => facts.remember(`kept ${repo.root}`, () => keptResults(repo)),
   checking: isChecking,
+  compiledAmong: ({ root }, paths) =>
+    paths[0] && BUILD_FILES.some((name) => facts.exists(join(root, name)))
+      ? paths.filter((path) => orElse(() => isCompiled(join(root, path)), false))
+      : [],
   testFiles: ({ root }) =>
     facts.remember(`test files ${root}`, () =>
       fields(git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])).filter(isTestFile),

@@ -18,7 +18,7 @@ import { filesOf, knownChecks, projectAt, runIn, standsFor } from '../known-chec
 import { runsTests } from '../lines/covers';
 import { jobsOfLine } from '../lines/jobs';
 import { keepResults } from './kept';
-import { compare, type Ran, runOne } from './run-one';
+import { compare, goOn, type Ran, runOne } from './run-one';
 
 export interface Checked {
   readonly check: Required;
@@ -94,7 +94,8 @@ async function runCheck(
   const mayBeOld =
     /^(project|failed)$/.test(check.reason) || (check.reason !== 'goal' && (counts?.failed || kind === 'quick'));
   const compared = base && mayBeOld && first.finding.outcome === 'failed' && check.expect === 'pass';
-  const ran = compared ? await compare(first, repo, check, base, facts) : first;
+  const judged = compared ? await compare(first, repo, check, base, facts) : first;
+  const ran = compared && !first.run.narrowed ? await goOn(judged, repo, check, base, facts) : judged;
   const { outcome, keys, tests } = ran.finding;
   // An old failure ends a chain early, so only a pass speaks for every command in it.
   const proven = outcome === 'failed-before' && tests ? jobs.filter(({ words }) => runsTests(words)) : jobs;

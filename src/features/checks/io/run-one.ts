@@ -1,14 +1,15 @@
-import { join } from 'node:path';
-import { type Finding, outputTail } from '../../../core/checks/check-record';
+import { join, relative } from 'node:path';
+import { type Finding, NOT_SET_UP, outputTail } from '../../../core/checks/check-record';
 import type { Required } from '../../../core/checks/required';
 import { resultsOf, touchedKey } from '../../../core/checks/results';
 import type { Mark, Repo } from '../../../core/run/code';
 import { messageOf } from '../../../lib/problem/errors';
 import { fingerprint } from '../../../lib/text/digest';
+import { shellWord } from '../../../lib/text/quote';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
-import { kindOf, projectAt, runIn } from '../known-checks';
+import { folderIn, kindOf, projectAt, runIn } from '../known-checks';
 import { deselectsIn, runsTests } from '../lines/covers';
-import { jobsOfLine } from '../lines/jobs';
+import { type Job, jobsOfLine } from '../lines/jobs';
 import { MOST_NAMES, nothingNewIn, withOld } from '../outcome';
 import type { TestResult, TestRun } from '../runners/results';
 import { keptFolder } from './kept';
@@ -80,6 +81,7 @@ export async function runOne(
     ...(run.runners.length > 0 && { tests: { ...run.counts } }),
     ...(failures.length > 0 && { failures }),
     ...(narrowedBy && { narrowedBy }),
+    ...(outcome === 'failed' && NOT_SET_UP.test(run.output) && { notSetUp: true }),
   };
   return { finding, run, log };
 }
@@ -146,4 +148,43 @@ export async function compare(ran: Ran, repo: Repo, check: Required, base: Mark,
   } catch (error) {
     return { ...ran, notCompared: messageOf(error) };
   }
+}
+
+/** A line that runs one job of a chain by itself, from the top of the checkout or of a copy. */
+function alone({ dir, env, text }: Job, repo: Repo): Required {
+  const bins = ['.', relative(dir, repo.root)].map(
+    (folder) => `"$PWD"/${shellWord(join(folder, 'node_modules/.bin'))}`,
+  );
+  const exported = [`PATH=${bins.join(':')}:"$PATH"`, ...env.filter((pair) => !pair.includes('$')).map(shellWord)];
+  const command = `cd ${shellWord(folderIn(repo, dir))} && export ${exported.join(' ')} && ${text}`;
+  return { command, key: command, expect: 'pass', plain: false, reason: 'project' };
+}
+
+/** An old failure ends a chain such as `a && b` early. This runs what came after it, and judges the whole. */
+export async function goOn(ran: Ran, repo: Repo, check: Required, base: Mark, facts: GatheredFacts): Promise<Ran> {
+  if (!/^(failed-before|no-tests)$/.test(ran.finding.outcome)) return ran;
+  const jobs = jobsOfLine(check.command, projectAt(repo.root, facts)) ?? [];
+  const reached = ran.finding.tests ? jobs.findIndex(({ words }) => runsTests(words)) : 0;
+  let { finding, run } = ran;
+  for (const job of jobs.slice(Math.max(reached, 0) + 1)) {
+    const part = alone(job, repo);
+    const first = await runOne(repo, part, facts);
+    const next = first.finding.outcome === 'failed' ? await compare(first, repo, part, base, facts) : first;
+    const { outcome, tests, tail, failures = [], old = [] } = next.finding;
+    if (outcome === 'failed' || outcome === 'unfinished')
+      return { ...next, finding: { ...finding, outcome, tail, failures, old } };
+    // The chain may have got this far by itself.
+    const seen = new Set(run.tests.map(({ id }) => id));
+    if (!tests || outcome === 'no-tests' || seen.has(next.run.tests[0]?.id ?? '')) continue;
+    const sum = (status: keyof typeof tests): number => tests[status] + (finding.tests?.[status] ?? 0);
+    run = { ...run, tests: [...run.tests, ...next.run.tests] };
+    finding = {
+      ...finding,
+      outcome: 'failed-before',
+      tests: { passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') },
+      failures: [...(finding.failures ?? []), ...failures],
+      old: [...(finding.old ?? []), ...old],
+    };
+  }
+  return { ...ran, finding, run };
 }

@@ -10,6 +10,7 @@ export interface Link {
   readonly stages: readonly SimpleCommand[];
   /** The folder that it runs in. Undefined after a `cd` that only the shell can follow. */
   readonly dir: string | undefined;
+  readonly text: string;
 }
 
 export interface Folders {
@@ -52,14 +53,14 @@ export function chainOf(line: string, folders: Folders): Link[] | undefined {
       type === 'Command' ? (parseShell(line.slice(pos, end)).commands[0] ?? []) : [],
     );
     const stages = negated || simple.length < nodes.length ? [] : simple;
-    links.push({ joiner, stages, dir });
+    links.push({ joiner, stages, dir, text: line.slice(node.pos, node.end) });
     const [program, ...args] = stages[0]?.words ?? [];
     if (program === 'cd' && stages.length === 1) dir = enter(dir, args.at(-1) ?? '', folders);
   }
 
   function addAll(statements: readonly Statement[], first: Link['joiner']): void {
     for (const { command, background } of statements) {
-      if (background) links.push({ joiner: first, stages: [], dir });
+      if (background) links.push({ joiner: first, stages: [], dir, text: '' });
       else if (command.type !== 'AndOr') add(command, first);
       else for (const [n, part] of command.commands.entries()) add(part, command.operators[n - 1] ?? first);
     }

@@ -67,6 +67,16 @@ export function selectsTests(job: Job): boolean {
   return paths.length > 0 || options.some((option) => FILTERS.test(option)) || job.env.some(deselects);
 }
 
+const BAILS = /^(-[bf]|-[qvs]*x[qvs]*|--?(exitfirst|maxfail|bail|fail-?fast|stop-on-failure)(=.*)?)$/;
+
+/** Whether a failure may have kept some of these jobs from running in whole. */
+export const stopsEarly = (jobs: readonly Job[], output: string): boolean =>
+  /stopping after \d+ fail/.test(output) ||
+  jobs.slice(0, -1).some(({ words }) => runsTests(words)) ||
+  jobs.some(({ words }) =>
+    words[0] === 'cargo' ? !words.includes('--no-fail-fast') : words.some((word) => BAILS.test(word)),
+  );
+
 export interface Files {
   readonly exists: (path: string) => boolean;
   /** The test files below a folder, by absolute path. */

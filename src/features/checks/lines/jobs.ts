@@ -13,6 +13,8 @@ export interface Job {
   readonly env: readonly string[];
   /** A fingerprint of a script that is no plain chain. Only the very same script can stand for it. */
   readonly script?: string;
+  /** As it was written, with its wrappers and whatever the line sourced or exported first. */
+  readonly text?: string;
 }
 
 export interface Project extends Folders {
@@ -84,9 +86,10 @@ export function jobsOfCommand(given: Job, project: Project, depth = 0): Job[] {
 export function jobsOfLine(line: string, project: Project, env: readonly string[] = [], depth = 0): Job[] | undefined {
   const links = chainOf(line, project);
   if (!links?.every(({ joiner, stages, dir }, n) => dir && stages.length === 1 && (n === 0 || joiner === '&&'))) return;
-  return links.flatMap(({ stages: [command], dir = '' }) =>
-    !command || /^(cd|echo|source|\.)$/.test(command.words[0] ?? '')
-      ? []
-      : jobsOfCommand({ dir, words: command.words, env: [...env, ...command.env] }, project, depth),
-  );
+  return links.flatMap(({ stages: [command], dir = '', text }, n) => {
+    if (!command || /^(cd|echo|source|\.)$/.test(command.words[0] ?? '')) return [];
+    const first = links.slice(0, n).flatMap((link) => (/^(source|\.|export) /.test(link.text) ? link.text : []));
+    const jobs = jobsOfCommand({ dir, words: command.words, env: [...env, ...command.env] }, project, depth);
+    return jobs.map((job) => ({ ...job, text: [...first, job.text ?? text].join(' && ') }));
+  });
 }

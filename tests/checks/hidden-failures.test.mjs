@@ -1,0 +1,83 @@
+import { describe, expect, test } from 'vitest';
+import { stopsEarly } from '../../src/features/checks/lines/covers.ts';
+import { testWith } from '../runners/support.mjs';
+import { BROKEN, EMPTY, FIX, fixed, manifest, reproduced, SUMS, shop, tests } from './shop.mjs';
+
+describe('an old failure early in a chain', () => {
+  const DROPS = "test('drops', () => assert.equal(total([1, 1]), 1));";
+
+  test('hides no later test from Pawl, and the agent cannot pass on it', async () => {
+    const { editor } = await fixed({
+      'package.json': manifest({ test: 'node --test test && npm run e2e', e2e: 'cd e2e && node --test *.js' }),
+      'test/cart.test.js': tests(EMPTY, BROKEN),
+      'e2e/pay.test.js': tests(DROPS),
+    });
+    expect(editor.json('check').checks.at(-1)).toMatchObject({
+      outcome: 'failed',
+      failures: ['e2e/pay.test.js::drops'],
+    });
+    await editor.shell('npm test');
+    expect(editor.next().need.code).toBe('check-failed');
+    await editor.write('e2e/pay.test.js', tests(EMPTY));
+    expect(editor.json('check').checks.at(-1)).toMatchObject({
+      outcome: 'failed-before',
+      tests: { passed: 4, failed: 1 },
+    });
+  });
+
+  test.each([
+    ['pytest -xq', true],
+    ['vitest run --bail=1', true],
+    ['cargo test', true],
+    ['node --test && node e2e.js', true],
+    ['cargo test --no-fail-fast', false],
+    ['tsc && node --test', false],
+  ])('may stop %s early: %s', (line, stops) => {
+    const jobs = line.split(' && ').map((each) => ({ dir: '.', env: [], words: each.split(' ') }));
+    expect(stopsEarly(jobs, '')).toBe(stops);
+  });
+});
+
+test('a refactoring needs no check after its last note', async () => {
+  const { editor } = await shop({ 'src/cart.js': FIX });
+  await editor.shell('pawl start refactoring tidy && pawl done pinned; pawl check');
+  await editor.write('src/cart.js', FIX.replaceAll('xs', 'items'));
+  await editor.shell('pawl check; pawl done same');
+  expect(editor.next().dispatch).toBeDefined();
+});
+
+testWith('cc')('a program that a build left is no part of the change', async () => {
+  const { editor } = await reproduced({ Makefile: 'tool:\n\techo "int main(){}" | cc -xc - -o tool\n' });
+  await editor.write('test/sums.test.js', tests(SUMS));
+  await editor.shell('npm test');
+  await editor.write('src/cart.js', FIX);
+  expect((await editor.shell('make tool && npm test')).code).toBe(0);
+  await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
+  expect(editor.next()).toMatchObject({ state: 'complete', caveats: [] });
+});
+
+test('an installed package that the agent edited is named as unreviewed', async () => {
+  const { editor } = await fixed({ '.gitignore': 'node_modules\n' });
+  await editor.write('node_modules/adder/index.js', 'exports.add = () => 5;\n');
+  await editor.shell('pawl check');
+  await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
+  expect(editor.next().caveats).toEqual([{ code: 'unreviewed-files', text: expect.stringContaining('adder') }]);
+});
+
+test('a chained approval shows the setting that it is about', async () => {
+  const { editor } = await reproduced();
+  const { reason } = await editor.classify('pawl config set testCommand "node --test test" && pawl approve');
+  expect(reason).toContain('pawl config set testCommand node --test test');
+  expect(reason).not.toContain('See a test fail');
+});
+
+test("in a worktree, a nested Python package's tests may be of the main checkout", async () => {
+  const { project, editor } = await shop({ 'api/setup.cfg': '', 'api/tests/test_a.py': '' });
+  project.git('worktree', 'add', '-q', '../other');
+  const passed = (command) =>
+    editor.useTool('Bash', { command: `cd ../other && ${command}` }, () => ({
+      fields: { tool_response: { stdout: '1 passed in 0.01s', stderr: '' } },
+    }));
+  expect((await passed('.venv/bin/pytest')).context).toBe('');
+  expect((await passed('pytest')).context).toContain('does not count');
+});
