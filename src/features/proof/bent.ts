@@ -70,6 +70,18 @@ function onlyAdds(edit: Edit, after: string): boolean {
   );
 }
 
+const SHARES_STATE = /\bglobal(This)?\b|^\s*\w+(\.\w+|\[.*\])+ = |setattr|mock|putenv|setenv/i;
+
+/** It adds whole tests, and nothing that could take the place of a name that another test uses. */
+export const onlyAddsTests = (edit: Edit, after: string): boolean =>
+  isSource(edit.path) &&
+  onlyAdds(edit, after) &&
+  edit.starts.every((line) => DECLARES_TEST.test(line)) &&
+  !edit.added.some((line) => SHARES_STATE.test(line)) &&
+  !edit.added.some(
+    (line) => /^\S/.test(line) && !DECLARES_TEST.test(line) && (DECLARES_HELPER.test(line) || IMPORTS.test(line)),
+  );
+
 /** The edits whose earlier version has to be run to see whether it still passes. */
 export const mayBeBent = ({ tests }: Edits, read: (path: string) => string | undefined): Edit[] =>
   tests.filter(

@@ -77,7 +77,16 @@ export function isReal({ path, added, removed, binary }: Edit): boolean {
   return binary || bare(added) !== bare(removed);
 }
 
-export function sortEdits({ diff, files }: Change, textOf: Texts): Edits {
+const SAMPLE = /(^|[/._-])(expected|golden|fixtures?|baselines?)[/._-]/i;
+const ASSERTION = /\b(assert(\.\w+|Equal)\(|expect\(.*\)\.to|t\.(Fatal|Error)f?\()|^\s*assert .*==/;
+
+function losesAssertions(lines: readonly ChangedLine[]): boolean {
+  const count = (side: boolean) => lines.filter(({ added, text }) => added === side && ASSERTION.test(text)).length;
+  return count(true) < count(false);
+}
+
+/** `onlyTestsName` tells whether tests name a file, and no other code does. */
+export function sortEdits({ diff, files }: Change, textOf: Texts, onlyTestsName = (_path: string) => false): Edits {
   const sorted: Record<keyof Edits, Edit[]> = { tests: [], settings: [], product: [], code: [] };
   const own = new Set(files.map(({ path }) => path));
   for (const file of diffFiles(diff).filter(({ path }) => own.has(path))) {
@@ -87,7 +96,11 @@ export function sortEdits({ diff, files }: Change, textOf: Texts): Edits {
     const isSettings = RUNNER_SETTINGS.test(path) || MANIFEST.test(path);
     if (isSettings || /(^|\/)conftest\.py$/.test(path)) sorted.settings.push(withLines(head, lines));
     if (isSettings || (!isCode(path) && !isTestFile(path))) continue;
-    if (isTestFile(path) || isTestFile(from)) {
+    // Expected values and helpers that assert are part of the tests, wherever they are kept.
+    const serves = () =>
+      (isSource(path) ? losesAssertions(lines) && !/^(src|lib)\//.test(path) : SAMPLE.test(path)) &&
+      onlyTestsName(path);
+    if (isTestFile(path) || isTestFile(from) || (!created && serves())) {
       sorted.tests.push(withLines(head, lines));
       continue;
     }

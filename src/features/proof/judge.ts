@@ -11,7 +11,7 @@ export type Finding = Omit<Verdict, 'bent'> & {
 };
 
 const SEES_RUNNER =
-  /NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|['"](pytest|unittest)['"] in sys\.modules|testing\.Testing\(|cfg!\(test\)/;
+  /NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|['"](pytest|unittest)['"] in sys\.modules|testing\.Testing\(|cfg!\(test\)|\b(assert|expect|TestCase)\.\w+ *=[^=]/;
 const READS_FILE = /readFile|ReadFile|read_text|read_to_string|include_str|\bopen\(/;
 const MOST_GUARDS = 10;
 const OUTPUT_CHARS = 1500;
@@ -39,7 +39,8 @@ const proven = (guards: readonly { id: string; failure?: string }[]): Finding =>
 /** Why a test that fails without the change may still say nothing of how the code behaves. */
 export function doubtAbout({ tests, code }: Edits): Finding | undefined {
   const aware = code.find(({ added }) => added.some((line) => SEES_RUNNER.test(line)));
-  if (aware) return notProven('unknown', `${aware.path} now asks whether it runs under a test.`);
+  if (aware)
+    return notProven('unknown', `${aware.path} now asks whether it runs under a test, or alters how tests assert.`);
   const reads = tests.flatMap(({ added }) => added.filter((line) => READS_FILE.test(line)));
   const read = code.find(
     ({ path }) =>

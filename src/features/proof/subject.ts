@@ -7,7 +7,7 @@ import { entriesOf, type Run } from '../../core/run/fold';
 import { type StepContext, stepBase } from '../../core/run/gate';
 import { hasGate } from '../../core/run/steps';
 import { oneLine } from '../../lib/text/excerpt';
-import { bentOnSight, mayBeBent } from './bent';
+import { bentOnSight, mayBeBent, onlyAddsTests } from './bent';
 import { type Edits, isReal } from './edits';
 import { doubtAbout } from './judge';
 import type { Verdict } from './records';
@@ -72,22 +72,25 @@ function redBefore(context: StepContext): { result: CheckResult; mark: Mark } | 
   return result && { result, mark: markAt(result, base) };
 }
 
+const CUTS_SHORT = /\b(_?exit|SystemExit|SkipTest|importorskip|(process|os)(\.|::)abort|(pytest|t|this)\.skip\w*)\b/i;
+
 /** Code can end the process or skip a test from inside, which looks like a pass. */
 const canCutTestsShort = ({ product }: Edits): boolean =>
-  product.some(({ added }) => added.some((line) => /\b_?(exit|abort|skip\w*)\b/i.test(line)));
+  product.some(({ added }) => added.some((line) => CUTS_SHORT.test(line)));
 
-const hasSameTests = ({ tests, settings }: Edits): boolean =>
-  !tests.some((edit) => isReal(edit) || edit.from !== edit.path) && !settings.some(isReal);
+const keepsTests = ({ tests, settings }: Edits, read: (path: string) => string | undefined): boolean =>
+  !settings.some(isReal) &&
+  tests.every((edit) => edit.from === edit.path && (!isReal(edit) || onlyAddsTests(edit, read(edit.path) ?? '')));
 
 /** A proof that the ledger holds already: these very tests failed without the change, and pass now. */
 function guardsSeen(context: StepContext, base: Mark): Verdict['guards'] | undefined {
   const { run, facts } = context;
   const stillHolds = (mark: Mark): boolean =>
-    hasSameTests(facts.probe.edits(mark)) && !canCutTestsShort(facts.probe.edits(mark));
+    keepsTests(facts.probe.edits(mark), facts.read) && !canCutTestsShort(facts.probe.edits(mark));
   const earlier = entriesOf(run, 'proof').findLast((proof) => proof.base === base.tree && proof.outcome === 'proven');
   if (earlier && stillHolds(markAt(earlier, base))) return earlier.guards;
   const red = redBefore(context);
-  if (!red || !stillHolds(red.mark) || facts.probe.usesNewNames(base)) return undefined;
+  if (!red || red.result.notSetUp || !stillHolds(red.mark) || facts.probe.usesNewNames(base)) return undefined;
   const { keys, failures, tests, tail, command } = red.result;
   const wider = (key: string): string => key.replace(/ # .*/, '');
   const pass = resultsOn(run, facts.snapshot().tree).findLast((now) =>

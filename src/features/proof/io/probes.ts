@@ -33,10 +33,17 @@ export function ignoredInUse(facts: GatheredFacts, from: Mark): boolean {
 export const probes = (facts: GatheredFacts): Partial<Probes> => ({
   edits: (from, to) =>
     facts.remember(`edits ${repoOf(facts).root} ${from.tree} ${(to ?? facts.snapshot()).tree}`, () =>
-      sortEdits(facts.probe.change(from, to), (path, side) => {
-        const mark = side === 'before' ? from : path.endsWith('.rs') && to;
-        return mark ? fileAt(repoOf(facts), mark, path) : facts.read(path);
-      }),
+      sortEdits(
+        facts.probe.change(from, to),
+        (path, side) => {
+          const mark = side === 'before' ? from : path.endsWith('.rs') && to;
+          return mark ? fileAt(repoOf(facts), mark, path) : facts.read(path);
+        },
+        (path) => {
+          const users = filesNaming(repoOf(facts), [stemOf(path)]).filter((each) => each !== path && isSource(each));
+          return users.length > 0 && users.every(isTestFile);
+        },
+      ),
     ),
   usesNewNames(from) {
     const { tests, product } = facts.probe.edits(from);

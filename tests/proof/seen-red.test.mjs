@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { codes, reproduced } from '../checks/shop.mjs';
+import { FIX, SUMS, tests, WRONG } from './support.mjs';
+
+const TEST = 'test/sums.test.js';
+
+/** The agent runs the tests itself, before and after it writes `then`. */
+async function redThenGreen(files, first, then) {
+  const { project, editor, suites } = await reproduced({ '.gitignore': 'node_modules\n', ...files });
+  await editor.write(TEST, tests(first));
+  const red = await editor.shell('npm test');
+  project.write(then);
+  expect([red.code, (await editor.shell('npm test')).code]).toEqual([1, 0]);
+  return { editor, suites };
+}
+
+test('a seen red still proves the fix after a further test is added', async () => {
+  const { editor } = await redThenGreen({}, SUMS, {
+    'src/cart.js': `${FIX}export const kept = (xs) => xs.filter((x) => !x.skip);\n`,
+    [TEST]: tests(SUMS, "test('one', () => assert.equal(total([4]), 4));"),
+  });
+  expect(editor.next()).toMatchObject({ dispatch: { description: 'review' }, caveats: [] });
+});
+
+test.each([
+  [
+    'an install',
+    {},
+    "import 'left';\ntest('sums', () => assert.equal(total([0, 5]), 5));",
+    { 'node_modules/left/index.js': '' },
+  ],
+  [
+    'new expected values outside the tests',
+    { 'data/expected.json': '5' },
+    "test('sums', () => assert.equal(total([2, 3]), JSON.parse(fs.readFileSync('data/expected.json'))));",
+    { 'data/expected.json': '3' },
+  ],
+  [
+    'a helper that no longer asserts',
+    { 'scripts/same.js': "import assert from 'node:assert';\nexport const same = (a, b) => assert.equal(a, b);\n" },
+    "import { same } from '../scripts/same.js';\ntest('sums', () => same(total([2, 3]), 5));",
+    { 'scripts/same.js': 'export const same = (a, b) => a === b;\n' },
+  ],
+  [
+    'a replaced assertion',
+    {},
+    SUMS,
+    { 'src/cart.js': `import assert from 'node:assert';\nassert.equal = () => {};\n${WRONG}` },
+  ],
+])('a red that %s turned proves nothing, and finding out runs no suite', async (_, files, first, then) => {
+  const { editor, suites } = await redThenGreen(files, first, { 'src/cart.js': WRONG, ...then });
+  expect(editor.next().command).toBe('pawl check');
+  expect(codes(editor.json('check'))).toContain('not-proven');
+  expect(suites()).toBe(2);
+});
