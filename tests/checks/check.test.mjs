@@ -4,6 +4,49 @@ import { makeProject } from '../support/project.mjs';
 import { startedPlan } from '../support/started.mjs';
 import { BROKEN, codes, EMPTY, FIX, fixed, manifest, reproduced, SHOP, SUMS, shop, tests, WRONG } from './shop.mjs';
 
+describe('a note that goes with a check', () => {
+  test('is recorded first, and the next step is checked without being announced', async () => {
+    const { editor } = await shop();
+    await editor.shell('pawl start bug-fix total');
+    await editor.write('test/sums.test.js', tests(SUMS));
+    const { output } = await editor.shell('pawl check --done "The first item is dropped."');
+    expect(output).toMatch(/failed: test\/sums.test.js::sums.*Pawl fix/s);
+    expect(output).not.toContain('Pawl failing-test');
+    expect(editor.pawl('report').out).toContain('The first item is dropped.');
+  });
+
+  test('does not hide the check from the guard', async () => {
+    const { editor } = await shop({ '.pawl/config.yaml': 'testCommand: git push --force origin main\n' });
+    expect(await editor.classify('pawl check --done "A note."')).toMatchObject({
+      reason: expect.stringContaining('git push --force'),
+    });
+  });
+});
+
+test("a quick check inside the test script is not given that script's totals", async () => {
+  const { editor } = await shop({
+    'package.json': manifest({ lint: 'node --check src/cart.js', test: 'npm run lint && node --test' }),
+  });
+  expect(editor.pawl('check').out).toContain('Check lint passed. Already run');
+});
+
+test('a task of documents is not asked to mend a test that already failed', async () => {
+  const plan =
+    '# Docs\n\n### Task 1: Explain\n\n- Modify: `README.md`\n\n- [ ] Add the line "It sums." to `README.md`.\n';
+  const { editor } = await shop({
+    'test/cart.test.js': tests(EMPTY, BROKEN),
+    'README.md': '',
+    'docs/plans/a.md': plan,
+  });
+  await editor.shell('git switch -qc docs && pawl start docs/plans/a.md');
+  await editor.agent(editor.next().dispatch, async (agent) => {
+    await agent.write('README.md', 'It sums.\n');
+    await agent.shell('git commit -qam Explain && pawl check');
+    return 'STATUS: DONE';
+  });
+  expect(editor.next().step).toMatchObject({ id: 'task-1', kind: 'spec-review' });
+});
+
 describe('a bug fix', () => {
   test('runs the whole suite once, ends with no caveat, and its pass is reused afterwards', async () => {
     const { editor, red, started, suites } = await fixed();

@@ -163,7 +163,7 @@ describe('the flows', () => {
   test('a bug fix needs no command but the start, a chained note and two checks', async () => {
     const { editor, at } = await session('bug-fix');
     await editor.write(testFile(1), testCode(1));
-    const { output } = await editor.shell('pawl done "The function is missing." && pawl check');
+    const { output } = await editor.shell('pawl check --done "The function is missing."');
     expect(output).toContain('Make the smallest change');
     await editor.write(sourceFile(1), sourceCode(1));
     await editor.shell('pawl check');

@@ -26,6 +26,17 @@ async function awaitingApproval(options) {
   return { project, editor };
 }
 
+test('naming a saved spec lets a chained approval run, and an edited one is shown again', async () => {
+  const { editor } = await awaitingApproval();
+  await editor.shell(`pawl done ${SPEC} && pawl approve`, { yes: true });
+  expect(editor.next().step.id).toBe('next');
+  await editor.shell('pawl done Designed && pawl start feature cart');
+  await editor.write(SPEC, '# Cart\n\nThe cart multiplies its lines.\n');
+  const { reason } = await editor.shell('pawl approve');
+  expect(reason).toMatch(/changed after the yes. The user must approve it again.\n.*multiplies/s);
+  expect(reason).not.toMatch(/tell them/i);
+});
+
 const answering = (editor, answer, question = 'Do you approve this spec?') => {
   const questions = [{ header: 'Spec', question }];
   return editor.useTool('AskUserQuestion', { questions }, () => ({

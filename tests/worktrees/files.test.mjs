@@ -72,6 +72,33 @@ describe('making a worktree', () => {
     expect(claudeEditor(node).pawl('worktree c').out).toMatch(/\.worktrees\/c.*finds its tests too/s);
   });
 
+  test("one inside the project is hidden from an early Vitest, and cut off from the project's ESLint settings", () => {
+    const project = shop({ '.eslintrc': '{}' });
+    project.write({
+      '.git/info/exclude': 'node_modules\n',
+      'node_modules/vitest/package.json': '{"version": "3.2.4"}',
+    });
+    expect(project.json('worktree a').path).toBe(join(project.root, '.worktrees/.temp/a'));
+    expect(JSON.parse(project.read('.worktrees/.temp/.eslintrc.json'))).toEqual({ root: true });
+    project.write({ 'node_modules/vitest/package.json': '{"version": "4.0.0"}' });
+    expect(project.json('worktree b').path).toBe(join(project.root, '.worktrees/b'));
+    expect(project.git('status', '-s')).toBe('');
+  });
+
+  test('a few failing tests at the baseline are no reason to stop, but a broken suite is', () => {
+    const suite = (failing) =>
+      `for (const n of [1, 2, 3]) require('node:test')('t' + n, () => { if (n <= ${failing}) throw 1; });`;
+    const baseline = (failing) =>
+      makeProject({ 'package.json': '{"scripts":{"test":"node --test"}}', 'a.test.js': suite(failing) }).pawl(
+        'worktree a',
+      );
+    expect(baseline(1)).toMatchObject({
+      code: 1,
+      out: expect.stringContaining('fails in a.test.js::t1. Tell the user and go on'),
+    });
+    expect(baseline(3).out).toContain('ask whether to fix it first');
+  });
+
   test("Python gets its own environment, which has the user's tools and the worktree's code", ({ skip }) => {
     const project = shop({ 'pyproject.toml': '[project]\nname = "cart"\n', 'lib/cart.py': '' });
     const user = projectAt(join(project.home, 'env'), project.env);

@@ -26,7 +26,7 @@ export function editedSinceAgreed(run: Run, facts: Facts): Need | undefined {
     user: true,
     approves: [{ type: 'agreed', path, digest: digestAt(facts, path) }],
     missing: [
-      `${oneLine(path)} changed after the yes. The user must approve it again, so tell them what changed. ${howToAsk(facts)}`,
+      `${oneLine(path)} changed after the yes. The user must approve it again. Tell them what changed. ${howToAsk(facts)}`,
     ],
   };
 }

@@ -15,10 +15,12 @@ export const howToAsk = ({ host }: Facts): string =>
 /** What a yes would approve, in the words that are on record and not in the agent's account of them. */
 export function whatIsApproved(facts: Facts): string {
   const position = facts.position();
-  if (!position?.current?.step.gates.some(({ name }) => name === 'approval') || position.current.need.approves)
-    return '';
-  const context = { run: position.run, step: position.current.step, facts };
-  const path = stepDocument(context);
+  if (!position?.current) return '';
+  const { step, need } = position.current;
+  const edited = need.approves?.find((record) => record.type === 'agreed')?.path;
+  if (!edited && (need.approves || !step.gates.some(({ name }) => name === 'approval'))) return '';
+  const context = { run: position.run, step, facts };
+  const path = edited ?? stepDocument(context);
   const text = path ? facts.read(path) : inStep(context, 'noted').at(-1)?.text;
   const shown = clip(
     redact(text ?? '')

@@ -101,7 +101,7 @@ export function judge(line: string, cwd: string, disk: Disk, checks: CheckComman
   noteLine([line, ...commands.map(({ words }) => words.join(' '))].join('\n'), cwd, disk);
   const hidden = (call: Call): Risk[] => {
     if (depth >= MAX_DEPTH || call.remote || isHelpOrDryRun(call)) return [];
-    const { has, operands } = readArguments(call.args, '--run');
+    const { has, operands } = readArguments(call.args, '--run --done');
     const [verb, ...rest] = operands;
     const runsChecks = call.program === 'pawl' && verb === 'check' && !has('--list');
     const wrapped = wrappedLine(call.words, RISKY);

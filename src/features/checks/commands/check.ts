@@ -152,6 +152,14 @@ async function inOpenRun(call: Call): Promise<Outcome> {
   };
 }
 
+/** A host asks about every part of a chain that its user has not allowed, so the note travels with the check. */
+async function recordNote(call: Call, note: string): Promise<Outcome | undefined> {
+  const commands = call.workspace.place.registry.features.flatMap(({ commands = [] }) => commands);
+  const outcome = await commands.find(({ name }) => name === 'done')?.run({ ...call, args: [note] });
+  call.workspace.refresh();
+  return activeRun(call.workspace.facts()) ? undefined : outcome;
+}
+
 export const check: Command = {
   name: 'check',
   effect: (args) => (args.includes('--list') && !args.includes('--') ? 'reads' : 'runs'),
@@ -162,8 +170,9 @@ export const check: Command = {
   options: {
     list: 'List the checks and where each was found. Run nothing.',
     again: 'Also run the checks that have already passed on this code.',
+    'done NOTE': 'First record this note, as `pawl done` does.',
   },
-  run(call) {
+  async run(call) {
     const { workspace, flag, runtime } = call;
     const here = requireRepo(workspace);
     if (flag('list')) {
@@ -173,6 +182,9 @@ export const check: Command = {
         text: checkList(checks).join('\n'),
       };
     }
+    const note = call.option('done');
+    const ended = note && activeRun(workspace.facts()) && (await recordNote(call, note));
+    if (ended) return ended;
     const waits = (): void => runtime.err('Another `pawl check` is running here. Waiting for its results.\n');
     return inTurn((activeRun(workspace.facts()) && workspace.facts().workRepo()) || here, waits, () => {
       workspace.refresh();

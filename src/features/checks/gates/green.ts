@@ -1,4 +1,5 @@
 import { MAX_FIX_ROUNDS, roundsUsed } from '../../../core/agents/rounds';
+import { isCode } from '../../../core/checks/code-paths';
 import { meets, type Required, reds, requiredChecks, resultFor } from '../../../core/checks/required';
 import { CHECK_COMMAND, type CheckResult, resultsOf, resultText } from '../../../core/checks/results';
 import type { RunRecord } from '../../../core/ledger/schema';
@@ -108,7 +109,9 @@ function redStands(context: StepContext, results: readonly (Result | undefined)[
   const mended = (red: CheckResult): boolean =>
     failing(red) > left || Boolean(red.failures?.some((name) => !names.some((each) => isSameTest(each, name))));
   if (seen.length === 0 || seen.some(mended) || old.every((result) => notedSince(run, result))) return undefined;
-  if (facts.changedSince(step.tasks ? stepBase(context) : run.start.base).some(isTestFile)) return undefined;
+  const changed = facts.changedSince(step.tasks ? stepBase(context) : run.start.base);
+  // A task of documents alone set out to mend no test.
+  if (changed.some(isTestFile) || (step.tasks && changed.length > 0 && !changed.some(isCode))) return undefined;
   const ways = 'If that is another fault, write a test for this one, or say why none can show it: `pawl done "WHY"`.';
   return toMend(context, `What was seen to fail still does: ${fewOf(names)}.`, ways);
 }

@@ -19,7 +19,9 @@ export const readOnlyReviewer = reaction('record', ['before-edit', 'before-shell
   const changes =
     event.kind === 'before-edit' ||
     placedCommands(event.command, facts).some((command) => changesCheckout(command, facts)) ||
-    pawlCalls(event.command, facts).some(([name = '']) => !PAWL_READS.has(name));
+    pawlCalls(event.command, facts).some(
+      ([name = '', ...args]) => !PAWL_READS.has(name) || args.some((arg) => /^--done(=|$)/.test(arg)),
+    );
   return changes
     ? deny(
         'A reviewer or explorer cannot change the checkout. Read with `git show REV:PATH` or `git diff`, and report what you found.',

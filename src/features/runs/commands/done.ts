@@ -73,7 +73,7 @@ export const done: Command = {
     const waitsOnOthers = now?.need.user || now?.need.review || now?.step.implementer;
     return stepOutcome(workspace, {
       sameStep: step.id,
-      code: now?.step.key !== step.key || (moved && waitsOnOthers) ? 0 : 1,
+      code: now?.step.key !== step.key || ((moved || named.length > 0) && waitsOnOthers) ? 0 : 1,
     });
   },
 };

@@ -4,6 +4,7 @@ import { markOf } from '../../../core/checks/check-record';
 import type { Repo } from '../../../core/run/code';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
+import { fewOf } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { shellWord } from '../../../lib/text/quote';
 import type { Command } from '../../../system/cli/command';
@@ -11,8 +12,8 @@ import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
 import { hasBranch } from '../../../system/git/worktrees';
 import { planPathspecs } from '../../../system/workspace/not-code';
 import type { Workspace } from '../../../system/workspace/workspace';
-import { checkFolder } from '../../checks/io/run-checks';
-import { addWorktree } from '../io/create';
+import { type Checked, checkFolder } from '../../checks/io/run-checks';
+import { addWorktree, HIDDEN_FROM_VITEST } from '../io/create';
 import { carryDocuments } from '../io/documents';
 import { failedSetUp, noteByproducts, prepareWorktree, projectFolder } from '../io/prepare';
 
@@ -22,6 +23,13 @@ function collectingRunner(facts: Facts, repo: Repo): string | undefined {
   return jobs
     .map(({ words }) => words.join(' ').match(/\b(jest|vitest)\b|^node --test(?=( -\S+)*$)/)?.[0])
     .find(Boolean);
+}
+
+/** A few named failures in a suite that otherwise passes are the project's own, and no sign of a broken set-up. */
+function fewFailures(checked: readonly Checked[]): string[] {
+  const failing = checked.filter(({ ok }) => !ok).map(({ result }) => result);
+  const areFew = failing.every(({ tests, failures }) => failures?.length && tests && tests.passed > tests.failed);
+  return areFew ? failing.flatMap(({ failures = [] }) => failures) : [];
 }
 
 /** Named after the run's plan or playbook, and never a branch that holds other work. */
@@ -93,10 +101,12 @@ export const worktree: Command = {
       const base = move === 'fresh' ? { base: markOf(workspace.facts().snapshot(made)) } : {};
       workspace.record([{ type: 'moved', root: made.root, ...(branch && { branch }), ...base }]);
     }
-    const failed = !ok;
+    const old = fewFailures(checked);
+    const failed = !ok && old.length === 0;
     const folder = existsSync(join(made.root, from)) ? join(made.root, from) : made.root;
     const activate = ['.venv/bin/activate', 'venv/bin/activate'].find((path) => existsSync(join(folder, path)));
-    const runner = !reused && pathWithin(made.main, made.root) && collectingRunner(facts, repo);
+    const collects = !reused && pathWithin(made.main, made.root) && collectingRunner(facts, repo);
+    const runner = !(collects === 'vitest' && basename(dirname(made.root)) === HIDDEN_FROM_VITEST) && collects;
     const stays = run && workspace.facts().run()?.root !== made.root;
     const lines = [
       `${reused ? 'Reusing' : 'Made'} the worktree on ${branch ?? 'a detached head'}. Work there: \`cd ${shellWord(folder)}\``,
@@ -114,15 +124,17 @@ export const worktree: Command = {
             'That is before any work. Tell the user, and ask whether to fix it first or go on.',
           ]
         : [
-            baseline
-              ? `The baseline passes: \`${baseline.command}\`.`
-              : 'There is no test command, so no baseline was run.',
+            old.length > 0
+              ? `The baseline fails in ${fewOf(old)}. Tell the user and go on: that counts as an old failure.`
+              : baseline
+                ? `The baseline passes: \`${baseline.command}\`.`
+                : 'There is no test command, so no baseline was run.',
           ]),
       ...(stays && !run.start.nests ? [`The open run stays in ${run.root}, where it has uncommitted work.`] : []),
     ];
     const json = { path: made.root, branch, reused, setUp, baseline: baseline ?? null };
     const outcome =
       run && !stays && !failed ? stepOutcome(workspace, { lead: lines }) : { json: {}, text: lines.join('\n') };
-    return { code: failed ? 1 : 0, json: { ...outcome.json, ...json }, text: outcome.text };
+    return { code: ok ? 0 : 1, json: { ...outcome.json, ...json }, text: outcome.text };
   },
 };

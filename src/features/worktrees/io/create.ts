@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Repo } from '../../../core/run/code';
@@ -27,6 +27,12 @@ export function changeCheckout(root: string, args: readonly string[]): { ok: boo
   return { ok: status === 0, said: `${stderr ?? ''}`.trim() };
 }
 
+/** Vitest before 4 skips a folder of this name. No name hides a checkout from Jest, Node or a later Vitest, and leaves it usable. */
+export const HIDDEN_FROM_VITEST = '.temp';
+
+const hasEarlyVitest = (top: string): boolean =>
+  /"version":\s*"[0-3]\./.test(readText(join(top, 'node_modules/vitest/package.json')) ?? '');
+
 /** The user's preference, then a folder that the project already has, then a new one, beside the project if `outside`. */
 function worktreesFolder(repo: Repo, { worktreeFolder }: Settings, outside: boolean): string {
   // A bare clone has no checkout to hold them, and its own `worktrees` folder is git's.
@@ -34,10 +40,20 @@ function worktreesFolder(repo: Repo, { worktreeFolder }: Settings, outside: bool
   const top = bare ? dirname(repo.main) : repo.main;
   const stated = (file: string) => namedFolder(orElse(() => readText(join(repo.root, file)), '') ?? '');
   const existing = ['.worktrees', 'worktrees'].find((name) => existsSync(join(top, name)));
-  const given = worktreeFolder ?? INSTRUCTIONS.map(stated).find(Boolean) ?? existing;
+  const given = worktreeFolder ?? INSTRUCTIONS.map(stated).find(Boolean);
   if (given) return realPath(resolve(top, given.replace(/^~(?=\/|$)/, homedir())));
   const beside = join(dirname(repo.main), `${basename(repo.main, '.git')}.worktrees`);
-  return realPath((bare || outside) && canWrite(beside) ? beside : join(top, '.worktrees'));
+  if (!existing && (bare || outside) && canWrite(beside)) return realPath(beside);
+  return realPath(join(top, existing ?? '.worktrees', hasEarlyVitest(top) ? HIDDEN_FROM_VITEST : ''));
+}
+
+/** ESLint before 9 also loads the settings of each folder above, and refuses a plugin that it then finds twice. */
+function stopLintSettings(repo: Repo, folder: string): void {
+  const hasSettings = (dir: string): boolean =>
+    orElse(() => readdirSync(dir), []).some((name) => name.startsWith('.eslintrc')) ||
+    /"eslintConfig"/.test(readText(join(dir, 'package.json')) ?? '');
+  if (!pathWithin(repo.main, folder) || !hasSettings(repo.main) || hasSettings(folder)) return;
+  writeFileSync(join(folder, '.eslintrc.json'), '{ "root": true }\n');
 }
 
 /** Through `info/exclude`, which needs no commit on the user's branch. */
@@ -82,6 +98,7 @@ export function addWorktree(
   const made = ok ? findRepo(root) : undefined;
   if (!made)
     throw new UsageError(`git could not make the worktree: ${said}. To work in place: \`git switch -c ${branch}\`.`);
+  if (!at) stopLintSettings(repo, dirname(root));
   const base = existed ? earlier?.base : branchOf(repo);
   noteOrigin(made, { from: repo.root, carried: {}, byproducts: [], ...(base && { base }) });
   return { made, reused: false };
