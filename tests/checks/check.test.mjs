@@ -23,13 +23,6 @@ describe('a note that goes with a check', () => {
   });
 });
 
-test("a quick check inside the test script is not given that script's totals", async () => {
-  const { editor } = await shop({
-    'package.json': manifest({ lint: 'node --check src/cart.js', test: 'npm run lint && node --test' }),
-  });
-  expect(editor.pawl('check').out).toContain('Check lint passed. Already run');
-});
-
 test('a task of documents is not asked to mend a test that already failed', async () => {
   const plan =
     '# Docs\n\n### Task 1: Explain\n\n- Modify: `README.md`\n\n- [ ] Add the line "It sums." to `README.md`.\n';

@@ -122,7 +122,7 @@ function endedText({ state, missing, caveats }: View, run: Run | undefined): str
     ...missing,
     ...caveats.map((caveat) => `Caveat ${caveatLine(caveat)}`),
     ...(rulings > 0 ? ['Tell the user the rulings and skips that `pawl report` lists.'] : []),
-    ...(finish ? ['Next: `pawl finish`.'] : []),
+    ...(finish ? ['Let the user choose: `pawl finish merge`, `pawl finish pr` or `pawl finish keep`.'] : []),
   ].join(' ');
 }
 

@@ -13,7 +13,7 @@ export interface Requirement {
 const PREFIX = '(?:N?FR|REQ|RQ|R|AC|SC|US|BR|TR)(?:-[A-Z]{2,8}(?=-))?';
 const NUMBER = '\\d{1,4}(?:\\.\\d{1,3})?';
 const DEFINED = new RegExp(
-  `^[|*_\`[( ]{0,6}(?:(${PREFIX}-?${NUMBER})|${REQUIREMENT} ?(${NUMBER}))(?![\\w])(?:[*_\`\\]):：.|]{0,5}[:：.|—– -]{0,6})`,
+  `^[|*_\`[( ]{0,6}(?:(${PREFIX}-?${NUMBER})|${REQUIREMENT} ?(${NUMBER}))(?![\\w])[*_\`\\]):：.|]{0,5}[:：.|—– -]{0,6}`,
 );
 const CITED = new RegExp(
   `(?<![A-Za-z])(?:(${PREFIX})-?|${REQUIREMENT}[:：* #]{0,5})(${NUMBER})((?: ?(?:,|、|/|&|and|[–—~-]|\\.\\.|to|through) ?(?:${PREFIX}-?)?${NUMBER}){0,30})`,
