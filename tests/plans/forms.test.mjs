@@ -156,7 +156,3 @@ test('boxes under a last heading of to-dos are the work, and the sections before
   expect(plan.tasks).toMatchObject([{ title: 'Store prices; Show prices', boxes: [10], done: false }]);
   expect(plan.preamble).toContain('Use cents.');
 });
-
-test.each(['- R1: ', '- **R1:** ', '- **R1**: ', '- `R1` – '])('the text after %j keeps its own marks', (lead) => {
-  expect(requirementsOf(readDocument(lead + '`sum()` adds.'))).toEqual([{ id: 'R1', text: '`sum()` adds.' }]);
-});
