@@ -4,7 +4,7 @@ const { Script } = require('node:vm');
 
 const root = join(__dirname, '..');
 const bundleFile = (bundle) => join(root, 'dist', `${bundle}.cjs`);
-const loaded = new Map();
+const [loaded, unsaved] = [new Map(), new Map()];
 
 function saveCache(script, cache) {
   try {
@@ -16,6 +16,8 @@ function saveCache(script, cache) {
   }
 }
 
+process.once('exit', () => unsaved.forEach(saveCache));
+
 /**
  * `require` with V8's code cache, which Node 20 does not keep by itself. A cache holds the functions that its first run
  * called, and a larger one is slower to load, so each `use` has its own.
@@ -26,9 +28,10 @@ function load(bundle, use) {
   // V8 checks only the source's length, so the name carries the file's identity.
   const cache = join(root, 'dist', '.cache', `${bundle}-${use}-${process.version}-${fs.statSync(file).mtimeMs}`);
   const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
-  const source = `(function (exports, module, require, __filename, __dirname) {${fs.readFileSync(file, 'utf8')}\n})`;
+  // The build writes ASCII only, which this decodes fastest.
+  const source = `(function (exports, module, require, __filename, __dirname) {${fs.readFileSync(file, 'latin1')}\n})`;
   const script = new Script(source, { filename: file, cachedData });
-  if (!cachedData || script.cachedDataRejected) process.once('exit', () => saveCache(script, cache));
+  if (!cachedData || script.cachedDataRejected) unsaved.set(cache, script);
   const module = { exports: {} };
   const sibling = (id) => (id.endsWith('.cjs') ? load(basename(id, '.cjs'), use) : require(id));
   script.runInThisContext()(module.exports, module, sibling, file, dirname(file));

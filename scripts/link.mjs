@@ -73,12 +73,13 @@ async function readModules(entries) {
   return { roots, modules: sorted, libraries: [...libraries].sort() };
 }
 
-/** A hook knows each command's name and effect, and never runs one. */
+/** A hook knows each command's name and effect, and never runs one or installs a host. */
 function neededByHooks(module, found = new Set()) {
   if (found.has(module)) return found;
   found.add(module);
   const imports = /\/commands\/(?!feature)/.test(module.path) ? [] : module.imports;
-  for (const each of imports) if (!PARSER.test(each.path)) neededByHooks(each, found);
+  for (const each of imports)
+    if (!PARSER.test(each.path) && !each.path.endsWith('/set-up.ts')) neededByHooks(each, found);
   return found;
 }
 

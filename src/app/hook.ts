@@ -1,8 +1,8 @@
 import type { Later } from '../hosts/host';
 import { readStdin } from '../system/stdin';
 import { writeOut } from '../system/stdout';
-import { adapters } from './adapters';
 import { answerHook } from './hook/answer-hook';
+import { adapters } from './hosts';
 
 const MAX_PAYLOAD_MEGABYTES = 32;
 

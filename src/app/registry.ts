@@ -23,8 +23,8 @@ import { viewFeature } from '../features/view/feature';
 import { worktreesFeature } from '../features/worktrees/feature';
 import type { Feature } from '../system/feature';
 import { registerRecords } from '../system/ledger/formats';
-import { adapters } from './adapters';
 import { setUpFeature } from './commands/feature';
+import { adapters } from './hosts';
 
 export const registry: Registry<Feature> = {
   hosts: adapters,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { adapters } from '../../src/app/adapters';
+import { adapters } from '../../src/app/hosts';
 import '../../src/app/registry';
 import { enforcementPage } from '../../src/hosts/shared/enforcement';
 import { withLauncher, withoutLauncher } from '../../src/hosts/shared/launcher';

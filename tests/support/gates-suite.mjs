@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { adapters } from '../../src/app/adapters';
+import { adapters } from '../../src/app/hosts';
 import {
   checkCommand,
   dispatch,

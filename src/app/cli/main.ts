@@ -9,10 +9,9 @@ import { pluginRoot } from '../../system/plugin/folders';
 import type { Runtime } from '../../system/plugin/runtime';
 import type { Place } from '../../system/workspace/gather-facts';
 import { openWorkspace } from '../../system/workspace/workspace';
-import { adapters } from '../adapters';
 import { hooksOffNotice } from '../commands/hooks-heard';
+import { adapters, setUps } from '../hosts';
 import { registry } from '../registry';
-import { setUps } from '../set-ups';
 import { commandHelp, overview, SHARED_OPTIONS } from './help';
 
 const commands = registry.features
@@ -24,7 +23,7 @@ function placeOf({ cwd, env }: Runtime): Place {
     const shell = host.shell(env);
     return shell ? [{ host, ...shell }] : [];
   });
-  const programs = new Map(setUps.map(({ name, program }) => [name, program]));
+  const programs = new Map(setUps().map(({ name, program }) => [name, program]));
   return { registry, programs, cwd, env, host: noHost, session: undefined, maybeSandboxed: true, ...inside };
 }
 

@@ -17,13 +17,13 @@ import { openRunIds } from '../../system/ledger/runs';
 import { sessionsFolder } from '../../system/ledger/sessions';
 import { type Env, pluginRoot } from '../../system/plugin/folders';
 import { isOnPath } from '../../system/process/run';
-import { setUps } from '../set-ups';
+import { setUps } from '../hosts';
 import { hooksHeard } from './hooks-heard';
 
 const OLDEST = { node: '20.19', git: '2.36' };
 
 /** An agent's shell may be a sandbox, in which hooks and hosts do not work as they do outside it. */
-const inAgentShell = ({ host }: Facts): boolean => setUps.some(({ name }) => name === host.name);
+const inAgentShell = ({ host }: Facts): boolean => setUps().some(({ name }) => name === host.name);
 
 /** Hooks start these by name, so it is the ones on the PATH that count. */
 function version(program: keyof typeof OLDEST, env: Env): string {
@@ -38,7 +38,7 @@ function version(program: keyof typeof OLDEST, env: Env): string {
 
 /** Runs the real hook launcher on a session start that belongs to no session, so that nothing is recorded. */
 function hookSelfTest(cwd: string, env: Env): string {
-  const host = setUps.find(({ sampleStart }) => sampleStart);
+  const host = setUps().find(({ sampleStart }) => sampleStart);
   if (!host || isSilenced(env)) return `silenced by PAWL=${env.PAWL}`;
   const began = performance.now();
   const { stdout, stderr } = spawnSync(process.execPath, [join(pluginRoot, 'hooks/run.cjs'), host.name], {
@@ -130,7 +130,7 @@ export const doctor: Command = {
       record: () => record(facts, env),
       'test command': () => (repo ? runnableChecks(facts, repo, env) : NO_CHECKS),
       'self-test': () => (inAgentShell(facts) ? 'left out inside an editor; see `hooks`' : hookSelfTest(cwd, env)),
-      ...Object.fromEntries(setUps.map((host) => [host.name, () => installation(host, facts, env)])),
+      ...Object.fromEntries(setUps().map((host) => [host.name, () => installation(host, facts, env)])),
       hooks: () => hooksHeard(facts, env),
       run: () => boundRun(facts),
     };

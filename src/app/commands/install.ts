@@ -2,13 +2,15 @@ import { supportedVersion } from '../../hosts/programs';
 import type { HostSetUp } from '../../hosts/set-up';
 import { messageOf, UsageError } from '../../lib/problem/errors';
 import type { Call, Command, Outcome } from '../../system/cli/command';
-import { setUps } from '../set-ups';
+import { setUps } from '../hosts';
 
-const NAMES = setUps.map(({ name }) => name).join(', ');
+const NAMES = setUps()
+  .map(({ name }) => name)
+  .join(', ');
 
 /** One host's failure does not keep the others from their turn. */
 function forEachHost({ args: [name], runtime: { env } }: Call, act: (host: HostSetUp) => string): Outcome {
-  const chosen = setUps.filter((host) => (name ? host.name === name : host.isPresent(env)));
+  const chosen = setUps().filter((host) => (name ? host.name === name : host.isPresent(env)));
   if (chosen.length === 0)
     throw new UsageError(`${name ? `There is no host ${name}` : 'No editor was found'}. The hosts are ${NAMES}.`);
   const hosts = chosen.map((host) => {
@@ -45,7 +47,7 @@ export const install: Command = {
   usage: '[HOST]',
   summary: `Register a stable copy of Pawl with an editor. ${HOST}`,
   options: Object.fromEntries(
-    setUps.flatMap(({ name, offers = [] }) => offers.map(({ flag, about }) => [flag, `For ${name}: ${about}`])),
+    setUps().flatMap(({ name, offers = [] }) => offers.map(({ flag, about }) => [flag, `For ${name}: ${about}`])),
   ),
   run: (call) => forEachHost(call, (host) => installIn(host, call)),
 };

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { adapters } from '../../../src/app/adapters';
+import { adapters } from '../../../src/app/hosts';
 import { PLUGIN } from '../../support/project.mjs';
 import { scriptedModel } from './model.mjs';
 import { HOSTS, hostEnv, startHost } from './real-hosts.mjs';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { setUps } from '../../../src/app/set-ups';
+import { setUps } from '../../../src/app/hosts';
 import { makeProject } from '../../support/project.mjs';
 import { liveEditor } from './live-editor.mjs';
 import { scriptedModel } from './model.mjs';
@@ -64,7 +64,7 @@ export function installing(name, { file, settings, edited }) {
 /** `program` in the host's set-up, on the real program. */
 export function headless(name) {
   test('as an agent, a reviewer cannot write, an implementer can, and a refused key is named', async () => {
-    const { program } = setUps.find((setUp) => setUp.name === name);
+    const { program } = setUps().find((setUp) => setUp.name === name);
     const project = makeProject();
     const path = join(project.root, 'made.txt');
     let turns = [];
