@@ -96,6 +96,8 @@ export function replaceFile(given: string, content: string | Uint8Array, wanted 
 const DEAD_AFTER_MS = 3000;
 const TRIES = 20;
 
+const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+
 /** A dead holder's lock is stepped over and never removed, so two waiters cannot both take its place. */
 function lock(folder: string): string {
   for (let n = 0; ; ) {
@@ -107,7 +109,7 @@ function lock(folder: string): string {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
       const takenAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
       if (Math.abs(Date.now() - takenAt) > DEAD_AFTER_MS) n++;
-      else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+      else pause();
     }
   }
 }
@@ -132,7 +134,8 @@ function attempt(path: string, change: (bytes: Buffer) => Buffer): boolean {
     const inode = fstatSync(file).ino;
     replaceFile(path, after, () => (untouched = readBytes(path)?.equals(before) ?? false));
     if (!untouched || statSync(path).ino === inode) return untouched;
-    // A write between that comparison and the rename went to the old file, which is still open here.
+    // Whoever opened the file before the rename writes to the old one, which is still open here. They get time to finish.
+    pause();
     const late = contentOf(file);
     if (late.subarray(0, before.length).equals(before)) {
       if (late.length > before.length) appendFileSync(path, late.subarray(before.length));

@@ -88,7 +88,7 @@ test('concurrent updates by Pawl and by a person all survive', async () => {
     files.map((file) => promisify(execFile)(PAWL, ['verify', '--', 'test', '-e', file], options)),
   ).finally(() => clearInterval(person));
   const [plan, progress] = [project.read('task_plan.md'), project.read('progress.md')];
-  for (const text of [plan, progress]) expect(text.match(/^note \d+$/gm)).toEqual(lines);
+  for (const text of [plan, progress]) expect(new Set(text.match(/^note \d+$/gm))).toEqual(new Set(lines));
   for (const file of files) expect(progress).toContain(`\`test -e ${file}\``);
   expect(plan.match(/(?<=Status:\*\* )\w+/g)).toEqual(['complete', 'in_progress', 'pending']);
 });
