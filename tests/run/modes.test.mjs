@@ -97,6 +97,8 @@ test('--parallel builds separate tasks in their own worktrees, merges them and r
   expect(briefOf(project, editor.next().dispatch)).toContain(`+++ b/${sourceFile(2)}`);
   await dispatch(editor, pass);
   expect(editor.next().state).toBe('complete');
+  const { requirements } = JSON.parse(project.pawl('report --json').out);
+  expect(requirements.map(({ tests }) => tests.length)).toEqual([1, 1, 1]);
 });
 
 test('a lane that conflicts is not merged, and its task is built again', async () => {

@@ -40,10 +40,12 @@ const wantsProof = ({ run, step }: StepContext): boolean =>
 
 const isAbout = (run: Run, key: string, entry: { step: string }): boolean => !hasTasks(run) || entry.step === key;
 
-/** The last finding about each change in the run. */
-export const latestProofs = (run: Run): RunEntry<'proof'>[] => [
-  ...new Map(entriesOf(run, 'proof').map((proof) => [hasTasks(run) ? proof.step : '', proof])).values(),
-];
+/** The last finding about each change in the run. A task that was built in a lane has no change left to judge here. */
+export function latestProofs(run: Run): RunEntry<'proof'>[] {
+  const merged = new Set(entriesOf(run, 'joined').flatMap(({ step, merged }) => (merged ? step : [])));
+  const proofs = entriesOf(run, 'proof').filter(({ step, base, tree }) => base !== tree || !merged.has(step));
+  return [...new Map(proofs.map((proof) => [hasTasks(run) ? proof.step : '', proof])).values()];
+}
 
 /** The agent's reason why no test can guard the change. A note counts only as an answer to a finding. */
 export function reasonGiven(run: Run, key: string): string | undefined {

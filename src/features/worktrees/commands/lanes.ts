@@ -41,6 +41,7 @@ const inherited = (lane: Run): RunRecord[] => [
     ...entriesOf(lane, 'skipped'),
     ...entriesOf(lane, 'waived'),
     ...entriesOf(lane, 'check'),
+    ...entriesOf(lane, 'proof'),
   ].map(({ seq, ...record }) => record),
   ...lane.verdicts.map(({ seq, ...verdict }) => ({ ...verdict, type: 'verdict' as const })),
 ];
