@@ -8,7 +8,7 @@ need ctest cmake
 need make make
 need gcc gcc
 need ps procps
-need go golang-go /opt/go/bin
+need go golang-go /usr/local/go/bin
 need cargo cargo "$HOME/.cargo/bin"
 [ ${#missing[@]} = 0 ] && exit
 as_root=$([ "$(id -u)" = 0 ] || echo sudo)

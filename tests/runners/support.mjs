@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'vitest';
 import { makeProject, PLUGIN } from '../support/project.mjs';
 
-const TOOLS = [join(homedir(), '.cargo/bin'), '/opt/go/bin', '/usr/local/go/bin'];
+const TOOLS = [join(homedir(), '.cargo/bin'), '/usr/local/go/bin'];
 const isThere = (program) => [...TOOLS, '/usr/bin'].some((folder) => existsSync(join(folder, program)));
 
 /** Skips on a machine without the program, but never in CI, where `.ci/runners.sh` installs it. */
