@@ -71,7 +71,7 @@ job is unverified (run R).
   - note: Found two totals
 - skipped step-b: Step B
 - done step-c: Step C
-  - npm test: passed on tree T
+  - On tree T, npm test passed.
 - waived step-d: Step D
 `);
   const rows = editor

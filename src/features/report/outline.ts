@@ -51,7 +51,8 @@ export function outlineOf(report: Report, most: number): Part[] {
       heading: 'Open findings',
       items: findings.map(({ step, severity, text }) => ({ text: flat(`${severity}, ${step}: ${text}`) })),
     },
-    requirements.length > 0 && {
+    // The goal alone, with no test to show for it, would only repeat the head of the report.
+    requirements.some(({ requirement, tests }) => requirement !== report.goal || tests.length > 0) && {
       heading: 'Requirements',
       table: {
         head: ['Requirement', 'Task', 'Fails without it', 'Reviewed by'],

@@ -1,7 +1,9 @@
+import { outcomeText } from '../../core/checks/results';
 import type { RunEntry } from '../../core/ledger/schema';
 import { type Group, group, short } from '../../core/report/group';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { stepList } from '../../core/run/view';
+import { redact } from '../../lib/text/redact';
 
 export interface StepReport {
   readonly id: string;
@@ -15,8 +17,8 @@ interface Pointer {
   readonly text: () => string;
 }
 
-const checkText = ({ keys, exit, tree }: RunEntry<'check'>): string =>
-  `${keys[0]}: ${exit === 0 ? 'passed' : `exit ${exit}`} on tree ${short(tree)}`;
+const checkText = (result: RunEntry<'check'>): string =>
+  redact(`On tree ${short(result.tree)}, ${result.command} ${outcomeText(result)}`);
 
 /** Each step's evidence: the last failure and last pass of each check, every verdict, files, approvals and notes. */
 export function stepReports(run: Run, most: number): StepReport[] {
@@ -37,7 +39,7 @@ export function stepReports(run: Run, most: number): StepReport[] {
   );
   add(entriesOf(run, 'check'), checkText, ({ keys, exit }) => `${exit === 0} ${keys[0]}`);
   add(entriesOf(run, 'approved'), ({ via }) => `approved by the user (${via})`);
-  add(entriesOf(run, 'measured'), ({ outcome, summary }) => `${outcome}: ${summary}`);
+  add(entriesOf(run, 'measured'), ({ summary }) => summary);
   add(run.verdicts, ({ review, pass, source, by, tree, findings }) => {
     const found = findings.length > 0 ? `, findings: ${findings.length}` : '';
     return `${review} review: ${pass ? 'pass' : 'fail'} on tree ${short(tree)} (${source}, by ${by}${found})`;
