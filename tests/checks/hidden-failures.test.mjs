@@ -81,3 +81,9 @@ test("in a worktree, a nested Python package's tests may be of the main checkout
   expect((await passed('.venv/bin/pytest')).context).toBe('');
   expect((await passed('pytest')).context).toContain('does not count');
 });
+
+test("a quick check inside the test script is not given the tests' totals", async () => {
+  const scripts = { lint: 'node --check src/cart.js', test: 'npm run lint && node --test' };
+  const { editor } = await shop({ 'package.json': manifest(scripts) });
+  expect(editor.pawl('check').out).toContain('Check lint passed. Already run');
+});

@@ -6,7 +6,7 @@ const TEST = 'test/sums.test.js';
 
 /** The agent runs the tests itself, before and after it writes `then`. */
 async function redThenGreen(files, first, then) {
-  const { project, editor, suites } = await reproduced({ '.gitignore': 'node_modules\n', ...files });
+  const { project, editor, suites } = await reproduced({ '.gitignore': 'node_modules\n.env\n', ...files });
   await editor.write(TEST, tests(first));
   const red = await editor.shell('npm test');
   project.write(then);
@@ -46,6 +46,12 @@ test.each([
     {},
     SUMS,
     { 'src/cart.js': `import assert from 'node:assert';\nassert.equal = () => {};\n${WRONG}` },
+  ],
+  [
+    'a new ignored file',
+    {},
+    SUMS,
+    { '.env': '', 'src/cart.js': `import fs from 'node:fs';\n${WRONG.replace('(1)', "(+!fs.existsSync('.env'))")}` },
   ],
 ])('a red that %s turned proves nothing, and finding out runs no suite', async (_, files, first, then) => {
   const { editor, suites } = await redThenGreen(files, first, { 'src/cart.js': WRONG, ...then });

@@ -10,6 +10,10 @@ const KEPT_CHARS = 4000;
 const MAX_FINDINGS = 100;
 const NOTHING = /^\W{0,3}(none|no|nothing|n\/a|not (needed|applicable))?\W{0,3}$|^(none|n\/a)\b/i;
 
+/** A reviewer's word that it never saw what it was to judge. */
+const UNREAD =
+  /\b(?:(?:could ?n[o'’]t|can ?n?[o'’]t|unable to|not able to|did ?n[o'’]t|failed to) (?:read|open|access|load|review) (?:the|my|this|any) (?:diff|brief|patch|changes?)(?=[.,;:]|$| (?:so|because|but|and|as|at)\b)|reviewed nothing\b(?! else| beyond| outside))/i;
+
 /** The agent's own lines, without emphasis. Fenced, quoted and indented text may be the code under review. */
 const ownLines = (message: string): string[] =>
   outsideFences(splitLines(message)).flatMap((line) =>
@@ -46,7 +50,9 @@ export function readReport(message: string): AgentReport {
   // Half a report could hide a failure, so one past the limit has no verdict.
   const lines = message.length > MAX_REPORT_CHARS ? [] : ownLines(message);
   const all = readFindings(lines);
-  const verdict = single(labelled(lines, 'VERDICT'), ['pass', 'fail']);
+  const given = single(labelled(lines, 'VERDICT'), ['pass', 'fail']);
+  const unread = lines.some((line) => UNREAD.test(line) && !all.some(({ text }) => line.includes(text)));
+  const verdict = given === 'pass' && unread ? undefined : given;
   const status = single(labelled(lines, 'STATUS'), ['DONE_WITH_CONCERNS', 'DONE', 'NEEDS_CONTEXT', 'BLOCKED']);
   const [noRed] = labelled(lines, 'NO[-_ ]RED');
   const said = (label: string): string[] =>

@@ -143,7 +143,9 @@ export function checkedLines({ check, result, ran, ok }: Checked): string[] {
   const scope = result.keys.includes(check.key) ? '' : ', touched tests only,';
   const line =
     check.expect !== 'pass' && ok ? `${name} gave what the plan expects.` : `${name}${scope} ${outcomeText(result)}`;
-  if (!ran) return [line + REUSED];
+  // The totals of a test script that includes a quick check are not that check's.
+  const isInside = check.named?.kind === 'quick' && result.kind === 'test' && result.outcome === 'passed';
+  if (!ran) return [(isInside ? `${name} passed.` : line) + REUSED];
   if (ok) return [result.outcome === 'not-installed' ? `${line} Left out.` : line];
   const failed = ran.run.tests.filter(
     ({ status, id, failure }) => status === 'failed' && failure && !result.old?.includes(id),

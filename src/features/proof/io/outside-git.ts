@@ -63,8 +63,11 @@ export function ignoredSource({ root }: Repo, { kind, files }: Ignored, edits: E
   const isImported = (path: string): boolean =>
     words.has(stemOf(path)) && (folderOf(path) === '.' || words.has(folderOf(path)));
   const code = edits.code.flatMap(({ added }) => added).join('\n');
-  const isData = (path: string): boolean =>
-    /^[^.].*\.\w+$/.test(posix.basename(path)) && code.includes(posix.basename(path));
+  // A name such as `.env` is also the end of `process.env`, so it has to begin a string or follow a slash.
+  const isData = (path: string, name = posix.basename(path)): boolean =>
+    /^[^.].*\.\w+$/.test(name)
+      ? code.includes(name)
+      : name[0] === '.' && [...`'"\`/`].some((mark) => code.includes(mark + name));
   const isWork = (path: string, time: number): boolean =>
     isSource(path) ? time > since || isImported(path) : time > since && isData(path);
   return files.flatMap(([path, time]) =>

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import type { Mark, Repo } from '../../../core/run/code';
+import { looksSecret } from '../../../lib/secrets/looks-secret';
 import { fewOf } from '../../../lib/text/excerpt';
 import { readText } from '../../../system/files';
 import { runProgram } from '../../../system/process/run';
@@ -134,10 +135,12 @@ export function withTrial<Result>(
         fewOf(rebuilt.run.tests.flatMap(({ id, status }) => (status === 'failed' ? id : []))) || 'The tests';
       const source = withheld.flatMap((entry) => (unbuilt && buildOf(repo, entry) ? [] : sourceIn(entry)));
       const stale = unbuilt ? [] : withheld.flatMap((entry) => (buildOf(repo, entry) ? entry.path : []));
+      const way = source.some((path) => looksSecret(path))
+        ? 'Give the code a default, or have the tests set what they need.'
+        : 'Change .gitignore, or `git add -f` what belongs to the project.';
       const notHeld = stale[0]
         ? `The tests pass only with the old or hand-made files in ${fewOf([...stale, ...source])}. ${failed} failed after \`${builds[0]?.command}\` in a clean copy. Build again, and mend what fails.`
-        : source[0] &&
-          `The tests pass only with ${fewOf(source)}, which git ignores. Change .gitignore, or \`git add -f\` what belongs to the project.`;
+        : source[0] && `The tests pass only with ${fewOf(source)}, which git ignores. ${way}`;
       return { ...last, ...(notHeld && { notHeld }) };
     }
     return use({
