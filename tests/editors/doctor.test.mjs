@@ -71,7 +71,10 @@ test("offers are made and not taken, keep the user's own settings, and go with t
   expect(project.pawl('install claude').out).toMatch(/--allow-check.*any code/);
   expect(read()).toMatchObject(mine);
   expect(project.pawl('install claude --allow-check --status-line').out).toContain('Your own status line stays');
-  expect(read()).toMatchObject({ ...mine, permissions: { allow: ['Bash(ls)', 'Bash(pawl check:*)'] } });
+  expect(read()).toMatchObject({
+    ...mine,
+    permissions: { allow: ['Bash(ls)', 'Bash(pawl check:*)', 'Bash(pawl round:*)'] },
+  });
 
   writeFileSync(file, JSON.stringify({ ...read(), statusLine: undefined }));
   project.pawl('install claude --status-line');

@@ -26,7 +26,7 @@ test('the word complete closes nothing', async () => {
   expect(editor.pawl(['done', 'It works']).code).toBe(1);
   editor.pawl('verify -- true');
   expect(editor.pawl(['skip', 'no need']).code).toBe(1);
-  expect(editor.next()).toMatchObject({ step: { id: 'phase-1', kind: 'unverified' }, command: 'npm test' });
+  expect(editor.next()).toMatchObject({ step: { id: 'phase-1', kind: 'unverified' }, command: 'pawl check' });
   await editor.shell('npm test');
   expect(statuses()).toEqual(['complete', 'in_progress', 'pending']);
 });
@@ -65,6 +65,17 @@ test('a failing check, or a ticked file that is not there, must be noted', async
     'Open problems: `npm test` fails, docs/rules.md is ticked but does not exist',
   );
   expect(editor.json(['done', 'The old test fails already. The rules went to findings.md.']).step.id).toBe('phase-2');
+});
+
+test('a test that failed before the plan began holds up no phase', async () => {
+  const old = "require('node:test')('database', () => { throw new Error('old'); });";
+  const { editor, edit } = await startedTaskPlan({ files: { 'test/old.test.js': old } });
+  for (const items of [['Read'], ['Write', 'Cap'], ['Describe']]) {
+    if (items.length > 1) await editor.write('src/retry.js', 'exports.tries = 3;\n');
+    await edit((text) => items.reduce(tick, text));
+    expect((await editor.shell('pawl check')).output).not.toContain('Fix the failure');
+  }
+  expect(editor.next()).toMatchObject({ step: { id: 'final' }, caveats: [{ code: 'old-failures' }] });
 });
 
 test('with nothing to check, a phase and its run end unverified', async () => {

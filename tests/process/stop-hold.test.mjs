@@ -52,6 +52,19 @@ describe('the light path', () => {
 });
 
 describe('an unchecked change', () => {
+  test.each([
+    ['needs a database', 'Done. "needs a database" fails.', false],
+    ['needs a database', 'Done.', true],
+    ['works', 'It works.', true],
+  ])('with a failing test %s and the reply %s is held: %s', async (name, reply, held) => {
+    const failing = `require('node:test')('${name}', () => { throw new Error('no'); });\n`;
+    const { editor } = await prompted(undefined, { files: { ...SHOP, 'test/db.test.js': failing } });
+    await editor.write(...EDIT);
+    await editor.shell('npm test');
+    const { hold, notice } = await editor.stop({ last_assistant_message: reply });
+    expect([hold.includes(name), notice.includes(name)]).toEqual([held, !held]);
+  });
+
   test('is held exactly once, and then the user is told (report 18)', async () => {
     const { editor } = await prompted();
     await editor.write(...EDIT);

@@ -148,3 +148,24 @@ test('a harness that reads the checkout wherever it runs is judged against the s
   project.write(cost(80));
   expect(editor.json('verify').summary).toBe('Accepted: 80 against 100, from 3 samples.');
 });
+
+test('pawl check takes every measurement, and a kept round needs no dialog', async () => {
+  const terms = 'pawl metric "node bench.js" --lower --runs 3 --target 50';
+  const { project, editor } = await night({ playbook: 'hillclimb', files, terms });
+  expect(editor.next().command).toBe('pawl check');
+  expect(editor.pawl('check').out).toMatch(/^Baseline: 101 ms.*\nCheck test passed[\s\S]*Pawl climb/);
+  project.write(cost(120));
+  expect(editor.pawl('check')).toMatchObject({ code: 1, out: expect.stringContaining('Rejected, worse') });
+  project.write(cost(80));
+  expect(editor.pawl('check')).toMatchObject({ code: 0, out: expect.stringContaining('Accepted') });
+  const asked = (command) => editor.hook('PreToolUse', { tool_name: 'Bash', tool_input: { command } });
+  expect((await asked('pawl round keep Index')).permission).toBe('allow');
+  expect((await asked('pawl round undo Index')).permission).not.toBe('allow');
+});
+
+test('the guard sees the harness that pawl check would run', async () => {
+  const { project, editor } = await night({ playbook: 'hillclimb', files, terms: '' });
+  project.pawl(['metric', 'git push --force origin main; echo 1', '--lower', '--run', editor.next().run]);
+  const { permission } = await editor.hook('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'pawl check' } });
+  expect(permission).toMatch(/ask|deny/);
+});

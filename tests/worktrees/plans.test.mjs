@@ -28,6 +28,16 @@ async function completed() {
 }
 
 describe('pawl worktree', () => {
+  test('an uncommitted task list brings its spec, and replaces nothing in the worktree', async () => {
+    const project = makeProject(NODE_PROJECT, { branch: 'main' });
+    const tasks = '# Tasks: Sums\n\n## Phase 1: Build\n\n- [ ] T001 Add product in src/product.js\n';
+    project.write({ 'specs/1/tasks.md': tasks, 'specs/1/spec.md': '# Spec\n', 'specs/1/plan.md': '# Theirs\n' });
+    const tree = projectAt(project.json('worktree feature').path, project.env);
+    tree.write({ 'specs/1/plan.md': '# Mine\n' });
+    expect(tree.pawl('start specs/1/tasks.md --inline').code).toBe(0);
+    expect([tree.read('specs/1/spec.md'), tree.read('specs/1/plan.md')]).toEqual(['# Spec\n', '# Mine\n']);
+  });
+
   test('the main branch needs consent, and the run and its uncommitted plan follow into an ignored worktree', async () => {
     const { project, editor, waiting, tree } = await inWorktree();
     expect(waiting).toMatchObject({ state: 'waiting', step: { kind: 'approval' } });

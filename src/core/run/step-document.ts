@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { digest } from '../../lib/text/digest';
 import type { Gate } from '../ledger/parts';
 import type { Facts } from './facts';
@@ -5,6 +6,12 @@ import { inStep, type StepContext } from './gate';
 
 const DOCUMENT_KINDS = ['plan', 'spec', 'skill', 'playbook', 'task-plan', 'file'] as const;
 export type DocumentKind = (typeof DOCUMENT_KINDS)[number];
+
+/** What spec-kit, OpenSpec and Kiro keep beside a task list. */
+export const companionsOf = (path: string): string[] =>
+  ['requirements.md', 'spec.md', 'proposal.md', 'design.md', 'plan.md']
+    .map((name) => posix.join(posix.dirname(path), name))
+    .filter((each) => each !== path);
 
 /** `artifact KIND` lets the agent name the file; `artifact PATH…` fixes it. */
 export const artifactKind = ({ args }: Gate): DocumentKind | undefined =>

@@ -3,7 +3,7 @@ import { chosenChecks, corrections, isBySettings, type NamedCheck } from '../../
 import { type CheckResult, isPass, resultsOf, resultsOn, standing } from '../../core/checks/results';
 import type { Caveat } from '../../core/run/caveats';
 import type { Facts } from '../../core/run/facts';
-import type { Run } from '../../core/run/fold';
+import { isOpen, type Run } from '../../core/run/fold';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { isExplained } from './gates/green';
 import { filesOf, projectAt } from './known-checks';
@@ -50,8 +50,9 @@ export function checkCaveats(run: Run, facts: Facts): Caveat[] {
   );
   const flaky = all.flatMap((result) => result.flaky ?? []);
   const tests = passes.filter(({ kind }) => kind === 'test');
+  const testsToCome = isOpen(run) && chosenChecks(run).some(({ kind }) => kind === 'test');
   // With no tests to go by, whatever else passed is all the evidence that there is.
-  const uncounted = (tests.length > 0 ? tests : passes.filter(({ kind }) => kind !== 'quick')).filter(
+  const uncounted = (tests.length > 0 || testsToCome ? tests : passes.filter(({ kind }) => kind !== 'quick')).filter(
     ({ keys: [key = ''] }) => !all.some((each) => each.tests && each.keys.includes(key)),
   );
   const excused = results.filter((result) => result.outcome === 'failed' && isExplained(run, result));

@@ -10,6 +10,8 @@ declare module '../../core/rules' {
     readonly standsForRed?: (context: StepContext) => boolean;
     /** Commands that it has made checks of a run, beside those of the project and the steps. */
     readonly checksOf?: (run: Run) => readonly Pick<Check, 'command' | 'key'>[];
+    /** What it runs when `pawl check` meets a `not-measured` need. The guard is shown these. */
+    readonly harnessesOf?: (run: Run) => readonly Pick<Check, 'command' | 'key'>[];
   }
 }
 

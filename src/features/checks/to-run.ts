@@ -50,7 +50,10 @@ export function toRun(facts: Facts, cwd: string, names: readonly string[], ahead
     ? [
         ...(ahead ? [...project.map((check) => asRequired(check)), ...laterTasks(context)] : []),
         ...facts.registry.features
-          .flatMap(({ checksOf }) => checksOf?.(context.run) ?? [])
+          .flatMap(({ checksOf, harnessesOf }) => [
+            ...(checksOf?.(context.run) ?? []),
+            ...((ahead && harnessesOf?.(context.run)) || []),
+          ])
           .map((check): Required => ({ ...check, expect: 'pass', plain: false, reason: 'goal' })),
       ]
     : failingIn(repo, facts)

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { chosenChecks } from '../../core/checks/project-checks';
 import type { Step } from '../../core/ledger/parts';
 import type { Source } from '../../core/run/source';
-import { documentDigest } from '../../core/run/step-document';
+import { companionsOf, documentDigest } from '../../core/run/step-document';
 import { Refusal, UsageError } from '../../lib/problem/errors';
 import { findingLine, isError } from '../../lib/problem/finding';
 import { count, fewOf } from '../../lib/text/excerpt';
@@ -15,9 +15,6 @@ import { previewLines, previewOf, workOf } from './work';
 
 const SHOWN_FAULTS = 20;
 
-/** What spec-kit, OpenSpec and Kiro keep beside a task list. */
-const COMPANIONS = ['requirements.md', 'spec.md', 'proposal.md', 'design.md', 'plan.md'];
-
 const planDigest = (text: string): string => documentDigest(withoutProgress(text));
 
 /** A task list is often headed only "Implementation Plan", and its folder says what it is for. */
@@ -27,8 +24,8 @@ function goalOf({ form, goal }: Plan, path: string): string {
 }
 
 function preambleOf({ form, preamble }: Plan, path: string, { facts }: PlanSetting): string {
-  const beside = form === 'checklist' ? COMPANIONS.map((name) => posix.join(posix.dirname(path), name)) : [];
-  const named = beside.filter((each) => each !== path && facts.exists(each)).map((each) => `\`${each}\``);
+  const beside = form === 'checklist' ? companionsOf(path) : [];
+  const named = beside.filter((each) => facts.exists(each)).map((each) => `\`${each}\``);
   return named.length > 0 ? `The requirements and design are in ${named.join(', ')}.\n\n${preamble}` : preamble;
 }
 

@@ -16,7 +16,7 @@ import { folderIn, runIn } from '../checks/known-checks';
 
 /** Evidence that a change lacks. */
 export interface Missing {
-  /** For the model: what is missing, and the next command. Absent where it can do nothing about it. */
+  /** For the model: what is missing, and the next command. Absent where it has nothing left to do. */
   readonly hold?: string;
   /** For the user, when the agent stops all the same. */
   readonly notice: string;
@@ -33,8 +33,15 @@ export function resultsFor(change: OwnChange, facts: Facts): CheckResult[] {
   return standing(all.filter(({ tree }) => current.some((mark) => mark.tree === tree)));
 }
 
+/** A name of one plain word, such as `works`, may be in a reply by chance. */
+function namesEveryFailure(reply: string, { failures = [], old = [], tests }: CheckResult): boolean {
+  const names = failures.filter((id) => !old.includes(id)).map((id) => id.split('::').at(-1) ?? id);
+  const allListed = names.length > 0 && failures.length === tests?.failed;
+  return allListed && names.every((name) => /[_ ]|.\p{Lu}/u.test(name) && reply.includes(name));
+}
+
 /** Any of the project's tests will do for a change with no run, as long as some ran and nothing fails. */
-export function missingCheck(change: OwnChange, facts: Facts): Missing | undefined {
+export function missingCheck(change: OwnChange, facts: Facts, reply: string): Missing | undefined {
   const { repo, paths } = change;
   if (paths.length === 0) return undefined;
   const run = runIn(repo, facts);
@@ -47,8 +54,9 @@ export function missingCheck(change: OwnChange, facts: Facts): Missing | undefin
     const ways = failed.byPawl
       ? `Fix it and run ${command}`
       : `${command} tells whether it did before your change. Fix it`;
+    const hold = `On your change to ${files}, ${resultText(failed)} ${ways}, or tell the user that it fails.`;
     return {
-      hold: `On your change to ${files}, ${resultText(failed)} ${ways}, or tell the user that it fails.`,
+      ...(!namesEveryFailure(reply, failed) && { hold }),
       notice: `on the change to ${files}, ${resultText(failed).slice(0, -1)}`,
     };
   }

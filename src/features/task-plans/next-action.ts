@@ -4,7 +4,7 @@ import { entriesOf, type Run } from '../../core/run/fold';
 import type { Position } from '../../core/run/position';
 import { type Language, WORDING } from '../../lib/languages/planning-text';
 import { oneLine } from '../../lib/text/excerpt';
-import { phaseChecks } from './phase-gate';
+import { fails, phaseChecks } from './phase-gate';
 import { isPhaseStep, phaseOf, planOf } from './phase-steps';
 import { openBoxes } from './task-plan';
 
@@ -36,7 +36,7 @@ export function nextAction({ run, current }: Position, facts: Facts): Proposal |
   const { tree } = facts.snapshot();
   const [box] = openBoxes(phase);
   const checks = phaseChecks({ run, step, facts }).filter((check) => check.tree === tree);
-  const failing = checks.findLast(({ exit }) => exit !== 0);
+  const failing = checks.findLast(fails);
   // While boxes are open, a failing check may be the very thing that they are about to mend.
   if (box || need.kind !== 'unverified') {
     const latest = entriesOf(run, 'check').at(-1);

@@ -1,5 +1,6 @@
 import { isCode } from '../../core/checks/code-paths';
-import { commandFor, requiredChecks } from '../../core/checks/required';
+import { requiredChecks } from '../../core/checks/required';
+import { CHECK_COMMAND, type CheckResult, isPass } from '../../core/checks/results';
 import type { RunEntry, RunRecord } from '../../core/ledger/schema';
 import { entriesOf } from '../../core/run/fold';
 import { type GateRule, inStep, type Need, type StepContext } from '../../core/run/gate';
@@ -27,8 +28,11 @@ export function phaseChecks(context: StepContext): RunEntry<'check'>[] {
   return [...new Map(all.map((check) => [check.keys[0], check])).values()].sort((a, b) => a.seq - b.seq);
 }
 
+/** An old failure is a caveat of the run, and no fault of the phase. */
+export const fails = (check: CheckResult): boolean => check.exit !== 0 && !isPass(check);
+
 const passedNow = (context: StepContext): boolean =>
-  phaseChecks(context).some(({ exit, tree }) => exit === 0 && tree === context.facts.snapshot().tree);
+  phaseChecks(context).some((check) => !fails(check) && check.tree === context.facts.snapshot().tree);
 
 const notedAfter = (context: StepContext, seq: number): boolean =>
   inStep(context, 'noted').some((note) => note.seq > seq);
@@ -46,15 +50,11 @@ function checkNeed(context: StepContext): Need | undefined {
   if (failing) return failing;
   if (passedNow(context)) return undefined;
   const other = '`pawl verify -- CMD`';
-  if (test) {
-    const command = commandFor(test, facts, run.root);
+  if (test)
     return {
-      command,
-      missing: [
-        `No passing check for this phase. Run \`${oneLine(command, 400)}\`, or ${other} for a check that suits it.`,
-      ],
+      command: CHECK_COMMAND,
+      missing: [`No passing check for this phase. Run \`${CHECK_COMMAND}\`, or ${other} for a check that suits it.`],
     };
-  }
   const unchecked = phaseChecks(context).length === 0;
   if (unchecked && notedSinceLastTick(context)) return undefined;
   const none = unchecked ? ' If nothing can check it, `pawl done "WHY"` closes it as unverified.' : '';
@@ -66,7 +66,7 @@ function unnotedProblems(context: StepContext, phase: Phase): string[] {
   const { run, facts } = context;
   const { name } = run.start.source;
   const failed = phaseChecks(context).filter(
-    ({ exit, seq, tree }) => exit !== 0 && tree === facts.snapshot().tree && !notedAfter(context, seq),
+    (check) => fails(check) && check.tree === facts.snapshot().tree && !notedAfter(context, check.seq),
   );
   const absent = notedSinceLastTick(context) ? [] : absentFiles(phase, name, facts, facts.changedSince(run.start.base));
   return [
@@ -92,9 +92,7 @@ function phaseNeed(context: StepContext): Need | undefined {
     return claimed
       ? { kind: 'unverified', missing: [`Not complete: ${boxes}. Do that work and tick it, then \`pawl next\`.`] }
       : {
-          missing: [
-            `${boxes}. Tick each as you finish it, and run a check; the phase then closes. \`pawl next\` says what is left.`,
-          ],
+          missing: [`${boxes}. Tick each as you finish it. \`${CHECK_COMMAND}\` then closes the phase.`],
         };
   }
   if (phase.boxes.length === 0 && !claimed && inStep(context, 'noted').length === 0)

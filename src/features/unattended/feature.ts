@@ -11,6 +11,7 @@ import { condition } from './gates/condition';
 import { contract } from './gates/contract';
 import { frozen } from './gates/frozen';
 import { metric } from './gates/metric';
+import { harnessOf } from './metric';
 import { whyStopped } from './progress';
 import { parkQuestion, pushOn, showTerms } from './reactions';
 import { describe } from './report';
@@ -32,6 +33,7 @@ export const unattendedFeature: Feature = {
   commands: [contractCommand, freeze, metricCommand, park, round],
   describe,
   verifies: measureIfHarness,
+  harnessesOf: (run) => [harnessOf(run) ?? []].flat(),
   checksOf: (run) => contractOf(run)?.until ?? [],
   unattended: underContract,
   whyPaused: whyStopped,

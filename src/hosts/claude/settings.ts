@@ -13,7 +13,8 @@ const MANAGED: Partial<Record<string, string>> = {
 };
 
 const CHECK_RULE = `${process.platform === 'win32' ? 'PowerShell' : 'Bash'}(pawl check:*)`;
-const CHECK_RULES = [...new Set(['Bash(pawl check:*)', CHECK_RULE])];
+/** Unattended work would wait all night at the dialog for `pawl round undo`. */
+const CHECK_RULES = [...new Set(['Bash(pawl check:*)', CHECK_RULE, 'Bash(pawl round:*)'])];
 const OWN_LINE = /^node .*bin\/pawl'? status --line$/;
 
 export const userSettingsFile = (env: Env): string =>
@@ -47,7 +48,7 @@ export function obstacles(env: Env, project: string): string[] {
 export const allowCheck: Offer = {
   flag: 'allow-check',
   about:
-    'lets the agent run `pawl check` without asking. That runs the test and lint commands of any project that you open, and so any code that the agent or the project puts in them.',
+    'lets the agent run `pawl check` and `pawl round` without asking. The first runs the test and lint commands of any project that you open, and so any code that the agent or the project puts in them.',
   isOpen: (env) => !allowed(env).includes(CHECK_RULE),
   accept(env) {
     for (const rule of CHECK_RULES.filter((each) => !allowed(env).includes(each)))

@@ -74,7 +74,7 @@ export const work: GateRule = {
         ? `The task ${step.revised ? 'was edited after it was built' : 'is not implemented'}. Dispatch the implementer.`
         : step.checksOnly || step.revised
           ? 'Carry out its steps, then `pawl done "WHAT YOU SAW"`.'
-          : 'Implement the task, test first, and commit. Then `pawl next`.';
+          : 'Implement the task, test first, and commit. Then `pawl check`.';
     const orBuilt =
       !step.checksOnly && mayBeBuilt(context) ? ' If other work has built it already: `pawl done "WHERE IT IS"`.' : '';
     return { missing: [missing + orBuilt], work: true, alone: true, waives: 'step' };

@@ -8,6 +8,7 @@ import { activeRun } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
 import { requestOf } from '../../../core/run/request';
 import type { Opening } from '../../../core/run/source';
+import { companionsOf } from '../../../core/run/step-document';
 import { hasGate } from '../../../core/run/steps';
 import { stepList } from '../../../core/run/view';
 import { UsageError } from '../../../lib/problem/errors';
@@ -34,15 +35,20 @@ const MODES = {
 };
 const LISTED_STEPS = 40;
 
-/** An uncommitted plan follows into a worktree from the main checkout. */
+/** An uncommitted plan, with the spec beside it, follows into a worktree from the main checkout. */
 function followedPlan(repo: Repo, given: string): string | undefined {
   const inner =
     repo.root !== repo.main && isFile(resolve(repo.main, given))
       ? pathWithin(repo.main, resolve(repo.main, given))
       : undefined;
-  return inner && carryDocuments(repo.main, repo, [`:(literal)${inner}`]).length > 0
-    ? resolve(repo.root, inner)
-    : undefined;
+  if (!inner || carryDocuments(repo.main, repo, [`:(literal)${inner}`]).length === 0) return undefined;
+  const absent = companionsOf(inner).filter((path) => !isFile(resolve(repo.root, path)));
+  carryDocuments(
+    repo.main,
+    repo,
+    absent.map((path) => `:(literal)${path}`),
+  );
+  return resolve(repo.root, inner);
 }
 
 function grownInto(run: Run, { steps, goal, ...opening }: Opening, modes: string[]): RunRecord {

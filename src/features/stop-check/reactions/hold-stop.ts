@@ -15,9 +15,9 @@ import { unreviewed } from '../missing-review';
 /** The model can read what the user asked for, so no prompt is searched for words here. */
 const UNLESS = 'If the user told you not to, say so and stop.';
 
-function missingFrom(whole: OwnChange, facts: Facts): Missing[] {
+function missingFrom(whole: OwnChange, facts: Facts, reply: string): Missing[] {
   const change = beyondEndedRun(whole, facts);
-  const [check, review] = [missingCheck(change, facts), unreviewed(change, facts)];
+  const [check, review] = [missingCheck(change, facts, reply), unreviewed(change, facts)];
   if (!review) return check ? [check] : [];
   const files = fewOf(review.paths);
   const what =
@@ -45,14 +45,15 @@ function justPaused(facts: Facts): boolean {
 export const holdStop = reaction(
   'record',
   ['stop'],
-  ({ agent, continued, cancelled, background, agentsRunning }, facts) => {
+  ({ agent, continued, cancelled, background, agentsRunning, message }, facts) => {
     if (agent || cancelled || (agentsRunning ?? background) || !hasUser(facts)) return undefined;
     const changes = ownChanges(facts);
     // A check that is still running wakes the agent when it ends. A server in the background never does.
     if (changes.length === 0 || changes.some(({ repo }) => facts.probe.checking(repo))) return undefined;
     const session: SessionRecord[] = changes.map(({ repo }) => ({ type: 'judged', root: repo.root }));
     const goesOnAlone = facts.registry.features.some(({ unattended }) => unattended?.(facts));
-    const missing = goesOnAlone || justPaused(facts) ? [] : changes.flatMap((change) => missingFrom(change, facts));
+    const missing =
+      goesOnAlone || justPaused(facts) ? [] : changes.flatMap((change) => missingFrom(change, facts, message));
     if (missing.length === 0) return { session };
 
     const state = digest(changes.map(({ repo }) => facts.snapshot(repo).tree).join());

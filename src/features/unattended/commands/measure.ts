@@ -108,7 +108,7 @@ async function judge(call: Call, context: StepContext, harness: Harness, measure
   const figures = `${value} against ${shown(figureOf(paired.best).median)}, from ${paired.changed.length} samples`;
   const finding = findingAt(withIt, harness, tree);
   if (finding !== 'better' && !(startedOnTarget(run, harness) && meetsTarget(harness, now))) {
-    const why = { worse: 'worse', same: 'within the noise', unsure: 'still in doubt (measuring again adds samples)' }[
+    const why = { worse: 'worse', same: 'within the noise', unsure: 'still in doubt (`pawl verify` adds samples)' }[
       finding
     ];
     return { outcome: 'rejected', summary: `Rejected, ${why}: ${figures}.` };

@@ -30,7 +30,7 @@ function objection(context: StepContext, changed: readonly string[]): string | u
   const tampered = tampering(context, [...until, ...(harness ? [harness] : [])]);
   if (tampered) return tampered;
   if (harness && measurementsOf(run, 'accepted').at(-1)?.mark.tree !== tree)
-    return `The harness has not accepted this code. Measure it with \`pawl verify\`, or ${UNDO}.`;
+    return `The harness has not accepted this code. Measure it with \`pawl check\`, or ${UNDO}.`;
   const tests = requiredChecks(context);
   // Tests that are the goal, or that failed before this round, need only have been run.
   const failedBefore = (key: string): boolean =>
@@ -50,7 +50,7 @@ function objection(context: StepContext, changed: readonly string[]): string | u
 
 export const round: Command = {
   name: 'round',
-  effect: 'runs',
+  effect: ([verb]) => (verb === 'keep' ? 'moves' : 'runs'),
   usage: 'keep|undo CHANGE',
   summary:
     'End a round: keep a checked and committed change, or have Pawl undo it and save it as a patch. Both are logged.',

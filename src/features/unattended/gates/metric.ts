@@ -1,7 +1,7 @@
-import { commandFor } from '../../../core/checks/required';
+import { CHECK_COMMAND } from '../../../core/checks/results';
 import { entriesOf } from '../../../core/run/fold';
 import type { GateRule, StepContext } from '../../../core/run/gate';
-import { count, oneLine } from '../../../lib/text/excerpt';
+import { count } from '../../../lib/text/excerpt';
 import { tampering } from '../frozen-paths';
 import {
   figureOf,
@@ -54,18 +54,19 @@ export const metric: GateRule = {
     if (hasBaseline && kind === 'baseline') return undefined;
     const { tree } = facts.snapshot();
     const latest = entriesOf(run, 'measured').findLast(({ mark }) => mark.tree === tree);
-    const command = commandFor({ ...harness, expect: 'pass', plain: false }, facts, run.root);
-    const measure = `\`${oneLine(command, 400)}\``;
+    const measure = `\`${CHECK_COMMAND}\``;
     const changed = hasBaseline && roundBase(run).tree !== tree;
     if (!latest || latest.outcome === 'failed') {
       const what = latest
         ? `Mend it${changed ? `, or ${UNDO}` : ''}. Then measure`
         : `Measure ${hasBaseline ? 'this code' : 'the baseline'}`;
-      return { command, missing: [`${what}: ${measure}.`], alone: true };
+      return { code: 'not-measured', command: CHECK_COMMAND, missing: [`${what}: ${measure}.`], alone: true };
     }
     const lack = shortfall(context, harness, kind === 'target');
     if (!lack) return undefined;
-    const next = !changed ? `Make one change, then ${measure}.` : `Now ${latest.outcome === 'accepted' ? KEEP : UNDO}.`;
+    const next = !changed
+      ? `Make one change, then ${measure} measures it.`
+      : `Now ${latest.outcome === 'accepted' ? KEEP : UNDO}.`;
     return { missing: [`${lack} ${next}`, ...plateau(run, facts)], alone: true };
   },
   onClose(context, { args: [kind] }) {
