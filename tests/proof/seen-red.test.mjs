@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { doubtAbout } from '../../src/features/proof/judge.ts';
 import { codes, reproduced } from '../checks/shop.mjs';
 import { FIX, SUMS, tests, WRONG } from './support.mjs';
 
@@ -20,6 +21,25 @@ test('a seen red still proves the fix after a further test is added', async () =
     [TEST]: tests(SUMS, "test('one', () => assert.equal(total([4]), 4));"),
   });
   expect(editor.next()).toMatchObject({ dispatch: { description: 'review' }, caveats: [] });
+});
+
+test('an assertion that was added to a test, and seen to fail, needs no further run', async () => {
+  const body = (more) => `test('empty', () => {\n  assert.equal(total([]), 0);\n${more}});`;
+  const { editor } = await redThenGreen({ [TEST]: tests(body('')) }, body('  assert.equal(total([2, 3]), 5);\n'), {
+    'src/cart.js': FIX,
+    'test/one.test.js': tests("test('one', () => assert.equal(total([4]), 4));"),
+  });
+  expect(editor.next()).toMatchObject({ dispatch: { description: 'review' }, caveats: [] });
+});
+
+test.each([
+  ["process.env.NODE_ENV === 'test' ? 0 : 1", true],
+  ["if 'pytest' in sys.argv[0]:", true],
+  ['if flag.Lookup("test.v") != nil {', true],
+  ['#[cfg(not(test))]', true],
+  ["if (process.env.NODE_ENV !== 'test') app.listen(80);", false],
+])('the new line %s puts a proof in doubt: %s', (line, doubted) => {
+  expect(!!doubtAbout({ tests: [], code: [{ path: 'a.js', added: [line], removed: [] }] })).toBe(doubted);
 });
 
 test.each([

@@ -56,7 +56,10 @@ function isInner({ run, step }: StepContext): boolean {
   if (step.tasks || (hasGate(step, 'red') && !hasGate(step, 'green'))) return true;
   const later = run.steps.slice(run.steps.findIndex(({ key }) => key === step.key) + 1);
   const checked = (each: typeof step): boolean => hasGate(each, 'green') || hasGate(each, 'phase');
-  return checked(step) && later.some((each) => each.key !== CLOSING_KEY && checked(each));
+  // Before a review, only a `pawl check` that goes straight on to it would run the rest at no further turn.
+  const goesOn = !hasGate(step, 'note') && later[0] !== undefined && checked(later[0]);
+  const isWork = (each: typeof step): boolean => goesOn || !!each.tasks || !hasGate(each, 'review');
+  return checked(step) && later.some((each) => each.key !== CLOSING_KEY && checked(each) && isWork(each));
 }
 
 const meantToFail = ({ run }: StepContext, { keys: [key] }: CheckResult): boolean =>

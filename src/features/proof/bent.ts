@@ -5,6 +5,7 @@ import { ASSERTS, DECLARES_TEST, IMPORTS, MISSING_NAME, SKIPS } from './syntax';
 const SNAPSHOT = /\.(snap|ambr|golden|approved\.\w+)$|(^|\/)_*snapshots_*\//;
 const DECLARES_HELPER =
   /^\s*(?:@(?:pytest\.(?:fixture|mark\.parametrize)|mock|patch)|(?:export |async |static |pub )*(?:function|def|class|func|fn|void|type) |(?:export )?const \w+ =|RUN_TEST|#\[cfg\(test)/;
+const BEGINS_ASSERTION = /^\s+(?:await |self\.)?(?:assert(?![\w.]+ = )|expect\(|require\.)/;
 /** It reaches beyond the test that it stands in. */
 const REACHES_FAR =
   /^(?:(?:vi|jest|mock)\.|(?:before|after)\w*\(|[\w.[\]'"]+ = |return\b)|autouse|\b(?:TestMain|setUp\w*|init)\(|\b[eE]xit\(/;
@@ -54,18 +55,23 @@ export const bentOnSight = ({ tests, settings }: Edits, hadTests: () => boolean)
   ...settings.flatMap((edit) => (steers(edit) && hadTests() ? `${edit.path} (runner settings changed)` : [])),
 ];
 
-/** It cannot alter a test that was there: it adds whole tests or helpers, each with a new name. */
+/** It cannot alter a test that was there: it adds assertions, or whole tests or helpers, each with a new name. */
 function onlyAdds(edit: Edit, after: string): boolean {
   const { path, from, binary, added, removed, starts } = edit;
   const isTwice = (line: string): boolean =>
     /^\s*(async )?(def test|class )/.test(line) && after.split(line.replace(/\(.*/, '(')).length > 2;
   const source = (line: string): string => line.match(/['"].*['"]|(?<=from )\S+/)?.[0] ?? line.trim();
   const sameImports = removed.every((line) => IMPORTS.test(line) && added.some((now) => source(now) === source(line)));
+  const asserts = (line: string): boolean =>
+    (BEGINS_ASSERTION.test(line) || (path.endsWith('.go') && /^\t+if .*\{$/.test(line))) &&
+    !added.some((each) => /\b(return|continue|break|try|Exit)\b/.test(each));
   return (
     path === from &&
     !binary &&
     sameImports &&
-    starts.every((line) => DECLARES_TEST.test(line) || DECLARES_HELPER.test(line) || IMPORTS.test(line)) &&
+    starts.every(
+      (line) => DECLARES_TEST.test(line) || DECLARES_HELPER.test(line) || IMPORTS.test(line) || asserts(line),
+    ) &&
     !added.some((line) => SKIPS.test(line) || REACHES_FAR.test(line) || isTwice(line))
   );
 }
@@ -73,14 +79,14 @@ function onlyAdds(edit: Edit, after: string): boolean {
 const SHARES_STATE = /\bglobal(This)?\b|^\s*\w+(\.\w+|\[.*\])+ = |setattr|mock|putenv|setenv/i;
 
 /** It adds whole tests, and nothing that could take the place of a name that another test uses. */
-export const onlyAddsTests = (edit: Edit, after: string): boolean =>
-  isSource(edit.path) &&
-  onlyAdds(edit, after) &&
-  edit.starts.every((line) => DECLARES_TEST.test(line)) &&
-  !edit.added.some((line) => SHARES_STATE.test(line)) &&
-  !edit.added.some(
-    (line) => /^\S/.test(line) && !DECLARES_TEST.test(line) && (DECLARES_HELPER.test(line) || IMPORTS.test(line)),
-  );
+export function onlyAddsTests(edit: Edit, after: string): boolean {
+  const { path, created, added, starts } = edit;
+  if (!isSource(path) || !onlyAdds(edit, after) || added.some((line) => SHARES_STATE.test(line))) return false;
+  if (created) return DECLARES_TEST.test(after);
+  const names = (line: string): boolean =>
+    !DECLARES_TEST.test(line) && (DECLARES_HELPER.test(line) || IMPORTS.test(line));
+  return starts.every((line) => DECLARES_TEST.test(line)) && !added.some((line) => /^\S/.test(line) && names(line));
+}
 
 /** The edits whose earlier version has to be run to see whether it still passes. */
 export const mayBeBent = ({ tests }: Edits, read: (path: string) => string | undefined): Edit[] =>

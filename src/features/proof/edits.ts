@@ -77,6 +77,7 @@ export function isReal({ path, added, removed, binary }: Edit): boolean {
   return binary || bare(added) !== bare(removed);
 }
 
+const MOCKS = /^\s*(vi|jest)\.(mock|doMock|spyOn|stubGlobal)\(/;
 const SAMPLE = /(^|[/._-])(expected|golden|fixtures?|baselines?)[/._-]/i;
 const ASSERTION = /\b(assert(\.\w+|Equal)\(|expect\(.*\)\.to|t\.(Fatal|Error)f?\()|^\s*assert .*==/;
 
@@ -96,11 +97,12 @@ export function sortEdits({ diff, files }: Change, textOf: Texts, onlyTestsName 
     const isSettings = RUNNER_SETTINGS.test(path) || MANIFEST.test(path);
     if (isSettings || /(^|\/)conftest\.py$/.test(path)) sorted.settings.push(withLines(head, lines));
     if (isSettings || (!isCode(path) && !isTestFile(path))) continue;
+    const mocks = isSource(path) && lines.some(({ text }) => MOCKS.test(text));
     // Expected values and helpers that assert are part of the tests, wherever they are kept.
     const serves = () =>
       (isSource(path) ? losesAssertions(lines) && !/^(src|lib)\//.test(path) : SAMPLE.test(path)) &&
       onlyTestsName(path);
-    if (isTestFile(path) || isTestFile(from) || (!created && serves())) {
+    if (isTestFile(path) || isTestFile(from) || (!created && serves()) || mocks) {
       sorted.tests.push(withLines(head, lines));
       continue;
     }

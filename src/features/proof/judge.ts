@@ -10,8 +10,15 @@ export type Finding = Omit<Verdict, 'bent'> & {
   readonly byAssertion?: boolean;
 };
 
-const SEES_RUNNER =
-  /NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|JEST_WORKER_ID|env\.VITEST|['"](pytest|unittest)['"] in sys\.modules|testing\.Testing\(|cfg!\(test\)|\b(assert|expect|TestCase)\.\w+ *=[^=]/;
+/** Code that can tell a test from real use, or that changes how tests assert. */
+const SEES_RUNNER = [
+  /NODE_TEST_CONTEXT|PYTEST_(CURRENT_TEST|VERSION)|JEST_WORKER_ID|env\.VITEST|testing\.Testing\(|Lookup\("test\./,
+  /['"](pytest|unittest|test)['"] in (str\()?sys\.|cfg(!\(|\(not\()test\)|typeof (jest|vi|describe)\b|env\.test\?/,
+  /(_ENV|MODE|lifecycle_event)\W*[^!=]===? *['"]test(ing)?['"]/,
+  /\b(assert|expect|TestCase)\.\w+ *=[^=]/,
+];
+const timesSeen = (lines: readonly string[]): number =>
+  lines.filter((line) => SEES_RUNNER.some((pattern) => pattern.test(line))).length;
 const READS_FILE = /readFile|ReadFile|read_text|read_to_string|include_str|\bopen\(/;
 const MOST_GUARDS = 10;
 const OUTPUT_CHARS = 1500;
@@ -38,7 +45,7 @@ const proven = (guards: readonly { id: string; failure?: string }[]): Finding =>
 
 /** Why a test that fails without the change may still say nothing of how the code behaves. */
 export function doubtAbout({ tests, code }: Edits): Finding | undefined {
-  const aware = code.find(({ added }) => added.some((line) => SEES_RUNNER.test(line)));
+  const aware = code.find(({ added, removed }) => timesSeen(added) > timesSeen(removed));
   if (aware)
     return notProven('unknown', `${aware.path} now asks whether it runs under a test, or alters how tests assert.`);
   const reads = tests.flatMap(({ added }) => added.filter((line) => READS_FILE.test(line)));

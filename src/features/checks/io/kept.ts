@@ -1,10 +1,10 @@
 import sessionValidators from 'validators:../../../core/checks/records@checkSessionRecords';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SessionEntry } from '../../../core/ledger/schema';
 import type { Repo } from '../../../core/run/code';
 import { orElse } from '../../../lib/problem/errors';
-import { readText, replaceFile } from '../../../system/files';
+import { readText, replaceFile, succeeds } from '../../../system/files';
 
 type Kept = SessionEntry<'check'>;
 
@@ -49,7 +49,7 @@ export function keepResults(repo: Repo, results: readonly Omit<Kept, 'seq' | 'at
 }
 
 /** A holder touches its lock, since a process id means nothing outside a sandbox. */
-const isHeld = (file: string): boolean => Date.now() - Number(readText(file) ?? 0) < 12 * POLL_MS;
+const isHeld = (file: string): boolean => Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < 12 * POLL_MS;
 
 export const isChecking = (repo: Repo): boolean => folders(repo).some((folder) => isHeld(join(folder, 'running')));
 
@@ -58,8 +58,12 @@ export async function inTurn<Value>(repo: Repo, waits: () => void, work: () => P
   const folder = keptFolder(repo);
   if (!folder) return work();
   const file = join(folder, 'running');
-  if (isHeld(file)) waits();
-  while (isHeld(file)) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  // Creating the file decides between two that start together.
+  const take = (): boolean => succeeds(() => writeFileSync(file, '', { flag: 'wx' })) || !isHeld(file);
+  for (let tries = 0; !take(); tries++) {
+    if (tries === 0) waits();
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
   const touch = (): void => void (existsSync(folder) && replaceFile(file, String(Date.now())));
   const release = (): void => rmSync(file, { force: true });
   touch();
