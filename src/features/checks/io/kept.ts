@@ -49,7 +49,8 @@ export function keepResults(repo: Repo, results: readonly Omit<Kept, 'seq' | 'at
 }
 
 /** A holder touches its lock, since a process id means nothing outside a sandbox. */
-const isHeld = (file: string): boolean => Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < 12 * POLL_MS;
+const isHeld = (file: string): boolean =>
+  Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < 12 * POLL_MS;
 
 export const isChecking = (repo: Repo): boolean => folders(repo).some((folder) => isHeld(join(folder, 'running')));
 
