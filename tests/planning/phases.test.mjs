@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { EMPTY, SHOP, tests } from '../checks/shop.mjs';
 import { makeProject, NODE_PROJECT } from '../support/project.mjs';
 import { KOREAN_PLAN, PLAN, startedTaskPlan, tick } from './fixtures.mjs';
 
@@ -76,6 +77,14 @@ test('a test that failed before the plan began holds up no phase', async () => {
     expect((await editor.shell('pawl check')).output).not.toContain('Fix the failure');
   }
   expect(editor.next()).toMatchObject({ step: { id: 'final' }, caveats: [{ code: 'old-failures' }] });
+});
+
+test('a pass of the touched tests is not told as a pass of the suite', async () => {
+  const { project, editor, edit } = await startedTaskPlan({ base: SHOP });
+  await editor.write('test/retry.test.js', tests(EMPTY));
+  await edit((text) => tick(text, 'Read'));
+  expect((await editor.shell('pawl check')).output).toContain('`pawl check` passed on this code.');
+  expect(project.read('progress.md')).not.toContain('npm test');
 });
 
 test('with nothing to check, a phase and its run end unverified', async () => {

@@ -32,9 +32,14 @@ describe('pawl worktree', () => {
     const project = makeProject(NODE_PROJECT, { branch: 'main' });
     const tasks = '# Tasks: Sums\n\n## Phase 1: Build\n\n- [ ] T001 Add product in src/product.js\n';
     project.write({ 'specs/1/tasks.md': tasks, 'specs/1/spec.md': '# Spec\n', 'specs/1/plan.md': '# Theirs\n' });
+    project.write({ 'specs/1/specs/sums/spec.md': '# Sums\n' });
     const tree = projectAt(project.json('worktree feature').path, project.env);
     tree.write({ 'specs/1/plan.md': '# Mine\n' });
-    expect(tree.pawl('start specs/1/tasks.md --inline').code).toBe(0);
+    expect(tree.pawl('start specs/1/tasks.md --inline')).toMatchObject({
+      code: 0,
+      out: expect.not.stringContaining('left alone'),
+    });
+    expect(tree.read('specs/1/specs/sums/spec.md')).toBe('# Sums\n');
     expect([tree.read('specs/1/spec.md'), tree.read('specs/1/plan.md')]).toEqual(['# Spec\n', '# Mine\n']);
   });
 

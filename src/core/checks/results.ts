@@ -19,6 +19,10 @@ export const isPass = ({ outcome }: CheckResult): boolean => outcome === 'passed
 /** The key of a run of just those of a check's tests that the work touched. As a shell line it is the check itself. */
 export const touchedKey = (key: string): string => `${key} # touched tests`;
 
+/** What to say was run. The check's own command would claim its whole suite for a run of the touched tests. */
+export const commandRun = ({ command, keys: [key = ''] }: Pick<CheckResult, 'command' | 'keys'>): string =>
+  key.endsWith(touchedKey('')) ? CHECK_COMMAND : command;
+
 export const resultsOf = (run: Run): readonly RunEntry<'check'>[] => entriesOf(run, 'check');
 
 export const resultsOn = (run: Run, tree: string): RunEntry<'check'>[] =>

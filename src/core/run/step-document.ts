@@ -9,7 +9,7 @@ export type DocumentKind = (typeof DOCUMENT_KINDS)[number];
 
 /** What spec-kit, OpenSpec and Kiro keep beside a task list. */
 export const companionsOf = (path: string): string[] =>
-  ['requirements.md', 'spec.md', 'proposal.md', 'design.md', 'plan.md']
+  ['requirements.md', 'spec.md', 'proposal.md', 'design.md', 'plan.md', ...(path.includes('/') ? ['specs'] : [])]
     .map((name) => posix.join(posix.dirname(path), name))
     .filter((each) => each !== path);
 

@@ -66,7 +66,9 @@ export const plan: Source = {
     if (!repo) throw new UsageError(`${root} is not in a git repository. Run \`git init\`.`);
     const { branch, onTrunk } = facts.checkout(repo);
     const { head, dirty } = facts.snapshot(repo);
-    const own = Object.keys(dirty).filter((path) => path !== target);
+    const own = Object.keys(dirty).filter(
+      (path) => ![target, ...companionsOf(target)].some((each) => `${path}/`.startsWith(`${each}/`)),
+    );
     if (!head)
       throw new Refusal(
         'The repository has no commits. Make one (`git commit --allow-empty -m init`), then `pawl start` again.',

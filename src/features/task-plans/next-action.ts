@@ -1,3 +1,4 @@
+import { commandRun } from '../../core/checks/results';
 import { CLOSING_KEY } from '../../core/run/closing-step';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
@@ -40,7 +41,8 @@ export function nextAction({ run, current }: Position, facts: Facts): Proposal |
   // While boxes are open, a failing check may be the very thing that they are about to mend.
   if (box || need.kind !== 'unverified') {
     const latest = entriesOf(run, 'check').at(-1);
-    const passed = latest?.tree === tree && latest.exit === 0 ? ` ${words.lastPassed(asCode(latest.command, 60))}` : '';
+    const passed =
+      latest?.tree === tree && latest.exit === 0 ? ` ${words.lastPassed(asCode(commandRun(latest), 60))}` : '';
     return box
       ? { action: oneLine(box.text, 160), evidence: words.firstOpen(name, place(box.line)) + passed }
       : { action: oneLine(phase.title, 160), evidence: words.nextPhase(place(phase.line)) + passed };

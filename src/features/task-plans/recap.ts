@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { isPass, outcomeText, resultsOf, standing } from '../../core/checks/results';
+import { commandRun, isPass, outcomeText, resultsOf, standing } from '../../core/checks/results';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { WORDING } from '../../lib/languages/planning-text';
@@ -43,8 +43,8 @@ function workDone(run: Run, facts: Facts, changed: readonly string[]): string {
   const failing = results.filter((result) => !isPass(result) && result.kind !== 'search');
   // A failure comes first, and no number of later passes crowds it out.
   const checks = [...failing.slice(-4), ...results.filter(isPass).slice(-2)].map((check) => {
-    const failed = isPass(check) ? '' : ` (${oneLine(outcomeText(check), 160)})`;
-    return `${asCode(check.command, 80)} exit ${check.exit}${failed}${check.tree === tree ? '' : ', before later changes'}`;
+    const failed = check.outcome === 'passed' ? '' : ` (${oneLine(outcomeText(check), 160)})`;
+    return `${asCode(commandRun(check), 80)} exit ${check.exit}${failed}${check.tree === tree ? '' : ', before later changes'}`;
   });
   const notes = entriesOf(run, 'noted')
     .slice(-2)

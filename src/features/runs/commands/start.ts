@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findPlaybook } from '../../../core/content/catalog';
 import type { RunRecord } from '../../../core/ledger/schema';
@@ -42,7 +43,7 @@ function followedPlan(repo: Repo, given: string): string | undefined {
       ? pathWithin(repo.main, resolve(repo.main, given))
       : undefined;
   if (!inner || carryDocuments(repo.main, repo, [`:(literal)${inner}`]).length === 0) return undefined;
-  const absent = companionsOf(inner).filter((path) => !isFile(resolve(repo.root, path)));
+  const absent = companionsOf(inner).filter((path) => !existsSync(resolve(repo.root, path)));
   carryDocuments(
     repo.main,
     repo,

@@ -1,5 +1,6 @@
 import { appendFileSync, closeSync, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { commandRun } from '../../../core/checks/results';
 import type { RunRecord } from '../../../core/ledger/schema';
 import type { Facts } from '../../../core/run/facts';
 import { entriesOf, type Run } from '../../../core/run/fold';
@@ -24,7 +25,7 @@ function entry(record: RunRecord, run: Run, words: Wording): string[] {
     }
     case 'check':
       return [
-        `- ${words.command}: ${asCode(record.command, 200)}`,
+        `- ${words.command}: ${asCode(commandRun(record), 200)}`,
         `- ${words.result}: ${record.outcome === 'passed' ? words.passed : words.failed} (exit ${record.exit})${record.failures?.length ? `: ${asCode(fewOf(record.failures), 300)}` : ''}`,
       ];
     case 'command-failed': {
