@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { chosenChecks, corrections, isBySettings, type NamedCheck } from '../../core/checks/project-checks';
 import { type CheckResult, isPass, resultsOf, resultsOn, standing } from '../../core/checks/results';
 import type { Caveat } from '../../core/run/caveats';
@@ -20,6 +20,23 @@ function scriptNarrowed({ key, jobs }: NamedCheck, run: Run, facts: Facts): bool
   return !covers(jobsOfLine(key, projectAt(run.root, facts)) ?? [], then, filesOf(repo, facts));
 }
 
+const RULES =
+  /(^|\/)(\.?(eslint|stylelint|prettier)[\w.]*|biome\.jsonc?|tsconfig[\w.]*|\.?(ruff|clippy)\.toml|\.?mypy\.ini|pyrightconfig\.json|\.flake8|\.golangci\.\w+|\.rubocop\.yml)$/;
+
+/** A quick check that failed may have been cured by an edit to its own rules or program. */
+function rulesEdited({ kind, key, jobs }: NamedCheck, run: Run, facts: Facts): string[] {
+  const failed =
+    kind === 'quick' && resultsOf(run).findLast((each) => each.outcome === 'failed' && each.keys[0] === key);
+  if (!failed || !facts.workRepo()) return [];
+  const programs = jobs.map(({ dir, words }) =>
+    posix.join(dir, (/^(node|python|(ba)?sh|tsx)$/.test(words[0] ?? '') ? words[1] : words[0]) ?? ''),
+  );
+  const edited = facts.probe
+    .change({ head: run.start.base.head, tree: failed.tree, dirty: {} })
+    .files.flatMap(({ path }) => (RULES.test(path) || programs.includes(path) ? path : []));
+  return edited[0] ? [`${fewOf(edited)} changed after ${shown(key)} failed.`] : [];
+}
+
 function changes(run: Run, facts: Facts, results: readonly CheckResult[]): string[] {
   const corrected = corrections(run, facts);
   return [
@@ -34,6 +51,7 @@ function changes(run: Run, facts: Facts, results: readonly CheckResult[]): strin
         check.narrowed ??
         (scriptNarrowed(check, run, facts) ? `The script behind ${shown(check.key)} was changed during the run.` : []),
     ),
+    ...chosenChecks(run).flatMap((check) => rulesEdited(check, run, facts)),
     ...results.flatMap(({ narrowedBy, command }) =>
       narrowedBy ? `${narrowedBy} made ${shown(command)} leave tests out.` : [],
     ),
