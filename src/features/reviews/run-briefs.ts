@@ -114,7 +114,7 @@ export function reviewSubject(context: StepContext, review: Review): ReviewSubje
   return {
     review,
     root: run.root,
-    range: `${base.head || 'the start'}..${head}${Object.keys(dirty).length > 0 ? ' and uncommitted changes' : ''}`,
+    range: `${base.head.slice(0, 12) || 'the start'}..${head.slice(0, 12)}${Object.keys(dirty).length > 0 ? ' and uncommitted changes' : ''}`,
     diff,
     unread,
     paths,

@@ -159,7 +159,9 @@ export function checkedLines({ check, result, ran, ok }: Checked): string[] {
     ...(ran.notCompared
       ? [`Pawl could not tell whether it failed before the change: ${oneLine(ran.notCompared, 300)}`]
       : []),
-    ...(ran.log && result.outcome !== 'not-installed' ? [`Full log: ${ran.log}`] : []),
+    ...(ran.log && result.outcome !== 'not-installed' && output !== ran.run.output.trim()
+      ? [`Full log: ${ran.log}`]
+      : []),
   ];
 }
 
