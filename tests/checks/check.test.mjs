@@ -81,6 +81,12 @@ describe('a bug fix', () => {
     expect(editor.json('check').missing.join()).toContain('What was seen to fail still does: test/cart.test.js::sums');
   });
 
+  test('has no caveat for a search while its tests are still to come', async () => {
+    const { editor } = await reproduced();
+    await editor.shell('pawl verify -- grep -q slice src/cart.js');
+    expect(editor.next().caveats).toEqual([]);
+  });
+
   test('with every test skipped has no pass', async () => {
     const { editor } = await fixed();
     await editor.shell('sed -i.bak "s/^test(/test.skip(/" test/*.js && rm test/*.bak');

@@ -11,6 +11,7 @@ import { git } from '../../../system/git/git';
 import type { Env } from '../../../system/plugin/folders';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { ownChange } from '../../changes/own-changes';
+import { inRun } from '../gates/green';
 import { hasRed } from '../gates/red';
 import { inTurn } from '../io/kept';
 import { type Checked, checkedLines, REUSED, runChecks } from '../io/run-checks';
@@ -98,6 +99,9 @@ async function checkStep({ args, runtime, workspace }: Call, again: boolean) {
     base: seekingRed && !hasGate(step, 'green') ? undefined : run.start.base,
     touched: ({ named }) => touchedTests(context, repo, named?.dir ?? '.'),
   });
+  // Each phase needs a check on its own record, even one that changed no code.
+  const earlier = checked.filter(({ ran, result }) => !ran && 'step' in result && result.step !== step.key);
+  if (hasGate(step, 'phase')) workspace.record(earlier.map(({ result }) => inRun(result, step.key)));
   const lines = checked.flatMap(checkedLines);
   let ok = checked.every((each) => each.ok);
   const features = args.length === 0 ? workspace.place.registry.features : [];
@@ -111,6 +115,10 @@ async function checkStep({ args, runtime, workspace }: Call, again: boolean) {
   return { checked, lines, ok };
 }
 
+/** A harness goes before the tests, which a change that is no gain does not need. */
+const measure = (call: Call): Promise<Outcome> | undefined =>
+  call.workspace.place.registry.features.find(({ verifies }) => verifies)?.verifies?.(call, undefined);
+
 async function inOpenRun(call: Call): Promise<Outcome> {
   const { workspace, args, flag } = call;
   const current = () => {
@@ -123,6 +131,9 @@ async function inOpenRun(call: Call): Promise<Outcome> {
     return stepOutcome(workspace, { code: Number(Boolean(began)) });
   const [checked, lines, seen] = [[] as Checked[], [] as string[], new Set<string>()];
   let ok = true;
+  const measured = began.need.code === 'not-measured' && args.length === 0 ? await measure(call) : undefined;
+  if (measured && (measured.code || current()?.need.code !== 'not-checked')) return measured;
+  if (measured?.json && 'summary' in measured.json) lines.push(String(measured.json.summary));
   // A pass may close the step, and the next one may need no more than another check.
   for (let at: typeof began | undefined = began; at && !seen.has(at.step.key); ) {
     const done = await checkStep(call, flag('again') && seen.size === 0);
