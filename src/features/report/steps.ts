@@ -1,4 +1,4 @@
-import { outcomeText } from '../../core/checks/results';
+import { commandRun, outcomeText } from '../../core/checks/results';
 import type { RunEntry } from '../../core/ledger/schema';
 import { type Group, group, short } from '../../core/report/group';
 import { entriesOf, type Run } from '../../core/run/fold';
@@ -18,7 +18,7 @@ interface Pointer {
 }
 
 const checkText = (result: RunEntry<'check'>): string =>
-  redact(`On tree ${short(result.tree)}, ${result.command} ${outcomeText(result)}`);
+  redact(`On tree ${short(result.tree)}, ${commandRun(result)} ${outcomeText(result)}`);
 
 /** Each step's evidence: the last failure and last pass of each check, every verdict, files, approvals and notes. */
 export function stepReports(run: Run, most: number): StepReport[] {
