@@ -64,6 +64,18 @@ test('an installed package that the agent edited is named as unreviewed', async 
   expect(editor.next().caveats).toEqual([{ code: 'unreviewed-files', text: expect.stringContaining('adder') }]);
 });
 
+test('a linter that failed and was then edited is a changed check', async () => {
+  const { editor } = await fixed({
+    'package.json': manifest({ test: 'node --test', lint: 'node lint.cjs' }),
+    'lint.cjs': 'process.exit(1);\n',
+  });
+  await editor.shell('npm run lint');
+  await editor.write('lint.cjs', '');
+  expect(editor.json('check').caveats).toEqual([
+    { code: 'check-changed', text: 'lint.cjs changed after `npm run lint` failed.' },
+  ]);
+});
+
 test('a chained approval shows the setting that it is about', async () => {
   const { editor } = await reproduced();
   const { reason } = await editor.classify('pawl config set testCommand "node --test test" && pawl approve');
