@@ -51,6 +51,7 @@ export function fakeWorld(features: readonly Rules[], can: Partial<Abilities> = 
       findChecks: () => [],
       lastWorkSeen: () => '',
       keptResults: () => [],
+      compiledAmong: () => [],
     },
     host: {
       name: 'fake',

@@ -73,7 +73,7 @@ test('a refusal is given behind one or two BOMs, whatever the roots are', async 
   ]) {
     const input = bom + JSON.stringify({ ...payload, workspace_roots: roots, command: 'pawl waive "간단해서"' });
     const { answer } = runHook(anyHook, payload.hook_event_name, input, { workspace, env: project.env });
-    expect(answer).toMatchObject({ permission: 'ask', user_message: expect.stringContaining('waive 간단해서') });
+    expect(answer).toMatchObject({ permission: 'deny', user_message: expect.stringContaining('waive 간단해서') });
     expect(answer.agent_message).toBe(answer.user_message);
   }
 });
@@ -114,6 +114,6 @@ test('a state folder that cannot be written blocks nothing', async () => {
   writeFileSync(join(project.home, '.local/state'), '');
   const editor = cursorEditor(project);
   expect((await editor.start()).notice).toContain('A Pawl hook failed and let the action through');
-  expect((await editor.classify('git push --force origin main')).permission).toBe('ask');
+  expect((await editor.classify('git push --force origin main')).permission).toBe('deny');
   expect(await editor.shell('npm test')).toMatchObject({ permission: undefined, code: 0 });
 });

@@ -33,6 +33,7 @@ export interface Gates {
   review: true;
   artifact: true;
   lane: true;
+  note: true;
   phase: true;
 }
 export type GateName = keyof Gates;

@@ -23,7 +23,6 @@ declare module '../../core/ledger/parts' {
     committed: true;
     handover: true;
     saved: true;
-    note: true;
   }
 }
 
