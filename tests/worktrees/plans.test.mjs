@@ -27,6 +27,13 @@ async function completed() {
   return all;
 }
 
+test('what is set aside is named by its own path, not by the source folder above it', async () => {
+  const { project, editor, tree } = await completed();
+  project.write({ '.git/info/exclude': `${project.read('.git/info/exclude')}\n*.log\n` });
+  tree.write({ 'src/logs/a.log': 'a', 'src/logs/b.log': 'b' });
+  expect(editor.pawl('finish merge').out).toContain('Set aside src/logs, which');
+});
+
 describe('pawl worktree', () => {
   test('an uncommitted task list brings its spec, and replaces nothing in the worktree', async () => {
     const project = makeProject(NODE_PROJECT, { branch: 'main' });

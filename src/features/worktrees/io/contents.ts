@@ -87,6 +87,12 @@ export function removeEmptyFolders(folder: string, inUse: readonly string[]): vo
   if (!inUse.includes(folder)) succeeds(() => rmdirSync(folder));
 }
 
+/** `src/__pycache__` and not `src`, which would read as if the source were lost. */
+function narrowest(aside: string, path: string): string {
+  const [only, ...others] = statOf(aside, path)?.isDirectory() ? namesIn(join(aside, path)) : [];
+  return only && others.length === 0 ? narrowest(aside, `${path}/${only}`) : path;
+}
+
 function moveWhole(repo: Repo): string {
   const name = basename(repo.root);
   const beside = unusedPath(dirname(repo.root), `.${name}.set-aside`);
@@ -115,7 +121,10 @@ export function removeWorktree(repo: Repo): string {
   removeEmptyFolders(aside, inner === undefined ? [] : [join(aside, inner)]);
   const rest = namesIn(aside).filter((name) => !statOf(aside, name)?.isDirectory() || filesBelow(aside, name)[0]);
   return rest.length > 0
-    ? ` Set aside ${fewOf(rest, 5)}, which git does not hold: ${bringBack(aside, repo.root)}.`
+    ? ` Set aside ${fewOf(
+        rest.map((name) => narrowest(aside, name)),
+        5,
+      )}, which git does not hold: ${bringBack(aside, repo.root)}.`
     : '';
 }
 
