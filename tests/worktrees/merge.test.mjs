@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claudeEditor } from '../support/claude-editor.mjs';
@@ -53,7 +53,11 @@ test('an ignored or edited file in the way stops the merge, even with autostash'
   expect(project.pawl('finish merge w').err).toMatch(/could not take the merge.*local\.ini/s);
   project.run('mv', ['local.ini', 'moved.ini']);
   project.write({ 'app.txt': 'good, and mine\n' });
-  expect(project.pawl('finish merge w').err).toMatch(/could not take the merge.*app\.txt/s);
+  const tested = join(scratch(), 'tested');
+  expect(project.pawl('finish merge w', during(`touch ${tested}`)).err).toMatch(
+    /could not take the merge.*ask them.*app\.txt/s,
+  );
+  expect(existsSync(tested)).toBe(false);
   expect([project.read('moved.ini'), project.read('app.txt')]).toEqual(['mine', 'good, and mine\n']);
 });
 

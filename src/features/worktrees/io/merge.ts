@@ -5,7 +5,7 @@ import { Refusal } from '../../../lib/problem/errors';
 import { asData } from '../../../lib/text/excerpt';
 import { isAncestor } from '../../../system/git/changes';
 import { askGit, fields, git, tryGit } from '../../../system/git/git';
-import { listWorktrees } from '../../../system/git/worktrees';
+import { listWorktrees, originOf } from '../../../system/git/worktrees';
 import { changeCheckout, SLOW_GIT } from './create';
 import { makeWayFor } from './documents';
 import { withCheckout } from './scratch';
@@ -60,6 +60,24 @@ function build({ tip, base, subject, repo }: Merging, checkout: Repo, home: stri
 const holderOf = (repo: Repo, base: string): string | undefined =>
   listWorktrees(repo).find(({ branch, root, bare }) => branch === base && !bare && existsSync(root))?.root;
 
+const inTheWay = (base: string, holder: string, what: string): Refusal =>
+  new Refusal(
+    `${base} in ${holder} could not take the merge. Nothing changed. What is in the way is the user's, so ask them to commit, stash or move it, then try again:\n${asData(what, 1500)}`,
+  );
+
+/** Git would say so too, but only after the install and the whole suite. */
+function refuseOverEdits({ repo, base }: Merging, result: string): void {
+  const holder = holderOf(repo, base);
+  if (holder === undefined) return;
+  const differing = (...args: string[]) => fields(git(holder, ['diff', '--name-only', '-z', ...args, '--']));
+  const arriving = new Set(differing('HEAD', result));
+  const { carried = {} } = originOf(repo) ?? {};
+  const edited = differing('--diff-filter=M', '--ignore-submodules', 'HEAD').filter(
+    (path) => arriving.has(path) && !Object.hasOwn(carried, path),
+  );
+  if (edited.length > 0) throw inTheWay(base, holder, edited.join('\n'));
+}
+
 /** Moves the base forward to `result`. Returns what its hooks said. */
 function land({ repo, base }: Merging, result: string): string {
   const holder = holderOf(repo, base);
@@ -73,9 +91,7 @@ function land({ repo, base }: Merging, result: string): string {
   const { ok, said } = changeCheckout(holder, ['-c', `branch.${base}.mergeOptions=`, 'merge', '-q', ...safely, result]);
   if (ok) return `${said}\n${way.said ?? ''}`;
   way.restore?.();
-  throw new Refusal(
-    `${base} in ${holder} could not take the merge. Nothing changed. Commit or move what is in the way, then try again:\n${asData(said, 1500)}`,
-  );
+  throw inTheWay(base, holder, said);
 }
 
 /** Builds and tests a merge away from every checkout, and then moves the base to exactly that commit. */
@@ -87,6 +103,7 @@ export async function mergeInto(merging: Merging): Promise<Merged> {
     const built = build(merging, checkout, holderOf(repo, base) ?? repo.root, start);
     if (built.conflicts) return built;
     const result = git(checkout.root, ['rev-parse', 'HEAD']).trim();
+    if (test) refuseOverEdits(merging, result);
     await test?.(checkout, start);
     if (tipOf(repo, base) !== before)
       throw new Refusal(`${base} moved while the merge was being tested. Nothing was merged. Run the command again.`);
