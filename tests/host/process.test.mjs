@@ -29,17 +29,17 @@ test.each([false, true])(
         'Done.',
         ...obedient({ background, turns: 5 }),
       ],
-      agents: { 'Sensitive paths': ['VERDICT: pass'] },
+      agents: { 'The reason for this review': ['VERDICT: pass'] },
     });
     const reviews = result.requests.filter(({ kind }) => kind === 'sub').map(newText);
     expect(reviews).toEqual([expect.stringContaining('+exports.n1999 = 1999;')]);
-    expect(mainTexts(result).join()).not.toContain('Sensitive paths: the reason');
+    expect(mainTexts(result).join()).not.toContain('The reason for this review');
     expect(notices(result).join()).not.toContain('no passing review');
     expect(project.has('.pawl')).toBe(false);
   },
 );
 
-test('a prompt brings its route and principle, one edit is held, and an unread citation is shown', async () => {
+test('a prompt brings its principle, one edit is held, and an unread citation is shown', async () => {
   const project = makeProject(SHOP);
   const result = await driveHost(project, {
     prompt: 'the cart total is wrong. subtract before you add',
@@ -50,7 +50,7 @@ test('a prompt brings its route and principle, one edit is held, and an unread c
     ],
   });
   const texts = mainTexts(result);
-  expect(texts[0]).toMatch(/The principle subtract-before-you-add:[\s\S]*`pawl start bug-fix "GOAL"`/);
+  expect(texts[0]).toContain('The principle subtract-before-you-add:');
   expect(texts.map((text) => text.includes('no run is open')).flatMap((held, n) => (held ? [n] : []))).toEqual([4]);
   expect(project.has('d.js')).toBe(true);
   expect(notices(result).join()).toContain('cites build-the-lever, which');
