@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { EMPTY, SHOP, tests } from '../checks/shop.mjs';
+import { EMPTY, FIX, SHOP, SUMS, tests } from '../checks/shop.mjs';
 import { makeProject, NODE_PROJECT } from '../support/project.mjs';
 import { KOREAN_PLAN, PLAN, startedTaskPlan, tick } from './fixtures.mjs';
 
@@ -77,6 +77,20 @@ test('a test that failed before the plan began holds up no phase', async () => {
     expect((await editor.shell('pawl check')).output).not.toContain('Fix the failure');
   }
   expect(editor.next()).toMatchObject({ step: { id: 'final' }, caveats: [{ code: 'old-failures' }] });
+});
+
+test.each([
+  ['a test that guards it', tests(EMPTY, SUMS), []],
+  ['a test that passes without it', tests(EMPTY, EMPTY.replace('empty', 'again')), ['not-proven']],
+  ['no new test', tests(EMPTY), ['not-proven']],
+])('a change with %s goes to its review after one check, and the caveats tell which', async (_, text, codes) => {
+  const { editor, edit } = await startedTaskPlan({ base: SHOP });
+  await editor.write('src/cart.js', FIX);
+  await editor.write('test/cart.test.js', text);
+  await edit((plan) => plan.replaceAll('[ ]', '[x]'));
+  await editor.shell('pawl check');
+  await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
+  expect(editor.next()).toMatchObject({ state: 'complete', caveats: codes.map((code) => ({ code })) });
 });
 
 test('a pass of the touched tests is not told as a pass of the suite', async () => {

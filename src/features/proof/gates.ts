@@ -6,7 +6,7 @@ import type { GateRule, StepContext } from '../../core/run/gate';
 import { hasGate } from '../../core/run/steps';
 import { fewOf } from '../../lib/text/excerpt';
 import type { Verdict } from './records';
-import { baseOf, excuseOf, recordedVerdict, verdictOf } from './subject';
+import { baseOf, excuseOf, isTaskPlan, recordedVerdict, verdictOf } from './subject';
 
 export interface TestCommand {
   readonly command: string;
@@ -81,7 +81,7 @@ export const proof: GateRule = {
   skippable: true,
   need(context) {
     const verdict = canJudge(context) ? verdictOf(context) : undefined;
-    if (verdict?.outcome !== 'unguarded' || excuseOf(context)) return undefined;
+    if (verdict?.outcome !== 'unguarded' || excuseOf(context) || isTaskPlan(context.run)) return undefined;
     const ways = `Write a test that fails without the change, then \`${CHECK_COMMAND}\`. If none can, \`pawl skip "REASON"\`, and the user is told.`;
     return { code: 'not-proven', work: true, missing: [`No test guards the change. ${verdict.why} ${ways}`] };
   },

@@ -2,6 +2,7 @@ import { implementersOf } from '../../core/agents/rounds';
 import { reds } from '../../core/checks/required';
 import { type CheckResult, isPass, resultsOn } from '../../core/checks/results';
 import type { RunEntry } from '../../core/ledger/schema';
+import { CLOSING_KEY } from '../../core/run/closing-step';
 import type { Mark } from '../../core/run/code';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { type StepContext, stepBase } from '../../core/run/gate';
@@ -32,11 +33,15 @@ const hasTasks = (run: Run): boolean => run.steps.some(({ tasks }) => tasks);
 export const baseOf = (context: StepContext): Mark =>
   hasTasks(context.run) ? stepBase(context) : context.run.start.base;
 
+/** A task plan does not say what kind of work it is. So a proof is sought at its end, but nobody is sent back for one. */
+export const isTaskPlan = (run: Run): boolean => run.start.source.kind === 'task-plan';
+
 /** A fix, a feature and a task ask for a red. Other work has no test to fail. */
-const wantsProof = ({ run, step }: StepContext): boolean =>
-  hasTasks(run)
-    ? hasGate(step, 'red') && !step.revised
-    : run.steps.slice(0, run.steps.findIndex(({ key }) => key === step.key) + 1).some((each) => hasGate(each, 'red'));
+function wantsProof({ run, step }: StepContext): boolean {
+  if (hasTasks(run)) return hasGate(step, 'red') && !step.revised;
+  const soFar = run.steps.slice(0, run.steps.findIndex(({ key }) => key === step.key) + 1);
+  return soFar.some((each) => hasGate(each, 'red')) || (isTaskPlan(run) && step.key === CLOSING_KEY);
+}
 
 const isAbout = (run: Run, key: string, entry: { step: string }): boolean => !hasTasks(run) || entry.step === key;
 
@@ -128,6 +133,7 @@ export function onSight(context: StepContext): Omit<Verdict, 'outcome'> & Partia
   if (!wantsProof(context)) return { ...found, outcome: 'unneeded' };
   if (
     !hasTasks(run) &&
+    !isTaskPlan(run) &&
     !edits.product.some(isReal) &&
     (edits.tests[0] || reds(context).some(({ kind }) => kind === 'test')) &&
     !edits.settings[0]
@@ -137,7 +143,7 @@ export function onSight(context: StepContext): Omit<Verdict, 'outcome'> & Partia
   const guards = !doubtAbout(edits) && guardsSeen(context, base);
   if (guards) return { ...found, outcome: 'proven', guards };
   const script = scriptThatTurned(context);
-  if (edits.tests[0] || (!script && !excuseOf(context))) return found;
+  if (edits.tests[0] || (!script && !excuseOf(context) && !isTaskPlan(run))) return found;
   return script
     ? { ...found, outcome: 'unknown', why: `Only \`${script}\` showed the defect, and no check runs it.` }
     : { ...found, outcome: 'unguarded', why: 'No test was added or changed.' };
