@@ -15,6 +15,13 @@ describe('a note that goes with a check', () => {
     expect(editor.pawl('report').out).toContain('The first item is dropped.');
   });
 
+  test('may also be chained before it, at a step that needs both', async () => {
+    const { editor } = await shop();
+    await editor.shell('pawl start refactoring tidy');
+    await editor.shell('pawl done "The cart tests pin it." && pawl check');
+    expect(editor.next().step.id).toBe('reshape');
+  });
+
   test('does not hide the check from the guard', async () => {
     const { editor } = await shop({ '.pawl/config.yaml': 'testCommand: git push --force origin main\n' });
     expect(await editor.classify('pawl check --done "A note."')).toMatchObject({

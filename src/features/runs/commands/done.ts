@@ -70,10 +70,11 @@ export const done: Command = {
     const now = workspace.facts().position()?.current;
     const moved =
       now?.step.key !== step.key || now.need.kind !== need.kind || now.need.missing.join() !== need.missing.join();
-    const waitsOnOthers = now?.need.user || now?.need.review || now?.step.implementer;
+    // What follows in a chain may be just what the step still needs, so a note that was wanted is no failure.
+    const goesOn = now?.need.user || now?.need.review || now?.step.implementer || now?.need.code === 'not-checked';
     return stepOutcome(workspace, {
       sameStep: step.id,
-      code: now?.step.key !== step.key || ((moved || named.length > 0) && waitsOnOthers) ? 0 : 1,
+      code: now?.step.key !== step.key || ((moved || named.length > 0) && goesOn) ? 0 : 1,
     });
   },
 };
