@@ -43,5 +43,7 @@ const { child, ended } = startDriver(project, ['drive', PLAN_PATH], env);
 for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => say('pawl', String(data)));
 const { code, all } = await ended;
 model.close();
+say('user', '$ pawl report');
+say('pawl', project.pawl('report').out);
 process.exitCode = code === 0 && /task-1 sent back.*without the change/.test(all) ? 0 : 1;
 removeScratch();
