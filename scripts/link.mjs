@@ -7,7 +7,8 @@ import { transform } from 'esbuild';
 import { resolveVirtual, VIRTUAL, virtualSource } from './virtual-modules.mjs';
 
 /** Pawl's own readers of plans, manifests and settings, which few events need. */
-const PARSER = /features\/(plans\/(lint|read)|checks\/(find|runners))\/|lib\/languages\/|^validators:.*(?<!Records)$/;
+const PARSER =
+  /features\/(plans\/(lint|read)|checks\/(find|runners))\/|lib\/languages\/|^validators:.*\/core\/.*(?<!Records)$/;
 
 export const fileOf = (library) => library.replace(/^@/, '').replace(/\W+/g, '-');
 
@@ -33,6 +34,16 @@ function withLateImports(code, load) {
   const late = (use, name) => (loads.has(name) ? `(${name} ??= ${loads.get(name)}).` : use);
   return `${body}\nreturn { ${members} };`.replace(/\b(import_\w+)\./g, late);
 }
+
+/** A feature lists its parts, and most processes use few of them. So each list is made when it is first read. */
+const withLateParts = (code) =>
+  code.replace(/^const \w+Feature = \{\n[\s\S]*?^\};$/m, (feature) =>
+    feature.replace(
+      /^ {2}(\w+): (.*(?:\n(?: {3}| {2}[\]})]).*)*)$/gm,
+      (_, name, value) =>
+        `  get ${name}() { return Object.defineProperty(this, "${name}", { value: ${value.replace(/,$/, '')} }).${name}; },`,
+    ),
+  );
 
 /** Every module that the entries reach, by path, and the libraries that they import. */
 async function readModules(entries) {
@@ -60,7 +71,7 @@ async function readModules(entries) {
         target: 'node20',
         sourcefile: VIRTUAL.test(path) ? 'validators' : path,
       }).then(({ code }) => {
-        module.code = withLateImports(code, load);
+        module.code = withLateImports(withLateParts(code), load);
       }),
     );
     return module;
@@ -73,13 +84,14 @@ async function readModules(entries) {
   return { roots, modules: sorted, libraries: [...libraries].sort() };
 }
 
-/** A hook knows each command's name and effect, and never runs one or installs a host. */
+/** A hook never runs a command or installs a host. */
+const FOR_CLI = /\/commands\/(?!feature)|\/set-up\.ts$/;
+
 function neededByHooks(module, found = new Set()) {
   if (found.has(module)) return found;
   found.add(module);
-  const imports = /\/commands\/(?!feature)/.test(module.path) ? [] : module.imports;
-  for (const each of imports)
-    if (!PARSER.test(each.path) && !each.path.endsWith('/set-up.ts')) neededByHooks(each, found);
+  for (const each of module.imports)
+    if (!PARSER.test(each.path) && !FOR_CLI.test(each.path)) neededByHooks(each, found);
   return found;
 }
 

@@ -61,12 +61,17 @@ export const gateRule = (registry: Registry, name: string): GateRule | undefined
 
 export const allSources = ({ features }: Registry): Source[] => features.flatMap(({ sources = [] }) => sources);
 
-export const commandRule = ({ features }: Registry, name: string | undefined): CommandRule | undefined =>
-  features.flatMap(({ commands = [] }) => commands).find((command) => command.name === name);
+export function commandNamed<Command extends CommandRule>(
+  { features }: { readonly features: readonly { readonly commands?: readonly Command[] }[] },
+  name: string | undefined,
+): Command | undefined {
+  const isIt = (command: Command): boolean => command.name === name;
+  return features.find(({ commands }) => commands?.some(isIt))?.commands?.find(isIt);
+}
 
 /** The effect of `pawl ARGS`. Help only reads, and an unknown command might do anything. */
 export function effectOf(registry: Registry, [name = '', ...args]: readonly string[]): Effect {
   if (['', 'help', '--help', '-h', '--version', '-v'].includes(name) || args[0] === '--help') return 'reads';
-  const effect = commandRule(registry, name)?.effect ?? 'runs';
+  const effect = commandNamed(registry, name)?.effect ?? 'runs';
   return typeof effect === 'string' ? effect : effect(args);
 }

@@ -183,7 +183,7 @@ test('a run grows into a larger one and keeps its change', async () => {
 });
 
 test('the status comes as one line for a status bar, and from the hook when it is typed', async () => {
-  const project = makeProject();
+  const project = makeProject({ '.pawl/config.yaml': 'testCommand: node --test\n' });
   const editor = claudeEditor(project);
   expect(project.pawl('status --line').out).toBe('');
   await editor.shell('pawl start feature');

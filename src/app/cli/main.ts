@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { commandNamed } from '../../core/rules';
 import { noHost } from '../../hosts/no-host';
 import { messageOf, Refusal, UsageError } from '../../lib/problem/errors';
 import { didYouMean } from '../../lib/text/nearest';
@@ -9,21 +10,20 @@ import { pluginRoot } from '../../system/plugin/folders';
 import type { Runtime } from '../../system/plugin/runtime';
 import type { Place } from '../../system/workspace/gather-facts';
 import { openWorkspace } from '../../system/workspace/workspace';
-import { hooksOffNotice } from '../commands/hooks-heard';
+import { hooksOffNotice } from '../hook/hooks-heard';
 import { adapters, setUps } from '../hosts';
 import { registry } from '../registry';
 import { commandHelp, overview, SHARED_OPTIONS } from './help';
 
-const commands = registry.features
-  .flatMap((feature) => feature.commands ?? [])
-  .sort((a, b) => (a.name < b.name ? -1 : 1));
+const allCommands = (): Command[] =>
+  registry.features.flatMap((feature) => feature.commands ?? []).sort((a, b) => (a.name < b.name ? -1 : 1));
 
 function placeOf({ cwd, env }: Runtime): Place {
   const [inside] = adapters.flatMap((host) => {
     const shell = host.shell(env);
     return shell ? [{ host, ...shell }] : [];
   });
-  const programs = new Map(setUps().map(({ name, program }) => [name, program]));
+  const programs = () => new Map(setUps().map(({ name, program }) => [name, program]));
   return { registry, programs, cwd, env, host: noHost, session: undefined, maybeSandboxed: true, ...inside };
 }
 
@@ -46,24 +46,23 @@ function parse(command: Command, args: readonly string[]) {
 }
 
 function execute([name, ...rest]: readonly string[], runtime: Runtime, place: Place): Outcome | Promise<Outcome> {
-  const find = (wanted: string | undefined) => commands.find((each) => each.name === wanted);
   if (name === '--version' || name === '-v') {
     const { version } = JSON.parse(readText(join(pluginRoot, 'plugin.json')) ?? '{}');
     return { json: { version }, text: version };
   }
   if (name === undefined || ['help', '--help', '-h'].includes(name)) {
-    const about = find(rest[0]);
+    const [about, commands] = [commandNamed(registry, rest[0]), allCommands()];
     return {
       json: { commands: commands.map(({ name, usage, summary, options }) => ({ name, usage, summary, options })) },
       text: about ? commandHelp(about) : overview(commands),
     };
   }
-  const command = find(name);
+  const command = commandNamed(registry, name);
   if (!command) {
     throw new UsageError(
       `There is no command ${name}.${didYouMean(
         name,
-        commands.map((each) => each.name),
+        allCommands().map((each) => each.name),
       )} See \`pawl --help\`.`,
     );
   }

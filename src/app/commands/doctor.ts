@@ -17,8 +17,8 @@ import { openRunIds } from '../../system/ledger/runs';
 import { sessionsFolder } from '../../system/ledger/sessions';
 import { type Env, pluginRoot } from '../../system/plugin/folders';
 import { isOnPath } from '../../system/process/run';
+import { hooksHeard } from '../hook/hooks-heard';
 import { setUps } from '../hosts';
-import { hooksHeard } from './hooks-heard';
 
 const OLDEST = { node: '20.19', git: '2.36' };
 

@@ -1,8 +1,8 @@
 import validators from 'validators:./records@setUpSessionRecords';
 import type { Feature } from '../../system/feature';
+import { noteHook } from '../hook/hooks-heard';
 import { compile } from './compile';
 import { doctor } from './doctor';
-import { noteHook } from './hooks-heard';
 import { install, uninstall } from './install';
 
 /** It needs the list of hosts, which nothing under `features/` may import. */

@@ -37,6 +37,7 @@ export interface Correction {
 
 /** Where the files and settings no longer say what was chosen. A further check that the files name is no correction. */
 export function corrections(run: Run, facts: Facts): Correction[] {
+  if (!facts.workRepo()) return [];
   const [chosen, all] = [chosenChecks(run), found(run, facts)];
   const hadTests = chosen.some(({ kind }) => kind === 'test') || entriesOf(run, 'checks-chosen').length === 0;
   const first = hadTests ? [] : all.filter((now) => now.kind === 'test' && fromSettings(now)).map((now) => ({ now }));

@@ -40,8 +40,8 @@ export const plansFeature: Feature = {
   commands: [lint],
   mirrors: [planTicks],
   probes: ({ registry }) => ({
-    kindOf,
-    checkPlan,
+    kindOf: (...args) => kindOf(...args),
+    checkPlan: (...args) => checkPlan(...args),
     artifactFaults: (input) => artifactFaults({ ...input, gates: gateRules(registry) }),
     lintDocument: (input, kind) => lintDocument({ ...input, gates: gateRules(registry) }, kind),
   }),

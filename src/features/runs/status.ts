@@ -33,5 +33,7 @@ export function statusBarLine(facts: Facts): string {
         step: step && { ...step, kind: 'step' },
       } as const)
     : { ...endedView(run, facts), step: null };
-  return oneLine(statusLine({ ...where, caveats: caveatsOf(run, facts) }, run), 300);
+  // A caveat that takes a look at the files waits for the line at the next stop.
+  const caveats = caveatsOf(run, { ...facts, workRepo: () => undefined });
+  return oneLine(statusLine({ ...where, caveats }, run), 300);
 }

@@ -2,6 +2,7 @@ import { implementersOf } from '../../../core/agents/rounds';
 import { projectChecks } from '../../../core/checks/project-checks';
 import type { NamedCheck } from '../../../core/checks/records';
 import { CHECK_COMMAND } from '../../../core/checks/results';
+import { commandNamed } from '../../../core/rules';
 import type { Mark, Repo } from '../../../core/run/code';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import { hasGate } from '../../../core/run/steps';
@@ -165,8 +166,7 @@ async function inOpenRun(call: Call): Promise<Outcome> {
 
 /** A host asks about every part of a chain that its user has not allowed, so the note travels with the check. */
 async function recordNote(call: Call, note: string): Promise<Outcome | undefined> {
-  const commands = call.workspace.place.registry.features.flatMap(({ commands = [] }) => commands);
-  const outcome = await commands.find(({ name }) => name === 'done')?.run({ ...call, args: [note] });
+  const outcome = await commandNamed(call.workspace.place.registry, 'done')?.run({ ...call, args: [note] });
   call.workspace.refresh();
   return activeRun(call.workspace.facts()) ? undefined : outcome;
 }

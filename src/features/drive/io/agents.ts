@@ -13,7 +13,7 @@ import type { Workspace } from '../../../system/workspace/workspace';
 declare module '../../../system/workspace/gather-facts' {
   interface Place {
     /** How each host's program runs as an agent. Only commands are given these. */
-    readonly programs?: ReadonlyMap<string, AgentProgram>;
+    readonly programs?: () => ReadonlyMap<string, AgentProgram>;
   }
 }
 
@@ -47,7 +47,8 @@ export const roleText = (role: Role): string =>
 
 /** The user's choice, else the editor in use, else the other role's program, else the only one that is installed. */
 export function agentFor(role: Role, { place, facts }: Workspace, named?: string): Agent {
-  const { programs = new Map<string, AgentProgram>(), env, host } = place;
+  const { env, host } = place;
+  const programs = place.programs?.() ?? new Map<string, AgentProgram>();
   const { agents = {} } = facts().settings();
   const installed = [...programs].flatMap(([name, { command }]) => (isOnPath(command, env) ? [name] : []));
   const usual = [host.name, facts().run()?.start.host, agents.implementer, agents.reviewer];

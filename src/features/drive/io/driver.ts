@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Role } from '../../../core/agents/dispatch';
+import { commandNamed } from '../../../core/rules';
 import { oneLine } from '../../../lib/text/excerpt';
 import type { Outcome } from '../../../system/cli/command';
 import type { Runtime } from '../../../system/plugin/runtime';
@@ -38,7 +39,7 @@ export async function pawl(
   given: Readonly<Record<string, string>> = {},
 ): Promise<Outcome> {
   const { registry, cwd } = workspace.place;
-  const command = registry.features.flatMap(({ commands = [] }) => commands).find((each) => each.name === name);
+  const command = commandNamed(registry, name);
   if (!command) throw new Error(`There is no command ${name}.`);
   const options = (key: string): string[] => (key in given ? [given[key] ?? ''] : []);
   const quiet = { ...runtime, cwd, out() {}, err() {} };

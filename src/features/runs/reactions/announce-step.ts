@@ -4,7 +4,7 @@ import type { HookEvent } from '../../../core/events/event';
 import { type Decision, ifNew, reaction } from '../../../core/events/reaction';
 import { pawlCalls } from '../../../core/events/shell-calls';
 import { typedCommand } from '../../../core/events/typed-command';
-import { commandRule } from '../../../core/rules';
+import { commandNamed } from '../../../core/rules';
 import type { Facts } from '../../../core/run/facts';
 import { entriesOf } from '../../../core/run/fold';
 import { sourceOf } from '../../../core/run/source';
@@ -72,7 +72,7 @@ export const announceStep = reaction(
     if (!run) return undefined;
     const printed =
       event.kind === 'after-shell' &&
-      pawlCalls(event.command, facts).some(([name]) => commandRule(facts.registry, name)?.printsStep);
+      pawlCalls(event.command, facts).some(([name]) => commandNamed(facts.registry, name)?.printsStep);
     // A run that ended at a subagent's stop has yet to be told to the controller.
     const live =
       run.phase === 'open' || event.kind === 'after-agent' || (event.kind === 'prompt' && event.finished !== undefined);

@@ -32,7 +32,7 @@ export function defaultMembers(panel: Readonly<ModelSettings['panel']>, workspac
 }
 
 function memberOf(entry: ModelSettings['panel'][number], workspace: Workspace): Member {
-  if (typeof entry === 'string' && workspace.place.programs?.has(entry))
+  if (typeof entry === 'string' && workspace.place.programs?.().has(entry))
     return agentMember(agentFor('reviewer', workspace, entry), workspace);
   if (typeof entry === 'string') {
     const model = modelId(entry);
