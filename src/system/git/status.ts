@@ -8,7 +8,7 @@ import { homeFolder } from '../plugin/folders';
 import { fields, git, stampOf, statOf, withoutPaths } from './git';
 import { findRepo } from './repo';
 import { copyIndex, memo, type Nested, type StoreGit, withStore } from './store';
-import { ignoredRepositories, isKind, knownCrowds, untrackedFiles } from './untracked';
+import { CROWD, ignoredRepositories, isKind, knownCrowds, untrackedFiles } from './untracked';
 
 /** What does not count as a change. */
 export interface NotCode {
@@ -73,11 +73,11 @@ function statusLines(
   repo: Nested,
   pathspecs: readonly string[],
   overlooked: readonly string[],
-  untracked: boolean,
+  untracked: 'all' | 'normal' | 'no',
 ): string[] {
   const args = [
     ...'status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules=none'.split(' '),
-    untracked ? '-unormal' : '-uno',
+    `-u${untracked}`,
     ...withoutPaths(pathspecs),
   ];
   if (overlooked.length === 0) return fields(git(repo.root, args));
@@ -96,7 +96,10 @@ export function readStatus(repo: Nested, { pathspecs, byproducts }: NotCode): St
   const [deleted, moved] = [new Set<string>(), new Set<string>()];
   const repositories = isHomeFolder(repo) ? [] : ignoredRepositories(repo);
   let head = '';
-  for (const line of statusLines(repo, pathspecs, overlooked, inStatus)) {
+  // Listing every untracked file at once saves a call. Only crowds have to be sorted by folder.
+  const all = inStatus && known.length === 0 && statusLines(repo, pathspecs, overlooked, 'all');
+  const lines = all && all.length <= CROWD ? all : statusLines(repo, pathspecs, overlooked, inStatus ? 'normal' : 'no');
+  for (const line of lines) {
     if (line.startsWith('# branch.oid ')) head = line.endsWith('(initial)') ? '' : line.slice(13);
     else if (line[0] === '?') loose.push(line.slice(2));
     else if (line[0] !== '#') {

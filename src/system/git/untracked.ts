@@ -7,7 +7,7 @@ import { fields, git, stampOf, statOf, tryGit, withoutPaths } from './git';
 import { memo, type Nested } from './store';
 
 /** More untracked files than this in one place are a download or a build, and looking at each would slow every hook. */
-const CROWD = 1000;
+export const CROWD = 1000;
 /** A folder with no more than this beside its crowded subfolders is somebody's project. */
 const FEW = 200;
 /** A folder with more subfolders than this is not searched for repositories. */
