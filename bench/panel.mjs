@@ -46,6 +46,7 @@ function hooksLoadingSdk(project) {
 export async function measure() {
   const project = makeProject();
   project.write({ 'src/a.js': 'exports.a = 1;\n' });
+  project.git('add', 'src/a.js');
   const [alone, three] = [[], []];
   for (let n = 0; n < ROUNDS; n++) {
     alone.push(await reviewMs(project, ['slow']));

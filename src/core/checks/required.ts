@@ -105,7 +105,9 @@ function redToTurn(context: StepContext, required: readonly Required[]): Require
   const failed = hadRed ? reds(context) : [];
   const keys = new Set([...required, ...everChosen(context)].flatMap(({ key }) => [key, touchedKey(key)]));
   if (failed.some((red) => red.keys.some((key) => keys.has(key)))) return [];
-  const turned = failed.find(({ keys: [key = ''] }) => resultNow(context, key)?.outcome === 'passed') ?? failed.at(-1);
+  const commands = new Set(failed.map(({ keys: [key = ''] }) => key));
+  const passing = [...commands].find((key) => resultNow(context, key)?.outcome === 'passed');
+  const turned = failed.find(({ keys }) => keys[0] === passing) ?? failed.at(-1);
   return turned ? [repeatOf(turned, 'red')] : [];
 }
 

@@ -89,12 +89,18 @@ export function untrackedFiles(
         ...args,
       ]),
     );
-  const entries = listed ?? others('--directory', '--no-empty-directory', ...withoutPaths(pathspecs));
+  const skipped = names.filter((name) => name.endsWith('/')).map((folder) => `:(literal)${folder}`);
+  let all: string[] | undefined;
+  const everyFile = (): string[] => (all ??= others(...withoutPaths([...pathspecs, ...skipped])));
+  const entries =
+    listed ??
+    (everyFile().length <= CROWD
+      ? everyFile()
+      : others('--directory', '--no-empty-directory', ...withoutPaths(pathspecs)));
   const folders = new Map(
     entries.filter((path) => path.endsWith('/') && !names.includes(path)).map((folder) => [folder, [] as string[]]),
   );
-  const skipped = names.filter((name) => name.endsWith('/')).map((folder) => `:(literal)${folder}`);
-  const inFolders = folders.size > 0 ? others(...withoutPaths([...pathspecs, ...skipped])) : [];
+  const inFolders = folders.size > 0 ? everyFile() : [];
   for (const path of inFolders) {
     let end = path.indexOf('/');
     while (end >= 0 && !folders.get(path.slice(0, end + 1))?.push(path)) end = path.indexOf('/', end + 1);

@@ -6,7 +6,7 @@ import type { Probes } from '../../../core/run/facts';
 import { orElse } from '../../../lib/problem/errors';
 import { shellWord } from '../../../lib/text/quote';
 import { readText } from '../../../system/files';
-import { fields, git } from '../../../system/git/git';
+import { fields, git, stampOf } from '../../../system/git/git';
 import { isOnPath } from '../../../system/process/run';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
 import { findChecks } from '../find/find-checks';
@@ -17,11 +17,18 @@ import { isTestFile } from '../runners/test-files';
 import { toRun } from '../to-run';
 import { isChecking, keptResults } from './kept';
 
+/** Folders of over 1,000 names, which a process that answers many hooks lists again only once they have changed. */
+const largeFolders = new Map<string, { stamp: string; names: string[] }>();
+
 function namesIn(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true }).map((entry) => {
+  const [known, stamp] = [largeFolders.get(folder), stampOf(statSync(folder))];
+  if (known?.stamp === stamp) return known.names;
+  const names = readdirSync(folder, { withFileTypes: true }).map((entry) => {
     const linked = entry.isSymbolicLink() && orElse(() => statSync(join(folder, entry.name)).isDirectory(), false);
     return entry.isDirectory() || linked ? `${entry.name}/` : entry.name;
   });
+  if (names.length > 1000) largeFolders.set(folder, { stamp, names });
+  return names;
 }
 
 const projectFiles = ({ root }: Repo, { env, remember }: GatheredFacts): ProjectFiles => ({
