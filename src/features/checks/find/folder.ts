@@ -16,7 +16,7 @@ const ASIDE =
 
 const MOST_FOLDERS = 250;
 
-/** Remembers each answer. An answer about an object lasts as long as the object, which is one search. */
+/** Remembers each answer. An answer about an object lasts as long as the object. */
 export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const [byName, byObject] = [new Map<Key, Value>(), new WeakMap<object, Value>()];
   return (key) => {
@@ -53,27 +53,36 @@ export const fieldsOf = (value: unknown): Readonly<Record<string, unknown>> =>
 /** The parser that takes comments and half-written files is loaded only when it is needed. */
 const readJson = (text: string): unknown => orElse(() => JSON.parse(text), undefined) ?? parse(text);
 
+/** What is asked of a folder's names. A large folder comes as the same list until it changes, so it is searched once. */
+const listing = remembered((given: readonly string[]) => {
+  const names = given.toSorted();
+  return {
+    names,
+    bare: new Set(names.map((name) => name.replace(/\/$/, ''))),
+    first: remembered((pattern: RegExp) => names.find((name) => pattern.test(name))),
+  };
+});
+
 export function rootFolder(files: ProjectFiles): Folder {
   const text = remembered((path: string) => (files.read(path) ?? '').replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
   const json = remembered((path: string) => fieldsOf(readJson(text(path))));
-  const list = remembered((dir: string) => (/^(\.\.|\/)/.test(dir) ? [] : files.list(dir).toSorted()));
+  const list = remembered((dir: string) => listing(/^(\.\.|\/)/.test(dir) ? [] : files.list(dir)));
   const open = remembered((dir: string): Folder => {
     const path = (name: string): string => posix.join(dir, name).replace(/\/$/, '');
-    const exists = (name: string): boolean =>
-      list(posix.dirname(path(name))).some((each) => each.replace(/\/$/, '') === posix.basename(name));
+    const exists = (name: string): boolean => list(posix.dirname(path(name))).bare.has(posix.basename(name));
     return {
       dir,
       path,
       at: (name) => open(path(name)),
-      names: () => list(dir),
+      names: () => list(dir).names,
       has: (...names) => names.find(exists),
-      find: (name) => list(dir).find((each) => name.test(each)),
+      find: (name) => list(dir).first(name),
       text: (name) => (exists(name) ? text(path(name)) : ''),
       json: (name) => (exists(name) ? json(path(name)) : {}),
       upward: () => [open(dir), ...(posix.dirname(dir) === dir ? [] : open(posix.dirname(dir)).upward())],
       children: () =>
         list(dir)
-          .flatMap((name) => (name.endsWith('/') && !ASIDE.test(name) ? open(path(name)) : []))
+          .names.flatMap((name) => (name.endsWith('/') && !ASIDE.test(name) ? open(path(name)) : []))
           .filter((each) => !each.has('.git')),
       count(name) {
         const seen = [open(dir)];
