@@ -20,7 +20,7 @@ export const noHost: HostProfile = {
   agentTool: 'Agent',
   agentType: (agent) => `pawl:${agent}`,
   models: { mechanical: 'haiku', code: 'sonnet', judgement: 'sonnet', hardest: 'opus' },
-  agentModel: (wanted) => wanted,
+  agentModel: (wanted) => (wanted === 'inherit' ? undefined : wanted),
   agentArguments: (input) => input,
   localise: (text) => text,
 };

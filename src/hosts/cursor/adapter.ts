@@ -100,6 +100,7 @@ export const cursor: HostAdapter = {
   agentType: (agent) => agent,
   // Which models there are depends on the user's plan.
   models: { mechanical: 'inherit', code: 'inherit', judgement: 'inherit', hardest: 'inherit' },
+  agentModel: (wanted) => wanted,
   localise,
   read,
   failure: () => ({}),
