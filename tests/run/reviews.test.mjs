@@ -123,7 +123,7 @@ describe('briefs', () => {
       return 'All is well.\nSTATUS: DONE';
     });
     const brief = briefOf(project, editor.next().dispatch);
-    expect(brief).toContain(`${base}..${project.git('rev-parse', 'HEAD')}`);
+    expect(brief).toContain(`${base.slice(0, 12)}..${project.git('rev-parse', '--short=12', 'HEAD')}`);
     expect(brief).toMatch(/Earlier, `node test.f1.test.js` failed.*On this code, .* passed/s);
     expect(brief).toMatch(/a claim.*All is well/s);
     for (const text of ['+exports.f1', 'src/f1.js:2 possible stub', 'skipped test', 'deleted or renamed test'])
