@@ -5,8 +5,41 @@ import { text as bodyOf } from 'node:stream/consumers';
 const strings = (value) =>
   typeof value === 'string' ? [value] : value && typeof value === 'object' ? Object.values(value).flatMap(strings) : [];
 
-/** The three APIs that the hosts speak: where a request keeps its messages, and a turn as a stream of events. */
+/** The APIs that the hosts speak: where a request keeps its messages, and a turn as a stream of events. */
 const APIS = [
+  {
+    path: /^\/v1\/messages(\?|$)/,
+    messages: (body) => body.messages,
+    isModel: ({ role }) => role === 'assistant',
+    stream: ({ say, tool, input }, id, tokens) => [
+      {
+        type: 'message_start',
+        message: {
+          id,
+          type: 'message',
+          role: 'assistant',
+          model: 'scripted',
+          content: [],
+          usage: { input_tokens: tokens, output_tokens: 0 },
+        },
+      },
+      {
+        type: 'content_block_start',
+        index: 0,
+        content_block: tool ? { type: 'tool_use', id, name: tool, input: {} } : { type: 'text', text: '' },
+      },
+      {
+        type: 'content_block_delta',
+        index: 0,
+        delta: tool
+          ? { type: 'input_json_delta', partial_json: JSON.stringify(input) }
+          : { type: 'text_delta', text: say },
+      },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: { stop_reason: tool ? 'tool_use' : 'end_turn' }, usage: { output_tokens: 7 } },
+      { type: 'message_stop' },
+    ],
+  },
   {
     path: /\/responses$/,
     messages: (body) => body.input,

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { CLAUDE } from '../../support/host.mjs';
 import { PLUGIN } from '../../support/project.mjs';
 
 const packages = join(PLUGIN, 'tests/host-bin/node_modules');
@@ -12,6 +13,7 @@ function programs() {
   const vendor = join(packages, `@openai/codex-${platform}/vendor`);
   const codex = join(vendor, readdirSync(vendor)[0]);
   return {
+    claude: CLAUDE,
     codex: join(codex, 'bin/codex'),
     copilot: join(packages, `@github/copilot-${platform}/copilot`),
     gemini: join(packages, '@google/gemini-cli/bundle/gemini.js'),
@@ -26,7 +28,7 @@ export function put(path, content, mode) {
   writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content), { mode });
 }
 
-/** The project's environment with the four programs on the PATH, and `pawl` off it. */
+/** The project's environment with the hosts' programs on the PATH, and `pawl` off it. */
 export function hostEnv({ home }) {
   const [bin, temporary] = [join(home, '../bin'), join(home, '../tmp')];
   if (!existsSync(bin)) {
@@ -48,6 +50,31 @@ const patch = (path, content) =>
  * model makes, and how its results read. The flags that skip trust and dialogs stand in for a user who says yes.
  */
 export const HOSTS = {
+  claude: {
+    connect: (url) => ({
+      env: {
+        ANTHROPIC_BASE_URL: url,
+        ANTHROPIC_API_KEY: 'dummy',
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+        PAWL_ATTENDED: '1',
+      },
+    }),
+    session: (prompt, id) => [
+      '-p',
+      prompt,
+      '--permission-mode=acceptEdits',
+      '--allowedTools=Bash',
+      ...(id ? [`--resume=${id}`] : []),
+    ],
+    shellEnv: (id) => ({ CLAUDE_CODE_SESSION_ID: id }),
+    shell: (command) => ({ tool: 'Bash', input: { command } }),
+    write: (file_path, content) => ({ tool: 'Write', input: { file_path, content } }),
+    agent: (input) => ({ tool: 'Agent', input: { ...input, run_in_background: false } }),
+    refused: /hook error|No such tool available|Only the user can allow/,
+    // With no terminal, the question comes back as the result.
+    asked: /(?<!hook error: )Only the user can allow/,
+    exit: /Exit code (\d+)/,
+  },
   codex: {
     connect(url, home) {
       // The user has allowed commits, which the sandbox does not.
