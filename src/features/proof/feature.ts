@@ -25,7 +25,7 @@ export const proofFeature: Feature = {
   describe,
   report: sections,
   standsForRed,
-  async afterChecks({ workspace }) {
+  async afterChecks(workspace) {
     const facts = workspace.facts();
     const run = activeRun(facts);
     const step = run && firstOpenStep(run);

@@ -1,6 +1,4 @@
 import { implementersOf } from '../../../core/agents/rounds';
-import { projectChecks } from '../../../core/checks/project-checks';
-import type { NamedCheck } from '../../../core/checks/records';
 import { CHECK_COMMAND } from '../../../core/checks/results';
 import { commandNamed } from '../../../core/rules';
 import type { Mark, Repo } from '../../../core/run/code';
@@ -9,7 +7,6 @@ import { hasGate } from '../../../core/run/steps';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
 import { git } from '../../../system/git/git';
-import type { Env } from '../../../system/plugin/folders';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { ownChange } from '../../changes/own-changes';
 import { inRun } from '../gates/green';
@@ -22,11 +19,7 @@ import { toRun, touchedTests } from '../to-run';
 declare module '../../../system/feature' {
   interface Feature {
     /** What it has to run inside `pawl check`, once a step's checks have passed. */
-    readonly afterChecks?: (given: {
-      workspace: Workspace;
-      env: Env;
-      checks: readonly NamedCheck[];
-    }) => Promise<{ lines: string[]; ok: boolean }>;
+    readonly afterChecks?: (workspace: Workspace) => Promise<{ lines: string[]; ok: boolean }>;
   }
 }
 
@@ -72,7 +65,7 @@ async function withNoRun({ args, flag, workspace }: Call): Promise<Outcome> {
 }
 
 /** Runs what the current step needs. */
-async function checkStep({ args, runtime, workspace }: Call, again: boolean) {
+async function checkStep({ args, workspace }: Call, again: boolean) {
   const facts = workspace.facts();
   const { repo, checks, context } = toRun(facts, facts.cwd, args);
   if (!context) return { checked: [], lines: [], ok: true };
@@ -107,9 +100,7 @@ async function checkStep({ args, runtime, workspace }: Call, again: boolean) {
   let ok = checked.every((each) => each.ok);
   const features = args.length === 0 ? workspace.place.registry.features : [];
   for (const { afterChecks } of features) {
-    const after = ok
-      ? await afterChecks?.({ workspace, env: runtime.env, checks: projectChecks(run, workspace.facts()) })
-      : undefined;
+    const after = ok ? await afterChecks?.(workspace) : undefined;
     lines.push(...(after?.lines ?? []));
     ok &&= after?.ok ?? true;
   }
