@@ -37,3 +37,9 @@ export type Transport = (
 ) => void;
 
 export const isSilenced = (env: Env): boolean => /^(off|0|false)$/i.test(env.PAWL ?? '');
+
+/** What `PAWL_ATTENDED` says of the session, or else the host's own variable. */
+export function declaredAttended(env: Env, hostSays?: string): boolean | undefined {
+  const value = env.PAWL_ATTENDED || hostSays;
+  return value ? value !== '0' : undefined;
+}

@@ -2,7 +2,7 @@ import type { Unchecked } from '../ledger/format';
 import type { RunRecord } from '../ledger/schema';
 import { caveatsNow } from './caveats';
 import type { Facts } from './facts';
-import { entriesOf, type Run } from './fold';
+import { entriesOf, isTaskPlan, type Run } from './fold';
 import { hasGate } from './steps';
 
 type RecordOf<Type> = Extract<RunRecord, { type: Type }>;
@@ -15,8 +15,7 @@ function whyUnverified(run: Run): string | undefined {
   if (entriesOf(run, 'waived').length > 0 || closed.some(({ how }) => how === 'waived'))
     return 'The user waived a gate.';
   // A task plan's phases are checked one by one, and no later check stands in for one that had none.
-  const judged =
-    run.start.source.kind === 'task-plan' ? closed : [closed.findLast(({ step }) => hasGate(step, 'green'))];
+  const judged = isTaskPlan(run) ? closed : [closed.findLast(({ step }) => hasGate(step, 'green'))];
   return judged.some((each) => each?.how === 'unchecked') ? 'There was no check to run.' : undefined;
 }
 

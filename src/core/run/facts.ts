@@ -1,5 +1,6 @@
 import type { CheckLine } from '../../lib/shell/check-line';
 import type { SimpleCommand } from '../../lib/shell/syntax';
+import { pathWithin } from '../../lib/text/paths';
 import type { Catalog } from '../content/catalog';
 import type { SessionEntry, SessionRecord } from '../ledger/schema';
 import type { Registry } from '../rules';
@@ -75,4 +76,10 @@ export interface Facts {
 export function activeRun(facts: Facts): Run | undefined {
   const run = facts.run();
   return run?.phase === 'open' ? run : undefined;
+}
+
+/** A file's path from the top of its checkout, if that is one of this project's. */
+export function pathInProject(file: string, facts: Facts): string | undefined {
+  const repo = facts.repoAt(file);
+  return repo && repo.commonDir === facts.repo?.commonDir ? pathWithin(repo.root, facts.realPath(file)) : undefined;
 }

@@ -115,3 +115,5 @@ function apply(state: State, entry: RunEntry): void {
       applyToCalls(state, entry);
   }
 }
+
+export const isTaskPlan = (run: Run): boolean => run.start.source.kind === 'task-plan';

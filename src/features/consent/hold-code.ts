@@ -2,12 +2,11 @@ import { isCode } from '../../core/checks/code-paths';
 import { deny, reaction } from '../../core/events/reaction';
 import { placedCommands } from '../../core/events/shell-calls';
 import type { Step } from '../../core/ledger/parts';
-import { activeRun, type Facts } from '../../core/run/facts';
+import { activeRun, type Facts, pathInProject } from '../../core/run/facts';
 import type { Run } from '../../core/run/fold';
 import { hasGate } from '../../core/run/steps';
 import { effectsOf } from '../../lib/shell/effects';
 import { oneLine } from '../../lib/text/excerpt';
-import { pathWithin } from '../../lib/text/paths';
 import { howToAsk } from './asking';
 import { mayBeRuled } from './gates/approval';
 
@@ -21,12 +20,9 @@ function awaitedDesign(run: Run, facts: Facts): Step | undefined {
 }
 
 function isProjectCode(file: string, facts: Facts): boolean {
-  const repo = facts.repoAt(file);
-  const path = repo && repo.commonDir === facts.repo?.commonDir && pathWithin(repo.root, facts.realPath(file));
+  const path = pathInProject(file, facts);
   // Pictures and logs go with a design.
-  return (
-    Boolean(path) && isCode(path || '') && !/^\.(pawl|git)\/|\.(png|jpe?g|svg|mmd|log)$|^docs?(\/|$)/i.test(path || '')
-  );
+  return !!path && isCode(path) && !/^\.(pawl|git)\/|\.(png|jpe?g|svg|mmd|log)$|^docs?(\/|$)/i.test(path);
 }
 
 export const holdCode = reaction('record', ['before-edit', 'before-shell'], (event, facts) => {

@@ -1,12 +1,12 @@
 import { projectChecks } from '../../core/checks/project-checks';
 import { CHECK_COMMAND } from '../../core/checks/results';
 import type { RunRecord } from '../../core/ledger/schema';
-import { entriesOf } from '../../core/run/fold';
+import { entriesOf, isTaskPlan } from '../../core/run/fold';
 import type { GateRule, StepContext } from '../../core/run/gate';
 import { hasGate } from '../../core/run/steps';
 import { fewOf } from '../../lib/text/excerpt';
 import type { Verdict } from './records';
-import { baseOf, excuseOf, isTaskPlan, recordedVerdict, verdictOf } from './subject';
+import { baseOf, excuseOf, recordedVerdict, verdictOf } from './subject';
 
 export interface TestCommand {
   readonly command: string;

@@ -4,7 +4,7 @@ import { type CheckResult, isPass, resultsOn } from '../../core/checks/results';
 import type { RunEntry } from '../../core/ledger/schema';
 import { CLOSING_KEY } from '../../core/run/closing-step';
 import type { Mark } from '../../core/run/code';
-import { entriesOf, type Run } from '../../core/run/fold';
+import { entriesOf, isTaskPlan, type Run } from '../../core/run/fold';
 import { type StepContext, stepBase } from '../../core/run/gate';
 import { hasGate } from '../../core/run/steps';
 import { oneLine } from '../../lib/text/excerpt';
@@ -33,10 +33,10 @@ const hasTasks = (run: Run): boolean => run.steps.some(({ tasks }) => tasks);
 export const baseOf = (context: StepContext): Mark =>
   hasTasks(context.run) ? stepBase(context) : context.run.start.base;
 
-/** A task plan does not say what kind of work it is. So a proof is sought at its end, but nobody is sent back for one. */
-export const isTaskPlan = (run: Run): boolean => run.start.source.kind === 'task-plan';
-
-/** A fix, a feature and a task ask for a red. Other work has no test to fail. */
+/**
+ * A fix, a feature and a task ask for a red. Other work has no test to fail. A task plan does not say what kind of work
+ * it is, so a proof is sought at its end, but nobody is sent back for one.
+ */
 function wantsProof({ run, step }: StepContext): boolean {
   if (hasTasks(run)) return hasGate(step, 'red') && !step.revised;
   const soFar = run.steps.slice(0, run.steps.findIndex(({ key }) => key === step.key) + 1);

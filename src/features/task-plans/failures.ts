@@ -1,7 +1,7 @@
 import { failedProperly, isPass, resultsIn, resultsOf } from '../../core/checks/results';
 import type { RunEntry, RunRecord } from '../../core/ledger/schema';
 import { activeRun, type Facts } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
+import { entriesOf, isTaskPlan, type Run } from '../../core/run/fold';
 import { stepBase } from '../../core/run/gate';
 import { nobodyThere } from '../../core/run/presence';
 import { firstOpenStep, hasGate } from '../../core/run/steps';
@@ -10,7 +10,7 @@ import { withoutPager } from '../../lib/shell/check-line';
 import { asData, oneLine } from '../../lib/text/excerpt';
 import { checksInLine } from '../checks/own-commands';
 import { causeOf } from './failure-cause';
-import { isTaskPlan, phaseOf, planOf } from './phase-steps';
+import { phaseOf, planOf } from './phase-steps';
 import { openBoxes } from './task-plan';
 
 export interface Result {

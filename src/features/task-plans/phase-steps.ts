@@ -6,8 +6,6 @@ import { oneLine } from '../../lib/text/excerpt';
 import { readTaskPlan } from './read-task-plan';
 import type { Phase, TaskPlan } from './task-plan';
 
-export const isTaskPlan = (run: Run): boolean => run.start.source.kind === 'task-plan';
-
 // One look at a run asks for the plan several times.
 let last: { text: string; plan: TaskPlan } | undefined;
 

@@ -2,12 +2,11 @@ import { justChecked } from '../../core/checks/results';
 import { deny, reaction } from '../../core/events/reaction';
 import { pawlCalls, placedCommands } from '../../core/events/shell-calls';
 import { activeRun, type Facts } from '../../core/run/facts';
-import type { Run } from '../../core/run/fold';
+import { isTaskPlan, type Run } from '../../core/run/fold';
 import { digest } from '../../lib/text/digest';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { failureAdvice } from './failures';
 import { unloggedChanges } from './phase-gate';
-import { isTaskPlan } from './phase-steps';
 import { recap, recapOfFiles } from './recap';
 import { besidePlan, FINDINGS_FILE } from './task-plan';
 

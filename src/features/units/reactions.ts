@@ -2,12 +2,11 @@ import { extname } from 'node:path';
 import { isCode } from '../../core/checks/code-paths';
 import { deny, reaction } from '../../core/events/reaction';
 import { type PlacedCommand, pawlCalls, placedCommands } from '../../core/events/shell-calls';
-import { activeRun, type Facts } from '../../core/run/facts';
+import { activeRun, type Facts, pathInProject } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { openStepKey } from '../../core/run/steps';
 import { effectsOf } from '../../lib/shell/effects';
 import { oneLine } from '../../lib/text/excerpt';
-import { pathWithin } from '../../lib/text/paths';
 import { coordinates, haltReason } from '../pull-requests/coordination';
 import { decideSpawn } from './spawn';
 import { AUDIT_MINUTES, auditText, auditUnits, unitsOf } from './units';
@@ -21,9 +20,7 @@ function coordinatingRun(facts: Facts): Run | undefined {
 }
 
 function isProjectCode(path: string, facts: Facts): boolean {
-  const repo = facts.repoAt(path);
-  const inner =
-    repo && repo.commonDir === facts.repo?.commonDir ? pathWithin(repo.root, facts.realPath(path)) : undefined;
+  const inner = pathInProject(path, facts);
   return inner !== undefined && !/^\.(pawl|git)\//.test(inner) && isCode(inner) && !OUTPUT.test(inner);
 }
 

@@ -1,6 +1,6 @@
 import type { Decision } from '../../core/events/reaction';
 import type { Env } from '../../system/plugin/folders';
-import { type HostAdapter, isSilenced } from '../host';
+import { declaredAttended, type HostAdapter, isSilenced } from '../host';
 import { noHost } from '../no-host';
 import { fieldOf, textOf } from '../payload';
 import { isOlder } from '../programs';
@@ -57,10 +57,7 @@ function withAge(decision: Decision, env: Env): Decision {
 }
 
 /** The host calls every SDK session unattended, although some have a person behind them: `PAWL_ATTENDED=1` says so. */
-function attended(env: Env): boolean | undefined {
-  const value = env.PAWL_ATTENDED || env.CLAUDE_CODE_SESSION_ATTENDED;
-  return value ? value !== '0' : undefined;
-}
+const attended = (env: Env): boolean | undefined => declaredAttended(env, env.CLAUDE_CODE_SESSION_ATTENDED);
 
 export const claude: HostAdapter = {
   ...noHost,

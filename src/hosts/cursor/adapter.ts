@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { digest } from '../../lib/text/digest';
 import { type Env, pluginRoot } from '../../system/plugin/folders';
-import { type HookCall, type HostAdapter, isSilenced } from '../host';
+import { declaredAttended, type HookCall, type HostAdapter, isSilenced } from '../host';
 import { noHost } from '../no-host';
 import { fieldOf, textOf } from '../payload';
 import { type SessionMemory, sessionMemory } from '../session-memory';
@@ -15,9 +15,6 @@ import { localise } from './wording';
 /** Heard twice, these would record twice. A repeated request is decided again, so that a refusal still stands. */
 const ONCE: readonly CursorEvent[] = ['beforeSubmitPrompt', 'postToolUse', 'postToolUseFailure'];
 const AFTER_TASKS: readonly CursorEvent[] = ['beforeShellExecution', 'beforeSubmitPrompt', 'stop'];
-
-/** Nothing in its events marks the CLI's print mode, so `PAWL_ATTENDED=0` has to say that nobody is there. */
-const declaredAttended = ({ PAWL_ATTENDED: value }: Env): boolean | undefined => (value ? value !== '0' : undefined);
 
 /**
  * Cursor also loads a Pawl that is installed in Claude Code, and runs the hooks of both copies at once. Each appends
@@ -47,6 +44,7 @@ function read(payload: unknown, env: Env): HookCall | undefined {
   const once = ONCE.includes(name);
   const hearing = hear(own, once ? digest(JSON.stringify(payload)) : `${name} ${textOf(payload, 'generation_id')}`);
   if (hearing === 'taken' || (hearing === 'again' && once)) return undefined;
+  // Nothing in its events marks the CLI's print mode, so `PAWL_ATTENDED=0` has to say that nobody is there.
   const attended = fieldOf(payload, 'is_background_agent') === true ? false : declaredAttended(env);
   if (name === 'sessionStart' && wasOutrun(own) && attended !== false) return undefined;
 

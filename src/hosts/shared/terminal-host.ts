@@ -6,7 +6,7 @@ import { typedCommand } from '../../core/events/typed-command';
 import type { Feature } from '../../system/feature';
 import { readText } from '../../system/files';
 import { type Env, pluginRoot } from '../../system/plugin/folders';
-import { type HookCall, type HostAdapter, isSilenced } from '../host';
+import { declaredAttended, type HookCall, type HostAdapter, isSilenced } from '../host';
 import { type SessionMemory, sessionMemory } from '../session-memory';
 import { running } from './subagents';
 
@@ -67,7 +67,6 @@ export function stopEvent(memory: SessionMemory, message: string, continued: boo
 }
 
 /** No event marks a run with nobody there, so `PAWL_ATTENDED=0` has to say so. */
-const attended = ({ PAWL_ATTENDED: value }: Env): boolean | undefined => (value ? value !== '0' : undefined);
 
 /** A hold that comes back is no person's prompt. Nor is one given to an editor that an agent's shell started. */
 function isTyped(text: string, dialect: Dialect, memory: SessionMemory, env: Env): boolean {
@@ -114,7 +113,7 @@ export function terminalHost(dialect: Dialect): HostAdapter {
     const skill = name ? shippedText(`skills/${name}/SKILL.md`) : '';
     return {
       events: name && skill ? [...events, { kind: 'skill', name }] : events,
-      place: { cwd, project, session: session || undefined, attended: attended(env) },
+      place: { cwd, project, session: session || undefined, attended: declaredAttended(env) },
       answer(decision) {
         if (decision.hold && events.some(({ kind }) => kind === 'stop'))
           memory.add({ type: 'held-with', text: decision.hold.slice(0, ECHO_CHARS) });
@@ -133,7 +132,7 @@ export function terminalHost(dialect: Dialect): HostAdapter {
     read,
     shell(env) {
       const session = shellSession(env);
-      return session === undefined ? undefined : { session: session || undefined, attended: attended(env) };
+      return session === undefined ? undefined : { session: session || undefined, attended: declaredAttended(env) };
     },
   };
 }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { SIGNALS } from '../process/run';
 
 /** Runs the tasks that it is given in order, at most `size` at once. */
 export type Limit = <Result>(task: () => Promise<Result>) => Promise<Result>;
@@ -18,8 +19,6 @@ export function limitTo(size: number): Limit {
     }
   };
 }
-
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Turns Ctrl-C into an abort, so that a job can end its children and say what it kept. A second one kills. */
 export async function interruptible<Result>(job: (signal: AbortSignal) => Promise<Result>): Promise<Result> {

@@ -9,7 +9,7 @@ import { openStreams } from './streams';
 
 const DEFAULT_LIMIT_MS = 30 * 60_000;
 const GRACE_MS = 1000;
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const WINDOWS = process.platform === 'win32';
 
 export interface RunOptions {

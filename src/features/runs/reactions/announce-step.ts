@@ -6,7 +6,7 @@ import { pawlCalls } from '../../../core/events/shell-calls';
 import { typedCommand } from '../../../core/events/typed-command';
 import { commandNamed } from '../../../core/rules';
 import type { Facts } from '../../../core/run/facts';
-import { entriesOf } from '../../../core/run/fold';
+import { entriesOf, isTaskPlan } from '../../../core/run/fold';
 import { sourceOf } from '../../../core/run/source';
 import { endSummary, resumeHint, statusLine, viewOf, viewText } from '../../../core/run/view';
 import { asData } from '../../../lib/text/excerpt';
@@ -23,7 +23,7 @@ function mayHaveMoved(event: HookEvent, facts: Facts): boolean {
     case 'after-shell':
       return MOVES_HEAD.test(event.command) || justChecked(run, facts);
     case 'after-edit':
-      return /\.md$/i.test(event.path) && run.start.source.kind !== 'task-plan';
+      return /\.md$/i.test(event.path) && !isTaskPlan(run);
     case 'after-agent':
       return event.ended;
     case 'prompt':

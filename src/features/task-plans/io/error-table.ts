@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { RunRecord } from '../../../core/ledger/schema';
+import { isTaskPlan } from '../../../core/run/fold';
 import { ERROR_COLUMNS, ERRORS_HEADING } from '../../../lib/languages/task-plan-labels';
 import { editLines } from '../../../lib/text/markdown';
 import { redact } from '../../../lib/text/redact';
@@ -7,7 +8,6 @@ import type { Mirror } from '../../../system/feature';
 import { rewriteFile } from '../../../system/files';
 import { asCode } from '../next-action';
 import { linesOf, outlineOf } from '../outline';
-import { isTaskPlan } from '../phase-steps';
 
 type Failure = Extract<RunRecord, { type: 'command-failed' }>;
 

@@ -3,13 +3,13 @@ import { dirname, resolve } from 'node:path';
 import { commandRun } from '../../../core/checks/results';
 import type { RunRecord } from '../../../core/ledger/schema';
 import type { Facts } from '../../../core/run/facts';
-import { entriesOf, type Run } from '../../../core/run/fold';
+import { entriesOf, isTaskPlan, type Run } from '../../../core/run/fold';
 import { WORDING, type Wording } from '../../../lib/languages/planning-text';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { Mirror } from '../../../system/feature';
 import { isFile } from '../../../system/files';
 import { asCode, languageOf, nextAction } from '../next-action';
-import { isPhaseStep, isTaskPlan } from '../phase-steps';
+import { isPhaseStep } from '../phase-steps';
 import { isPhaseKey, PROGRESS_FILE } from '../task-plan';
 
 const LOGGED = new Set(['files-changed', 'check', 'command-failed', 'closed', 'ended']);

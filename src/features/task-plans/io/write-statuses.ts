@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import type { Run } from '../../../core/run/fold';
+import { isTaskPlan, type Run } from '../../../core/run/fold';
 import { editLines } from '../../../lib/text/markdown';
 import type { Mirror } from '../../../system/feature';
 import { realPath, rewriteFile } from '../../../system/files';
 import { loadRun } from '../../../system/ledger/runs';
-import { isTaskPlan, type PhaseStep, planIn, withPhases } from '../phase-steps';
+import { type PhaseStep, planIn, withPhases } from '../phase-steps';
 import { respell } from '../status-words';
 import type { KnownStatus, Span, TaskPlan } from '../task-plan';
 
