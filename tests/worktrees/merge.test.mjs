@@ -40,6 +40,11 @@ test('a kill during the test, or a base that moves, leaves everything as it was'
     expect(state()).toEqual(before);
     if (signal === 'INT') expect(readdirSync(TMPDIR).filter((name) => name.includes('merging'))).toEqual([]);
   }
+  // Between two programs, too.
+  script(project, '.git/hooks/pre-merge-commit', '[ -z "$PAWL_PID" ] || kill -INT $PAWL_PID');
+  const between = scratch();
+  expect(project.run('sh', ['-c', 'PAWL_PID=$$ exec pawl finish merge'], { env: { TMPDIR: between } }).code).toBe(130);
+  expect([state(), readdirSync(between).filter((name) => name.includes('merging'))]).toEqual([before, []]);
   expect(project.pawl('finish merge', during(moveMain)).err).toContain('main moved while');
   expect(project.pawl('finish merge').code).toBe(0);
   expect([project.git('branch', '--show-current'), project.read('.env')]).toEqual(['main', 'KEY=mine']);

@@ -1,6 +1,3 @@
-import { setMaxListeners } from 'node:events';
-import { SIGNALS } from '../process/run';
-
 /** Runs the tasks that it is given in order, at most `size` at once. */
 export type Limit = <Result>(task: () => Promise<Result>) => Promise<Result>;
 
@@ -18,17 +15,4 @@ export function limitTo(size: number): Limit {
       else free++;
     }
   };
-}
-
-/** Turns Ctrl-C into an abort, so that a job can end its children and say what it kept. A second one kills. */
-export async function interruptible<Result>(job: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-  const controller = new AbortController();
-  setMaxListeners(0, controller.signal);
-  const abort = (): void => controller.abort();
-  for (const name of SIGNALS) process.once(name, abort);
-  try {
-    return await job(controller.signal);
-  } finally {
-    for (const name of SIGNALS) process.off(name, abort);
-  }
 }

@@ -5,11 +5,11 @@ import { delimiter, join } from 'node:path';
 import spawn from 'cross-spawn';
 import type { Env } from '../plugin/folders';
 import { openLog } from './log';
+import { withRelease } from './signals';
 import { openStreams } from './streams';
 
 const DEFAULT_LIMIT_MS = 30 * 60_000;
 const GRACE_MS = 1000;
-export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const WINDOWS = process.platform === 'win32';
 
 export interface RunOptions {
@@ -50,7 +50,7 @@ export function isOnPath(program: string, env: Env): boolean {
   return folders.some((folder) => endings.some((ending) => existsSync(join(folder, program + ending))));
 }
 
-function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
   if (!pid) return;
   try {
     if (WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
@@ -58,22 +58,6 @@ function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
   } catch {
     // Nothing of it is left.
   }
-}
-
-const running = new Map<ChildProcess, () => void>();
-const killAll = (): void => {
-  for (const child of running.keys()) signalGroup(child, 'SIGKILL');
-};
-
-/** A group of its own does not get the signals that Pawl gets, so they are passed on. */
-function onSignal(signal: NodeJS.Signals): void {
-  if (process.listenerCount(signal) === 1) process.exit(128 + constants.signals[signal]);
-  for (const interrupt of running.values()) interrupt();
-}
-
-function listen(method: 'prependListener' | 'off'): void {
-  for (const signal of SIGNALS) process[method](signal, onSignal);
-  process[method]('exit', killAll);
 }
 
 function start(command: string | readonly string[], options: SpawnOptions & { env: Env }): ChildProcess {
@@ -88,7 +72,7 @@ function start(command: string | readonly string[], options: SpawnOptions & { en
  * Runs a shell line, with `pipefail` where there is bash, or a program and its arguments. Sets `CI`, so that nothing
  * watches or asks. Whatever the program started ends with it.
  */
-export function runProgram(command: string | readonly string[], options: RunOptions): Promise<Ran> {
+export async function runProgram(command: string | readonly string[], options: RunOptions): Promise<Ran> {
   const { cwd, env, root, signal, keepChars = 20_000, timeoutMs = DEFAULT_LIMIT_MS } = options;
   const began = Date.now();
   const pathKey = pathKeyOf(env);
@@ -105,45 +89,41 @@ export function runProgram(command: string | readonly string[], options: RunOpti
     options.echo?.(text, stream);
   });
   const childEnv = { ...env, CI: env.CI || 'true', ...(path && { [pathKey]: path }) };
-  const child = start(command, { cwd, env: childEnv, stdio: streams.stdio, detached: !WINDOWS, windowsHide: true });
-
-  return new Promise((resolve) => {
-    const stop = (why: Ran['ended']): void => {
-      ended = why;
-      signalGroup(child, 'SIGTERM');
-      timers.push(setTimeout(signalGroup, GRACE_MS, child, 'SIGKILL'));
-    };
-    const interrupt = (): void => stop('interrupted');
-    const timers = [setTimeout(stop, Math.min(timeoutMs, 2 ** 31 - 1), 'timed-out')];
-    const finish = (code: number): void => {
-      if (!running.delete(child)) return;
-      if (running.size === 0) listen('off');
-      for (const timer of timers) clearTimeout(timer);
-      signal?.removeEventListener('abort', interrupt);
-      streams.close();
-      log?.close();
-      const exit = { exited: code, 'timed-out': 124, interrupted: 130, 'not-started': 127 }[ended];
-      resolve({
-        exit,
-        ended,
-        output: output.slice(-keepChars),
-        stdout: stdout.slice(-keepChars),
-        ms: Date.now() - began,
-      });
-    };
-    if (running.size === 0) listen('prependListener');
-    running.set(child, interrupt);
+  let group: number | undefined;
+  const stop = (why: Ran['ended']): void => {
+    if (!group) return;
+    ended = why;
+    signalGroup(group, 'SIGTERM');
+    timers.push(setTimeout(signalGroup, GRACE_MS, group, 'SIGKILL'));
+  };
+  // A group of its own does not get the signals that Pawl gets, so they are passed on.
+  const interrupt = (): void => stop('interrupted');
+  const timers = [setTimeout(stop, Math.min(timeoutMs, 2 ** 31 - 1), 'timed-out')];
+  const release = (): void => {
+    signalGroup(group, 'SIGKILL');
+    for (const timer of timers) clearTimeout(timer);
+    signal?.removeEventListener('abort', interrupt);
+    streams.close();
+    log?.close();
+  };
+  const code = await withRelease({ release, interrupt }, () => {
+    const child = start(command, { cwd, env: childEnv, stdio: streams.stdio, detached: !WINDOWS, windowsHide: true });
+    group = child.pid;
     if (signal?.aborted) interrupt();
     signal?.addEventListener('abort', interrupt);
-    child.on('error', ({ message }) => {
-      ended = 'not-started';
-      output += existsSync(cwd) ? `It could not start: ${message}` : `It could not start: there is no folder ${cwd}`;
-      finish(127);
-    });
-    child.on('exit', (code, killedBy) => {
-      const exit = code ?? 128 + (killedBy ? constants.signals[killedBy] : 0);
-      if (!WINDOWS) signalGroup(child, 'SIGKILL');
-      finish(exit);
+    return new Promise<number>((resolve) => {
+      child.on('error', ({ message }) => {
+        ended = 'not-started';
+        output += `It could not start: ${existsSync(cwd) ? message : `there is no folder ${cwd}`}`;
+        resolve(127);
+      });
+      child.on('exit', (exit, killedBy) => {
+        // Windows may already have given the id to another process.
+        if (WINDOWS) group = undefined;
+        resolve(exit ?? 128 + (killedBy ? constants.signals[killedBy] : 0));
+      });
     });
   });
+  const exit = { exited: code, 'timed-out': 124, interrupted: 130, 'not-started': 127 }[ended];
+  return { exit, ended, output: output.slice(-keepChars), stdout: stdout.slice(-keepChars), ms: Date.now() - began };
 }

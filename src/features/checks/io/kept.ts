@@ -5,6 +5,7 @@ import type { SessionEntry } from '../../../core/ledger/schema';
 import type { Repo } from '../../../core/run/code';
 import { orElse } from '../../../lib/problem/errors';
 import { readText, replaceFile, succeeds } from '../../../system/files';
+import { withRelease } from '../../../system/process/signals';
 
 type Kept = SessionEntry<'check'>;
 
@@ -66,15 +67,11 @@ export async function inTurn<Value>(repo: Repo, waits: () => void, work: () => P
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
   const touch = (): void => void (existsSync(folder) && replaceFile(file, String(Date.now())));
-  const release = (): void => rmSync(file, { force: true });
   touch();
   const timer = setInterval(touch, 4 * POLL_MS);
-  process.on('exit', release);
-  try {
-    return await work();
-  } finally {
+  const release = (): void => {
     clearInterval(timer);
-    process.off('exit', release);
-    release();
-  }
+    rmSync(file, { force: true });
+  };
+  return withRelease({ release }, work);
 }

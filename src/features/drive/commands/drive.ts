@@ -7,7 +7,7 @@ import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { count } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, requireStep, stepOutcome } from '../../../system/cli/run-access';
-import { interruptible } from '../../../system/models/job';
+import { interruptible } from '../../../system/process/signals';
 import { openWorkspace, type Workspace } from '../../../system/workspace/workspace';
 import { stopRecords, whyStopped } from '../../unattended/progress';
 import { agentFor } from '../io/agents';

@@ -1,10 +1,11 @@
 import { oneLine } from '../../../lib/text/excerpt';
 import { type Api, openApi } from '../../../system/models/api';
 import { cached, textOf } from '../../../system/models/content';
-import { interruptible, limitTo } from '../../../system/models/job';
+import { limitTo } from '../../../system/models/job';
 import type { ModelSettings } from '../../../system/models/model-settings';
 import { sumTokens, type Tokens } from '../../../system/models/tokens';
 import type { Env } from '../../../system/plugin/folders';
+import { interruptible } from '../../../system/process/signals';
 import { callAgent, roleText } from '../../drive/io/agents';
 import { sharedStart } from './briefs';
 import type { Member } from './members';

@@ -6,6 +6,7 @@ import { asData } from '../../../lib/text/excerpt';
 import { isAncestor } from '../../../system/git/changes';
 import { askGit, fields, git, tryGit } from '../../../system/git/git';
 import { listWorktrees, originOf } from '../../../system/git/worktrees';
+import { heedSignals } from '../../../system/process/signals';
 import { changeCheckout, SLOW_GIT } from './create';
 import { makeWayFor } from './documents';
 import { withCheckout } from './scratch';
@@ -105,6 +106,7 @@ export async function mergeInto(merging: Merging): Promise<Merged> {
     const result = git(checkout.root, ['rev-parse', 'HEAD']).trim();
     if (test) refuseOverEdits(merging, result);
     await test?.(checkout, start);
+    await heedSignals();
     if (tipOf(repo, base) !== before)
       throw new Refusal(`${base} moved while the merge was being tested. Nothing was merged. Run the command again.`);
     return { said: `${built.said}\n${land(merging, result)}`.trim() };

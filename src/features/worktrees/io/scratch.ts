@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import type { Repo } from '../../../core/run/code';
 import { git } from '../../../system/git/git';
 import { mainStore, removeOlder } from '../../../system/git/store';
+import { withRelease } from '../../../system/process/signals';
 import { ignoredIn, linkPackages } from '../../checks/io/runners/ignored';
 import { SLOW_GIT } from './create';
 
@@ -28,8 +29,7 @@ export async function withCheckout<Result>(
   const release = (): void => {
     for (const folder of [home, gitDir]) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   };
-  process.on('exit', release);
-  try {
+  return withRelease({ release }, async () => {
     for (const folder of [root, join(gitDir, 'reftable')]) mkdirSync(folder);
     writeFileSync(join(gitDir, 'commondir'), `${repo.commonDir}\n`);
     writeFileSync(join(gitDir, 'HEAD'), `${commit}\n`);
@@ -37,9 +37,6 @@ export async function withCheckout<Result>(
     git(root, ['update-ref', '--no-deref', 'HEAD', commit]);
     git(root, ['read-tree', '--reset', '-u', '--no-recurse-submodules', commit], SLOW_GIT);
     for (const { kind, path } of ignoredIn(repo)) if (kind === 'packages') linkPackages(root, repo.root, path);
-    return await use({ ...repo, root, gitDir });
-  } finally {
-    process.off('exit', release);
-    release();
-  }
+    return use({ ...repo, root, gitDir });
+  });
 }

@@ -23,6 +23,7 @@ import { findRepo } from '../../../../system/git/repo';
 import type { NotCode } from '../../../../system/git/status';
 import { removeOlder, withStore } from '../../../../system/git/store';
 import type { Env } from '../../../../system/plugin/folders';
+import { withRelease } from '../../../../system/process/signals';
 import type { TestRun } from '../../runners/results';
 import { copyInto, type Ignored, ignoredIn, linkPackages } from './ignored';
 import { runTests, type TestRequest } from './run-tests';
@@ -192,16 +193,12 @@ export async function withCopy<Result>(
     const gone = isWorthKeeping ? [...ignored.map(({ path }) => join(root, path)), join(home, 'lock')] : [home];
     for (const path of gone) removeFrom(dirname(path), basename(path));
   };
-  process.on('exit', release);
-  try {
+  return withRelease({ release }, async () => {
     mkdirSync(root, { recursive: true });
     // Node also looks for packages in the folders above a project.
     const above = join(dirname(repo.root === repo.main ? repo.root : join(repo.main, '_')), 'node_modules');
     if (existsSync(above)) succeeds(() => symlinkSync(above, join(home, 'node_modules'), 'junction'));
     copy.reset(mark);
-    return await use(copy);
-  } finally {
-    process.off('exit', release);
-    release();
-  }
+    return use(copy);
+  });
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { findRepo } from '../../../../system/git/repo';
 import { type Ran, type RunOptions, runProgram } from '../../../../system/process/run';
+import { withRelease } from '../../../../system/process/signals';
 import { readOutput } from '../../runners/read-output';
 import { countTests, type Found, type Only, plain, type TestRun, withIds } from '../../runners/results';
 import { installHook } from './hook';
@@ -72,8 +73,7 @@ export async function runTests({ command, dir, only, ...options }: TestRequest):
   const cwd = resolve(root, dir);
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'pawl-tests-')));
   const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  process.on('exit', remove);
-  try {
+  return withRelease({ release: remove }, async () => {
     const { files = [], tests: named = [] } = only ?? {};
     const wanted = only && {
       files: [...new Set([...files, ...named.map(({ file }) => file)])]
@@ -119,8 +119,5 @@ export async function runTests({ command, dir, only, ...options }: TestRequest):
       ms: ran.ms,
       output: ran.output.slice(-20_000),
     };
-  } finally {
-    process.off('exit', remove);
-    remove();
-  }
+  });
 }
