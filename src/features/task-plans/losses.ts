@@ -52,5 +52,5 @@ export function lossWarning(run: Run): string | undefined {
     ...(ids.length > 0 ? [`the finished ${fewOf(ids)}`] : []),
   ];
   if (answered || what.length === 0) return undefined;
-  return `Warning: ${what.join(' and ')} vanished from ${oneLine(run.start.source.name)}. A write may have mustReopen another: read it, and put back what was lost.`;
+  return `Warning: ${what.join(' and ')} vanished from ${oneLine(run.start.source.name)}. A write may have undone another: read it, and put back what was lost.`;
 }
