@@ -9,10 +9,11 @@ import type { HostProfile } from './run/host';
 import type { Source } from './run/source';
 
 /**
- * `reads` changes nothing. `moves` changes only Pawl's record. `runs` starts a program, sends something or changes the
- * user's files, so the host's permissions must see it. `user-only` speaks for the user.
+ * `reads` changes nothing. `moves` changes only Pawl's record. `edits` changes files in the run's checkout, and keeps
+ * what it replaces. `runs` starts a program, sends something or changes anything else, so the host's permissions must
+ * see it. `user-only` speaks for the user.
  */
-export type Effect = 'reads' | 'moves' | 'runs' | 'user-only';
+export type Effect = 'reads' | 'moves' | 'edits' | 'runs' | 'user-only';
 
 export interface CommandRule {
   readonly name: string;
@@ -30,8 +31,10 @@ export interface Rules {
   readonly reactions?: readonly Reaction[];
   readonly sources?: readonly Source[];
   readonly commands?: readonly CommandRule[];
-  /** What the user should know about the run as it stands. Asked at each stop, so it should read the ledger alone. */
+  /** What the user should know about the run as it stands. A status bar asks often, so it must not run git. */
   readonly caveats?: (run: Run, facts: Facts) => readonly Caveat[];
+  /** Those that take a look at the run's checkout. They are not asked for once it is gone, or by a status bar. */
+  readonly checkoutCaveats?: (run: Run, facts: Facts) => readonly Caveat[];
   /** How the report's log words each of its records. */
   readonly describe?: Describers;
   /** Its sections of the report, each with at most `most` items. */

@@ -3,6 +3,8 @@ import { type Static, Type } from '@sinclair/typebox';
 export const text = Type.String();
 export const texts = Type.Array(text);
 export const flag = Type.Boolean();
+export const number = Type.Number();
+export const whole = Type.Integer();
 export const maybe = Type.Optional;
 
 export const oneOf = <const Values extends readonly string[]>(...values: Values) =>

@@ -16,11 +16,19 @@ type Tagged<Table> = {
   [Type in keyof Table]: Table[Type] extends TSchema ? { readonly type: Type } & Static<Table[Type]> : never;
 }[keyof Table];
 
-export type RunRecord = { [Name in keyof RunTables]: Tagged<RunTables[Name]> }[keyof RunTables];
-export type SessionRecord = { [Name in keyof SessionTables]: Tagged<SessionTables[Name]> }[keyof SessionTables];
+type InTables<Tables> = { [Name in keyof Tables]: Tagged<Tables[Name]> }[keyof Tables];
+
+/** An optional field may be written as `undefined`, which JSON leaves out. */
+type Written<Record> = { [Key in keyof Record]: Record[Key] | (undefined extends Record[Key] ? undefined : never) };
+
+export type RunRecord = Written<InTables<RunTables>>;
+export type SessionRecord = Written<InTables<SessionTables>>;
 
 /** A record as read back: `seq` is its place in the ledger, `at` the time it was written. */
-export type Stored<Record> = Record & { readonly seq: number; readonly at: string };
+export type Stored<Record> = { [Key in keyof Record]: Exclude<Record[Key], undefined> } & {
+  readonly seq: number;
+  readonly at: string;
+};
 
 export type RunEntry<Type = RunRecord['type']> = Stored<Extract<RunRecord, { type: Type }>>;
 export type SessionEntry<Type = SessionRecord['type']> = Stored<Extract<SessionRecord, { type: Type }>>;

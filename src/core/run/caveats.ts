@@ -5,8 +5,11 @@ import { entriesOf, isLive, type Run } from './fold';
 export type { Caveat };
 
 /** What every feature has to say of the run as it stands. */
-export function caveatsNow(run: Run, facts: Facts): Caveat[] {
-  const all = facts.registry.features.flatMap(({ caveats }) => caveats?.(run, facts) ?? []);
+export function caveatsNow(run: Run, facts: Facts, withCheckout = true): Caveat[] {
+  const all = facts.registry.features.flatMap(({ caveats, checkoutCaveats }) => [
+    ...(caveats?.(run, facts) ?? []),
+    ...((withCheckout && facts.workRepo() && checkoutCaveats?.(run, facts)) || []),
+  ]);
   return [...new Map(all.map((caveat) => [`${caveat.code} ${caveat.text}`, caveat])).values()];
 }
 

@@ -7,8 +7,10 @@ import type { Registry } from '../rules';
 import type { Settings } from '../settings/settings';
 import type { Mark, Repo, Snapshot } from './code';
 import type { Run } from './fold';
+import type { StepContext } from './gate';
 import type { HostProfile } from './host';
 import type { Position } from './position';
+import { firstOpenStep } from './steps';
 
 /** Facts that only one feature knows how to find. It adds their types here by declaration merging, and finds them in its `io/`. */
 export interface Probes {
@@ -77,6 +79,24 @@ export function activeRun(facts: Facts): Run | undefined {
   const run = facts.run();
   return run?.phase === 'open' ? run : undefined;
 }
+
+/** The open run's step as the ledger has it, which costs no look at the tree. */
+export function openStep(facts: Facts): StepContext | undefined {
+  const run = activeRun(facts);
+  const step = run && firstOpenStep(run);
+  return step && { run, step, facts };
+}
+
+export type CurrentStep = StepContext & NonNullable<Position['current']>;
+
+/** The open run's step once its gates have been judged, with what it needs. */
+export function currentStep(facts: Facts): CurrentStep | undefined {
+  const { run, current } = facts.position() ?? {};
+  return current && run?.phase === 'open' ? { ...current, run, facts } : undefined;
+}
+
+/** `/pawl:off` lasts for the session, or until `/pawl:on`. */
+export const isSwitchedOff = (sessionLog: Facts['sessionLog']): boolean => sessionLog('switched').at(-1)?.off ?? false;
 
 /** A file's path from the top of its checkout, if that is one of this project's. */
 export function pathInProject(file: string, facts: Facts): string | undefined {

@@ -26,6 +26,9 @@ export type Run = Readonly<State>;
 export const entriesOf = <Type extends RunRecord['type']>(run: Run, type: Type): readonly RunEntry<Type>[] =>
   (run.log.get(type) ?? []) as RunEntry<Type>[];
 
+export const lastOf = <Type extends RunRecord['type']>(run: Run, type: Type): RunEntry<Type> | undefined =>
+  entriesOf(run, type).at(-1);
+
 export const isOpen = (run: Run): boolean => run.phase === 'open';
 
 export const isLive = (run: Run): boolean => isOpen(run) || run.phase === 'paused';
@@ -61,7 +64,7 @@ export function fold(id: string, { entries, damaged }: Ledger<RunRecord>, earlie
 export const withRecords = (run: Run, records: readonly RunRecord[]): Run =>
   withEntries(
     run,
-    records.map((record, n) => ({ ...record, seq: run.length + n, at: '' })),
+    records.map((record, n) => ({ ...record, seq: run.length + n, at: '' }) as RunEntry),
   );
 
 function withEntries(run: Run, entries: readonly RunEntry[]): Run {

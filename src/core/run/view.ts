@@ -154,6 +154,10 @@ export function viewText(view: View, facts: Facts, withGuidance = true): string 
   ].join('\n');
 }
 
+/** Where the run stands now, for a model. */
+export const stepText = (facts: Facts, withGuidance = true): string =>
+  viewText(viewOf(facts.position(), facts), facts, withGuidance);
+
 /** Every step, with how it ended. */
 export function stepList(run: Run): { id: string; title: string; status: string; reason?: string }[] {
   const skips = new Map(entriesOf(run, 'skipped').map(({ step, reason }) => [step, reason]));
