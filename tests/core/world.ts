@@ -104,7 +104,8 @@ export function fakeWorld(features: readonly Rules[], can: Partial<Abilities> = 
       combine(
         STAGES.map((stage) => {
           const decision = decide(stage, event, facts);
-          for (const each of decision.session ?? []) session.push({ ...each, seq: session.length, at: '' });
+          for (const each of decision.session ?? [])
+            session.push({ ...each, seq: session.length, at: '' } as SessionEntry);
           record(...(decision.run ?? []));
           return decision;
         }),

@@ -10,7 +10,8 @@ export const note: GateRule = {
     const { run, step } = context;
     const next = run.steps[run.steps.findIndex(({ key }) => key === step.key) + 1];
     // Where a check comes next anyway, the note saves a turn by going with it.
-    return hasGate(step, 'green') || hasGate(step, 'red') || (next && hasGate(next, 'red'))
+    const checkIsDue = hasGate(step, 'green') || hasGate(step, 'red') || (next && hasGate(next, 'red'));
+    return checkIsDue && !hasGate(step, 'approval')
       ? { missing: ['Record the result and check: `pawl check --done "NOTE"` (`pawl done "NOTE"` only records).'] }
       : { missing: ['Record the result: `pawl done "NOTE"`.'] };
   },
