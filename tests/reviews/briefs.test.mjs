@@ -45,6 +45,50 @@ test('one reviewer gives both verdicts, in order, and a sensitive path gets two 
   expect(editor.next().step).toMatchObject({ id: 'task-2', kind: 'quality-review' });
 });
 
+/** Stops, is sent back, does `more`, and stops again with `last`. */
+const sentBack = (first, more, last) => async (agent) => {
+  const stop = (last_assistant_message, stop_hook_active) =>
+    agent.hook('SubagentStop', { last_assistant_message, stop_hook_active });
+  expect((await stop(await first(agent), false)).hold).toBeTruthy();
+  await more(agent);
+  if (last) await stop(last, true);
+};
+
+test.each(['STATUS: DONE', undefined])('an implementer that was sent back is shown no reviewer (%s)', async (last) => {
+  const { editor, project } = await startedPlan();
+  const unchecked = async ({ write }) => {
+    await write(testFile(1), testCode(1));
+    await write(sourceFile(1), sourceCode(1));
+    return 'DISCOVERY: The tests have no runner.\nSTATUS: DONE';
+  };
+  const finish = async ({ shell }) => {
+    for (const command of ['git add -A && git commit -qm Task && pawl check', 'pawl next'])
+      expect((await shell(command)).output).not.toContain('pawl:reviewer');
+  };
+  const { context } = await dispatch(editor, sentBack(unchecked, finish, last), { background: true });
+  expect(context).toContain('spec-review');
+  expect(briefOf(project, editor.next().dispatch)).toContain('Discovery: The tests have no runner.');
+});
+
+test('a reviewer who is asked for its verdict keeps its findings', async () => {
+  const editor = await atReview();
+  const findings = () => '- [critical] src/f1.js:1 The total is lost.';
+  await dispatch(
+    editor,
+    sentBack(findings, () => {}, 'VERDICT: pass'),
+  );
+  expect(editor.json('status').verdicts).toMatchObject([{ pass: false }]);
+});
+
+test.each([
+  ['Je n’ai pas pu lire le diff.\nVERDICT: none', false],
+  ['No findings, as I could not read the diff.\nVERDICT: pass', true],
+])('a reviewer who could not review gives no pass: %j', async (report, isAsked) => {
+  const editor = await atReview();
+  expect((await dispatch(editor, () => report)).asked.includes('VERDICT: none')).toBe(isAsked);
+  expect(editor.next()).toMatchObject({ state: 'active', missing: [expect.stringContaining('no verdict')] });
+});
+
 test('a spec pass that is sent twice is no quality pass', async () => {
   const { editor } = await startedPlan({ tasks: 1 });
   await dispatch(editor, implement(1));

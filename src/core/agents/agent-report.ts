@@ -10,7 +10,7 @@ const KEPT_CHARS = 4000;
 const MAX_FINDINGS = 100;
 const NOTHING = /^\W{0,3}(none|no|nothing|n\/a|not (needed|applicable))?\W{0,3}$|^(none|n\/a)\b/i;
 
-/** A reviewer's word that it never saw what it was to judge. */
+/** `VERDICT: none` is how a reviewer says this. The commonest words are known too, for one that adds a pass to them. */
 const UNREAD =
   /\b(?:(?:could ?n[o'’]t|can ?n?[o'’]t|unable to|not able to|did ?n[o'’]t|failed to) (?:read|open|access|load|review) (?:the|my|this|any) (?:diff|brief|patch|changes?)(?=[.,;:]|$| (?:so|because|but|and|as|at)\b)|reviewed nothing\b(?! else| beyond| outside))/i;
 
@@ -42,6 +42,10 @@ function single<Value extends string>(values: readonly string[], allowed: readon
   });
   return new Set(found).size === 1 ? allowed.find((value) => value.toLowerCase() === found[0]) : undefined;
 }
+
+/** A reviewer who says that it could not review must not be pressed for a verdict. */
+export const declinesVerdict = (message: string): boolean =>
+  single(labelled(ownLines(message), 'VERDICT'), ['none']) !== undefined;
 
 /** Reads a subagent's last message. A pass that lists a critical or important finding is a failure. */
 export function readReport(message: string): AgentReport {

@@ -51,7 +51,7 @@ function link(calls: Calls, { call, agent, tokens, ms }: RunEntry<'linked'>, rep
 function answer(calls: Calls, report: Report): void {
   const index = calls.dispatches.findLastIndex(({ agent }) => agent === report.agent);
   const call = calls.dispatches[index];
-  if (!call || (call.tree && !report.tree)) return;
+  if (!call || report.sentBack || (call.tree && !report.tree)) return;
   const { step, review, tree, covers, part, unshown, report: earlier } = call;
   // A first verdict stands, so nobody can talk an agent into another. Nor does a later message erase a status.
   if (judges(call) ? earlier?.pass !== undefined : earlier?.status && !report.status) return;

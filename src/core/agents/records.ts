@@ -57,6 +57,8 @@ export const callRecords = {
     findings,
     /** The reviewer was sent straight on to this review. */
     next: maybe(review),
+    /** The agent was sent back for what this report lacked, so its call is still open. */
+    sentBack: maybe(flag),
     /** Empty for an agent that does not work in this checkout. */
     tree: text,
     head: text,

@@ -1,4 +1,4 @@
-import { readReport } from '../../../core/agents/agent-report';
+import { declinesVerdict, readReport } from '../../../core/agents/agent-report';
 import { type AgentCall, judges } from '../../../core/agents/fold';
 import type { HookEvent } from '../../../core/events/event';
 import { type Decision, reaction } from '../../../core/events/reaction';
@@ -22,7 +22,7 @@ interface CallLog {
 }
 
 const ASK_VERDICT =
-  'End with one line, `VERDICT: pass` or `VERDICT: fail`, after any findings. If you could not review it, say only why.';
+  'End with one line, `VERDICT: pass` or `VERDICT: fail`, after any findings. If you could not review it, say why and end with `VERDICT: none`.';
 const ASK_STATUS = 'End with one line: `STATUS: DONE`, or DONE_WITH_CONCERNS, NEEDS_CONTEXT or BLOCKED.';
 
 /** The likeliest comes first. A run that was paused or abandoned still hears from the agents that it sent. */
@@ -43,10 +43,16 @@ const into = (
   records: readonly Extract<RunRecord, { type: 'linked' | 'reported' | 'brief-read' }>[],
 ): Decision => (run ? { run: records } : { session: records });
 
-function reported(agent: string, message: string, calls: readonly AgentCall[], facts: Facts): Reported {
+function reported(agent: string, message: string, log: CallLog, calls: readonly AgentCall[], facts: Facts): Reported {
   const { tree, head } = calls.some((call) => call.tree) ? facts.snapshot() : { tree: '', head: '' };
-  const unseen = message === '' && !facts.host.can.showAgentResults;
-  return { type: 'reported', agent, ...readReport(message), ...(unseen && { unseen }), tree, head };
+  const record = { type: 'reported', agent, ...readReport(message), tree, head } as const;
+  const last = log.reports.findLast((each) => each.agent === agent);
+  if (!last?.sentBack) return message === '' && !facts.host.can.showAgentResults ? { ...record, unseen: true } : record;
+  // An agent that was sent back may give only what was missing, so the rest of its first report stands.
+  const { sentBack, seq, at, ...first } = last;
+  const findings = record.findings.length > 0 ? record.findings : first.findings;
+  const fails = record.pass && findings.some(({ severity }) => severity !== 'minor');
+  return { ...first, ...record, text: message ? record.text : first.text, findings, ...(fails && { pass: false }) };
 }
 
 /** An agent that runs out of turns fires no stop event, so its end is taken from the host's result, never as a verdict. */
@@ -59,10 +65,12 @@ export const afterAgent = reaction('record', ['after-agent', 'prompt'], (event, 
     );
     if (!call) continue;
     const ended = event.kind === 'prompt' || event.ended;
-    const silent = !log.reports.some((each) => each.agent === agent && each.seq > call.seq && !each.next);
+    const silent = log.reports.every(
+      (each) => each.agent !== agent || each.seq < call.seq || each.next || each.sentBack,
+    );
     return into(log, [
       ...(!call.agent || usage ? [{ type: 'linked', call: call.call, agent, ...usage } as const] : []),
-      ...(ended && silent ? [reported(agent, '', [call], facts)] : []),
+      ...(ended && silent ? [reported(agent, '', log, [call], facts)] : []),
     ]);
   }
   return undefined;
@@ -110,27 +118,24 @@ function heard(
   const sentOn = reports.some((each) => each.agent === agent.id && each.next && each.seq > (call?.seq ?? 0));
   // The same stop a second time is no answer to the second review.
   if (sentOn && !event.continued) return undefined;
-  const { pass, ...rest } = reported(agent.id, event.report, candidates, facts);
+  const { pass, ...rest } = reported(agent.id, event.report, log, candidates, facts);
   const unread =
     candidates.some(judges) && !candidates.filter(judges).some((each) => hasRead(log, each, agent.id, event.report));
   const record = pass === undefined || (pass && unread) ? rest : { ...rest, pass };
-  const say = (hold: string | undefined, said: Reported = record): Decision => ({
-    ...into(log, [said]),
-    ...(hold && { hold }),
-  });
+  const sendBack = (hold: string | undefined): Decision =>
+    hold ? { ...into(log, [{ ...record, sentBack: true }]), hold } : into(log, [record]);
   if (!call || event.continued || (run && !isOpen(run)) || !facts.host.can.holdStop || call.kind === 'unit')
-    return say(undefined);
-  if (unread && pass !== false) return say(`Read your brief to its end, then report again: ${call.mustRead?.path}`);
-  if (run && goesOnToQuality(run, call, record, facts))
-    return say(
-      `Your spec verdict is on record. Now review the quality of the same diff.\n\n${jobOf('quality', facts)}\n${ASK_VERDICT}`,
-      { ...record, next: 'quality' },
-    );
-  if (judges(call)) return say(pass === undefined ? ASK_VERDICT : undefined);
-  if (!run || record.status !== 'DONE') return say(record.status ? undefined : ASK_STATUS);
-  return say(
-    stillMissing(withRecords(run, [{ type: 'linked', call: call.call, agent: agent.id }, record]), call, facts),
-  );
+    return into(log, [record]);
+  if (unread && pass !== false)
+    return sendBack(`Read your brief to its end, then report again: ${call.mustRead?.path}`);
+  if (run && goesOnToQuality(run, call, record, facts)) {
+    const hold = `Your spec verdict is on record. Now review the quality of the same diff.\n\n${jobOf('quality', facts)}\n${ASK_VERDICT}`;
+    return { run: [{ ...record, next: 'quality' }], hold };
+  }
+  if (judges(call)) return sendBack(pass === undefined && !declinesVerdict(event.report) ? ASK_VERDICT : undefined);
+  if (!run || record.status !== 'DONE') return sendBack(record.status ? undefined : ASK_STATUS);
+  const answered = withRecords(run, [{ type: 'linked', call: call.call, agent: agent.id }, record]);
+  return sendBack(stillMissing(answered, call, facts));
 }
 
 export const agentStop = reaction('record', ['agent-stop'], (event, facts) => {
