@@ -9,7 +9,7 @@ import { count, fewOf } from '../../lib/text/excerpt';
 import { amendedTasks } from './amend';
 import { batched, inWaves, membersOf } from './groups';
 import { withoutProgress } from './read/other-tools';
-import type { Plan, PlanTask } from './read/plan';
+import type { Plan, PlanTask } from './read/read-plan';
 import { branchStep, finalStep, type PlanSetting, taskKey, taskStep, unjudgedRulings, withUniqueKeys } from './steps';
 import { previewLines, previewOf, workOf } from './work';
 

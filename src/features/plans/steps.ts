@@ -7,7 +7,7 @@ import { documentDigest } from '../../core/run/step-document';
 import { says } from '../../lib/languages/words';
 import type { Finding } from '../../lib/problem/finding';
 import { oneLine } from '../../lib/text/excerpt';
-import type { PlanTask } from './read/plan';
+import type { PlanTask } from './read/read-plan';
 import { tierOf, type Work } from './work';
 
 export interface PlanSetting {

@@ -1,7 +1,7 @@
 import type { Facts } from '../../core/run/facts';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import { provesNothing } from '../checks/find/ecosystem';
-import type { Plan, PlanTask } from './read/plan';
+import type { Plan, PlanTask } from './read/read-plan';
 
 /** What one step of a run builds: a task, or several that cannot pass apart. */
 export interface Work extends PlanTask {

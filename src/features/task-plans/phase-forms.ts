@@ -6,8 +6,8 @@ import {
   STATUS_HEADER,
   STEPS_SECTION,
 } from '../../lib/languages/task-plan-labels';
-import { inRanges } from '../../lib/text/markdown';
-import { linesOf, type Outline, type Section } from './outline';
+import { inRanges, linesOf, type Section } from '../../lib/text/markdown';
+import type { Outline } from './outline';
 import { boxSlot, itemAt, type Label, labelOf, plain, statusLine, titleAndStatus } from './phase-line';
 import { statusAt } from './status-words';
 import type { Box, Slot } from './task-plan';
@@ -25,15 +25,15 @@ export interface Mention {
 
 /** The sections that hold the list of phases: those that say so, else those called "Steps" or "Tasks". */
 function phaseSections({ sections }: Outline): Section[] {
-  const candidates = sections.filter(({ title }) => !labelOf(title) && title.length < 60);
-  const ofPhases = candidates.filter(({ title }) => PHASES_SECTION.test(title));
+  const candidates = sections.filter(({ text }) => !labelOf(text) && text.length < 60);
+  const ofPhases = candidates.filter(({ text }) => PHASES_SECTION.test(text));
   const belowTitle = ofPhases.filter(({ line }) => line !== sections[0]?.line);
-  const steps = candidates.filter(({ title, level }) => STEPS_SECTION.test(title) && level > 1);
+  const steps = candidates.filter(({ text, level }) => STEPS_SECTION.test(text) && level > 1);
   return [belowTitle, steps, ofPhases].find((found) => found.length > 0) ?? [];
 }
 
 function fromHeadings({ sections, at }: Outline, listed: (line: number) => boolean): Mention[] {
-  return sections.map(({ line, end }) => {
+  return sections.map(({ line, endLine: end }) => {
     const text = at(line).replace(/\s#+\s*$/, '');
     const { title, slots } = titleAndStatus(text, text.match(/^[\s#]*/)?.[0].length ?? 0, line);
     const [, before = '', mark] = text.match(/^([\s#]*\[)([ xX])\]/) ?? [];
@@ -110,7 +110,7 @@ function fromTables({ at, length }: Outline, listed: (line: number) => boolean):
 /** Everything that could name a phase, by form. */
 export function mentionsIn(outline: Outline): Record<'headings' | 'items' | 'rows', Mention[]> {
   const sections = phaseSections(outline);
-  const inside = inRanges(sections.map(({ line, end }) => ({ line: line + 1, endLine: end })));
+  const inside = inRanges(sections.map(({ line, endLine }) => ({ line: line + 1, endLine })));
   const directlyInside = inRanges(sections.map(({ line, ownEnd }) => ({ line: line + 1, endLine: ownEnd })));
   return {
     headings: fromHeadings(outline, inside),

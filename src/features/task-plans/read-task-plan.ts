@@ -1,5 +1,6 @@
 import { CURRENT_HEADING, GOAL_NAME } from '../../lib/languages/task-plan-labels';
-import { linesOf, type Outline, outlineOf } from './outline';
+import { linesOf } from '../../lib/text/markdown';
+import { type Outline, outlineOf } from './outline';
 import { bodyOf, type Mention, mentionsIn } from './phase-forms';
 import { labelOf, plain, titleAndStatus } from './phase-line';
 import { type Box, KEPT_CURRENT, type Phase, type Status, type TaskPlan } from './task-plan';
@@ -115,7 +116,7 @@ function phasesOf(outline: Outline, pointer: ReturnType<typeof currentOf>): Phas
 }
 
 function goalOf({ sections, at, whole, length }: Outline, firstPhase: number): string {
-  const section = sections.find(({ title }) => GOAL_HEADING.test(plain(title)));
+  const section = sections.find(({ text }) => GOAL_HEADING.test(plain(text)));
   const labelled = linesOf(1, Math.min(length, firstPhase - 1)).find((line) => GOAL_LINE.test(at(line)));
   const inline = labelled === undefined ? '' : whole(labelled).replace(GOAL_LINE, '').slice(0, GOAL_CHARS);
   if (plain(inline) && !(section && section.line < (labelled ?? 0))) return plain(inline);
@@ -131,7 +132,7 @@ function goalOf({ sections, at, whole, length }: Outline, firstPhase: number): s
 }
 
 function currentOf({ sections, at }: Outline) {
-  const section = sections.find(({ title }) => CURRENT_HEADING.test(plain(title)));
+  const section = sections.find(({ text }) => CURRENT_HEADING.test(plain(text)));
   if (!section) return undefined;
   const inline = at(section.line).match(/[:：]\s*(?=\S)/);
   const line = inline ? section.line : linesOf(section.line + 1, section.ownEnd).find((n) => at(n).trim());
@@ -147,7 +148,7 @@ export function readTaskPlan(text: string): TaskPlan {
   const current = currentOf(outline);
   const phases = phasesOf(outline, current);
   return {
-    title: plain(outline.sections[0]?.title ?? ''),
+    title: plain(outline.sections[0]?.text ?? ''),
     goal: goalOf(outline, phases[0]?.line ?? Number.POSITIVE_INFINITY),
     phases,
     ...(current && { current }),

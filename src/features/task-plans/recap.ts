@@ -4,10 +4,11 @@ import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { WORDING } from '../../lib/languages/planning-text';
 import { asData, fewOf, oneLine } from '../../lib/text/excerpt';
+import { linesOf } from '../../lib/text/markdown';
 import { redact } from '../../lib/text/redact';
 import { differences } from './differences';
 import { asCode } from './next-action';
-import { linesOf, outlineOf } from './outline';
+import { outlineOf } from './outline';
 import { planIn, planOf, withPhases } from './phase-steps';
 import { besidePlan, FINDINGS_FILE, openBoxes, PROGRESS_FILE, type TaskPlan, WITHOUT_GIT } from './task-plan';
 

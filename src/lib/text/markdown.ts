@@ -26,6 +26,10 @@ export interface Markdown {
   readonly inFence: (line: number) => boolean;
 }
 
+/** The numbers of the lines from one to another, both included. */
+export const linesOf = (from: number, to: number): number[] =>
+  Array.from({ length: Math.max(0, to - from + 1) }, (_, n) => from + n);
+
 /** A test of whether a line lies in one of the ranges, which takes the same time however many there are. */
 export function inRanges(ranges: readonly { line: number; endLine: number }[]): (line: number) => boolean {
   const marked = new Uint8Array(ranges.reduce((last, { endLine }) => Math.max(last, endLine), 0) + 1);
@@ -33,27 +37,27 @@ export function inRanges(ranges: readonly { line: number; endLine: number }[]): 
   return (line) => marked[line] === 1;
 }
 
-/** The last line of the section that the heading at `index` opens, with its subsections. */
-export function sectionEnd({ headings, lines }: Pick<Markdown, 'headings' | 'lines'>, index: number): number {
-  const level = headings[index]?.level ?? 0;
-  let next = index + 1;
-  while ((headings[next]?.level ?? 0) > level) next++;
-  return (headings[next]?.line ?? lines.length + 1) - 1;
+export interface Section extends Heading {
+  /** Its last line, with its subsections. */
+  readonly endLine: number;
+  /** Its last line before any other heading. */
+  readonly ownEnd: number;
+}
+
+/** The section that each heading opens, in a document of `length` lines. */
+export function sectionsOf(headings: readonly Heading[], length: number): Section[] {
+  const before = (index: number): number => (headings[index]?.line ?? length + 1) - 1;
+  return headings.map((heading, n) => {
+    let next = n + 1;
+    while ((headings[next]?.level ?? 0) > heading.level) next++;
+    return { ...heading, endLine: before(next), ownEnd: before(n + 1) };
+  });
 }
 
 /** Memory grows with the lines, by about 3 KB for each. */
 const MOST_LINES = 150_000;
 
-type Parser = InstanceType<typeof MarkdownIt>;
-
-let made: Parser | undefined;
-
-function parser(): Parser {
-  if (made) return made;
-  made = new MarkdownIt('commonmark', { html: false });
-  made.core.ruler.disable(['inline', 'text_join']);
-  return made;
-}
+let parser: InstanceType<typeof MarkdownIt> | undefined;
 
 /** The lines in the author's own characters. */
 export const splitLines = (text: string): string[] =>
@@ -92,7 +96,8 @@ export function readMarkdown(text: string): Markdown {
   const lines = splitLines(text.normalize('NFC').replace(/[\u00a0\u2007\u202f]/g, ' '));
   if (lines.length > MOST_LINES) throw new UsageError('The document is over the limit of 150,000 lines. Split it.');
   const close = frontMatterEnd(lines);
-  const tokens = parser().parse(lines.map((line, n) => (n <= close ? '' : line)).join('\n'), {});
+  parser ??= new MarkdownIt('commonmark', { html: false }).disable(['inline', 'text_join']);
+  const tokens = parser.parse(lines.map((line, n) => (n <= close ? '' : line)).join('\n'), {});
   const headings: Heading[] = [];
   const fences: Fence[] = [];
 

@@ -11,8 +11,7 @@ import { LOOSE_PLAN_RULES, PLAN_RULES, SPEC_RULES } from '../lint/rules';
 import { blanksIn, specBlank } from '../lint/rules/spec';
 import { snippetsOf } from '../lint/snippet';
 import { type Outline, readOutline } from '../read/outline';
-import type { Plan } from '../read/plan';
-import { planOf } from '../read/read-plan';
+import { type Plan, planOf } from '../read/read-plan';
 import { projectOf } from './project';
 
 export interface LintInput {

@@ -1,6 +1,5 @@
 import { REQUIREMENT } from '../../../lib/languages/plan-phrases';
 import { says } from '../../../lib/languages/words';
-import { sectionEnd } from '../../../lib/text/markdown';
 import type { Document } from '../read/document';
 import { passagesOf } from '../read/prose';
 
@@ -19,6 +18,7 @@ const CITED = new RegExp(
   `(?<![A-Za-z])(?:(${PREFIX})-?|${REQUIREMENT}[:：* #]{0,5})(${NUMBER})((?: ?(?:,|、|/|&|and|[–—~-]|\\.\\.|to|through) ?(?:${PREFIX}-?)?${NUMBER}){0,30})`,
   'g',
 );
+const JOINED = new RegExp(` ?(\\S+?) ?(?:(${PREFIX})-?)?(${NUMBER})`, 'g');
 const WIDEST_RANGE = 200;
 
 /** `FR-003` and `FR3` are one requirement, and so are `R3` and "requirement 3". */
@@ -31,21 +31,17 @@ export const keyOf = (id: string): string =>
 /** Those with ids such as `FR-3`, else the numbered items under a heading of requirements. */
 export function requirementsOf(document: Document): Requirement[] {
   const passages = passagesOf(document);
-  const ends = new Map(document.headings.map(({ line }, n) => [line, sectionEnd(document, n)]));
+  const ends = new Map(document.headings.map(({ line, endLine }) => [line, endLine]));
   const named = passages.flatMap(({ text, line }) => {
     const [whole, id, number] = text.match(DEFINED) ?? [];
     if (!whole) return [];
     // Under a heading, as in Kiro's requirements, the section is the requirement.
     const body = document.lines.slice(line, ends.get(line) ?? line).filter((each) => !each.startsWith('#'));
-    return [
-      { id: id ?? number ?? '', text: [text.slice(whole.length), ...body].join(' ').replace(/\s+/g, ' ').trim() },
-    ];
+    const wording = [text.slice(whole.length), ...body].join(' ').replace(/\s+/g, ' ').trim();
+    return [{ id: id ?? number ?? '', text: wording }];
   });
-  const section = document.headings.findIndex(
-    ({ text, level }, n) => says('requirements', text) && (level > 1 || n > 0),
-  );
-  const listed =
-    section < 0 ? [] : passagesOf(document, document.headings[section]?.line ?? 0, sectionEnd(document, section));
+  const section = document.headings.find(({ text, level }, n) => says('requirements', text) && (level > 1 || n > 0));
+  const listed = section ? passagesOf(document, section.line, section.endLine) : [];
   const numbered = listed
     .filter(({ bullet, indent }) => bullet === 'number' && indent < 2)
     .map(({ text }, n) => ({ id: String(n + 1), text }));
@@ -58,9 +54,7 @@ export function citedIn(text: string): string[] {
   return [...text.matchAll(CITED)].flatMap(([, first = '', number = '', rest = '']) => {
     let [prefix, last] = [first, number];
     const keys = [keyOf(prefix + number)];
-    for (const [, joint = '', own, next = ''] of rest.matchAll(
-      new RegExp(` ?(\\S+?) ?(?:(${PREFIX})-?)?(${NUMBER})`, 'g'),
-    )) {
+    for (const [, joint = '', own, next = ''] of rest.matchAll(JOINED)) {
       prefix = own ?? prefix;
       if (/^(?:[–—~-]|\.\.|to|through)$/.test(joint))
         for (let n = Number(last) + 1; n < Math.min(Number(next), Number(last) + WIDEST_RANGE); n++)

@@ -1,6 +1,5 @@
 import { says, wordCount } from '../../../lib/languages/words';
 import { oneLine } from '../../../lib/text/excerpt';
-import { commandsOf } from '../read/commands';
 import { QUOTED, type Sentence } from '../read/prose';
 import { type Step, showsContent } from '../read/steps';
 import { marker, pointer, type Strength, testRequest, vague } from './phrases';
@@ -58,7 +57,7 @@ function hitsIn(step: Step): Hit[] {
   const isEmpty = lastCode === 0 && lastSubstance < 0 && !listed;
   // A few words over a command are its name, and so is a title over a body.
   const counts = (n: number): boolean =>
-    isEmpty && commandsOf(step).length === 0 && (!isTitle(n) || sentences.length === 1);
+    isEmpty && step.commands.length === 0 && (!isTitle(n) || sentences.length === 1);
   return sentences
     .flatMap((sentence, n) => (found[n] ?? []).map((each) => ({ ...each, sentence, n })))
     .slice(0, MOST_HITS)

@@ -1,13 +1,32 @@
 import { CONFIRMS, ONLY } from '../../../lib/languages/plan-phrases';
 import { says, whereSays, without } from '../../../lib/languages/words';
-import { type Command, commandsOf, unquoted } from './commands';
+import { type Command, isCommand, unquoted } from './commands';
 import { isTestPath } from './files';
 import type { Task } from './outline';
 import { changesTheWorld, standsAlone } from './plain-check';
-import type { PlanTask } from './plan';
-import { asksForCode, isCommand, showsContent } from './steps';
+import { asksForCode, showsContent } from './steps';
 
-type Expect = PlanTask['checks'][number]['expect'] | 'fail';
+type Expect = 'pass' | 'nothing' | 'fail';
+
+export interface TaskChecks {
+  /** The `Run:` commands after its last code step. */
+  readonly checks: readonly { readonly command: string; readonly expect: Exclude<Expect, 'fail'> }[];
+  /** The commands that are to fail before the work. */
+  readonly reds: readonly string[];
+  /** It ends on a failing test, which a later task is to make pass. */
+  readonly leavesRed: boolean;
+  /** Closing commands that are not plainly checks: servers, lines with blanks to fill in, pieces of a script. */
+  readonly unjudged: readonly string[];
+}
+
+/** A command that is meant as a check. It has no `expect` if it is not plainly one. */
+interface Judged {
+  readonly line: number;
+  /** Without its set-up. */
+  readonly text: string;
+  readonly written: string;
+  readonly expect: Expect | undefined;
+}
 
 const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join('|'));
 
@@ -78,11 +97,11 @@ function expectOf({ expected, remark }: Command, text: string): Expect | undefin
   return leads || /\b[1-9]\d* (?:tests? )?fail(?!ing)/i.test(said) ? 'fail' : 'pass';
 }
 
-function judge(command: Command): { text: string; expect: Expect | undefined } | undefined {
-  if (command.text.length > 4000) return { text: command.text, expect: undefined };
-  const parts = partsOf(command.text.replace(/^(cd [^;&|\n]+); /, '$1 && ')).filter(
-    (part) => PREPARES.test(part) || !SET_UP.test(program(part)),
-  );
+function judge(command: Command): Judged[] {
+  const { line, text: written } = command;
+  if (written.length > 4000) return [{ line, written, text: written, expect: undefined }];
+  const chain = partsOf(written.replace(/^(cd [^;&|\n]+); /, '$1 && '));
+  const parts = chain.filter((part) => PREPARES.test(part) || !SET_UP.test(program(part)));
   const acts = (part: string): boolean => !SCENE.test(part) && !SET_UP.test(program(part));
   const last = parts.findLastIndex(acts);
   const text = parts.slice(0, last + 1).join(' && ');
@@ -91,10 +110,10 @@ function judge(command: Command): { text: string; expect: Expect | undefined } |
   const looks = programs.every((part) => LOOKS.test(part)) && !SEARCH.test(unquoted(text));
   const serves = programs.some((part) => UNJUDGED.test(part));
   const tests = !looks && programs.some((part) => CHECKS.test(unquoted(part)));
-  if (last < 0 || !(meant || serves || tests || (!looks && says('run', command.remark)))) return undefined;
+  if (last < 0 || !(meant || serves || tests || (!looks && says('run', command.remark)))) return [];
   const unjudged =
     (!tests && !command.labelled && !(meant && programs.every(isCommand))) ||
-    changesTheWorld(command.text) ||
+    changesTheWorld(written) ||
     !standsAlone(text, command.labelled) ||
     looks ||
     serves ||
@@ -103,34 +122,34 @@ function judge(command: Command): { text: string; expect: Expect | undefined } |
     AUTHORS_PATH.test(text) ||
     /\|\| |\| wc\b|; echo /.test(unquoted(text)) ||
     (!tests && says('byHand', `${command.remark} ${command.expected}`));
-  return { text, expect: unjudged ? undefined : expectOf(command, text) };
+  return [{ line, written, text, expect: unjudged ? undefined : expectOf(command, text) }];
 }
 
 /** The commands after the last change. One to documents alone, or made in words, need not be followed by a check. */
-function closingCommands({ steps, commands, stated, blocks: all }: Task): readonly Command[] {
-  if (stated) return commands.filter(judge);
+function closingCommands({ steps, stated, blocks: all }: Task, commands: Judged[]): Judged[] {
+  if (stated) return commands;
   const blocks = all.filter(showsContent);
   const code = blocks.findLast(({ kind }) => kind !== 'text')?.line ?? 0;
   const described = steps.findLast((step) => asksForCode(step) && !step.blocks.some(showsContent))?.line ?? 0;
   const written = blocks.findLast(({ language }) => /^m[ad]/.test(language))?.line ?? 0;
-  const after = (line: number): Command[] => commands.filter((each) => each.line >= line && judge(each));
+  const after = (line: number): Judged[] => commands.filter((each) => each.line >= line);
   const closing = after(Math.max(code, described, written));
-  return closing.length > 0 ? closing : after(code).filter((each) => !SEARCH.test(each.text));
+  return closing.length > 0 ? closing : after(code).filter((each) => !SEARCH.test(each.written));
 }
 
 /** The line of the last step that may change the code, which is any but a commit or a bare check. */
 const lastWork = ({ steps }: Task): number =>
-  steps.findLast((step) => step.isStep && !says('notCoding', step.opening || 'commit') && commandsOf(step).length === 0)
+  steps.findLast(({ isStep, opening, commands }) => isStep && opening && !says('notCoding', opening) && !commands[0])
     ?.line ?? 0;
 
-export function checksOf(task: Task): Pick<PlanTask, 'checks' | 'unjudged' | 'reds' | 'leavesRed'> {
-  const passing = new Set(task.commands.map(judge).flatMap((each) => (each?.expect === 'pass' ? each.text : [])));
+export function checksOf(task: Task): TaskChecks {
+  const all = task.commands.flatMap(judge);
+  const expecting = (wanted: Expect): string[] => all.flatMap(({ text, expect }) => (expect === wanted ? text : []));
+  const passing = new Set(expecting('pass'));
   const worksUntil = lastWork(task);
   const judged = new Map<string, Exclude<Expect, 'fail'> | undefined>();
   let leavesRed = false;
-  for (const command of closingCommands(task)) {
-    const { text, expect } = judge(command) ?? {};
-    if (text === undefined) continue;
+  for (const { line, text, expect } of closingCommands(task, all)) {
     // Only the search at the end of a chain is to find nothing.
     const [search = text, ...earlier] = expect === 'nothing' ? partsOf(text).toReversed() : [];
     if (earlier.length > 0 && !earlier.some((part) => SCENE.test(part))) {
@@ -140,18 +159,16 @@ export function checksOf(task: Task): Pick<PlanTask, 'checks' | 'unjudged' | 're
     // A failure is never a gate: it could only hold until the work is done.
     if (expect !== 'fail') judged.set(text, expect);
     else if (passing.has(text)) judged.set(text, 'pass');
-    if (expect) leavesRed = expect === 'fail' && !passing.has(text) && command.line > worksUntil;
+    if (expect) leavesRed = expect === 'fail' && !passing.has(text) && line > worksUntil;
   }
   const onlyTests = task.files.every(({ verb, path }) => verb === 'test' || verb === 'read' || isTestPath(path));
   return {
     leavesRed: leavesRed && (onlyTests || judged.size === 0),
     checks: [...judged].flatMap(([command, expect]) => (expect ? [{ command, expect }] : [])),
-    reds: task.commands
-      .map(judge)
-      .flatMap((each) => (each?.expect === 'fail' && !judged.has(each.text) ? each.text : [])),
+    reds: expecting('fail').filter((text) => !judged.has(text)),
     unjudged: [...judged].flatMap(([command, expect]) => (expect ? [] : [command])),
   };
 }
 
 /** Whether the task names any command that could show it works. */
-export const namesCheck = ({ commands }: Task): boolean => commands.some((each) => judge(each));
+export const namesCheck = ({ commands }: Task): boolean => commands.some((each) => judge(each).length > 0);

@@ -1,7 +1,7 @@
 import { EITHER } from '../../../lib/languages/plan-phrases';
 import { says, words } from '../../../lib/languages/words';
 import { type Passage, runLabel, spansOf } from './prose';
-import { type Block, isCommand, type Step } from './steps';
+import type { Block } from './steps';
 
 /** A shell line that a task tells its reader to run. */
 export interface Command {
@@ -10,10 +10,15 @@ export interface Command {
   /** It stands after a Run label, and not merely in a shell block or a sentence. */
   readonly labelled: boolean;
   /** What the plan says of the result, with its label. */
-  readonly expected: string;
+  expected: string;
   /** The opening words of its step, and what stands beside it. */
   readonly remark: string;
 }
+
+const PROGRAM =
+  /^(?:\$ )?(?:\w+=\S* )*(?:\.{1,2}\/\S+|\S*bin\/\S+|\S+\.sh|npm|npx|pnpm|yarn|bunx?|deno|node|tsc|vitest|jest|eslint|biome|python[\d.]*|py|pytest|uvx?|poetry|pip3?|ruff|mypy|tox|cargo|go|golangci-lint|make|just|cmake|ctest|mvn|gradle|dotnet|swift|xcodebuild|flutter|dart|mix|bundle|rake|rspec|ruby|php|phpunit|composer|git|gh|grep|rg|cd|bash|sh|curl|docker|mkdir|ls|test|diff|shellcheck|bats)(?: (?![=:(])|$)/;
+
+export const isCommand = (text: string): boolean => PROGRAM.test(text);
 
 const EXPECTED = new RegExp(`${words('expected')}|\\bshould\\b|→|=>`, 'i');
 /** A line that sets the scene for the lines after it. */
@@ -42,17 +47,17 @@ const MOST_EXPECTING = 20;
 
 function inBlock({ code, line, lead }: Block, remark: string): Command[] {
   const rows = code.split('\n').map((row) => row.trimEnd());
+  const labelled = lead?.role === 'run';
   const prompted = rows.some((row) => row.startsWith('$ '));
   // The lines of a script lean on each other, so it is kept whole, and is then no plain check.
   if (rows.some((row) => /\$\?|^\s*(?:set \+e|trap |\w+ ?\(\) ?\{)/.test(row) && !/echo .*\$\?/.test(row)))
-    return [{ line: line + 1, text: code.trim(), labelled: lead?.role === 'run', expected: '', remark }];
+    return [{ line: line + 1, text: code.trim(), labelled, expected: '', remark }];
   const commands: Command[] = [];
   let scene: string[] = [];
   for (let n = 0; n < rows.length; n++) {
     const [row, at] = [(rows[n] ?? '').trim(), n];
     const last = commands.at(-1);
-    if (row.startsWith('#') && last && rows[n - 1] && expectedIn(row))
-      commands.splice(-1, 1, { ...last, expected: expectedIn(row) });
+    if (row.startsWith('#') && last && rows[n - 1] && expectedIn(row)) last.expected = expectedIn(row);
     if (!row || row.startsWith('#') || (prompted && !row.startsWith('$ '))) continue;
     let whole = row.replace(/^\$ /, '');
     while (n + 1 < rows.length && n - at < LONGEST_COMMAND_LINES && goesOn(whole)) whole += `\n${rows[++n]}`;
@@ -65,13 +70,8 @@ function inBlock({ code, line, lead }: Block, remark: string): Command[] {
     }
     // A later line that changes folder by itself was written as if from the top.
     const before = text.startsWith('cd ') ? scene.filter((each) => !each.startsWith('cd ')) : scene;
-    commands.push({
-      line: line + 1 + at,
-      text: [...before, text].join(' && '),
-      labelled: lead?.role === 'run',
-      expected: expectedIn(comment),
-      remark: `${remark} ${comment}`,
-    });
+    const said = { expected: expectedIn(comment), remark: `${remark} ${comment}` };
+    commands.push({ line: line + 1 + at, text: [...before, text].join(' && '), labelled, ...said });
     const moved = text.match(/^cd [^&;|]+(?= &&)/)?.[0];
     if (moved) scene = [...before, moved];
   }
@@ -96,33 +96,25 @@ function inPassage({ text, role, line }: Passage, remark: string): Command[] {
     .map((span) => ({ ...common, text: span, expected: expected || beside }));
 }
 
-/** An Expected line speaks of the commands since the one before it. */
-export function commandsOf({ passages, blocks, opening }: Step): Command[] {
-  const remark = opening.slice(0, 200);
+/** The commands of a step. An Expected line speaks of those since the one before it. */
+export function commandsOf(parts: readonly (Passage | Block)[], remark: string): Command[] {
   const commands: Command[] = [];
   let [from, to] = [0, 0];
-  for (const part of [...passages, ...blocks].sort((a, b) => a.line - b.line)) {
+  for (const part of parts) {
+    const last = commands.at(-1);
     if ('code' in part) {
       if (part.kind === 'shell') for (const command of inBlock(part, remark)) commands.push(command);
       // A bare "Expected:" leaves the saying to the block under it.
-      const last = commands.at(-1);
       if (part.kind === 'output' && last && /[:：]\W*$/.test(last.expected))
-        commands.splice(-1, 1, { ...last, expected: `${last.expected} ${part.code.slice(0, 200)}` });
+        last.expected += ` ${part.code.slice(0, 200)}`;
     } else if (part.role !== 'expected') {
       commands.push(...inPassage(part, remark));
-    } else {
-      const again = to === commands.length;
+    } else if (to < commands.length) {
+      [from, to] = [Math.max(to, commands.length - MOST_EXPECTING), commands.length];
+      for (const command of commands.slice(from)) if (!EXPECTED.test(command.expected)) command.expected = part.text;
+    } else if (last && (says('beforehand', last.expected) || !/[:：]\W*\S/.test(last.expected))) {
       // "Expected before implementation" and then "Expected after" are about the same commands.
-      if (
-        again &&
-        !says('beforehand', commands.at(-1)?.expected ?? '') &&
-        /[:：]\W*\S/.test(commands.at(-1)?.expected ?? '')
-      )
-        continue;
-      if (!again) [from, to] = [Math.max(to, commands.length - MOST_EXPECTING), commands.length];
-      commands.slice(from, to).forEach((command, n) => {
-        if (again || !EXPECTED.test(command.expected)) commands[from + n] = { ...command, expected: part.text };
-      });
+      for (const command of commands.slice(from)) command.expected = part.text;
     }
   }
   return commands;

@@ -4,15 +4,18 @@ import {
   inRanges,
   type Markdown,
   readMarkdown,
+  type Section,
+  sectionsOf,
   splitLines,
 } from '../../../lib/text/markdown';
 import { intendedFences, isMisread } from './fences';
 import { taskHeading } from './headings';
 
 /** Markdown as its author meant it: broken fences mended, and comments left out. */
-export interface Document extends Omit<Markdown, 'fences'> {
+export interface Document extends Markdown {
   /** The lines in the author's own characters. */
   readonly source: readonly string[];
+  readonly headings: readonly Section[];
   /** `nested`: it holds a fence as long as its own, which CommonMark takes for its end. */
   readonly fences: readonly (Fence & { readonly nested?: boolean })[];
 }
@@ -37,7 +40,7 @@ function isMeant({ line, text }: Heading, lines: readonly string[]): boolean {
   return written.trim() === text && (/^(=+|-{4,})\s*$/.test(lines[line] ?? '') || taskHeading(text) !== undefined);
 }
 
-function mended(markdown: Markdown): Omit<Document, 'source'> {
+function mended(markdown: Markdown): Markdown {
   const fences = intendedFences(markdown.lines, markdown.bodyLine);
   const inFence = inRanges(fences);
   const { headings } = readMarkdown(markdown.lines.map((line, n) => (inFence(n + 1) ? '' : line)).join('\n'));
@@ -49,7 +52,7 @@ export function readDocument(text: string): Document {
   const markdown = isMisread(strict) ? mended(strict) : strict;
   const lines = withoutComments(markdown.lines, markdown.inFence);
   const headings = markdown.headings.filter((heading) => isMeant(heading, lines));
-  return { ...markdown, lines, headings, source: splitLines(text) };
+  return { ...markdown, lines, headings: sectionsOf(headings, lines.length), source: splitLines(text) };
 }
 
 /** The author's own text from one line to another, both included. */

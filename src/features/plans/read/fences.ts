@@ -21,11 +21,8 @@ const rivals = (outer: Mark, inner: Mark): boolean =>
 /** Whether CommonMark reads the fences otherwise than their author can have meant. */
 export function isMisread({ lines, fences, inFence, bodyLine }: Markdown): boolean {
   const holdsOpener = ({ line, endLine }: Fence): boolean => {
-    const outer = markAt(lines[line - 1] ?? '', line);
-    return lines.slice(line, endLine - 1).some((text) => {
-      const inner = markAt(text, 0);
-      return outer && inner && rivals(outer, inner);
-    });
+    const [outer, ...inner] = lines.slice(line - 1, endLine - 1).map(markAt);
+    return inner.some((mark) => outer && mark && rivals(outer, mark));
   };
   return (
     fences.some((fence) => !fence.closed || holdsOpener(fence)) ||

@@ -1,12 +1,13 @@
 import { says, whereSays } from '../../../lib/languages/words';
-import type { PlanTask } from './plan';
 import { fileLabel, type Passage, spansOf } from './prose';
 
-export type PlanFile = PlanTask['files'][number] & {
+export interface PlanFile {
+  readonly verb: 'create' | 'modify' | 'delete' | 'test' | 'read';
+  readonly path: string;
   readonly line: number;
   /** The plan allows that it does not exist yet. */
   readonly mayBeNew: boolean;
-};
+}
 
 const BARE_NAMES = /^(\.[\w.-]+|[A-Z][a-z]+file|LICENSE|README|CHANGELOG|CODEOWNERS|VERSION)$/;
 

@@ -1,8 +1,7 @@
 import { readYamlValue } from '../../../lib/text/yaml';
-import { inParts, titleOf } from './checklist';
 import type { Document } from './document';
 import { taskHeading } from './headings';
-import type { TaskSpan } from './plan';
+import { asOne, inParts, type Span, type TaskSpan, titleOf } from './task-span';
 
 const MOST_TODOS = 6;
 const TODO_STATUS = /^([ \t-]+status: *["']?)(pending|in[_-]progress|completed)\b/;
@@ -37,26 +36,18 @@ export function todoTasks({ lines, bodyLine }: Document): TaskSpan[] {
   const list = first > 0 ? front.slice(first, after < 0 ? undefined : after) : [];
   const dash = list.find((line) => /^\s*- /.test(line))?.match(/^\s*- /)?.[0];
   const starts = list.flatMap((line, n) => (dash && line.startsWith(dash) ? n : []));
-  const todos = starts.map((start, n) => {
+  const todos = starts.flatMap((start, n): Span[] => {
     const own = list.slice(start, starts[n + 1]);
-    const content = field(own, 'content') || field(own, 'id') || (own[0] ?? '').slice(dash?.length);
-    return { content, status: field(own, 'status'), line: first + start + 1, endLine: first + start + own.length };
+    const title = field(own, 'content') || field(own, 'id') || (own[0] ?? '').slice(dash?.length);
+    const [status, line] = [field(own, 'status'), first + start + 1];
+    if (/^cancell?ed$/.test(status)) return [];
+    return [{ title, line, endLine: line + own.length - 1, done: status === 'completed' }];
   });
-  const wanted = todos.filter(({ status }) => !/^cancell?ed$/.test(status));
-  return inParts(wanted, MOST_TODOS).map((part, n) => {
-    const [line, endLine] = [part[0]?.line ?? 0, part.at(-1)?.endLine ?? 0];
-    const boxes = part.map(({ content, status }) => `- [${status === 'completed' ? 'x' : ' '}] ${content}`);
-    return {
-      id: String(n + 1),
-      title: titleOf(part.map(({ content }) => content)),
-      text: ['These todos of the plan:', ...boxes].join('\n'),
-      struck: false,
-      done: part.every(({ status }) => status === 'completed'),
-      line,
-      endLine,
-      bodyLine: endLine + 1,
-    };
+  const groups = inParts(todos, MOST_TODOS).map((part) => {
+    const [group, boxes] = [asOne(part), part.map(({ title, done }) => `- [${done ? 'x' : ' '}] ${title}`)];
+    return { ...group, bodyLine: group.endLine + 1, text: ['These todos of the plan:', ...boxes].join('\n') };
   });
+  return groups.map((group, n) => ({ ...group, id: String(n + 1), struck: false }));
 }
 
 const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
@@ -86,7 +77,6 @@ export function gsdTasks({ lines, inFence }: Document): TaskSpan[] {
     const text = lines.slice(start, opens[n + 1]).join('\n');
     const own = text.split('</task>')[0] ?? '';
     const name = ['name', 'decision', 'what-built', 'action'].map((tag) => element(own, tag)).find(Boolean) ?? '';
-    const endLine = opens[n + 1] ?? lines.length;
     return {
       id: String(n + 1),
       title: titleOf([(taskHeading(name)?.title || name).split('\n')[0] || `Task ${n + 1}`]),
@@ -95,8 +85,7 @@ export function gsdTasks({ lines, inFence }: Document): TaskSpan[] {
       forUser: /type=["']checkpoint/.test(lines[start] ?? ''),
       stated: { files: element(own, 'files').split(/[,\n]/), commands: verifyCommands(own) },
       line: start + 1,
-      endLine,
-      bodyLine: start + 1,
+      endLine: opens[n + 1] ?? lines.length,
     };
   });
 }

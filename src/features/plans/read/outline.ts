@@ -1,15 +1,18 @@
 import { says } from '../../../lib/languages/words';
-import type { Fence, Heading } from '../../../lib/text/markdown';
-import { checklistTasks, numberedItems } from './checklist';
-import { type Command, commandsOf } from './commands';
+import { type Fence, type Heading, inRanges } from '../../../lib/text/markdown';
+import { checklistTasks, itemsOf } from './checklist';
+import type { Command } from './commands';
 import { type Document, readDocument } from './document';
 import { asPath, filesOf, type PlanFile } from './files';
 import { taskHeading } from './headings';
 import { looseTasks } from './loose-tasks';
 import { gsdTasks, todoTasks } from './other-tools';
-import type { PlanForm, TaskSpan } from './plan';
 import { type Passage, passagesOf } from './prose';
 import { type Block, type Step, stepsOf } from './steps';
+import type { TaskSpan } from './task-span';
+
+/** `tasks` has task headings, and `outline` comes from an editor's plan mode. The rest are other tools' lists. */
+export type PlanForm = 'tasks' | 'outline' | 'checklist' | 'todos' | 'gsd';
 
 export interface Task extends TaskSpan {
   readonly passages: readonly Passage[];
@@ -54,8 +57,9 @@ function formOf(document: Document): { form: PlanForm; spans: TaskSpan[] } {
   const [gsd, todos, headed] = [gsdTasks(document), todoTasks(document), headedTasks(document)];
   if (gsd.length > 0) return { form: 'gsd', spans: gsd };
   if (todos.length > 0) return { form: 'todos', spans: todos };
-  const items = numberedItems(document);
-  const outside = items.filter((item) => !headed.some(({ line, endLine }) => item >= line && item <= endLine));
+  const items = itemsOf(document).filter(({ id }) => id);
+  const inTask = inRanges(headed);
+  const outside = items.filter(({ line }) => !inTask(line));
   // Before it had front matter, a plan's todos were boxes under a last heading.
   const list = headed.length > 0 ? undefined : document.headings.findLast(({ text }) => /^to-dos$/i.test(text));
   const isList = list !== undefined || (outside.length > 1 && outside.length * 2 > items.length + headed.length);
@@ -76,7 +80,7 @@ export function readOutline(text: string, otherwise?: 'outline' | 'checklist'): 
     const fences: Fence[] = [];
     for (let fence = document.fences[next]; fence && fence.line <= span.endLine; fence = document.fences[++next])
       if (fence.line >= span.line) fences.push(fence);
-    const passages = passagesOf(document, span.bodyLine, span.endLine);
+    const passages = passagesOf(document, span.bodyLine ?? span.line, span.endLine);
     const steps = stepsOf(passages, fences, span.line, span.endLine);
     const { line, stated } = span;
     const files = stated?.files.flatMap((entry): PlanFile[] => {
@@ -86,7 +90,7 @@ export function readOutline(text: string, otherwise?: 'outline' | 'checklist'): 
     // What a list's item says to run is part of its work, and the project's checks judge the result.
     const commands =
       stated?.commands.map((text) => ({ line: span.endLine, text, labelled: true, expected: '', remark: '' })) ??
-      (form === 'checklist' ? [] : steps.flatMap(commandsOf));
+      (form === 'checklist' ? [] : steps.flatMap((step) => step.commands));
     const blocks = steps.flatMap((step) => step.blocks);
     return { ...span, passages, steps, blocks, files: files ?? filesOf(passages), commands };
   });

@@ -1,6 +1,6 @@
 import { parseShell } from '../../../lib/shell/syntax';
 import { commandsIn } from '../../../lib/shell/unwrap';
-import { isCommand } from './steps';
+import { isCommand } from './commands';
 
 /** Every shell has these. Any other variable was set by some earlier line. */
 const GIVEN = /^(?:HOME|PWD|PATH|USER|TMPDIR|SHELL|CI)$/;

@@ -1,5 +1,5 @@
 import { says, words } from '../../../lib/languages/words';
-import { inRanges, sectionEnd } from '../../../lib/text/markdown';
+import { inRanges } from '../../../lib/text/markdown';
 import { element, field } from './other-tools';
 import type { Outline } from './outline';
 import { passagesOf } from './prose';
@@ -13,9 +13,8 @@ export function preambleLines({ form, document, tasks }: Outline): number[] {
   const first = (form === 'todos' ? undefined : tasks[0]?.line) ?? lines.length + 1;
   const kept = new Uint8Array(lines.length + 2).fill(1, bodyLine, first);
   const inTask = inRanges(tasks);
-  headings.forEach(({ text, line, level }, n) => {
+  headings.forEach(({ text, line, endLine: end, level }, n) => {
     if (inTask(line) || (n === 0 && level === 1)) return;
-    const end = sectionEnd(document, n);
     if (says('closing', text)) kept.fill(0, line, end + 1);
     else if (says('constraints', text)) kept.fill(1, line, end + 1);
     // The heading of the first group of tasks, with nothing under it.

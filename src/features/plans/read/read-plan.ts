@@ -1,12 +1,33 @@
 import { says } from '../../../lib/languages/words';
-import { checksOf } from './checks';
+import { checksOf, type TaskChecks } from './checks';
 import { sourceOf } from './document';
+import type { PlanFile } from './files';
 import { needsOf } from './needs';
 import { isOpenItem } from './other-tools';
-import { type Outline, readOutline, type Task } from './outline';
-import type { Plan } from './plan';
+import { type Outline, type PlanForm, readOutline, type Task } from './outline';
 import { goalOf, preambleOf } from './preamble';
 import { asksForCode, type Step, showsContent } from './steps';
+import type { TaskSpan } from './task-span';
+
+export interface PlanTask extends TaskSpan, TaskChecks {
+  /** The task as written, heading first, with LF line ends. */
+  readonly text: string;
+  readonly files: readonly Pick<PlanFile, 'verb' | 'path'>[];
+  /** The lines of its open boxes or todos. */
+  readonly boxes: readonly number[];
+  /** Every code step shows its code, so the work is transcription. */
+  readonly spelledOut: boolean;
+  /** The interfaces of other tasks that it uses. */
+  readonly needs: string;
+}
+
+export interface Plan {
+  readonly form: PlanForm;
+  readonly goal: string;
+  /** What holds for every task: the header and the plan-wide constraints. */
+  readonly preamble: string;
+  readonly tasks: readonly PlanTask[];
+}
 
 /** A block with a gap in it still leaves something to work out. */
 const GAP = /^\s*(?:(?:\/\/|#|\/\*) ?)?(?:\.\.\.(?![\w([{])|…)|\bTODO\b/;
@@ -28,17 +49,14 @@ export function planOf(outline: Outline): Plan {
   const { document } = outline;
   const needs = needsOf(outline);
   const tasks = outline.tasks.map((task) => {
-    const { id, title, line, endLine, struck } = task;
+    const { passages, steps, blocks, commands, ...span } = task;
+    const { line, endLine } = span;
     const files = new Map(task.files.map(({ verb, path }) => [`${verb} ${path}`, { verb, path }]));
     const own = document.lines.slice(line - 1, endLine).map((text, n) => (document.inFence(line + n) ? '' : text));
     const boxes = own.flatMap((text, n) => (isOpenItem(text) ? line + n : []));
     const hasTicks = own.some((text) => /^[ \t>]*(?:[-*+]|\d+[.)]|#+) +\[x\]/i.test(text));
     return {
-      id,
-      title,
-      line,
-      endLine,
-      struck,
+      ...span,
       done: task.done ?? (hasTicks && boxes.length === 0),
       forUser: task.forUser ?? false,
       text: task.text ?? sourceOf(document, line, endLine),

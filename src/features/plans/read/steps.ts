@@ -1,5 +1,6 @@
 import { says } from '../../../lib/languages/words';
 import type { Fence } from '../../../lib/text/markdown';
+import { type Command, commandsOf, isCommand } from './commands';
 import { asPath } from './files';
 import { type Passage, type Sentence, sentencesOf, spansOf } from './prose';
 
@@ -23,28 +24,24 @@ export interface Step {
   /** The first of them in plain text, which says what the step is for. Empty if there is none. */
   readonly opening: string;
   readonly blocks: readonly Block[];
+  readonly commands: readonly Command[];
 }
 
 const SHELLS = /^(bash|sh|shell|zsh|console|terminal|shell-session|powershell|pwsh|ps1|cmd|bat|fish)$/;
 const TEXTS = /^(markdown|md|mdx|text|txt|plain|plaintext|rst|mermaid|log|output)$/;
-const PROGRAM =
-  /^(?:\$ )?(?:\w+=\S* )*(?:\.{1,2}\/\S+|\S*bin\/\S+|\S+\.sh|npm|npx|pnpm|yarn|bunx?|deno|node|tsc|vitest|jest|eslint|biome|python[\d.]*|py|pytest|uvx?|poetry|pip3?|ruff|mypy|tox|cargo|go|golangci-lint|make|just|cmake|ctest|mvn|gradle|dotnet|swift|xcodebuild|flutter|dart|mix|bundle|rake|rspec|ruby|php|phpunit|composer|git|gh|grep|rg|cd|bash|sh|curl|docker|mkdir|ls|test|diff|shellcheck|bats)(?: (?![=:(])|$)/;
-
-export const isCommand = (text: string): boolean => PROGRAM.test(text);
 
 function kindOf(language: string, code: string, lead: Passage | undefined): Block['kind'] {
   const first = code.trimStart().split('\n', 1)[0] ?? '';
-  const named = lead?.role === 'text' ? spansOf(lead.text).flatMap((span) => asPath(span) ?? []) : [];
-  const opening = lead?.text.replace(/^\*+/, '') ?? '';
+  const prose = lead?.role === 'text' ? lead.text : '';
+  const opening = prose.replace(/^\*+/, '');
+  const namesScript = spansOf(prose).some((span) => /\.(sh|bash|zsh|ps1)$/.test(asPath(span) ?? ''));
   const isScript = () =>
     first.startsWith('#!') ||
-    (lead?.role === 'text' && !isCommand(first) && says('codes', opening) && !says('run', opening)) ||
-    (named.some((path) => /\.(sh|bash|zsh|ps1)$/.test(path)) &&
-      !says('run', lead?.text ?? '') &&
-      (says('create', lead?.text ?? '') || says('modify', lead?.text ?? '')));
+    (!isCommand(first) && says('codes', opening) && !says('run', opening)) ||
+    (namesScript && !says('run', prose) && (says('create', prose) || says('modify', prose)));
   if (SHELLS.test(language)) return isScript() ? 'code' : 'shell';
-  if (language && !TEXTS.test(language)) return lead?.role === 'expected' ? 'output' : 'code';
   if (lead?.role === 'expected') return 'output';
+  if (language && !TEXTS.test(language)) return 'code';
   if (!/^m/.test(language) && (isCommand(first) || (lead?.role === 'run' && !lead.text.includes('`')))) return 'shell';
   if (lead?.role === 'run') return 'output';
   return !language && /[;{}]\s*$|\w\(.*\)|^\s*\w+ ?[=:] /m.test(code.slice(0, 2000)) ? 'code' : 'text';
@@ -61,38 +58,33 @@ function openers(passages: readonly Passage[]): Set<Passage> {
   if (labelled.length > 0) return new Set([...labelled, ...(labelled[0]?.bullet === 'box' ? boxes : [])]);
   const numbered = outermost(passages.filter(({ bullet, indent }) => bullet === 'number' && indent < 2));
   const headings = passages.filter(({ role }) => role === 'heading');
-  return new Set([
-    ...boxes,
-    ...(boxes.length > 0 && (boxes[0]?.line ?? 0) < (numbered[0]?.line ?? 0) ? [] : numbered),
-    ...headings,
-  ]);
+  const boxesLead = boxes[0] && numbered[0] && boxes[0].line < numbered[0].line;
+  return new Set([...boxes, ...(boxesLead ? [] : numbered), ...headings]);
 }
 
 /** A task's body as steps. The first holds whatever comes before any step, and may be empty. */
 export function stepsOf(passages: readonly Passage[], fences: readonly Fence[], line: number, endLine: number): Step[] {
   const starts = openers(passages);
   const parts = [...passages, ...fences].sort((a, b) => a.line - b.line);
-  const drafts = [{ line, isStep: starts.size === 0, passages: [] as Passage[], blocks: [] as Block[] }];
+  const drafts = [{ line, isStep: starts.size === 0, parts: [] as (Passage | Block)[] }];
   let lead: Passage | undefined;
   for (const part of parts) {
     if ('code' in part) {
       const language = part.info.toLowerCase().match(/^[\w#+-]*/)?.[0] ?? '';
-      drafts.at(-1)?.blocks.push({ ...part, language, kind: kindOf(language, part.code, lead), lead });
+      drafts.at(-1)?.parts.push({ ...part, language, kind: kindOf(language, part.code, lead), lead });
       if (lead?.role !== 'text') lead = undefined;
       continue;
     }
-    if (starts.has(part)) drafts.push({ line: part.line, isStep: true, passages: [], blocks: [] });
-    drafts.at(-1)?.passages.push(part);
+    if (starts.has(part)) drafts.push({ line: part.line, isStep: true, parts: [] });
+    drafts.at(-1)?.parts.push(part);
     lead = part;
   }
-  return drafts.map((draft, n) => {
-    const sentences = draft.passages.filter(({ role }) => role === 'text' || role === 'heading').flatMap(sentencesOf);
-    return {
-      ...draft,
-      endLine: (drafts[n + 1]?.line ?? endLine + 1) - 1,
-      sentences,
-      opening: sentences[0]?.plain ?? '',
-    };
+  return drafts.map(({ line, isStep, parts }, n) => {
+    const [passages, blocks] = [parts.filter((part) => 'role' in part), parts.filter((part) => 'code' in part)];
+    const sentences = passages.filter(({ role }) => role === 'text' || role === 'heading').flatMap(sentencesOf);
+    const [opening, next] = [sentences[0]?.plain ?? '', drafts[n + 1]?.line ?? endLine + 1];
+    const commands = commandsOf(parts, opening.slice(0, 200));
+    return { line, endLine: next - 1, isStep, passages, blocks, sentences, opening, commands };
   });
 }
 

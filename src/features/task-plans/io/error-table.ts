@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import type { RunRecord } from '../../../core/ledger/schema';
 import { isTaskPlan } from '../../../core/run/fold';
 import { ERROR_COLUMNS, ERRORS_HEADING } from '../../../lib/languages/task-plan-labels';
-import { editLines } from '../../../lib/text/markdown';
+import { editLines, linesOf } from '../../../lib/text/markdown';
 import { redact } from '../../../lib/text/redact';
 import type { Mirror } from '../../../system/feature';
 import { rewriteFile } from '../../../system/files';
 import { asCode } from '../next-action';
-import { linesOf, outlineOf } from '../outline';
+import { outlineOf } from '../outline';
 
 type Failure = Extract<RunRecord, { type: 'command-failed' }>;
 
@@ -20,7 +20,7 @@ const cellsOf = (row: string): string[] =>
 /** The plan with a row for the failure in its table of errors. A later attempt changes only that row's number. */
 function withRow(bytes: Buffer, { command, error, attempt }: Failure): Buffer {
   const { sections, at } = outlineOf(new TextDecoder().decode(bytes));
-  const section = sections.find(({ title }) => ERRORS_HEADING.test(title));
+  const section = sections.find(({ text }) => ERRORS_HEADING.test(text));
   const body = section ? linesOf(section.line + 1, section.ownEnd) : [];
   const isRow = (line: number): boolean => at(line).startsWith('|');
   const head = body.find((line) => isRow(line) && /^[|:\s-]+$/.test(at(line + 1)));

@@ -1,5 +1,5 @@
 import { says } from '../../../../lib/languages/words';
-import { inRanges, sectionEnd } from '../../../../lib/text/markdown';
+import { inRanges } from '../../../../lib/text/markdown';
 import type { Document } from '../../read/document';
 import { passagesOf, sentencesOf } from '../../read/prose';
 import { isMark, marker } from '../phrases';
@@ -8,11 +8,7 @@ import { leftOpen, quote } from '../step-content';
 
 /** The lines of the sections whose headings pass the test. */
 const linesUnder = (document: Document, wanted: (heading: string) => boolean) =>
-  inRanges(
-    document.headings.flatMap(({ text, line, level }, n) =>
-      (n > 0 || level > 1) && wanted(text) ? { line, endLine: sectionEnd(document, n) } : [],
-    ),
-  );
+  inRanges(document.headings.filter(({ text, level }, n) => (n > 0 || level > 1) && wanted(text)));
 
 /** Every sentence that is a blank or a mark, outside the document's own self-review. */
 export function blanksIn(document: Document): Fault[] {
@@ -27,9 +23,9 @@ export function blanksIn(document: Document): Fault[] {
 }
 
 function emptySections(document: Document): Fault[] {
-  return document.headings.flatMap(({ text, line }, n) => {
+  return document.headings.flatMap(({ text, line, endLine }) => {
     const isEmpty = document.lines
-      .slice(line, sectionEnd(document, n))
+      .slice(line, endLine)
       .every((each) => /^\W*$|^\s*<!--.*-->\s*$/.test(each) && !/\p{L}/u.test(each.replace(/<!--.*-->/, '')));
     return isEmpty && !says('openQuestions', text)
       ? [{ line, certain: false, message: `The section ${quote(text)} is empty.`, fix: 'Write it, or take it out.' }]

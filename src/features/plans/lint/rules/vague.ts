@@ -1,5 +1,4 @@
 import { says } from '../../../../lib/languages/words';
-import { commandsOf } from '../../read/commands';
 import { codeStep, exampleTask } from '../example';
 import type { Fault, Rule, Subject } from '../rule';
 import { phraseHits, quote } from '../step-content';
@@ -11,7 +10,7 @@ const inProse = (subject: Subject): Fault[] =>
     const { line, text, plain } = sentence;
     const hedged = says('hedge', plain);
     // "Validation" over a command is the name of a check.
-    if (!says('asks', plain) && !hedged && (commandsOf(step).length > 0 || !isWhole)) return [];
+    if (!says('asks', plain) && !hedged && (step.commands.length > 0 || !isWhole)) return [];
     if (hasCode || (isFollowed && (!hedged || isTitle))) return [];
 
     return [{ line, certain: isWhole || (hedged && standsAlone), message: message(text) }];
