@@ -3,6 +3,7 @@ import type { HookEvent } from '../../core/events/event';
 import { lanesOfEvent } from '../../core/events/lanes-of-event';
 import { type Decision, ifNew, STAGES } from '../../core/events/reaction';
 import { typedCommand } from '../../core/events/typed-command';
+import { isSwitchedOff } from '../../core/run/facts';
 import { isSilenced, type Later } from '../../hosts/host';
 import { messageOf } from '../../lib/problem/errors';
 import { clip } from '../../lib/text/excerpt';
@@ -24,11 +25,11 @@ function attempt(work: () => void): Decided {
   }
 }
 
-/** `/pawl:off` lasts for the session, or until `/pawl:on`. */
-function isSwitchedOff(event: HookEvent, workspace: Workspace): boolean {
+/** `/pawl:off` lasts for the session, or until `/pawl:on`. True while Pawl is off. */
+function followSwitch(event: HookEvent, workspace: Workspace): boolean {
   const typed = typedCommand(event)?.name;
   if (typed === 'off' || typed === 'on') workspace.recordInSession([{ type: 'switched', off: typed === 'off' }]);
-  return workspace.facts().sessionLog('switched').at(-1)?.off ?? false;
+  return isSwitchedOff(workspace.facts().sessionLog);
 }
 
 /** A failure is told to the user once, not at every event. */
@@ -57,7 +58,7 @@ export function handle(event: HookEvent, place: Place, later: Later): Decision {
   }
   const workspace = openWorkspace(place);
   let off = false;
-  const decisions = [attempt(() => (off = isSwitchedOff(event, workspace)))];
+  const decisions = [attempt(() => (off = followSwitch(event, workspace)))];
   if (off) return {};
   const { repo, cwd } = workspace.facts();
   if (repo && !place.runId) attempt(() => joinHomes(repo, cwd));

@@ -15,7 +15,8 @@ interface Kinds {
   /** `human` is false for a task notification, a scheduled prompt and Pawl's own follow-up. */
   prompt: { text: string; human: boolean; inPlanMode?: boolean; finished?: { agent: string; usage?: Usage } };
   skill: { name: string };
-  'before-shell': ShellLine;
+  /** `editsAllowed`: the host lets the agent change the project's files without asking. */
+  'before-shell': ShellLine & { editsAllowed?: boolean };
   /** `exit` is absent where the host does not show it: in the background, on a timeout or an interrupt. */
   'after-shell': ShellLine & { output: string; exit?: number };
   'before-read': { path: string };

@@ -45,7 +45,10 @@ function toolEvent(payload: unknown, before: boolean): HookEvent | undefined {
     const command = textOf(input, 'command');
     const line =
       tool === 'PowerShell' ? ({ command: powerShellAsPosix(command), dialect: 'powershell' } as const) : { command };
-    return before ? { kind: 'before-shell', ...line } : { kind: 'after-shell', ...line, ...shellResult(payload) };
+    const editsAllowed = textOf(payload, 'permission_mode') === 'acceptEdits';
+    return before
+      ? { kind: 'before-shell', ...line, editsAllowed }
+      : { kind: 'after-shell', ...line, ...shellResult(payload) };
   }
   if (textOf(payload, 'hook_event_name') === 'PostToolUseFailure') return undefined;
   if (EDIT_TOOLS.has(tool))

@@ -12,7 +12,7 @@ const TOOL = [...COMMON, 'tool_name', 'tool_input', 'tool_use_id'];
 /** The fields of each payload that the resident process is sent. */
 const FIELDS = {
   UserPromptSubmit: [...COMMON, 'prompt', 'permission_mode', 'source'],
-  PreToolUse: TOOL,
+  PreToolUse: [...TOOL, 'permission_mode'],
   PostToolUse: [...TOOL, 'tool_response'],
   PostToolUseFailure: [...TOOL, 'error', 'is_interrupt'],
   PostToolBatch: COMMON,

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isSwitchedOff } from '../../core/run/facts';
 import { orElse } from '../../lib/problem/errors';
 import { safeName, sessionsFolder } from '../../system/ledger/sessions';
 import type { Env } from '../../system/plugin/folders';
@@ -38,8 +39,7 @@ const NO_SERVER =
 /** A whole turn has gone by with no resident process, and the user has not been told. */
 function isNews(env: Env, payload: unknown): boolean {
   const memory = sessionMemory(env, textOf(payload, 'session_id'));
-  if (textOf(payload, 'hook_event_name') !== 'Stop' || isSilenced(env) || memory.all('switched').at(-1)?.off)
-    return false;
+  if (textOf(payload, 'hook_event_name') !== 'Stop' || isSilenced(env) || isSwitchedOff(memory.all)) return false;
   if (memory.all('told').some(({ topic }) => topic === 'standby')) return false;
   memory.add({ type: 'told', topic: 'standby', digest: '' });
   return true;

@@ -1,6 +1,13 @@
-import type { Repo } from '../../core/run/code';
+import type { Mark, Repo } from '../../core/run/code';
 import { askGit, tryGit } from './git';
 import { branchOf, trunkNames } from './repo';
+
+/** The code as a commit has it. */
+export const markAt = (repo: Repo, head: string): Mark => ({
+  head,
+  tree: askGit(repo.root, 'rev-parse', `${head}^{tree}`),
+  dirty: {},
+});
 
 export const isAncestor = (repo: Repo, older: string, newer: string): boolean =>
   tryGit(repo.root, ['merge-base', '--is-ancestor', older, newer]).ok;

@@ -10,6 +10,7 @@ import { openStreams } from './streams';
 
 const DEFAULT_LIMIT_MS = 30 * 60_000;
 const GRACE_MS = 1000;
+const MOST_UNREAD_CHARS = 8_000_000;
 const WINDOWS = process.platform === 'win32';
 
 export interface RunOptions {
@@ -82,12 +83,16 @@ export async function runProgram(command: string | readonly string[], options: R
   let [output, stdout] = ['', ''];
   let ended: Ran['ended'] = 'exited';
   const kept = (text: string): string => (text.length > 2 * keepChars ? text.slice(-keepChars) : text);
-  const streams = openStreams(options.input, !!options.oneStream, (text, stream) => {
+  const onText = (text: string, stream: 'out' | 'err'): void => {
     output = kept(output + text);
     if (stream === 'out') stdout = kept(stdout + text);
     log?.write(text);
     options.echo?.(text, stream);
-  });
+  };
+  // Node keeps in memory whatever a slow pipe has not taken yet.
+  const isBehind = (): boolean =>
+    !!options.echo && process.stdout.writableLength + process.stderr.writableLength > MOST_UNREAD_CHARS;
+  const streams = openStreams(options.input, !!options.oneStream, onText, isBehind);
   const childEnv = { ...env, CI: env.CI || 'true', ...(path && { [pathKey]: path }) };
   let group: number | undefined;
   const stop = (why: Ran['ended']): void => {
@@ -103,8 +108,6 @@ export async function runProgram(command: string | readonly string[], options: R
     signalGroup(group, 'SIGKILL');
     for (const timer of timers) clearTimeout(timer);
     signal?.removeEventListener('abort', interrupt);
-    streams.close();
-    log?.close();
   };
   const code = await withRelease({ release, interrupt }, () => {
     const child = start(command, { cwd, env: childEnv, stdio: streams.stdio, detached: !WINDOWS, windowsHide: true });
@@ -123,7 +126,7 @@ export async function runProgram(command: string | readonly string[], options: R
         resolve(exit ?? 128 + (killedBy ? constants.signals[killedBy] : 0));
       });
     });
-  });
+  }).finally(() => streams.close().finally(log?.close));
   const exit = { exited: code, 'timed-out': 124, interrupted: 130, 'not-started': 127 }[ended];
   return { exit, ended, output: output.slice(-keepChars), stdout: stdout.slice(-keepChars), ms: Date.now() - began };
 }

@@ -1,4 +1,5 @@
 import { basename, isAbsolute } from 'node:path';
+import { progressFiles } from '../../core/content/gsd';
 import type { Step } from '../../core/ledger/parts';
 import type { Registry } from '../../core/rules';
 import { entriesOf, type Run } from '../../core/run/fold';
@@ -40,7 +41,7 @@ export function notCode(
       // Another process may be in the middle of replacing one.
       ...working.map((name) => `:(glob)**/${name}.*.tmp`),
       ...planPathspecs(planFolders),
-      ...(file && !isAbsolute(file) ? [`:(literal)${file}`] : []),
+      ...(file && !isAbsolute(file) ? progressFiles(file).map((path) => `:(literal)${path}`) : []),
     ],
     byproducts: new Set(byproducts),
     usersFiles: new Map((run ? entriesOf(run, 'user-saved') : []).flatMap(({ files }) => Object.entries(files))),

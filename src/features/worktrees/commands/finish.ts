@@ -1,5 +1,6 @@
 import { basename, isAbsolute, join } from 'node:path';
 import { chosenChecks } from '../../../core/checks/project-checks';
+import { progressFiles } from '../../../core/content/gsd';
 import { caveatLine } from '../../../core/run/caveats';
 import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
@@ -12,6 +13,7 @@ import { requireRepo } from '../../../system/cli/run-access';
 import { untouched } from '../../../system/git/byproducts';
 import { isAncestor } from '../../../system/git/changes';
 import { askGit } from '../../../system/git/git';
+import { markAt } from '../../../system/git/history';
 import { findRepo } from '../../../system/git/repo';
 import { hasBranch, listWorktrees, mergeTarget, originOf, uncommittedPaths } from '../../../system/git/worktrees';
 import { allRunIds, loadRun } from '../../../system/ledger/runs';
@@ -23,7 +25,7 @@ import { standingReviews } from '../../reviews/caveats';
 import { commitDocuments } from '../io/documents';
 import { choices, discard, type Finishing, merge, push, tidyUp } from '../io/finish';
 import { projectFolder } from '../io/prepare';
-import { checksFor, markAt } from '../io/test-merge';
+import { checksFor } from '../io/test-merge';
 
 const RECENT_RUNS = 50;
 const CHOICES = ['merge', 'pr', 'keep', 'discard'] as const;
@@ -38,10 +40,12 @@ function checkoutOf(repo: Repo, branch: string): Repo {
 /** The plan with its ticks, and the uncommitted documents that it names, go with the work. Other drafts do not. */
 function commitPlan({ root }: Repo, plan: string, facts: Facts): string[] {
   const text = facts.read(join(root, plan)) ?? '';
-  const loose = uncommittedPaths(root, [`:(literal)${plan}`, ...planPathspecs(facts.settings().planFolders)]);
+  const own = progressFiles(plan);
+  const literal = own.map((path) => `:(literal)${path}`);
+  const loose = uncommittedPaths(root, [...literal, ...planPathspecs(facts.settings().planFolders)]);
   const refusal = commitDocuments(
     root,
-    loose.filter((path) => path === plan || text.includes(basename(path))),
+    loose.filter((path) => own.includes(path) || text.includes(basename(path))),
     'docs: record the finished plan',
   );
   return refusal === undefined

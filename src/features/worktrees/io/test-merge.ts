@@ -5,6 +5,7 @@ import { type CheckResult, resultsIn } from '../../../core/checks/results';
 import type { Mark, Repo } from '../../../core/run/code';
 import { looksSecret } from '../../../lib/secrets/looks-secret';
 import { askGit, statOf } from '../../../system/git/git';
+import { markAt } from '../../../system/git/history';
 import type { Env } from '../../../system/plugin/folders';
 import { runProgram } from '../../../system/process/run';
 import { openWorkspace, type Workspace } from '../../../system/workspace/workspace';
@@ -25,12 +26,6 @@ export interface Work {
   /** When it began. Ignored source that is newer is a part of it that git does not hold. */
   readonly since: number;
 }
-
-export const markAt = (repo: Repo, head: string): Mark => ({
-  head,
-  tree: askGit(repo.root, 'rev-parse', `${head}^{tree}`),
-  dirty: {},
-});
 
 /** The run's checks, and those that the change since `base` calls for in `repo`. */
 export function checksFor(workspace: Workspace, { from, chosen }: Work, repo: Repo, base: Mark) {
