@@ -63,7 +63,7 @@ describe('a bug fix', () => {
     await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
     expect(editor.next()).toMatchObject({ state: 'complete', caveats: [] });
     expect(editor.json('check').checks).toMatchObject([{ name: 'test', outcome: 'passed', reused: true }]);
-    expect(editor.json('start refactoring tidy').missing.join()).not.toContain('pawl check');
+    expect(editor.json('start refactoring tidy').missing).toEqual([expect.stringContaining('Record the result')]);
     expect(suites()).toBe(1);
   });
 
@@ -240,5 +240,41 @@ describe('with no run', () => {
     const { code, out } = project.run('bash', ['-c', 'pawl check & pawl check; wait $!']);
     expect([code, out.match(/passed \(2 tests\)/g).length, project.read('../home/suites')]).toEqual([0, 2, 'x']);
     expect(project.git('status', '--porcelain', '--ignored')).toBe('');
+  });
+});
+
+describe('a result with old failures', () => {
+  const OLD = { 'test/cart.test.js': tests(EMPTY, BROKEN) };
+
+  test('is reused after its run, and by the next run', async () => {
+    const { editor, suites } = await fixed(OLD);
+    await editor.shell('pawl check');
+    await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
+    expect(await editor.shell('pawl check')).toMatchObject({
+      output: expect.stringMatching(/no new failures.*Already run/s),
+    });
+    await editor.shell('git add -A && git commit -qm Fix');
+    await editor.prompt('Now tidy it.');
+    editor.pawl('start refactoring tidy');
+    expect(codes(editor.json(['done', 'The cart tests pin it.']))).toEqual(['old-failures']);
+    expect(suites()).toBe(1);
+  });
+
+  test("with no run is no fault of the agent's edit, and is still a failure to anyone else", async () => {
+    const { editor, project } = await shop(OLD);
+    await editor.write('src/cart.js', FIX);
+    expect((await editor.shell('pawl check')).code).toBe(0);
+    expect(project.pawl('check')).toMatchObject({ code: 1, out: expect.stringContaining('Nothing new fails') });
+  });
+
+  test('is not reused for a change from other code, which the test may have passed on', async () => {
+    const project = makeProject({ ...SHOP, 'test/cart.test.js': tests(EMPTY, SUMS), 'src/cart.js': FIX });
+    const outcome = () => project.json('check').checks[0].outcome;
+    project.write({ 'src/cart.js': WRONG });
+    project.commit();
+    project.write({ 'src/more.js': '' });
+    expect(outcome()).toBe('failed-before');
+    project.git('reset', '-q', 'HEAD~');
+    expect(outcome()).toBe('failed');
   });
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { isSameTest } from '../../src/core/checks/results.ts';
 import { doubtAbout } from '../../src/features/proof/judge.ts';
 import { codes, reproduced } from '../checks/shop.mjs';
 import { FIX, SUMS, tests, WRONG } from './support.mjs';
@@ -78,4 +79,30 @@ test.each([
   expect(editor.next().command).toBe('pawl check');
   expect(codes(editor.json('check'))).toContain('not-proven');
   expect(suites()).toBe(2);
+});
+
+const ONCE = `test('once', () => {
+  const file = process.env.HOME + '/warm';
+  const isWarm = fs.existsSync(file);
+  fs.writeFileSync(file, '');
+  assert.ok(isWarm);
+});`;
+
+test.each([
+  ['new', {}],
+  ['already there', { [TEST]: tests(ONCE) }],
+])('a test that is %s and fails only once proves nothing', async (_, files) => {
+  const { editor, suites } = await redThenGreen(files, ONCE, { 'src/cart.js': WRONG });
+  expect(editor.next().command).toBe('pawl check');
+  expect(codes(editor.json('check'))).toContain('not-proven');
+  expect(suites()).toBe(2);
+});
+
+test('a test that uses the clock is proven by a trial', async () => {
+  const { editor } = await redThenGreen({}, SUMS.replace('5)', '5, `at ${Date.now()}`)'), { 'src/cart.js': FIX });
+  expect(editor.json('check')).toMatchObject({ dispatch: { description: 'review' }, caveats: [] });
+});
+
+test('a stored Go name that has the top folder is still that test', () => {
+  expect(['TestX', 'TestY'].map((name) => isSameTest('.::TestX', name))).toEqual([true, false]);
 });

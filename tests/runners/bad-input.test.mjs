@@ -128,3 +128,16 @@ test('test files are told from source', () => {
     ['src/latest.js', 'contest/a.py', 'src/attest.go', 'src/testing.rs', 'Manifest.java'].filter(isTestFile),
   ).toEqual([]);
 });
+
+test('`pawl verify` gives a slow reader all of a long output, and keeps little of it in memory', () => {
+  const project = runnerProject({
+    'held.cjs': `let most = 0;
+setInterval(() => (most = Math.max(most, process.stdout.writableLength)), 5).unref();
+process.on('exit', () => console.error(most));`,
+  });
+  const verify = `node -r ./held.cjs "$0" verify -- 'head -c 40000000 /dev/zero; touch ended'`;
+  const line = `${verify} | (until [ -e ended ]; do sleep 0.1; done; wc -c)`;
+  const { out, err } = project.run('bash', ['-c', line, PAWL]);
+  expect(Number(out)).toBe(40_000_000);
+  expect(Number(err)).toBeLessThan(10_000_000);
+});

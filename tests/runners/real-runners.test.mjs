@@ -117,15 +117,15 @@ testWith('go')('go', async () => {
   });
   await exercise(project, 'go test -vet=off ./...', {
     all: {
-      '.::TestOk': 'passed',
-      '.::TestBad': 'failed',
-      '.::TestLater': 'skipped',
-      '.::TestOther/sub': 'passed',
-      '.::TestOther': 'passed',
+      TestOk: 'passed',
+      TestBad: 'failed',
+      TestLater: 'skipped',
+      'TestOther/sub': 'passed',
+      TestOther: 'passed',
       c: 'unloaded',
     },
     only: { files: ['b_test.go'] },
-    part: ['.::TestOther/sub', '.::TestOther'],
+    part: ['TestOther/sub', 'TestOther'],
     summary: { runners: ['go'], failed: ['TestBad'] },
   });
 });

@@ -3,7 +3,7 @@ import type { RunRecord, SessionRecord } from '../ledger/schema';
 import { type Mark, type Repo, type Written, wasMoving } from '../run/code';
 import { activeRun, type Facts } from '../run/facts';
 import { firstOpenStep } from '../run/steps';
-import { type CheckResult, resultsIn, resultsOf } from './results';
+import { type CheckResult, isSameTest, resultsIn, resultsOf } from './results';
 
 const TAIL_CHARS = 600;
 
@@ -50,7 +50,10 @@ function flakyAmong(finding: Finding, earlier: readonly CheckResult[]): string[]
   return earlier
     .filter((each) => each.outcome === 'failed' && each.kind !== 'quick' && finding.keys.includes(each.keys[0] ?? ''))
     .filter((each) => failedCount(each) > failedCount(finding) && !each.notSetUp)
-    .flatMap(({ failures, name }) => failures?.filter((each) => !finding.failures?.includes(each)) ?? name);
+    .flatMap(
+      ({ failures, name }) =>
+        failures?.filter((each) => !finding.failures?.some((now) => isSameTest(now, each))) ?? name,
+    );
 }
 
 /** The records of checks that have finished, whether a host's event showed them or Pawl ran them. */

@@ -36,6 +36,8 @@ const result = {
   /** The names of the failed tests, and of those among them that fail without the change too. */
   failures: maybe(texts),
   old: maybe(texts),
+  /** The tree without the change, at which Pawl found the old failures. */
+  oldAt: maybe(text),
   /** What failed earlier on the same code, and passed this time. */
   flaky: maybe(texts),
   /** The variable that made the runner leave tests out. */
@@ -57,6 +59,8 @@ export const checkRunRecords = {
   check: Type.Object({ step: text, ...result }),
   /** The project's checks when the run began, or as the user has approved them since. `from` is the project's folder. */
   'checks-chosen': Type.Object({ from: text, checks: Type.Array(namedCheck), approved: maybe(flag) }),
+  /** The agent said that the run's change alters no behaviour. */
+  refactoring: Type.Object({}),
 };
 
 export const checkSessionRecords = {

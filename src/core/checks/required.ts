@@ -95,7 +95,7 @@ export function resultFor(
     keys.some((each) => accepted.includes(each)),
   );
   const repo = facts.workRepo();
-  return own ?? (repo && earlierPass(facts, repo, key));
+  return own ?? (repo && earlierPass(facts, repo, key, run.start.base));
 }
 
 /** Where the red came from a command that is not required anyway, that command has to pass too. */

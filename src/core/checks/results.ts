@@ -1,6 +1,6 @@
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import type { RunEntry, SessionEntry } from '../ledger/schema';
-import type { Repo } from '../run/code';
+import type { Mark, Repo } from '../run/code';
 import type { Facts } from '../run/facts';
 import { entriesOf, type Run } from '../run/fold';
 import type { CheckResult } from './records';
@@ -15,6 +15,12 @@ export const failedProperly = ({ exit }: Pick<CheckResult, 'exit'>): boolean => 
 
 /** Nothing fails that passed before. */
 export const isPass = ({ outcome }: CheckResult): boolean => outcome === 'passed' || outcome === 'failed-before';
+
+/** A runner's printed output may leave out the file that its report names, or join the parts otherwise. */
+export function isSameTest(a: string, b: string): boolean {
+  const [one, other] = [a, b].map((name) => `/${name.replace(/ > |::/g, '/')}`) as [string, string];
+  return one.endsWith(other) || other.endsWith(one);
+}
 
 /** The key of a run of just those of a check's tests that the work touched. As a shell line it is the check itself. */
 export const touchedKey = (key: string): string => `${key} # touched tests`;
@@ -49,11 +55,15 @@ export function standing<Result extends CheckResult>(results: readonly Result[])
 export const lastResults = (run: Run): RunEntry<'check'>[] =>
   standing(resultsOn(run, resultsOf(run).at(-1)?.tree ?? ''));
 
-/** A pass of this very code that needs no repeating, whichever run or session it was part of. */
-export function earlierPass(facts: Facts, repo: Repo, key: string): SessionEntry<'check'> | undefined {
+/**
+ * A pass of this very code that needs no repeating, whichever run or session it was part of. Failures stay old for a
+ * change from the same `base`, and where nothing has changed since `base`.
+ */
+export function earlierPass(facts: Facts, repo: Repo, key: string, base?: Mark): SessionEntry<'check'> | undefined {
   const { tree } = facts.snapshot(repo);
   const last = resultsIn(facts, repo).findLast((result) => result.tree === tree && result.keys.includes(key));
-  return last?.outcome === 'passed' && !last.rewrote && !last.narrowedBy ? last : undefined;
+  if (!last || !isPass(last) || last.rewrote || last.narrowedBy) return undefined;
+  return last.outcome === 'passed' || (base && [tree, last.oldAt].includes(base.tree)) ? last : undefined;
 }
 
 const newFailures = ({ failures = [], old = [] }: CheckResult): string[] =>

@@ -1,5 +1,5 @@
 import { type Finding, NOT_SET_UP, outputTail } from '../../core/checks/check-record';
-import { type CheckResult, failedProperly, isPass } from '../../core/checks/results';
+import { type CheckResult, failedProperly, isPass, isSameTest } from '../../core/checks/results';
 import { readOutput } from './runners/read-output';
 
 export const MOST_NAMES = 200;
@@ -28,12 +28,6 @@ export function findingOf(exit: number, output: string, mayHoldTests: boolean) {
     ...(read?.failed.length && { failures: read.failed.slice(0, MOST_NAMES) }),
   };
 }
-
-/** A runner's printed output may leave out the file that its report names, or join the parts otherwise. */
-export const isSameTest = (a: string, b: string): boolean => {
-  const [one, other] = [a, b].map((name) => `/${name.replace(/ > |::/g, '/')}`) as [string, string];
-  return one.endsWith(other) || other.endsWith(one);
-};
 
 /** Each failure that is matched by one of its own among the old ones, so that two tests of one name count twice. */
 function oldAmong(failures: readonly string[], old: readonly string[]): string[] {

@@ -1,6 +1,6 @@
 import { implementersOf } from '../../core/agents/rounds';
 import { reds } from '../../core/checks/required';
-import { type CheckResult, isPass, resultsOn } from '../../core/checks/results';
+import { type CheckResult, isPass, resultsOf, resultsOn } from '../../core/checks/results';
 import type { RunEntry } from '../../core/ledger/schema';
 import { CLOSING_KEY } from '../../core/run/closing-step';
 import type { Mark } from '../../core/run/code';
@@ -9,9 +9,10 @@ import { type StepContext, stepBase } from '../../core/run/gate';
 import { hasGate } from '../../core/run/steps';
 import { oneLine } from '../../lib/text/excerpt';
 import { bentOnSight, mayBeBent, onlyAddsTests } from './bent';
-import { type Edits, isReal } from './edits';
+import { type Edits, isReal, isSource } from './edits';
 import { doubtAbout } from './judge';
 import type { Verdict } from './records';
+import { bodyOfTest, titleOf, UNSTEADY } from './syntax';
 
 declare module '../../core/run/facts' {
   interface Probes {
@@ -21,6 +22,8 @@ declare module '../../core/run/facts' {
     usesNewNames: (from: Mark) => boolean;
     /** Whether the pass may rest on ignored source or on an old build. */
     mayRestOnIgnored: (from: Mark, anyBuild: boolean) => boolean;
+    /** The test files that hold one of these words. */
+    testsNaming: (words: readonly string[]) => readonly string[];
     hadTests: (mark: Mark) => boolean;
     /** Untracked files of the change since a mark that its commits need. */
     leftOut: (from: Mark) => readonly string[];
@@ -110,6 +113,30 @@ function guardsSeen(context: StepContext, base: Mark): Verdict['guards'] | undef
     .map((test, n) => ({ test, output: n === 0 ? tail : '' }));
 }
 
+/** The test files that hold these tests. A runner's printed output may give no more than a test's name. */
+export function filesOfGuards({ facts }: StepContext, guards: Verdict['guards']): string[] {
+  const filesOf = ({ test }: Verdict['guards'][number]): readonly string[] => {
+    const file = test.replace(/::.*/s, '');
+    return isSource(file) && facts.exists(file) ? [file] : facts.probe.testsNaming([titleOf(test)]);
+  };
+  return [...new Set(guards.flatMap(filesOf))];
+}
+
+/** Whether tests that failed and now pass might have done so with no change at all. Only a trial can tell. */
+export function mayBeChance(context: StepContext, guards: Verdict['guards']): boolean {
+  const { run, facts } = context;
+  if (resultsOf(run).some(({ flaky }) => flaky)) return true;
+  const added = facts.probe
+    .edits(baseOf(context))
+    .tests.flatMap((edit) => edit.added)
+    .join('\n');
+  const older = guards.filter(({ test }) => !added.includes(titleOf(test)));
+  const bodies = filesOfGuards(context, older).flatMap((file) =>
+    older.map(({ test }) => bodyOfTest(facts.read(file) ?? '', titleOf(test))),
+  );
+  return [added, ...bodies].some((text) => UNSTEADY.test(text));
+}
+
 /** The reproduction, where that was a script that no check runs and that now passes. */
 function scriptThatTurned(context: StepContext): string | undefined {
   const passes = resultsOn(context.run, context.facts.snapshot().tree).filter(isPass);
@@ -121,7 +148,10 @@ function scriptThatTurned(context: StepContext): string | undefined {
 
 export function recordedVerdict(context: StepContext): RunEntry<'proof'> | undefined {
   const [base, { tree }] = [baseOf(context).tree, context.facts.snapshot()];
-  return entriesOf(context.run, 'proof').findLast((proof) => proof.base === base && proof.tree === tree);
+  const since = entriesOf(context.run, 'refactoring')[0]?.seq ?? 0;
+  return entriesOf(context.run, 'proof').findLast(
+    (proof) => proof.base === base && proof.tree === tree && proof.seq > since,
+  );
 }
 
 /** What can be said with no further run of any test. `outcome` is absent while a proof is still to be sought. */
@@ -131,6 +161,8 @@ export function onSight(context: StepContext): Omit<Verdict, 'outcome'> & Partia
   const edits = facts.probe.edits(base);
   const found = { why: '', guards: [], bent: bentOnSight(edits, () => facts.probe.hadTests(base)) };
   if (!wantsProof(context)) return { ...found, outcome: 'unneeded' };
+  if (entriesOf(run, 'refactoring')[0] && !found.bent[0] && !mayBeBent(edits, facts.read)[0])
+    return { ...found, outcome: 'unneeded', why: 'The agent says that it is a refactoring, and no test was changed.' };
   if (
     !hasTasks(run) &&
     !isTaskPlan(run) &&
@@ -166,6 +198,7 @@ export function verdictOf(context: StepContext): Verdict | undefined {
     return { outcome: 'unneeded', why: '', guards: [], bent: [] };
   const { outcome, ...rest } = onSight(context);
   return outcome &&
+    !(outcome === 'proven' && mayBeChance(context, rest.guards)) &&
     editedSince(context).length === 0 &&
     !context.facts.probe.mayRestOnIgnored(base, outcome === 'proven')
     ? { outcome, ...rest }

@@ -16,6 +16,22 @@ export const SAYS_NOTHING = /^\s*(?:$|\/\/(?!go:| \+build)|#(?: |$)|\/\*(?!.*\*\
 export const MISSING_NAME =
   /is not a (?:function|constructor)|is not defined|Cannot find (?:module|package)|does not provide an export|ImportError|ModuleNotFoundError|has no attribute|NameError|unexpected keyword argument|undefined method|uninitialized constant/;
 
+/** What can differ between two runs of one test: chance, time, other threads, the network, or files that outlast it. */
+export const UNSTEADY =
+  /[rR]andom|\brand\b|shuffle|uuid|\bDate(\.now|\(\))|[.:]([nN]ow|today)\(|\btime[.:]|hrtime|[sS]leep|set(Timeout|Interval)|[tT]hread|\bgo func|\b(get)?pid\b|fetch\(|socket|\brequests\.|urlopen|http\.|\b(exists|[sS]tat|mkdir|touch|unlink)(Sync)?\(|(write|append|Write)_?(File|text)|\bopen\(.*, *['"][wax]|tmpdir|gettempdir|\bHOME\b/;
+
+/** The words by which a test's source names it. */
+export function titleOf(id: string): string {
+  const own = id.replace(/.*(::| > )| #\d+$/g, '');
+  return own.match(/\btest_\w+/)?.[0] ?? own.match(/^Test\w+/)?.[0] ?? own;
+}
+
+/** A test's lines, up to the next test. */
+export function bodyOfTest(source: string, title: string): string {
+  const at = source.indexOf(title);
+  return at < 0 ? '' : (source.slice(at + title.length).split(DECLARES_TEST)[0] ?? '');
+}
+
 const RUST_TESTS =
   /^#\[(?:cfg\(test\)|(?:\w+::)?test\b[^\]]*)\]\s*(?:#\[.*\]\s*)*(?:pub )?(?:async )?(?:mod|fn) (?:.*[;}][ \t\r]*$|[\s\S]*?^\}(?=\s*(?:^[#a-z/]|$(?![\s\S]))))/gm;
 

@@ -1,12 +1,13 @@
 import { implementersOf } from '../../../core/agents/rounds';
 import { CHECK_COMMAND } from '../../../core/checks/results';
 import { commandNamed } from '../../../core/rules';
-import type { Mark, Repo } from '../../../core/run/code';
-import { activeRun, type Facts } from '../../../core/run/facts';
+import { activeRun } from '../../../core/run/facts';
+import { isTaskPlan } from '../../../core/run/fold';
 import { hasGate } from '../../../core/run/steps';
+import { UsageError } from '../../../lib/problem/errors';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
-import { git } from '../../../system/git/git';
+import { markAt } from '../../../system/git/history';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { ownChange } from '../../changes/own-changes';
 import { inRun } from '../gates/green';
@@ -38,29 +39,26 @@ const resultJson = ({ check, result, ran }: Checked) => {
   };
 };
 
-/** With no run, a failure is old if the code had it before the session's change, or else at the last commit. */
-function looseBase(repo: Repo, facts: Facts): Mark | undefined {
-  const { head, dirty } = facts.snapshot(repo);
-  const tree = () => git(repo.root, ['rev-parse', `${head}^{tree}`]).trim();
-  return (
-    ownChange(facts, repo)?.base ??
-    (head && Object.keys(dirty).length > 0 ? { head, tree: tree(), dirty: {} } : undefined)
-  );
-}
-
 async function withNoRun({ args, flag, workspace }: Call): Promise<Outcome> {
   const facts = workspace.facts();
   const { repo, checks } = toRun(facts, facts.cwd, args);
   if (checks.length === 0) return { code: 1, json: { checks: [] }, text: NO_CHECKS };
-  const checked = await runChecks(workspace, checks, { repo, base: looseBase(repo, facts), again: flag('again') });
+  const [own, { head, dirty }] = [ownChange(facts, repo), facts.snapshot(repo)];
+  // A failure is old if the code had it before the session's change, or else at the last commit.
+  const base = own?.base ?? (head && Object.keys(dirty).length > 0 ? markAt(repo, head) : undefined);
+  const checked = await runChecks(workspace, checks, { repo, base, again: flag('again') });
   const wrong = checked.find(({ ok, result }) => !ok && result.outcome !== 'failed')?.check.named;
   const setting =
     wrong &&
     `If the command is wrong: \`pawl config set ${wrong.name === 'test' ? 'testCommand' : `checks.${wrong.name}`} "CMD"\`.`;
+  // An old failure is not held against the agent's change. Anyone else asks whether the project passes.
+  const ok = checked.every((each) => each.ok);
+  const onlyOld = ok && !own && checked.some(({ result }) => result.outcome === 'failed-before');
+  const old = "Nothing new fails. With no run and no agent's change to judge, any failure gives exit 1.";
   return {
-    code: checked.every(({ ok, result }) => ok && result.outcome !== 'failed-before') ? 0 : 1,
+    code: ok && !onlyOld ? 0 : 1,
     json: { checks: checked.map(resultJson) },
-    text: [...checked.flatMap(checkedLines), ...(setting ? [setting] : [])].join('\n'),
+    text: [...checked.flatMap(checkedLines), ...(setting ? [setting] : []), ...(onlyOld ? [old] : [])].join('\n'),
   };
 }
 
@@ -130,7 +128,7 @@ async function inOpenRun(call: Call): Promise<Outcome> {
   for (let at: typeof began | undefined = began; at && !seen.has(at.step.key); ) {
     const done = await checkStep(call, flag('again') && seen.size === 0);
     seen.add(at.step.key);
-    const isNews = (line: string): boolean => seen.size === 1 || !line.endsWith(REUSED);
+    const isNews = (line: string): boolean => seen.size === 1 || !(line.endsWith(REUSED) || lines.includes(line));
     checked.push(...done.checked.filter(({ ran }) => ran || seen.size === 1));
     lines.push(...done.lines.filter(isNews));
     ok = done.ok;
@@ -172,6 +170,7 @@ export const check: Command = {
   options: {
     list: 'List the checks and where each was found. Run nothing.',
     again: 'Also run the checks that have already passed on this code.',
+    refactoring: "Say that a task plan's change alters no behaviour. It then needs no proof, if no test was changed.",
     'done NOTE': 'First record this note, as `pawl done` does.',
   },
   async run(call) {
@@ -183,6 +182,14 @@ export const check: Command = {
         json: { checks: checks.map(({ name, command, dir, source }) => ({ name, command, dir, source })) },
         text: checkList(checks).join('\n'),
       };
+    }
+    if (flag('refactoring')) {
+      const run = activeRun(workspace.facts());
+      if (!run || !isTaskPlan(run))
+        throw new UsageError(
+          '--refactoring is for the run of a task plan. Other work has `pawl start refactoring "GOAL"`.',
+        );
+      workspace.record([{ type: 'refactoring' }]);
     }
     const note = call.option('done');
     const ended = note && activeRun(workspace.facts()) && (await recordNote(call, note));

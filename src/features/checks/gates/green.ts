@@ -1,13 +1,12 @@
 import { MAX_FIX_ROUNDS, roundsUsed } from '../../../core/agents/rounds';
 import { isCode } from '../../../core/checks/code-paths';
 import { meets, type Required, reds, requiredChecks, resultFor } from '../../../core/checks/required';
-import { CHECK_COMMAND, type CheckResult, resultsOf, resultText } from '../../../core/checks/results';
+import { CHECK_COMMAND, type CheckResult, isSameTest, resultsOf, resultText } from '../../../core/checks/results';
 import type { RunRecord } from '../../../core/ledger/schema';
 import { entriesOf, type Run } from '../../../core/run/fold';
 import { type GateRule, inStep, isSkipped, type Need, type StepContext, stepBase } from '../../../core/run/gate';
 import { hasGate } from '../../../core/run/steps';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
-import { isSameTest } from '../outcome';
 import { isTestFile } from '../runners/test-files';
 import { correctionNeed } from './correction';
 

@@ -58,7 +58,7 @@ export function recordFindings(workspace: Workspace, finished: Finished): CheckR
 
 function reusable(
   workspace: Workspace,
-  repo: Repo,
+  { repo, base }: Checking,
   { key, command, expect, touchedOnly }: Required,
 ): CheckResult | undefined {
   const facts = workspace.facts();
@@ -67,7 +67,7 @@ function reusable(
   const own =
     run &&
     resultsOn(run, facts.snapshot(repo).tree).findLast((result) => keys.some((each) => result.keys.includes(each)));
-  const result = own ?? earlierPass(facts, repo, key);
+  const result = own ?? earlierPass(facts, repo, key, base);
   if (!result || result.rewrote || result.narrowedBy || !meets(expect, result)) return undefined;
   // Pawl can count the tests that the agent's command did not show.
   const hidden =
@@ -104,7 +104,8 @@ async function runCheck(
   const wider = ran.run.narrowed
     ? covered.flatMap(({ key, named }) => (named?.kind === 'quick' ? key : []))
     : [...covered.map(({ key }) => key), touchedKey(check.key)];
-  const findings = [{ ...ran.finding, keys: [...new Set([...keys, ...wider])] }];
+  const oldAt = compared && outcome === 'failed-before' && { oldAt: base.tree };
+  const findings = [{ ...ran.finding, ...oldAt, keys: [...new Set([...keys, ...wider])] }];
   const [result] = recordFindings(workspace, { repo, findings, before });
   return { check, ran, result: result as CheckResult };
 }
@@ -118,7 +119,7 @@ export async function runChecks(
   const all: Checked[] = [];
   for (const check of checks) {
     const covered = all.some(({ result }) => result.keys.includes(check.key));
-    const reused = checking.again && !covered ? undefined : reusable(workspace, checking.repo, check);
+    const reused = checking.again && !covered ? undefined : reusable(workspace, checking, check);
     let done = reused ? { check, result: reused } : await runCheck(workspace, check, checking);
     // A formatter or a snapshot writer leaves other code than it found.
     if (done.result.rewrote && isPass(done.result)) done = await runCheck(workspace, check, checking);

@@ -56,7 +56,9 @@ export const plain = (text: string): string =>
 export const clip = (text: string): string =>
   text.length > FAILURE_CHARS ? `${text.slice(0, FAILURE_CHARS / 2)}\n…\n${text.slice(3 - FAILURE_CHARS / 2)}` : text;
 
-const testId = (file: string, name: string): string => (file && name ? `${file}::${name}` : file || name);
+/** Go's package at the top of the checkout has no folder to name. */
+const testId = (file: string, name: string): string =>
+  file && file !== '.' && name ? `${file}::${name}` : name || file;
 
 export function countTests(tests: readonly Pick<TestResult, 'status'>[]): Counts {
   const counts = { passed: 0, failed: 0, skipped: 0 };

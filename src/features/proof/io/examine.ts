@@ -11,7 +11,7 @@ import { type Edits, pathsOf } from '../edits';
 import { type TestCommand, testCommands } from '../gates';
 import { couldNotRun, doubtAbout, type Finding, judgeRuns, notProven } from '../judge';
 import type { Verdict } from '../records';
-import { baseOf, editedSince, onSight } from '../subject';
+import { baseOf, editedSince, filesOfGuards, mayBeChance, onSight } from '../subject';
 import { nearby } from './nearby';
 import { ignoredSource, testsOfOldBuild } from './outside-git';
 import { ignoredInUse, ignoredOf, repoOf, startOf } from './probes';
@@ -155,9 +155,10 @@ export async function examine(context: StepContext, facts: GatheredFacts): Promi
   const wasSeen = outcome === 'proven';
   const ofOldBuild = testsOfOldBuild(repo, ignoredOf(facts), edits, wasSeen);
   const usesIgnored = ofOldBuild.length > 0 || ignoredInUse(facts, base);
-  const redFiles = sight.guards.map(({ test }) => test.replace(/::.*/s, '')).filter(facts.exists);
+  const redFiles = filesOfGuards(context, sight.guards);
+  const byChance = wasSeen && mayBeChance(context, sight.guards);
   // Something outside git may have turned a red that was seen, so it is tried too, unless that takes the whole suite.
-  const seeks = !outcome || (wasSeen && (!!edits.tests[0] || !!redFiles[0] || usesIgnored));
+  const seeks = !outcome || (wasSeen && (!!edits.tests[0] || !!redFiles[0] || usesIgnored || byChance));
   if (outcome && !seeks && !earlier[0] && !usesIgnored) return { outcome, bent: seen, ...sight };
 
   const editedAt = (mark: Mark) => mayBeBent(facts.probe.edits(mark), read);
@@ -180,7 +181,8 @@ export async function examine(context: StepContext, facts: GatheredFacts): Promi
   );
   const best = findings.sort((a, b) => RANK.indexOf(a.outcome) - RANK.indexOf(b.outcome))[0] ?? unrun;
   const doubt = best.outcome === 'proven' && doubtAbout(edits);
-  const found = doubt || (best.outcome === 'unknown' && wasSeen && !usesIgnored ? { outcome, ...sight } : best);
+  const found =
+    doubt || (best.outcome === 'unknown' && wasSeen && !usesIgnored && !byChance ? { outcome, ...sight } : best);
   const all = earlier.flatMap((mark) => bent.get(mark) ?? bentByText(facts.probe.edits(mark), editedAt(mark)));
   return { ...found, bent: [...new Set([...all, ...seen])].slice(0, MOST_BENT) };
 }

@@ -8,7 +8,7 @@ import { type Ignored, ignoredIn } from '../../checks/io/runners/ignored';
 import { isTestFile } from '../../checks/runners/test-files';
 import { isSource, sortEdits } from '../edits';
 import { emptyDefinitions } from '../syntax';
-import { filesNaming, ignoredSource, stemOf, testsOfOldBuild } from './outside-git';
+import { filesNaming, ignoredSource, stemOf, testsNaming, testsOfOldBuild } from './outside-git';
 
 export function repoOf(facts: GatheredFacts): Repo {
   const repo = facts.workRepo();
@@ -56,6 +56,7 @@ export const probes = (facts: GatheredFacts): Partial<Probes> => ({
   mayRestOnIgnored: (from, anyBuild) =>
     ignoredInUse(facts, from) ||
     testsOfOldBuild(repoOf(facts), ignoredOf(facts), facts.probe.edits(from), anyBuild).length > 0,
+  testsNaming: (words) => testsNaming(repoOf(facts), words),
   hadTests: ({ head }) =>
     !!head && fields(git(repoOf(facts).root, ['ls-tree', '-rz', '--name-only', head])).some(isTestFile),
   leftOut(from) {

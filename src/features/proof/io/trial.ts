@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { isSameTest } from '../../../core/checks/results';
 import type { Mark, Repo } from '../../../core/run/code';
 import { looksSecret } from '../../../lib/secrets/looks-secret';
 import { fewOf } from '../../../lib/text/excerpt';
@@ -107,7 +108,7 @@ export function withTrial<Result>(
       const failed = ran.tests.filter(({ status }) => status === 'failed');
       const isExpected =
         failed.length > 0 &&
-        failed.every(({ id }) => failing.includes(id) || failing.some((name) => id.endsWith(name)));
+        failed.every(({ id }) => failing.some((name) => id.endsWith(name) || isSameTest(id, name)));
       // A part of the suite may miss a threshold that is set for the whole.
       const isPart = ran.narrowed && ran.counts.failed === 0 && ran.counts.passed > 0;
       return {
