@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { chanceOfLead, spreadOf } from '../../src/features/eval/io/statistics.ts';
+import { chanceOfLead, spreadOf } from '../../src/features/eval/io/score.ts';
 import { never, pawlAt, pawlWith, promptOf, setReview, startApi } from '../panel/api.mjs';
 import { makeProject } from '../support/project.mjs';
 

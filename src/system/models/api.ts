@@ -1,21 +1,22 @@
 import Anthropic, { APIError, AuthenticationError, NotFoundError } from '@anthropic-ai/sdk';
 import type { Message, MessageCreateParamsNonStreaming, StopReason } from '@anthropic-ai/sdk/resources/messages';
+import type { ValidateFunction } from 'ajv';
 import { messageOf } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
 import type { Env } from '../plugin/folders';
 import { connection, requireKey } from './connection';
+import { cached, sumTokens, type Tokens, textOf, tokensOf, validJson } from './content';
 import type { ModelSettings } from './model-settings';
-import { sumTokens, type Tokens, tokensOf } from './tokens';
-
-export { requireKey };
 
 type Request = Omit<MessageCreateParamsNonStreaming, 'max_tokens' | 'stream'>;
 
-/** A whole answer, or the reason why there is none. */
-type Answer = { readonly message: Message; readonly error?: never } | { readonly error: string };
+/** Why there is no whole answer. */
+export interface NoAnswer {
+  readonly error: string;
+}
 
 export interface Api {
-  readonly ask: (request: Request) => Promise<Answer>;
+  readonly ask: (request: Request) => Promise<Message | NoAnswer>;
   readonly tokens: () => Tokens;
   /** Why no further call will be made, once the API has turned one away or the user has interrupted. */
   readonly stopped: () => string | undefined;
@@ -24,11 +25,12 @@ export interface Api {
 /** Thinking counts toward it. */
 const MAX_TOKENS = 32_000;
 
+const MALFORMED = 'The answer did not have the required structure.';
 const UNFINISHED: Partial<Record<StopReason, string>> = {
   refusal: 'The model refused to answer.',
   max_tokens: 'The answer was cut off at max_tokens.',
   model_context_window_exceeded: "The answer was cut off at the model's context window.",
-  schema_enforcement_failed: 'The answer did not have the required structure.',
+  schema_enforcement_failed: MALFORMED,
 };
 
 /** The SDK retries these only before an answer has begun. */
@@ -45,9 +47,9 @@ function whyTurnedAway(error: unknown, model: string, env: Env): string {
   return `The API answered ${error.status} for ${model} (${detail}).${hint}`;
 }
 
-function whole(message: Message): Answer {
+function whole(message: Message): Message | NoAnswer {
   const reason = message.stop_reason;
-  if (reason === 'end_turn' || reason === 'tool_use') return { message };
+  if (reason === 'end_turn' || reason === 'tool_use') return message;
   return { error: (reason && UNFINISHED[reason]) ?? `The answer was not finished (stop reason: ${reason}).` };
 }
 
@@ -58,7 +60,7 @@ export function openApi(env: Env, settings: ModelSettings, interrupt: AbortSigna
   let turnedAway: string | undefined;
   const stopped = (): string | undefined => (interrupt.aborted ? 'Interrupted.' : turnedAway);
 
-  async function ask(request: Request, retries = 0): Promise<Answer> {
+  async function ask(request: Request, retries = 0): Promise<Message | NoAnswer> {
     const stop = stopped();
     if (stop) return { error: stop };
     const stream = client.messages.stream({ ...request, max_tokens: MAX_TOKENS }, { signal: interrupt });
@@ -100,4 +102,22 @@ export function openApi(env: Env, settings: ModelSettings, interrupt: AbortSigna
   }
 
   return { ask: (request) => ask(request), stopped, tokens: () => sumTokens(used) };
+}
+
+/** One question, whose answer is JSON that fits `schema` and passes `validate`. */
+export async function askForJson<Value>(
+  api: Api,
+  { model, system, content }: { model: string; system: string; content: Request['messages'][number]['content'] },
+  schema: Record<string, unknown>,
+  validate: ValidateFunction | undefined,
+): Promise<{ value: Value } | NoAnswer> {
+  const answer = await api.ask({
+    model,
+    system: [cached(system)],
+    messages: [{ role: 'user', content }],
+    output_config: { format: { type: 'json_schema', schema } },
+  });
+  if ('error' in answer) return answer;
+  const value = validJson<Value>(textOf(answer), validate);
+  return value ? { value } : { error: MALFORMED };
 }

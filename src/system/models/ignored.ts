@@ -1,5 +1,4 @@
 import { dirname, join } from 'node:path';
-import type { Repo } from '../../core/run/code';
 import { UsageError } from '../../lib/problem/errors';
 import { realPath } from '../files';
 import { fields, tryGit } from '../git/git';
@@ -11,7 +10,7 @@ function upToLink(root: string, path: string): string {
 }
 
 /** Those of the repository-relative paths that git's ignore rules match, tracked or not. */
-export function ignoredAmong({ root }: Repo, paths: readonly string[]): Set<string> {
+export function ignoredAmong(root: string, paths: readonly string[]): Set<string> {
   if (paths.length === 0) return new Set();
   // With `./`, a name that begins with a colon is not read as pathspec magic.
   const asked = paths.map((path) => `./${upToLink(root, path)}`);

@@ -1,15 +1,16 @@
+import pLimit from 'p-limit';
+import { sum, unique } from '../../../lib/list';
 import { UsageError } from '../../../lib/problem/errors';
 import { count, fewOf } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { numberOption } from '../../../system/cli/number-option';
-import { openApi, requireKey } from '../../../system/models/api';
-import { limitTo } from '../../../system/models/job';
+import { openApi } from '../../../system/models/api';
+import { requireKey } from '../../../system/models/connection';
+import { sizeText, tokensText } from '../../../system/models/content';
 import { modelId, modelSettings } from '../../../system/models/model-settings';
-import { sizeText, tokensText } from '../../../system/models/tokens';
 import { homeFolder } from '../../../system/plugin/folders';
 import { interruptible } from '../../../system/process/signals';
-import { forget, saveResults } from '../io/kept-runs';
-import { type Attempt, attemptsOf, judgeCalls, runTrials } from '../io/run-trials';
+import { type Attempt, attemptsOf, forgetKept, judgeCalls, runAttempts, saveResults } from '../io/attempts';
 import { caseResult, caseText } from '../io/score';
 import { selectCases } from '../io/select';
 import { hostOnlyNeed, type Trial, trialOf } from '../io/trial';
@@ -19,15 +20,12 @@ function chosenTrials(call: Call, defaultModel: string): { trials: Trial[]; warn
   const { repo, cwd } = workspace.facts();
   const runs = numberOption(call, 'runs', { least: 1, most: 50, whole: true });
   const places = { cwd, project: repo?.root ?? cwd, home: homeFolder(runtime.env) };
-  const pairings = selectCases(args, places, option('skill'));
-  const skipped = pairings.flatMap(({ case: each }) =>
-    hostOnlyNeed(each)
-      ? [`Skipped ${each.name}: it needs ${hostOnlyNeed(each)}, which only \`claude plugin eval\` has.`]
-      : [],
-  );
-  const trials = pairings
-    .filter((pairing) => !hostOnlyNeed(pairing.case))
-    .map((pairing) => trialOf(pairing, { repo, runs, defaultModel, model: option('model') }));
+  const [trials, skipped] = [[] as Trial[], [] as string[]];
+  for (const pairing of selectCases(args, places, option('skill'))) {
+    const need = hostOnlyNeed(pairing.case);
+    if (need) skipped.push(`Skipped ${pairing.case.name}: it needs ${need}, which only \`claude plugin eval\` has.`);
+    else trials.push(trialOf(pairing, { repo, runs, defaultModel, model: option('model') }));
+  }
   if (trials.length === 0) throw new UsageError(skipped.join('\n'));
   const warnings = trials.flatMap((trial) => trial.warnings.map((warning) => `In ${trial.case.name}, ${warning}.`));
   return { trials, warnings: [...skipped, ...warnings] };
@@ -35,31 +33,21 @@ function chosenTrials(call: Call, defaultModel: string): { trials: Trial[]; warn
 
 function costOf(trials: readonly Trial[], attempts: readonly Attempt[]) {
   const due = attempts.flatMap(({ transcript, setup }) => (transcript ? [] : [setup]));
-  const judging = trials.reduce((sum, trial) => sum + judgeCalls(trial), 0);
+  const judging = judgeCalls(trials, attempts);
   const cost = {
     cases: trials.length,
     runs: attempts.length,
     kept: attempts.length - due.length,
     calls: due.length + judging,
-    mostCalls: due.reduce((sum, { tools, maxTurns }) => sum + (tools.length > 0 ? maxTurns : 1), judging),
-    bytes: due.reduce((sum, { system, prompt }) => sum + Buffer.byteLength(system + prompt), 0),
+    mostCalls: sum(due.map(({ tools, maxTurns }) => (tools.length > 0 ? maxTurns : 1))) + judging,
+    bytes: sum(due.map(({ system, prompt }) => Buffer.byteLength(system + prompt))),
   };
-  const skills = fewOf([...new Set(trials.map(({ skill }) => skill))]);
+  const skills = fewOf(unique(trials.map(({ skill }) => skill)));
   const kept = cost.kept > 0 ? `, ${cost.kept} kept from before` : '';
   const calls = cost.mostCalls > cost.calls ? `${cost.calls} to ${cost.mostCalls} calls` : count(cost.calls, 'call');
   const text = `${count(cost.cases, 'case')} for ${skills}: ${count(cost.runs, 'run')}${kept}. ${calls}, ${judging} of them to the judge. The opening prompts are ${sizeText(cost.bytes)} in all.`;
   return { cost, text };
 }
-
-const detailOf = ({ trial, arm, n, transcript, grades, error }: Attempt) => ({
-  skill: trial.skill,
-  case: trial.case.name,
-  arm,
-  run: n + 1,
-  error,
-  grades: [...grades].map(([{ name }, grade]) => ({ name, ...grade })),
-  ...transcript,
-});
 
 async function run(call: Call): Promise<Outcome> {
   const { flag, option, runtime, workspace } = call;
@@ -70,15 +58,16 @@ async function run(call: Call): Promise<Outcome> {
   const { trials, warnings } = chosenTrials(call, settings.evalModel);
   const attempts = attemptsOf(trials, env, flag('fresh'));
   const { cost, text: plan } = costOf(trials, attempts);
-  if (flag('dry-run')) return { verbatim: true, json: { ...cost, warnings }, text: [plan, ...warnings].join('\n') };
+  const intro = [plan, ...warnings].join('\n');
+  if (flag('dry-run')) return { verbatim: true, json: { ...cost, warnings }, text: intro };
 
-  const progress = (line: string): void => runtime.err(`${line}\n`);
-  for (const line of [plan, ...warnings]) progress(line);
-  if (flag('fresh')) for (const { file } of attempts) forget(file);
+  runtime.err(`${intro}\n`);
+  if (flag('fresh')) forgetKept(attempts);
   const judgeModel = modelId(option('judge') ?? settings.judgeModel);
   const { tokens, stopped } = await interruptible(async (signal) => {
     const api = openApi(env, settings, signal);
-    await runTrials(trials, attempts, { api, limit: limitTo(settings.concurrency), judgeModel, progress });
+    const progress = (line: string): void => runtime.err(api.stopped() ? '' : `${line}\n`);
+    await runAttempts(trials, attempts, { api, limit: pLimit(settings.concurrency), judgeModel, progress });
     return { tokens: api.tokens(), stopped: api.stopped() };
   });
 
@@ -87,9 +76,9 @@ async function run(call: Call): Promise<Outcome> {
   const finished = attempts.filter(({ transcript }) => transcript).length;
   const goOn = `${finished} of ${count(attempts.length, 'run')} finished and are kept: the same command makes the rest.`;
   if (stopped && !complete) throw new UsageError(finished > 0 ? `${stopped} ${goOn}` : stopped);
-  const transcripts = saveResults(env, { cases, runs: attempts.map(detailOf) });
+  const transcripts = saveResults(env, cases, attempts);
   // Kept runs serve only to finish a job. The next one draws new samples.
-  if (complete) for (const { file } of attempts) forget(file);
+  if (complete) forgetKept(attempts);
   // Sums of weights are not exact.
   const below = cases.filter((result) => (result.with.score?.mean ?? 0) < threshold - 1e-9).length;
   const verdict = complete

@@ -2,18 +2,18 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../../../lib/problem/errors';
 import { pathWithin } from '../../../lib/text/paths';
 import { realPath } from '../../../system/files';
-import type { CallPattern, CaseFile, GraderFile, PromptFront } from './case-schema';
-import { checkedYaml, find, readWithFrontMatter, textAt } from './sources';
+import type { CallPattern, Shaped } from '../case-schema';
+import { checkedYaml, find, readWithFront, textAt } from './sources';
 
-export type Grader = GraderFile & { readonly name: string };
+export type Grader = Shaped<'grader'> & { readonly name: string };
 
-export interface Case extends PromptFront {
+export interface Case extends Shaped<'prompt'> {
   readonly name: string;
   readonly folder: string;
   /** The files that its text came from. */
   readonly sources: readonly string[];
   readonly prompt: string;
-  readonly context: NonNullable<CaseFile['context']>;
+  readonly context: NonNullable<Shaped<'caseFile'>['context']>;
   readonly graders: readonly Grader[];
 }
 
@@ -53,7 +53,7 @@ function checked(path: string, grader: Grader): Grader {
 
 /** As on the host, the body is the pattern or the criteria, and a file without front matter is only a note. */
 function readGrader(path: string): Grader[] {
-  const { front, body } = readWithFrontMatter<GraderFile>(path, 'grader');
+  const { front, body } = readWithFront(path, 'grader');
   if (!front) return [];
   const fromBody = front.type === 'regex' ? { pattern: body } : { criteria: body };
   return [checked(path, { name: basename(path).slice(0, -'.md'.length), ...fromBody, ...front })];
@@ -72,32 +72,20 @@ export function caseFolders(root: string, under: readonly string[] = ['']): stri
 export function readCase(folder: string): Case {
   const paths = (pattern: string): string[] => find(folder, [pattern]).map((name) => join(folder, name));
   const [[yamlPath], [promptPath], graderPaths] = [paths('case.yaml'), paths('prompt.md'), paths('graders/*.md')];
-  const file = yamlPath ? checkedYaml<CaseFile>(yamlPath, textAt(yamlPath), 'caseFile') : {};
+  const file = yamlPath ? checkedYaml(yamlPath, textAt(yamlPath), 'caseFile') : {};
   const { execution, context = {}, graders: inline = [], ...about } = file;
-  const { front, body = '' } = promptPath ? readWithFrontMatter<PromptFront>(promptPath, 'prompt') : {};
+  const { front, body = '' } = promptPath ? readWithFront(promptPath, 'prompt') : {};
   const graders = [
     ...inline.map((grader, n) => checked(yamlPath ?? folder, { name: `${grader.type}-${n + 1}`, ...grader })),
     ...graderPaths.flatMap(readGrader),
   ];
   const prompt = body || (execution?.prompt ?? '').trim();
-  if (prompt === '')
-    throw new UsageError(`The case in ${folder} has no prompt. Write the user's request in prompt.md.`);
-  if (graders.length === 0)
-    throw new UsageError(
-      `The case in ${folder} has no grader. Add graders/NAME.md, with \`type:\` in its front matter.`,
-    );
+  const lacks = (what: string): UsageError => new UsageError(`The case in ${folder} has no ${what}.`);
+  if (prompt === '') throw lacks("prompt. Write the user's request in prompt.md");
+  if (graders.length === 0) throw lacks('grader. Add graders/NAME.md, with `type:` in its front matter');
   const outside = context.add_dirs?.find((name) => !pathWithin(realPath(folder), realPath(resolve(folder, name))));
   if (outside !== undefined)
     throw new UsageError(`${yamlPath}: ${outside} in add_dirs is not inside the case's folder.`);
-  return {
-    name: basename(folder),
-    ...about,
-    ...execution,
-    ...front,
-    folder,
-    sources: [yamlPath ?? [], promptPath ?? [], graderPaths].flat(),
-    prompt,
-    context,
-    graders,
-  };
+  const sources = [yamlPath ?? [], promptPath ?? [], graderPaths].flat();
+  return { name: basename(folder), ...about, ...execution, ...front, folder, sources, prompt, context, graders };
 }

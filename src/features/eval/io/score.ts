@@ -1,9 +1,35 @@
+import { compact, sum } from '../../../lib/list';
 import { count, oneLine } from '../../../lib/text/excerpt';
-import { sumTokens, type Tokens } from '../../../system/models/tokens';
+import { sumTokens, type Tokens } from '../../../system/models/content';
+import type { Attempt } from './attempts';
 import type { Grader } from './read-case';
-import type { Attempt } from './run-trials';
-import { chanceOfLead, type Spread, spreadOf } from './statistics';
 import { type Arm, isIndicator, type Trial } from './trial';
+
+interface Spread {
+  readonly mean: number;
+  /** The sample standard deviation. */
+  readonly sd: number;
+  readonly min: number;
+  readonly max: number;
+}
+
+export function spreadOf(values: readonly number[]): Spread {
+  const mean = sum(values) / values.length;
+  const squares = sum(values.map((value) => (value - mean) ** 2));
+  const sd = values.length > 1 ? Math.sqrt(squares / (values.length - 1)) : 0;
+  return { mean, sd, min: Math.min(...values), max: Math.max(...values) };
+}
+
+const choose = (n: number, k: number): number => (k < 0 || k > n ? 0 : k === 0 ? 1 : (choose(n - 1, k - 1) * n) / k);
+
+type Tally = Pick<ArmResult, 'passed' | 'runs'>;
+
+/** Fisher's exact test, one-sided: how often `a` would lead `b` by this much if the two were really alike. */
+export function chanceOfLead(a: Tally, b: Tally): number {
+  const passed = a.passed + b.passed;
+  const asFar = Array.from({ length: a.runs - a.passed + 1 }, (_, more) => a.passed + more);
+  return sum(asFar.map((k) => choose(a.runs, k) * choose(b.runs, passed - k))) / choose(a.runs + b.runs, passed);
+}
 
 interface ArmResult {
   /** The runs that were graded. */
@@ -18,14 +44,14 @@ interface ArmResult {
   readonly tokens: Tokens;
 }
 
-type Conclusion = 'incomplete' | 'fires' | 'misfires' | 'not-needed' | 'helps' | 'may-help' | 'no-better' | 'worse';
+type Conclusion = keyof typeof SAYS;
 
 interface CaseResult {
   readonly skill: string;
   readonly name: string;
   readonly model: string;
   readonly with: ArmResult;
-  readonly without?: ArmResult;
+  readonly without: ArmResult | undefined;
   readonly conclusion: Conclusion;
   /** How often chance alone would put the skill this far ahead. */
   readonly p?: number;
@@ -36,19 +62,17 @@ const SIGNIFICANT = 0.05;
 function armResult({ case: { graders } }: Trial, attempts: readonly Attempt[]): ArmResult {
   const scored = graders.every(isIndicator) ? graders : graders.filter((grader) => !isIndicator(grader));
   const graded = attempts.filter(({ error }) => error === undefined);
-  const weigh = (some: readonly Grader[]): number => some.reduce((sum, { weight = 1 }) => sum + weight, 0);
+  const weigh = (some: readonly Grader[]): number => sum(some.map(({ weight = 1 }) => weight));
   const scores = graded.map(({ grades }) => weigh(scored.filter((grader) => grades.get(grader)?.pass)) / weigh(scored));
+  const tally = (grader: Grader) => {
+    const passed = graded.filter(({ grades }) => grades.get(grader)?.pass).length;
+    return { name: grader.name, passed, scored: scored.includes(grader) };
+  };
   return {
     runs: graded.length,
     passed: scores.filter((score) => score === 1).length,
     score: scores.length > 0 ? spreadOf(scores) : null,
-    graders: graders
-      .filter((grader) => graded.some(({ grades }) => grades.has(grader)))
-      .map((grader) => ({
-        name: grader.name,
-        passed: graded.filter(({ grades }) => grades.get(grader)?.pass).length,
-        scored: scored.includes(grader),
-      })),
+    graders: graders.filter((grader) => graded.some(({ grades }) => grades.has(grader))).map(tally),
     errors: attempts.flatMap(({ error }) => error ?? []),
     tokens: sumTokens(attempts.flatMap(({ transcript }) => transcript?.tokens ?? [])),
   };
@@ -64,21 +88,14 @@ function conclude(skill: ArmResult, control: ArmResult | undefined): Pick<CaseRe
 }
 
 export function caseResult(trial: Trial, attempts: readonly Attempt[]): CaseResult {
-  const own = attempts.filter((attempt) => attempt.trial === trial);
-  const inArm = (arm: Arm): Attempt[] => own.filter((attempt) => attempt.arm === arm);
+  const inArm = (arm: Arm): Attempt[] => attempts.filter((each) => each.trial === trial && each.arm === arm);
   const skill = armResult(trial, inArm('with'));
-  const control = trial.arms.length > 1 ? armResult(trial, inArm('without')) : undefined;
-  return {
-    skill: trial.skill,
-    name: trial.case.name,
-    model: trial.arms[0]?.[1].model ?? '',
-    with: skill,
-    ...(control && { without: control }),
-    ...conclude(skill, control),
-  };
+  const without = trial.arms.length > 1 ? armResult(trial, inArm('without')) : undefined;
+  const model = trial.arms[0]?.[1].model ?? '';
+  return { skill: trial.skill, name: trial.case.name, model, with: skill, without, ...conclude(skill, without) };
 }
 
-const SAYS: Record<Conclusion, string> = {
+const SAYS = {
   incomplete: 'Incomplete.',
   fires: 'The skill is loaded when it should be, and only then.',
   misfires: 'The skill was loaded when it should not be, or not when it should.',
@@ -92,15 +109,13 @@ const SAYS: Record<Conclusion, string> = {
 function armLine(label: string, { runs, passed, score, graders, errors, tokens }: ArmResult): string {
   const [mean, sd, min, max] = [score?.mean, score?.sd, score?.min, score?.max].map((value) => value?.toFixed(2));
   const failing = graders.filter((grader) => grader.passed < runs);
-  return [
+  return compact([
     `  ${label.padEnd(8)} ${passed}/${runs} passed`,
     score && `score ${mean} ± ${sd} (${min} to ${max})`,
     `${tokens.input} tokens in, ${tokens.output} out`,
     ...failing.map(({ name, passed }) => `${oneLine(name)} failed ${runs - passed}`),
     errors.length > 0 && `${count(errors.length, 'run')} not graded: ${errors[0]}`,
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  ]).join(' · ');
 }
 
 export const caseText = (result: CaseResult): string =>

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { uniqueBy } from '../../../lib/list';
 import { UsageError } from '../../../lib/problem/errors';
 import { didYouMean } from '../../../lib/text/nearest';
 import { isFile } from '../../../system/files';
@@ -8,25 +9,20 @@ import { type Case, caseFolders, readCase, typedIn } from './read-case';
 import { find, isSkillFile, nameOf, SKILL_FOLDERS, skillFiles } from './sources';
 
 /** A case, and the file of the skill that it is about. */
-export interface Pairing {
-  readonly case: Case;
-  readonly skill: string;
-  /** Another wording, to be tried under the skill's name. */
-  readonly draft?: string;
-  /** The skills installed beside it, which compete to be loaded. */
-  readonly beside: readonly string[];
-}
-
-export interface Places {
-  readonly cwd: string;
-  readonly project: string;
-  readonly home: string;
-}
-
 interface Found {
   readonly case: Case;
   readonly skill: string | undefined;
 }
+
+export interface Pairing extends Found {
+  readonly skill: string;
+  /** The wording that is tried under the skill's name. */
+  readonly draft: string;
+  /** The skills installed beside it, which compete to be loaded. */
+  readonly beside: readonly string[];
+}
+
+type Places = Readonly<Record<'cwd' | 'project' | 'home', string>>;
 
 const CASE_FOLDERS = ['', '.claude/', '.cursor/', 'plugins/*/', ...SKILL_FOLDERS.map((name) => `${name}/*/`)].map(
   (prefix) => `${prefix}evals/`,
@@ -114,13 +110,10 @@ export function selectCases(targets: readonly string[], places: Places, draftAt:
   const draft = given && (isFile(given) ? given : skillAt(given));
   if (given && !draft) throw new UsageError(`${draftAt} is neither a file nor a folder with a SKILL.md.`);
   const chosen = targets.length > 0 ? targets.flatMap((target) => ofTarget(target, places)) : everything(places);
-  const distinct = new Map(chosen.map((found) => [found.case.folder, found]));
-  return [...distinct.values()].map(({ case: each, skill = draft }) => {
-    if (!skill)
-      throw new UsageError(
-        `The case in ${each.folder} names no skill. Give it \`tags: [SKILL]\`, or pass --skill PATH.`,
-      );
+  return uniqueBy(chosen, (found) => found.case.folder).map(({ case: each, skill = draft }) => {
+    const remedy = 'Give it `tags: [SKILL]`, or pass --skill PATH.';
+    if (!skill) throw new UsageError(`The case in ${each.folder} names no skill. ${remedy}`);
     const beside = [...skillFiles(ownerOf(each.folder)).values()].filter((path) => nameOf(path) !== nameOf(skill));
-    return { case: each, skill, beside, ...(draft && { draft }) };
+    return { case: each, skill, beside, draft: draft || skill };
   });
 }

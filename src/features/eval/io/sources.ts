@@ -1,7 +1,8 @@
-import validators from 'validators:./case-schema@evalSchemas';
+import validators from 'validators:../case-schema@evalSchemas';
 import { basename, dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Repo } from '../../../core/run/code';
+import { compact } from '../../../lib/list';
 import { UsageError } from '../../../lib/problem/errors';
 import { bodyText, readMarkdown } from '../../../lib/text/markdown';
 import { pathWithin } from '../../../lib/text/paths';
@@ -9,7 +10,7 @@ import { readYaml } from '../../../lib/text/yaml';
 import { readText, realPath } from '../../../system/files';
 import { ignoredAmong } from '../../../system/models/ignored';
 import { pluginRoot } from '../../../system/plugin/folders';
-import type { evalSchemas, SkillFront } from './case-schema';
+import type { SchemaName, Shaped } from '../case-schema';
 
 const MAX_FOLDER_FILES = 500;
 
@@ -22,8 +23,8 @@ export const find = (folder: string, patterns: readonly string[], ignore: readon
     ignore: ['**/node_modules/**', '**/.git/**', ...ignore],
   }).sort();
 
-export function checkedYaml<Value>(path: string, yaml: string, schema: keyof typeof evalSchemas, above = 0): Value {
-  const { value, faults } = readYaml<Value>(yaml, validators[schema]);
+export function checkedYaml<Name extends SchemaName>(path: string, yaml: string, name: Name, above = 0): Shaped<Name> {
+  const { value, faults } = readYaml<Shaped<Name>>(yaml, validators[name]);
   if (value) return value;
   throw new UsageError(faults.map(({ line, message }) => `${path}:${line + above} ${message}.`).join('\n'));
 }
@@ -35,22 +36,20 @@ export function textAt(path: string): string {
 }
 
 /** A Markdown file's checked front matter, if it has any, and the text below. */
-export function readWithFrontMatter<Front>(
+export function readWithFront<Name extends SchemaName>(
   path: string,
-  schema: keyof typeof evalSchemas,
-): { front?: Front; body: string } {
+  name: Name,
+): { front?: Shaped<Name>; body: string } {
   const markdown = readMarkdown(textAt(path));
   const [{ frontMatter }, body] = [markdown, bodyText(markdown)];
-
-  return frontMatter === undefined ? { body } : { front: checkedYaml<Front>(path, frontMatter, schema, 1), body };
+  return frontMatter === undefined ? { body } : { front: checkedYaml(path, frontMatter, name, 1), body };
 }
 
 /** The files that the project's ignore rules let out. Pawl's own may be installed under an ignored folder. */
 export function sendable(repo: Repo | undefined, paths: readonly string[]): string[] {
   if (!repo) return [...paths];
   const inner = paths.map(realPath).map((path) => (pathWithin(pluginRoot, path) ? '' : pathWithin(repo.root, path)));
-  const inRepo = inner.flatMap((path) => path || []);
-  const ignored = ignoredAmong(repo, inRepo);
+  const ignored = ignoredAmong(repo.root, compact(inner));
   return paths.filter((_, n) => !ignored.has(inner[n] ?? ''));
 }
 
@@ -69,7 +68,6 @@ export function readFolder(repo: Repo | undefined, folder: string, ignore: reado
 
 export interface Skill {
   readonly name: string;
-  readonly path: string;
   readonly description: string;
   /** The model is shown its description, and may load it. */
   readonly listed: boolean;
@@ -84,9 +82,9 @@ export const nameOf = (skillFile: string): string => basename(dirname(skillFile)
 export const isSkillFile = (path: string): boolean => /^skill\.md$/i.test(basename(path));
 
 export function readSkill(path: string): Skill {
-  const { front = {}, body } = readWithFrontMatter<SkillFront>(path, 'skill');
+  const { front = {}, body } = readWithFront(path, 'skill');
   const { name = nameOf(path), description = '' } = front;
-  return { name, path, description, body, listed: !front['disable-model-invocation'] };
+  return { name, description, body, listed: !front['disable-model-invocation'] };
 }
 
 /** The files of the skills that a project, a plugin or a skill's own folder holds, by their folders' names. */

@@ -1,14 +1,15 @@
 import { dirname, posix, resolve } from 'node:path';
 import type { Repo } from '../../../core/run/code';
+import { compact } from '../../../lib/list';
 import { UsageError } from '../../../lib/problem/errors';
 import { pathWithin } from '../../../lib/text/paths';
 import { redact } from '../../../lib/text/redact';
 import { modelId } from '../../../system/models/model-settings';
 import { BOOTSTRAP } from '../../playbooks/read-entry';
+import { absolute, isSupported, PROJECT } from './candidate';
 import { type Case, callPattern, caseFolders, type Grader, typedIn } from './read-case';
 import type { Pairing } from './select';
 import { isSkillFile, nameOf, readFolder, readSkill, type Skill, sendable } from './sources';
-import { absolute, isSupported, PROJECT } from './tools';
 
 /** All that a candidate is given. Nothing in it names the case, its graders or the other arm. */
 export interface Setup {
@@ -16,8 +17,10 @@ export interface Setup {
   readonly system: string;
   readonly prompt: string;
   readonly tools: readonly string[];
-  readonly files: readonly (readonly [path: string, text: string])[];
-  readonly skills: readonly (readonly [name: string, text: string])[];
+  /** By absolute path. */
+  readonly files: Readonly<Record<string, string>>;
+  /** The text that loading each skill gives. */
+  readonly skills: Readonly<Record<string, string>>;
   readonly maxTurns: number;
 }
 
@@ -32,7 +35,7 @@ export interface Trial {
   readonly warnings: readonly string[];
 }
 
-export interface Choices {
+interface Choices {
   readonly repo: Repo | undefined;
   readonly model: string | undefined;
   readonly defaultModel: string;
@@ -47,7 +50,7 @@ const AGENT = `You are a coding agent, working with a developer on their project
 const GIVEAWAY = /\b(evals?|evaluation|rubric|grader|graded|being tested|this is a test)\b/i;
 
 const toolsOf = ({ tool, before, after }: Grader): string[] =>
-  [tool, callPattern(before).tool, callPattern(after).tool].flatMap((name) => name || []);
+  compact([tool, callPattern(before).tool, callPattern(after).tool]);
 
 const watchesSkill = (grader: Grader): boolean => toolsOf(grader).includes('Skill');
 
@@ -56,8 +59,8 @@ export const isIndicator = (grader: Grader): boolean =>
   grader.arm === 'with-only' || (grader.arm !== 'both' && watchesSkill(grader));
 
 /** What the case needs that only the host's own runner has. */
-export function hostOnlyNeed({ context, graders }: Case): string | undefined {
-  const needs = [
+export const hostOnlyNeed = ({ context, graders }: Case): string | undefined =>
+  compact([
     context.scaffold_script && 'scaffold_script',
     context.history_file && 'history_file',
     ...graders.flatMap((grader) => [
@@ -65,17 +68,18 @@ export function hostOnlyNeed({ context, graders }: Case): string | undefined {
       [grader.target, grader.focus].includes('mock_calls') && 'mock_calls',
       ...toolsOf(grader).map((name) => !isSupported(name) && `the ${name} tool`),
     ]),
-  ];
-  return needs.find((need): need is string => Boolean(need));
-}
+  ])[0];
 
 const loaded = ({ name, body }: Skill): string =>
   `Base directory for this skill: ${SKILLS_HOME}/${name}\n\n${body.replaceAll('$ARGUMENTS', '')}`;
 
-const listing = (skills: readonly Skill[]): string =>
-  skills.length === 0
-    ? ''
-    : `These skills are available through the Skill tool:\n${skills.map(({ name, description }) => `- ${name}: ${description}`).join('\n')}`;
+function listing(skills: readonly Skill[]): string {
+  const lines = skills.map(({ name, description }) => `\n- ${name}: ${description}`).join('');
+  return lines && `These skills are available through the Skill tool:${lines}`;
+}
+
+const filesUnder = (folder: string, files: readonly [string, string][]): [string, string][] =>
+  files.map(([file, text]) => [posix.join(folder, file), redact(text)]);
 
 /** What the skill's folder holds beside it. A case kept there would show the candidate its graders. */
 function sideFilesOf(repo: Repo | undefined, path: string): [string, string][] {
@@ -87,7 +91,7 @@ function sideFilesOf(repo: Repo | undefined, path: string): [string, string][] {
   );
 }
 
-export function trialOf({ case: each, skill: path, draft = path, beside }: Pairing, choices: Choices): Trial {
+export function trialOf({ case: each, skill: path, draft, beside }: Pairing, choices: Choices): Trial {
   const { repo } = choices;
   const own = [draft, ...each.sources];
   const allowed = sendable(repo, own);
@@ -100,13 +104,9 @@ export function trialOf({ case: each, skill: path, draft = path, beside }: Pairi
   const chooses = each.graders.some(watchesSkill) && !typed;
   const others = chooses ? sendable(repo, beside).map(readSkill) : [];
   const fixtures = (each.context.add_dirs ?? []).flatMap((name) =>
-    readFolder(repo, resolve(each.folder, name)).map(
-      ([file, text]) => [absolute(posix.join(name, file)), text] as const,
-    ),
+    filesUnder(absolute(name), readFolder(repo, resolve(each.folder, name))),
   );
-  const sideFiles = sideFilesOf(repo, isSkillFile(draft) ? draft : path).map(
-    ([file, text]) => [`${SKILLS_HOME}/${skill.name}/${file}`, text] as const,
-  );
+  const sideFiles = filesUnder(`${SKILLS_HOME}/${skill.name}`, sideFilesOf(repo, isSkillFile(draft) ? draft : path));
   const asked = each.allowed_tools ?? [];
   const reading = fixtures.length + sideFiles.length > 0 ? ['Read', 'Glob', 'Grep'] : [];
   const tools = [...reading, ...asked.filter((name) => isSupported(name) && name !== 'Skill')];
@@ -124,11 +124,11 @@ export function trialOf({ case: each, skill: path, draft = path, beside }: Pairi
     ];
     return {
       model: modelId(choices.model ?? each.model ?? choices.defaultModel),
-      system: redact(system.filter(Boolean).join('\n\n')),
+      system: redact(compact(system).join('\n\n')),
       prompt: redact(typed ? request : each.prompt),
       tools: listed.length > 0 ? ['Skill', ...tools] : tools,
-      files: [...fixtures, ...(arm === 'with' ? sideFiles : [])].map(([name, text]) => [name, redact(text)]),
-      skills: listed.map((one) => [one.name, redact(loaded(one))]),
+      files: Object.fromEntries([...fixtures, ...(arm === 'with' ? sideFiles : [])]),
+      skills: Object.fromEntries(listed.map((one) => [one.name, redact(loaded(one))])),
       maxTurns: each.max_turns ?? DEFAULT_TURNS,
     };
   }

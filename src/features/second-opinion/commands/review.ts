@@ -1,84 +1,63 @@
 import { UsageError } from '../../../lib/problem/errors';
-import { count, fewOf, oneLine } from '../../../lib/text/excerpt';
+import { clip, count, fewOf } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
-import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
-import { requireKey } from '../../../system/models/api';
+import { stepOutcome } from '../../../system/cli/run-access';
+import { requireKey } from '../../../system/models/connection';
+import { sizeText } from '../../../system/models/content';
 import { modelSettings } from '../../../system/models/model-settings';
-import { sizeText } from '../../../system/models/tokens';
+import type { Workspace } from '../../../system/workspace/workspace';
 import { askPanel } from '../io/ask-panel';
-import { briefsFor } from '../io/briefs';
-import { documentsBrief, readDocument } from '../io/documents';
+import { chosenChange, dueReview } from '../io/change';
+import { changeMatter, documentsMatter, type Matter } from '../io/matter';
 import { defaultMembers, membersOf } from '../io/members';
-import { type Locate, placesInChange, placesInDocuments } from '../io/places';
-import { recordVerdict } from '../io/record';
-import { panelResult, resultText, withheldText } from '../io/result';
-import {
-  agentsChange,
-  type Change,
-  type Due,
-  dueReview,
-  rangeChange,
-  stepChange,
-  withoutIgnored,
-  withQuestion,
-  workingChange,
-} from '../io/subject';
-import { panelReview } from '../session-record';
+import { findingText, type PanelResult, panelResult, resultText, withheldText } from '../io/result';
 
 const EXIT = { pass: 0, fail: 1, incomplete: 2 };
-
-interface Matter {
-  readonly title: string;
-  readonly cwd: string;
-  /** None when there is nothing to review. */
-  readonly briefs: readonly string[];
-  readonly withheld: readonly string[];
-  readonly untracked?: readonly string[];
-  /** Files of the change that the panel is not shown. */
-  readonly unshown?: readonly string[];
-  readonly locate: Locate;
-  readonly due?: Due | undefined;
-  /** What the session records of a change's review when no run waits for it. */
-  readonly seen?: ReturnType<typeof panelReview>;
-}
-
-function chosenChange({ args: [range], flag, workspace }: Call): Change {
-  const repo = requireRepo(workspace);
-  const facts = workspace.facts();
-  if (range !== undefined) return rangeChange(repo, range, facts);
-  if (flag('working')) return workingChange(repo, facts);
-  if (flag('task') || dueReview(workspace)) return stepChange(workspace);
-  return agentsChange(repo, facts) ?? workingChange(repo, facts);
-}
+const KEPT_FINDINGS = 100;
+const KEPT_CHARS = 4000;
 
 function chosenMatter(call: Call, limit: number): Matter {
-  const { args, flag, option, options, runtime } = call;
+  const { args, flag, option, options, runtime, workspace } = call;
   if (args.length + ['task', 'working', 'file'].filter(flag).length > 1)
     throw new UsageError('Give only one of a range such as main..HEAD, --task, --working and --file.');
   const question = option('ask') ?? '';
-  if (flag('file')) {
-    const { cwd } = runtime;
-    const documents = options('file').map((name) => readDocument(cwd, name));
-    const empty = documents.find(({ text }) => text.trim() === '');
-    if (empty) throw new UsageError(`${empty.name} is empty, so nothing was sent.`);
-    const title = oneLine(documents.map(({ name }) => name).join(', '));
-    const briefs = [documentsBrief(documents, question, limit)];
-    return { title, cwd, briefs, withheld: [], locate: placesInDocuments(cwd, documents) };
+  if (flag('file')) return documentsMatter(options('file'), question, limit, runtime.cwd);
+  return changeMatter(chosenChange(call), question, limit, workspace.facts());
+}
+
+/** Records the panel's verdict for the tree that it saw, or says why not. */
+function recordVerdict(workspace: Workspace, { due, covers, unshown }: Matter, result: PanelResult): string {
+  if (result.verdict === 'incomplete') return 'not every member gave a verdict';
+  workspace.refresh();
+  if (workspace.facts().snapshot().tree !== due?.tree) return 'the code changed under review';
+  const now = dueReview(workspace.facts());
+  if (now?.step !== due.step || now.review !== due.review) return 'the run moved on meanwhile';
+  const kept = result.findings.slice(0, KEPT_FINDINGS);
+  const findings = kept.map((finding) => ({ severity: finding.severity, text: findingText(finding) }));
+  const said = { pass: result.verdict === 'pass', findings, text: clip(resultText(result), KEPT_CHARS) };
+  const by = `pawl review: ${result.members.map(({ name }) => name).join(', ')}`;
+  workspace.record([
+    { type: 'verdict', ...now, ...said, covers, unshown: unshown?.[0] ? unshown : undefined, source: 'observed', by },
+  ]);
+  return '';
+}
+
+function concluded({ flag, workspace }: Call, matter: Matter, result: PanelResult): Outcome {
+  const { verdict } = result;
+  const outcome = { code: EXIT[verdict], verbatim: true, text: resultText(result) };
+  if (!matter.due) {
+    if (matter.covers && !flag('ask') && verdict !== 'incomplete')
+      workspace.recordInSession([{ type: 'reviewed', ...matter.covers, pass: verdict === 'pass' }]);
+    return { ...outcome, json: { ...result, recorded: false } };
   }
-  const change = chosenChange(call);
-  const { subject, withheld } = withoutIgnored(change.repo, withQuestion(change.subject, question));
-  const facts = call.workspace.facts();
-  const { texts: briefs, unshown } =
-    subject.diff === '' ? { texts: [], unshown: [] } : briefsFor(subject, limit, facts);
-  const seen = panelReview({ ...change, subject }, facts);
+  // The author may not steer the review that the run relies on.
+  const whyNot = flag('ask') ? '--ask changed the brief' : recordVerdict(workspace, matter, result);
+  const next = stepOutcome(workspace, { lead: whyNot ? [`Not recorded in the run: ${whyNot}.`] : [] });
   return {
-    ...change,
-    cwd: change.repo.root,
-    briefs,
-    withheld,
-    unshown: [...unshown, ...withheld],
-    seen,
-    locate: placesInChange(change),
+    code: whyNot && !flag('ask') && verdict === 'pass' ? EXIT.incomplete : outcome.code,
+    verbatim: true,
+    json: { ...result, recorded: !whyNot, ...(whyNot && { notRecorded: whyNot }), next: next.json },
+    text: `${outcome.text}\n\n${workspace.facts().host.localise(next.text)}`,
   };
 }
 
@@ -88,60 +67,27 @@ async function run(call: Call): Promise<Outcome> {
   const members = flag('model') ? membersOf(options('model'), workspace) : defaultMembers(settings.panel, workspace);
   if (!flag('dry-run') && members.some((member) => 'model' in member))
     requireKey(runtime.env, ", name a program in agents.reviewer, or use the host's reviewer subagents");
-  const {
-    title,
-    cwd,
-    briefs,
-    withheld,
-    locate,
-    due,
-    seen,
-    untracked = [],
-    unshown = [],
-  } = chosenMatter(call, settings.maxRequestBytes);
-  if (untracked.length > 0)
-    runtime.err(
-      `Untracked files are not sent: ${fewOf(untracked)}. \`git add -N FILE\` makes one part of the change.\n`,
-    );
+  const matter = chosenMatter(call, settings.maxRequestBytes);
+  const { title: subject, briefs, withheld, due, untracked = [] } = matter;
+  const include = '`git add -N FILE` makes one part of the change.';
+  if (untracked.length > 0) runtime.err(`Untracked files are not sent: ${fewOf(untracked)}. ${include}\n`);
   if (briefs.length === 0) {
     const next = due
       ? '`pawl next` gives the dispatch.'
       : 'For committed work, give a range: `pawl review main..HEAD`.';
-    return {
-      json: { verdict: 'empty', subject: title, withheld },
-      text: [`Nothing to review in ${title}: the diff is empty. ${next}`, ...withheldText(withheld)].join('\n'),
-    };
+    const text = `Nothing to review in ${subject}: the diff is empty. ${next}${withheldText(withheld)}`;
+    return { json: { verdict: 'empty', subject, withheld }, text };
   }
 
   const names = members.map(({ name }) => name);
-  const [parts, calls] = [briefs.length, briefs.length * members.length];
-  const bytes = briefs.reduce((sum, brief) => sum + Buffer.byteLength(brief), 0);
+  const [parts, calls, bytes] = [briefs.length, briefs.length * members.length, Buffer.byteLength(briefs.join(''))];
   const size = `${sizeText(bytes)}${parts > 1 ? ` in ${parts} parts, split by file,` : ''}`;
-  const plan = `${count(calls, 'call')} for ${title}: ${size} to each of ${names.join(', ')}.`;
-  if (flag('dry-run')) {
-    const json = { subject: title, members: names, parts, calls, bytes, withheld };
-    return { json, text: [plan, ...withheldText(withheld)].join('\n') };
-  }
-  const progress = (line: string): void => runtime.err(`${line}\n`);
-  progress(plan);
-  const { heard, tokens } = await askPanel({ members, briefs, settings, cwd, env: runtime.env, progress });
-  const result = panelResult(heard, locate, { subject: title, parts, withheld, tokens });
-  const outcome = { code: EXIT[result.verdict], verbatim: true, text: resultText(result) };
-  if (!due && seen && !flag('ask') && result.verdict !== 'incomplete')
-    workspace.recordInSession([{ ...seen, pass: result.verdict === 'pass' }]);
-  if (!due) return { ...outcome, json: { ...result, recorded: false } };
-
-  // The author may not steer the review that the run relies on.
-  const whyNot = flag('ask')
-    ? '--ask changed the brief'
-    : recordVerdict(workspace, due, result, { paths: seen?.paths ?? [], unshown });
-  const next = stepOutcome(workspace, { lead: whyNot ? [`Not recorded in the run: ${whyNot}.`] : [] });
-  return {
-    code: whyNot && !flag('ask') && result.verdict === 'pass' ? EXIT.incomplete : outcome.code,
-    verbatim: true,
-    json: { ...result, recorded: !whyNot, ...(whyNot && { notRecorded: whyNot }), next: next.json },
-    text: `${outcome.text}\n\n${workspace.facts().host.localise(next.text)}`,
-  };
+  const plan = `${count(calls, 'call')} for ${subject}: ${size} to each of ${names.join(', ')}.`;
+  if (flag('dry-run'))
+    return { json: { subject, members: names, parts, calls, bytes, withheld }, text: plan + withheldText(withheld) };
+  runtime.err(`${plan}\n`);
+  const { heard, tokens } = await askPanel(members, matter, settings, runtime);
+  return concluded(call, matter, panelResult(heard, matter, tokens));
 }
 
 export const review: Command = {

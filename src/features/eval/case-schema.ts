@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { maybe, oneOf, text, texts } from '../../../core/ledger/parts';
+import { maybe, oneOf, text, texts } from '../../core/ledger/parts';
 
 // The format is that of Claude Code's `plugin eval`. Keys that only the host reads are let through.
 
@@ -61,14 +61,12 @@ const skill = Type.Object({
   'disable-model-invocation': maybe(Type.Boolean()),
 });
 
-const grades = Type.Record(text, Type.Object({ reason: text, pass: Type.Boolean() }));
+const judged = { reason: text, pass: Type.Boolean() };
+const grade = Type.Object(judged, { additionalProperties: false });
 
-export const evalSchemas = { grader, prompt, caseFile, skill, grades };
+export const evalSchemas = { grader, prompt, caseFile, skill, grade, grades: Type.Record(text, Type.Object(judged)) };
 
-export type GraderFile = Static<typeof grader>;
+export type SchemaName = keyof typeof evalSchemas;
+export type Shaped<Name extends SchemaName> = Static<(typeof evalSchemas)[Name]>;
 export type Target = Static<typeof target>;
 export type CallPattern = Static<typeof toolCall>;
-export type PromptFront = Static<typeof prompt>;
-export type CaseFile = Static<typeof caseFile>;
-export type SkillFront = Static<typeof skill>;
-export type Grades = Static<typeof grades>;
