@@ -59,17 +59,26 @@ describe('making a worktree', () => {
     ['Tests are in `test/`.', undefined],
   ])('%j names %s', (text, folder) => expect(namedFolder(text)).toBe(folder));
 
-  test("it lies where the instructions say, or out of reach of the main checkout's runner", () => {
+  test('it lies where the instructions say', () => {
     const project = shop({ 'CLAUDE.md': 'Keep worktrees in `.trees/`.\n' });
     expect(project.json('worktree a').path).toBe(join(project.root, '.trees/a'));
     expect(project.git('status', '-s')).toBe('');
-    const node = makeProject({
-      'package.json': '{"scripts":{"test":"node --test"}}',
-      'a.test.js': "require('node:test')('a', () => {});",
-    });
-    expect(node.json('worktree b').path).toBe(`${node.root}.worktrees/b`);
-    expect(node.run('node', ['--test']).out).toMatch(/tests 1\n/);
-    expect(claudeEditor(node).pawl('worktree c').out).toMatch(/\.worktrees\/c.*finds its tests too/s);
+  });
+
+  test("it lies out of reach of the main checkout's runner wherever its worker can go there", () => {
+    const project = makeProject(
+      { 'package.json': '{"scripts":{"test":"jest"}}', '.gitignore': 'node_modules\n' },
+      { branch: 'main' },
+    );
+    const beside = (name) => `${project.root}.worktrees/${name}`;
+    expect(project.json('worktree a').path).toBe(beside('a'));
+    const editor = claudeEditor(project);
+    expect(editor.pawl('worktree b').out).toContain(`call EnterWorktree with the path "${beside('b')}"`);
+    editor.place.cwd = beside('b');
+    expect(editor.pawl('worktree b').out).not.toContain('EnterWorktree');
+    const headless = claudeEditor(project, { attended: false });
+    expect(headless.pawl('worktree c').out).toMatch(/shop\/\.worktrees\/c.*finds its tests too/s);
+    expect(project.json('worktree d').path).toBe(beside('d'));
   });
 
   test("one inside the project is hidden from an early Vitest, and cut off from the project's ESLint settings", () => {

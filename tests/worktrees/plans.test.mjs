@@ -195,3 +195,14 @@ describe('pawl finish', () => {
     expect(tree.has('.')).toBe(true);
   });
 });
+
+test("lanes lie inside a session's worktree, which is as far as its subagents can write", async () => {
+  const project = makeProject({ ...NODE_PROJECT, [PLAN_PATH]: planText(2) }, { branch: 'main' });
+  const tree = projectAt(`${project.root}.worktrees/w`, project.env);
+  project.git('worktree', 'add', '-qb', 'w', tree.root);
+  const editor = claudeEditor(project);
+  editor.place.cwd = tree.root;
+  await editor.shell(`pawl start ${PLAN_PATH} --parallel`);
+  expect((await editor.shell('pawl lanes')).output).toContain(`task-1 has ${tree.root}/.worktrees/`);
+  expect(tree.git('status', '-s')).toBe('');
+});

@@ -28,6 +28,12 @@ export interface Abilities {
   readonly speakToUser: boolean;
 }
 
+/** The tools that move a session, with its right to write, into a worktree outside the project and back. */
+export interface WorktreeTools {
+  readonly enter: string;
+  readonly leave: string;
+}
+
 /** What the core needs to know of an editor. */
 export interface HostProfile {
   readonly name: string;
@@ -35,6 +41,8 @@ export interface HostProfile {
   /** The session hook brings the bootstrap, because nothing else on this host does. */
   readonly injectsBootstrap: boolean;
   readonly agentTool: string;
+  /** Given the agent's environment. Undefined where nobody would be shown the dialog that allows the move. */
+  readonly worktreeTools?: (env: Readonly<Record<string, string | undefined>>) => WorktreeTools | undefined;
   readonly agentType: (agent: 'implementer' | 'reviewer' | 'explorer') => string;
   readonly models: Readonly<Record<ModelRole, string>>;
   /** The name that the agent tool accepts for a `models.*` setting. Undefined leaves the choice to the host. */

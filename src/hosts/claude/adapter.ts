@@ -76,6 +76,10 @@ export const claude: HostAdapter = {
     speakToUser: true,
   },
   injectsBootstrap: true,
+  worktreeTools: (env) =>
+    env.CLAUDE_CODE_SESSION_ATTENDED === '1'
+      ? { enter: 'EnterWorktree', leave: 'ExitWorktree (action "keep")' }
+      : undefined,
   // The Agent tool refuses anything but a family's name.
   agentModel: (wanted) => wanted.toLowerCase().match(/opus|sonnet|haiku|fable/)?.[0],
   feature: claudeFeature,

@@ -50,7 +50,7 @@ async function openGoal(driver: Driver, context: StepContext, goal: string, unti
   let n = entriesOf(run, 'goal').length + 1;
   const name = (): string => `pawl-goal-${n}-${words.slice(0, 4).join('-').slice(0, 40)}`;
   while (hasBranch(repo, name())) n++;
-  const { made } = addWorktree(repo, name(), facts.settings());
+  const { made } = addWorktree(repo, name(), facts);
   await prepareWorktree(made, projectFolder(facts, run), runtime.env);
   await pawl(workspaceAt(driver, made.root), runtime, ['start', 'autonomous-run', goal]);
   const own = workspaceAt(driver, made.root);

@@ -26,7 +26,7 @@ function handOut(
 ): Outcome {
   const { name, branch, brief } = unit;
   const repo = facts.workRepo() ?? requireRepo(workspace);
-  const { root } = addWorktree(repo, branch, facts.settings()).made;
+  const { root } = addWorktree(repo, branch, facts).made;
   const failed = verdictAt(patchVerdicts(run), branchTips(repo).get(branch)?.head);
   const where = [
     `Work only in \`${shellWord(root)}\`, and commit on ${branch}. Read its log first: an earlier owner may have begun. Install what the project needs there.`,

@@ -24,6 +24,7 @@ import { checkedLines, runChecks } from '../../checks/io/run-checks';
 import { standingReviews } from '../../reviews/caveats';
 import { commitDocuments } from '../io/documents';
 import { choices, discard, type Finishing, merge, push, tidyUp } from '../io/finish';
+import { toolsToReach } from '../io/placement';
 import { projectFolder } from '../io/prepare';
 import { checksFor } from '../io/test-merge';
 
@@ -155,6 +156,7 @@ export const finish: Command = {
       base,
       byproducts: facts.notCode(repo).byproducts,
       cwd: facts.cwd,
+      leave: toolsToReach(facts, repo)?.leave,
       from: projectFolder(facts, run),
       chosen: run ? chosenChecks(run) : [],
       results: run ? entriesOf(run, 'check') : [],

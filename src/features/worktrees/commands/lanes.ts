@@ -19,7 +19,7 @@ import { prepareWorktree, projectFolder } from '../io/prepare';
 
 async function openLane(workspace: Workspace, run: Run, repo: Repo, step: Step): Promise<string> {
   const branch = `${run.branch}-${step.id}-${run.length}`;
-  const { made } = addWorktree(repo, branch, workspace.facts().settings());
+  const { made } = addWorktree(repo, branch, workspace.facts());
   const setUp = await prepareWorktree(made, projectFolder(workspace.facts(), run), workspace.place.env);
   const { seq, at, session, ...start } = run.start;
   const own = { ...step, gates: step.gates.filter(({ name }) => name !== 'lane') };

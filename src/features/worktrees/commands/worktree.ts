@@ -13,17 +13,10 @@ import { hasBranch } from '../../../system/git/worktrees';
 import { planPathspecs } from '../../../system/workspace/not-code';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { type Checked, checkFolder } from '../../checks/io/run-checks';
-import { addWorktree, HIDDEN_FROM_VITEST } from '../io/create';
+import { addWorktree } from '../io/create';
 import { carryDocuments } from '../io/documents';
+import { collectingRunner, toolsToReach } from '../io/placement';
 import { failedSetUp, noteByproducts, prepareWorktree, projectFolder } from '../io/prepare';
-
-/** A runner of the project that looks for tests in hidden and ignored folders too. */
-function collectingRunner(facts: Facts, repo: Repo): string | undefined {
-  const jobs = facts.probe.findChecks(repo, '.', []).flatMap(({ jobs }) => jobs.filter(({ dir }) => dir === '.'));
-  return jobs
-    .map(({ words }) => words.join(' ').match(/\b(jest|vitest)\b|^node --test(?=( -\S+)*$)/)?.[0])
-    .find(Boolean);
-}
 
 /** A few named failures in a suite that otherwise passes are the project's own, and no sign of a broken set-up. */
 function fewFailures(checked: readonly Checked[]): string[] {
@@ -46,12 +39,10 @@ function choose(workspace: Workspace, repo: Repo, named: string | undefined): { 
   const facts = workspace.facts();
   const run = activeRun(facts);
   const own = run && facts.workRepo();
-  if (run?.branch && !own) return addWorktree(repo, run.branch, facts.settings(), { at: run.root });
+  if (run?.branch && !own) return addWorktree(repo, run.branch, facts, { at: run.root });
   const linked = [own, repo].find((each) => each && each.root !== each.main);
   if (linked && (!named || named === facts.checkout(linked).branch)) return { made: linked, reused: true };
-  // An editor lets its agent write only inside the project.
-  const outside = !facts.session && collectingRunner(facts, repo) !== undefined;
-  return addWorktree(repo, named ?? freshBranch(repo, run), facts.settings(), { outside });
+  return addWorktree(repo, named ?? freshBranch(repo, run), facts, { worker: 'main' });
 }
 
 /** The run follows, unless it has uncommitted work that would be left behind, or hands out worktrees to others. */
@@ -105,11 +96,16 @@ export const worktree: Command = {
     const failed = !ok && old.length === 0;
     const folder = existsSync(join(made.root, from)) ? join(made.root, from) : made.root;
     const activate = ['.venv/bin/activate', 'venv/bin/activate'].find((path) => existsSync(join(folder, path)));
-    const collects = !reused && pathWithin(made.main, made.root) && collectingRunner(facts, repo);
-    const runner = !(collects === 'vitest' && basename(dirname(made.root)) === HIDDEN_FROM_VITEST) && collects;
+    const runner = !reused && pathWithin(made.main, made.root) && collectingRunner(facts, repo);
+    const tool = made.root !== repo.root && toolsToReach(facts, made)?.enter;
     const stays = run && workspace.facts().run()?.root !== made.root;
     const lines = [
       `${reused ? 'Reusing' : 'Made'} the worktree on ${branch ?? 'a detached head'}. Work there: \`cd ${shellWord(folder)}\``,
+      ...(tool
+        ? [
+            `First call ${tool} with the path ${JSON.stringify(made.root)}. It lies outside the project, so that the project's test runner does not collect it.`,
+          ]
+        : []),
       ...(activate ? [`It has a Python environment of its own. Start commands there with \`. ${activate} &&\`.`] : []),
       ...(runner
         ? [

@@ -20,6 +20,8 @@ export interface Finishing extends Work {
   readonly byproducts: ReadonlySet<string>;
   /** The folder that the caller's shell is in. */
   readonly cwd: string;
+  /** The host's tool that takes the session back out of the worktree. */
+  readonly leave: string | undefined;
 }
 
 const commitCount = ({ repo, base }: Finishing): string =>
@@ -31,14 +33,14 @@ function named({ branch }: Finishing): string {
 }
 
 export function choices(finishing: Finishing): string {
-  const { repo, branch, base } = finishing;
+  const { repo, branch, base, leave } = finishing;
   const merging =
     repo.root === repo.main || repo.main === repo.commonDir
       ? 'pawl finish merge'
       : `cd ${shellWord(repo.main)} && pawl finish merge ${shellWord(branch ?? '')}`;
   return [
     `${commitCount(finishing)} on ${branch ?? 'a detached head'}. Ask the user to choose:`,
-    ...(branch ? [`- merge into ${base}: \`${merging}\``] : []),
+    ...(branch ? [`- merge into ${base}: ${leave ? `call ${leave}, then ` : ''}\`${merging}\``] : []),
     `- push for a pull request: ${branch ? '' : '`git switch -c NAME`, then '}\`pawl finish pr\``,
     '- keep as it is: `pawl finish keep`',
   ].join('\n');
@@ -46,7 +48,7 @@ export function choices(finishing: Finishing): string {
 
 /** Leaves the branch, whose work ended at `tip`, and removes what of it is Pawl's to remove. */
 export function tidyUp(finishing: Finishing, tip: string, discarding = false): string {
-  const { repo, base, byproducts, cwd } = finishing;
+  const { repo, base, byproducts, cwd, leave } = finishing;
   const branch = named(finishing);
   if (tipOf(repo, branch) !== tip || branchOf(repo) !== branch)
     return `${branch} has moved since ${tip.slice(0, 7)}. What came later is not merged, so the branch and its checkout are kept.`;
@@ -59,9 +61,9 @@ export function tidyUp(finishing: Finishing, tip: string, discarding = false): s
     returnTicks(repo);
     const kept = whyKept(repo, byproducts);
     if (kept) return `The worktree ${repo.root} and its branch are kept: ${kept}.`;
-    const leave =
-      pathWithin(repo.root, cwd) === undefined ? '' : ` Your shell was in it: \`cd ${shellWord(repo.main)}\`.`;
-    done = `Removed the worktree.${removeWorktree(repo)}${leave} `;
+    const back = leave ? `call ${leave}` : `\`cd ${shellWord(repo.main)}\``;
+    const wasIn = pathWithin(repo.root, cwd) === undefined ? '' : ` Your shell was in it: ${back}.`;
+    done = `Removed the worktree.${removeWorktree(repo)}${wasIn} `;
   }
   if (!own || tipOf(repo, branch) !== tip) return `${done}The branch ${branch} is yours, and is kept.`;
   git(repo.main, ['branch', '-D', branch]);
