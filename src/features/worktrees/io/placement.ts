@@ -62,7 +62,9 @@ export function worktreesFolder(facts: Facts, repo: Repo, worker: Worker): strin
   if (facts.session && worker === 'subagents' && livesInWorktree) return inside(repo.root);
   const existing = ['.worktrees', 'worktrees'].find((name) => existsSync(join(top, name)));
   // One that Pawl had to exclude is its own, from a time when the worker could not leave.
-  const isProjects = existing === 'worktrees' || existing && !readText(join(repo.commonDir, 'info/exclude'))?.includes(`\n/${existing}/`);
+  const isProjects =
+    existing === 'worktrees' ||
+    (existing && !readText(join(repo.commonDir, 'info/exclude'))?.includes(`\n/${existing}/`));
   const goesBeside = !isProjects && (bare || (canLeave(facts, worker) && collectingRunner(facts, repo)));
   return goesBeside && canWrite(besideProject(repo)) ? realPath(besideProject(repo)) : inside(top, existing);
 }
