@@ -97,3 +97,14 @@ test('with no check to run, a change ends unverified', async () => {
   await editor.agent(editor.next().dispatch, () => 'VERDICT: pass');
   expect(editor.next()).toMatchObject({ state: 'unverified', missing: ['There was no check to run.'] });
 });
+
+test.each([
+  ['bug-fix', 'pawl check --done'],
+  ['feature', 'pawl check --done'],
+  ['refactoring', 'pawl check --done'],
+  ['investigation', 'pawl done'],
+])('the first step of %s asks for its note with `%s`, as its text does', (name, command) => {
+  const project = makeProject(NODE_PROJECT);
+  project.pawl(['start', name, 'Totals']);
+  expect(project.json('next').missing[0].match(/`(.*?) "NOTE"`/)[1]).toBe(command);
+});

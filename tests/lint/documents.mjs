@@ -1,9 +1,8 @@
 import { artifactFaults } from '../../src/features/plans/io/artifact.ts';
 import { checkPlan, isHostPlan, kindOf, lintDocument } from '../../src/features/plans/io/lint.ts';
 import { rulePages } from '../../src/features/plans/lint/rule-pages.ts';
-import { readPlan } from '../../src/features/plans/read/read-plan.ts';
 
-export const documents = { artifactFaults, checkPlan, isHostPlan, kindOf, lintDocument, readPlan, rulePages };
+export const documents = { artifactFaults, checkPlan, isHostPlan, kindOf, lintDocument, rulePages };
 
 /** A folder that holds nothing and is in no repository. */
 const NOWHERE = '/pawl-no-such-folder';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { causeOf } from '../../src/features/task-plans/failure-cause.ts';
+import { causeOf } from '../../src/features/task-plans/failures.ts';
 import { claudeEditor } from '../support/claude-editor.mjs';
 import { makeProject, NODE_PROJECT } from '../support/project.mjs';
 import { PLAN, startedTaskPlan } from './fixtures.mjs';

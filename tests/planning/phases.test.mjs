@@ -212,7 +212,7 @@ test('ticks and finished phases that vanish are warned of once, whoever wrote th
   const good = project.read('task_plan.md');
   project.write({ 'task_plan.md': PLAN });
   expect((await editor.prompt('Go on')).context).toContain(
-    '2 ticks and the finished phase-1 vanished from task_plan.md',
+    '2 ticks and the finished phase-1 vanished from task_plan.md. A write may have undone another',
   );
   expect((await editor.prompt('Go on')).context).toBe('');
   project.write({ 'task_plan.md': good });

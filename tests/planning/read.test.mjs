@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lintTaskPlan } from '../../src/features/task-plans/lint-task-plan.ts';
+import { lintTaskPlan } from '../../src/features/task-plans/faults.ts';
 import { readTaskPlan } from '../../src/features/task-plans/read-task-plan.ts';
 import { KOREAN_PLAN, PLAN } from './fixtures.mjs';
 

@@ -46,6 +46,31 @@ test.each([
   expect((await editor.shell('pawl report')).output).not.toContain('amended');
 });
 
+test.each([[undefined], ['# Ours\n']])(
+  'a built GSD plan has its summary (%j) and its tick in the roadmap',
+  async (own) => {
+    const [path, summary] = ['PLAN', 'SUMMARY'].map((name) => `.planning/phases/01-shop/01-01-${name}.md`);
+    const roadmap =
+      '- [ ] **Phase 1: Shop**\r\n- [ ] 01-010-PLAN.md\r\n- [ ] 01-01-PLAN.md — Prices\r\n- [ ] 01-02: Tax\r\n';
+    const plan = FORMS[path]([1, 2]);
+    const project = makeProject({ ...NODE_PROJECT, [path]: plan, '.planning/ROADMAP.md': roadmap });
+    const editor = claudeEditor(project);
+    await editor.shell(`pawl start ${path} --inline`);
+    await implement(1)(editor);
+    await editor.shell('pawl check');
+    expect(project.read('.planning/ROADMAP.md')).toBe(roadmap);
+    if (own) project.write({ [summary]: own });
+    await implement(2)(editor);
+    await editor.shell('pawl check');
+    expect(project.read('.planning/ROADMAP.md')).toBe(roadmap.replace('[ ] 01-01-', '[x] 01-01-'));
+    expect(project.read(summary)).toMatch(own ?? /- Times 1\n- Times 2\n\n## Files\n\n- src\/f1.js\n/);
+    expect(project.read(path)).toBe(plan);
+    expect(editor.next().step.kind).toBe('final-review');
+    await editor.shell('pawl abandon');
+    expect((await editor.shell(`pawl start ${path}`)).output).toContain(`${summary} says that this plan is built`);
+  },
+);
+
 test('a task list brings the requirements that lie beside it', async () => {
   const path = '.kiro/specs/shop/tasks.md';
   const files = {

@@ -1,5 +1,5 @@
 import { UsageError } from '../../lib/problem/errors';
-import { type FileFinding, findingLine } from '../../lib/problem/finding';
+import { type FileFinding, findingLine, isError } from '../../lib/problem/finding';
 import { didYouMean } from '../../lib/text/nearest';
 import type { Step } from '../ledger/parts';
 import type { FrontMatter } from './front-matter';
@@ -40,21 +40,14 @@ export function lookUp(entries: readonly Entry[], name: string): Entry | undefin
 }
 
 function required(catalog: Catalog, entries: readonly Entry[], name: string, what: string): Entry {
-  const faults = catalog.faults.filter(
-    ({ path, severity }) => severity === 'error' && path.toLowerCase().endsWith(`/${plainName(name)}.md`),
-  );
-  if (faults.length > 0) {
-    throw new UsageError(
-      `${faults.map((fault) => findingLine(fault.path, fault)).join('\n')}\nMend it, then \`pawl compile\`.`,
-    );
-  }
+  const plain = plainName(name);
+  const faults = catalog.faults.filter((fault) => isError(fault) && fault.path.toLowerCase().endsWith(`/${plain}.md`));
+  const lines = faults.map((fault) => findingLine(fault.path, fault));
+  if (lines.length > 0) throw new UsageError(`${lines.join('\n')}\nMend it, then \`pawl compile\`.`);
   const entry = lookUp(entries, name);
   if (entry) return entry;
-  const nearest = didYouMean(
-    plainName(name),
-    entries.map((each) => each.name),
-  );
-  throw new UsageError(`There is no ${what} named ${name}.${nearest} \`pawl show\` lists the names.`);
+  const names = entries.map((each) => each.name);
+  throw new UsageError(`There is no ${what} named ${name}.${didYouMean(plain, names)} \`pawl show\` lists the names.`);
 }
 
 export const findEntry = (catalog: Catalog, name: string): Entry =>

@@ -1,8 +1,8 @@
 import { resultsOf } from '../../core/checks/results';
 import type { Caveat, Step } from '../../core/ledger/parts';
 import type { RunRecord } from '../../core/ledger/schema';
-import { entriesOf, type Run, withRecords } from '../../core/run/fold';
-import { gate } from '../../core/run/gate';
+import { entriesOf, lastOf, type Run, withRecords } from '../../core/run/fold';
+import { type GateRule, gate } from '../../core/run/gate';
 import { firstOpenStep } from '../../core/run/steps';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { batchOf, membersOf } from './groups';
@@ -30,7 +30,7 @@ function acrossBatches(run: Run, single: readonly Step[]): { before: Step[]; fre
       for (const key of keys) replaced.set(key, key === keys[0] ? batchOf(members) : []);
       return [step];
     }
-    const [how, mark] = [run.closed.get(step.key)?.how, entriesOf(run, 'closed').at(-1)?.mark];
+    const [how, mark] = [run.closed.get(step.key)?.how, lastOf(run, 'closed')?.mark];
     if (how && mark) closings.push(...keys.map((key) => ({ type: 'closed' as const, step: key, how, mark })));
     return keys.map(
       (key, n) =>
@@ -43,28 +43,22 @@ function acrossBatches(run: Run, single: readonly Step[]): { before: Step[]; fre
 /** A check whose program is missing was a wrong command, and one that has only lost its last arguments got wider. */
 function dropped(run: Run, before: Step, after: Step): RunRecord[] {
   return (before.checks ?? []).flatMap(({ command, key, expect }): RunRecord[] => {
-    const kept = after.checks?.some(
-      (check) =>
-        check.expect === expect && (check.key === key || (key.startsWith(`${check.key} `) && !key.includes('&&'))),
-    );
+    const covers = (other: string): boolean => other === key || (key.startsWith(`${other} `) && !key.includes('&&'));
+    const kept = after.checks?.some((check) => check.expect === expect && covers(check.key));
     const wasWrong = resultsOf(run).findLast(({ keys }) => keys.includes(key))?.outcome === 'not-installed';
     const wasAgreed = run.start.steps.some(({ checks }) => checks?.some((check) => check.key === key));
-    return kept || wasWrong || !wasAgreed || expect === 'fail'
-      ? []
-      : [{ type: 'check-dropped', task: after.id, command, key }];
+    if (kept || wasWrong || !wasAgreed || expect === 'fail') return [];
+    return [{ type: 'check-dropped', task: after.id, command, key }];
   });
 }
 
 /** Putting a check back lifts its caveat. */
 export const droppedChecks = (run: Run): Caveat[] =>
-  entriesOf(run, 'check-dropped')
-    .filter(
-      ({ key, task }) => !run.steps.some(({ id, checks }) => id === task && checks?.some((check) => check.key === key)),
-    )
-    .map(({ task, command }) => ({
-      code: 'check-changed',
-      text: `An edit to the plan took the check \`${oneLine(command, 200)}\` from ${task}.`,
-    }));
+  entriesOf(run, 'check-dropped').flatMap(({ key, task, command }) => {
+    const isBack = run.steps.some(({ id, checks }) => id === task && checks?.some((check) => check.key === key));
+    const text = `An edit to the plan took the check \`${oneLine(command, 200)}\` from ${task}.`;
+    return isBack ? [] : { code: 'check-changed', text };
+  });
 
 /**
  * The run's tasks after an edit to its plan. Unchanged tasks keep their records. An edited one starts afresh with
@@ -108,10 +102,17 @@ export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: S
   const inHand = firstOpenStep(run)?.key;
   const cut = steps.findIndex(({ key }) => key === inHand) + 1;
   const waits = (step: Step, n: number): boolean => n < cut - 1 && !run.closed.has(step.key) && hasBegun(run, inHand);
-  const ordered = [
-    ...steps.filter((step, n) => n < cut && !waits(step, n)),
-    ...steps.filter(waits),
-    ...steps.slice(cut),
-  ];
+  const sooner = steps.filter((step, n) => n < cut && !waits(step, n));
+  const ordered = [...sooner, ...steps.filter(waits), ...steps.slice(cut)];
   return { steps: [...left, ...ordered], records: [...closings, ...losses, ...(touched.length > 0 ? [ruling] : [])] };
 }
+
+/** Stands in for a task that was taken out of the plan before it was built. */
+export const removed: GateRule = {
+  name: 'removed',
+  need: () => ({
+    kind: 'ruling',
+    user: true,
+    missing: ['This task was removed from the plan. Put it back, or ask the user to type `/pawl:waive REASON`.'],
+  }),
+};

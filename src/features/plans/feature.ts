@@ -1,19 +1,17 @@
 import validators from 'validators:./records@planRecords';
 import { gateRules } from '../../core/rules';
 import type { Feature } from '../../system/feature';
-import { droppedChecks } from './amend';
+import { droppedChecks, removed } from './amend';
 import { lint } from './commands/lint';
-import { lane, removed } from './gates';
+import { lane } from './groups';
 import { artifactFaults } from './io/artifact';
 import { checkPlan, kindOf, lintDocument } from './io/lint';
 import { planTicks } from './io/plan-ticks';
-import { lintOnSave } from './reactions/lint-on-save';
-import { lintHostPlan, offerHostPlan } from './reactions/plan-mode';
+import { reactions } from './reactions';
 import { plan } from './source';
 
 declare module '../../core/ledger/parts' {
   interface Gates {
-    lane: true;
     removed: true;
   }
 }
@@ -35,7 +33,7 @@ export const plansFeature: Feature = {
     'check-dropped': ({ command, task }) => [`The plan no longer checks ${task} with ${command}`, '', '', ''],
   },
   gates: [lane, removed],
-  reactions: [lintOnSave, lintHostPlan, offerHostPlan],
+  reactions,
   sources: [plan],
   commands: [lint],
   mirrors: [planTicks],

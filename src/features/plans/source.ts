@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import { chosenChecks } from '../../core/checks/project-checks';
+import { gsdProgress } from '../../core/content/gsd';
 import type { Step } from '../../core/ledger/parts';
+import type { Facts } from '../../core/run/facts';
 import type { Source } from '../../core/run/source';
 import { companionsOf, documentDigest } from '../../core/run/step-document';
 import { Refusal, UsageError } from '../../lib/problem/errors';
@@ -14,6 +16,7 @@ import { branchStep, finalStep, type PlanSetting, taskKey, taskStep, unjudgedRul
 import { previewLines, previewOf, workOf } from './work';
 
 const SHOWN_FAULTS = 20;
+const AGAIN = 'then `pawl start` again.';
 
 const planDigest = (text: string): string => documentDigest(withoutProgress(text));
 
@@ -23,7 +26,7 @@ function goalOf({ form, goal }: Plan, path: string): string {
   return form === 'checklist' && folder !== '.' && !/[:：]/.test(goal) ? `${folder}: ${goal}` : goal;
 }
 
-function preambleOf({ form, preamble }: Plan, path: string, { facts }: PlanSetting): string {
+function preambleOf({ form, preamble }: Plan, path: string, facts: Facts): string {
   const beside = form === 'checklist' ? companionsOf(path) : [];
   const named = beside.filter((each) => facts.exists(each)).map((each) => `\`${each}\``);
   return named.length > 0 ? `The requirements and design are in ${named.join(', ')}.\n\n${preamble}` : preamble;
@@ -56,25 +59,22 @@ export const plan: Source = {
     const text = facts.read(target) ?? '';
     const { plan, tasks, faults, steps: single } = readSteps(target, text, { facts, root, modes });
     const steps = modes.includes('batch') ? batched(single) : single;
-    if (faults.length > 0)
-      throw new Refusal(`${faults.join('\n')}\nNo run was opened. Mend the plan, then \`pawl start\` again.`);
+    if (faults.length > 0) throw new Refusal(`${faults.join('\n')}\nNo run was opened. Mend the plan, ${AGAIN}`);
+    const why = plan.tasks.some(({ done }) => done) ? 'ticked as done' : 'struck out';
     if (steps.length === 0)
-      throw new Refusal(
-        `Every task in ${target} is ${plan.tasks.some(({ done }) => done) ? 'ticked as done' : 'struck out'}, so there is nothing to build. Reopen or add one, then \`pawl start\` again.`,
-      );
+      throw new Refusal(`Every task in ${target} is ${why}, so there is nothing to build. Reopen or add one, ${AGAIN}`);
+    const summary = gsdProgress(target)?.summary;
+    if (summary && facts.exists(summary))
+      throw new Refusal(`${summary} says that this plan is built. To build it again, move that file away.`);
     const repo = facts.repoAt(root);
     if (!repo) throw new UsageError(`${root} is not in a git repository. Run \`git init\`.`);
     const { branch, onTrunk } = facts.checkout(repo);
     const { head, dirty } = facts.snapshot(repo);
-    const own = Object.keys(dirty).filter(
-      (path) => ![target, ...companionsOf(target)].some((each) => `${path}/`.startsWith(`${each}/`)),
-    );
+    const documents = [target, ...companionsOf(target)];
+    const own = Object.keys(dirty).filter((path) => !documents.some((each) => `${path}/`.startsWith(`${each}/`)));
     if (!head)
-      throw new Refusal(
-        'The repository has no commits. Make one (`git commit --allow-empty -m init`), then `pawl start` again.',
-      );
-    if (!branch)
-      throw new Refusal('HEAD is detached. Run `git switch -c NAME` or `pawl worktree`, then `pawl start` again.');
+      throw new Refusal(`The repository has no commits. Make one (\`git commit --allow-empty -m init\`), ${AGAIN}`);
+    if (!branch) throw new Refusal(`HEAD is detached. Run \`git switch -c NAME\` or \`pawl worktree\`, ${AGAIN}`);
     const inline = modes.includes('inline');
     const oneReviewer = facts.host.can.showAgentResults && !modes.includes('two-reviewers');
     const calls = steps.filter(({ implementer }) => implementer).length * (oneReviewer ? 2 : 3) + 1;
@@ -82,7 +82,7 @@ export const plan: Source = {
     return {
       source: { kind: 'plan', name: target, digest: planDigest(text) },
       goal: goal || goalOf(plan, target),
-      preamble: preambleOf(plan, target, { facts, root, modes }),
+      preamble: preambleOf(plan, target, facts),
       steps: [...(onTrunk ? [branchStep] : []), ...grouped(steps, modes, hasTests)],
       records: tasks.flatMap(unjudgedRulings),
       notes: [
@@ -100,27 +100,16 @@ export const plan: Source = {
     if (text === undefined || run.start.parent || planDigest(text) === run.digest) return undefined;
     const setting = { facts, root: run.root, modes };
     // A tick made since the run began finishes nothing: only the task's gates do.
+    const keys = new Set(run.steps.flatMap(membersOf));
+    const titles = run.steps.flatMap(({ tasks, title }) => (tasks ? `; ${title}; ` : []));
     const inRun = (task: PlanTask): boolean =>
-      run.steps.some(
-        (step) =>
-          membersOf(step).includes(taskKey(task)) || (step.tasks && `; ${step.title}; `.includes(`; ${task.title}; `)),
-      );
+      keys.has(taskKey(task)) || titles.some((each) => each.includes(`; ${task.title}; `));
     const { plan, faults, steps: fresh } = readSteps(source.name, text, setting, inRun);
     if (faults.length > 0) return { faults: [...faults, 'The edited plan has errors. Mend it, then `pawl next`.'] };
     const { steps, records } = amendedTasks(run, fresh);
-    const all = [
-      ...run.steps.filter(({ key }) => key === branchStep.key),
-      ...grouped(
-        steps,
-        modes,
-        chosenChecks(run).some(({ kind }) => kind === 'test'),
-      ),
-    ];
-    return {
-      records: [
-        { type: 'amended', digest: planDigest(text), preamble: preambleOf(plan, source.name, setting), steps: all },
-        ...records,
-      ],
-    };
+    const hasTest = chosenChecks(run).some(({ kind }) => kind === 'test');
+    const all = [...run.steps.filter(({ key }) => key === branchStep.key), ...grouped(steps, modes, hasTest)];
+    const preamble = preambleOf(plan, source.name, facts);
+    return { records: [{ type: 'amended', digest: planDigest(text), preamble, steps: all }, ...records] };
   },
 };

@@ -5,10 +5,11 @@ import type { Facts } from '../../core/run/facts';
 import { gate } from '../../core/run/gate';
 import { documentDigest } from '../../core/run/step-document';
 import { says } from '../../lib/languages/words';
+import { compact, uniqueBy } from '../../lib/list';
 import type { Finding } from '../../lib/problem/finding';
 import { oneLine } from '../../lib/text/excerpt';
 import type { PlanTask } from './read/read-plan';
-import { tierOf, type Work } from './work';
+import { changedBy, tierOf, type Work } from './work';
 
 export interface PlanSetting {
   readonly facts: Facts;
@@ -45,31 +46,21 @@ export function taskStep(task: Work, findings: readonly Finding[], setting: Plan
   const documents = task.files
     .filter(({ verb, path }) => verb === 'create' && /^[^*{<]+\.md$/i.test(path))
     .map(({ path }) => path);
-  const changed = task.files.filter(({ verb }) => verb !== 'read').map(({ path }) => path);
-  const work = [
-    gate('red'),
-    ...(documents.length > 0 ? [gate('artifact', ...documents)] : []),
-    gate('green'),
-    gate('committed'),
-  ];
+  const work = compact([gate('red'), documents[0] && gate('artifact', ...documents), gate('green'), gate('committed')]);
+  const reviewed = [gate('repair'), ...work, gate('review', 'spec'), gate('review', 'quality')];
+  const ticks = /^\s*[-*+] \[x\]/im.test(task.text) && 'What is ticked is already done. Do only the rest.';
   return {
     key: taskKey(task),
     id,
     kind: 'implement',
     title: task.title,
-    text: [
-      task.text,
-      ...(/^\s*[-*+] \[x\]/im.test(task.text) ? ['What is ticked is already done. Do only the rest.'] : []),
-      ...(task.needs ? ['Interfaces from other tasks:', task.needs] : []),
-    ].join('\n\n'),
-    gates: inline
-      ? [gate('work'), ...work]
-      : [gate('work'), gate('repair'), ...work, gate('review', 'spec'), gate('review', 'quality')],
+    text: compact([task.text, ticks, task.needs && `Interfaces from other tasks:\n\n${task.needs}`]).join('\n\n'),
+    gates: [gate('work'), ...(inline ? work : reviewed)],
     checks: checksOf(task, setting),
     reds: task.reds.map((line) => facts.checkLine(facts.withoutPager(line), root, root).key),
     tasks: task.ids,
     ...(onlyVerifies(task) && { checksOnly: true }),
-    files: changed,
+    files: changedBy(task),
     warnings: findings
       .filter(({ line }) => line >= task.line && line <= task.endLine)
       .map(({ rule, message }) => `${rule}: ${message}`),
@@ -90,15 +81,11 @@ export function withUniqueKeys(steps: readonly Step[]): Step[] {
 export function finalStep(tasks: readonly Step[], hasTest: boolean, modes: readonly string[]): Step {
   const { whenChanged, ...step } = closingStep;
   // Without a test command, the tasks' own checks are what catches a later task that breaks an earlier one.
-  const own = new Map(
-    tasks.flatMap(({ checks = [] }) =>
-      checks.filter(({ expect }) => expect === 'pass').map((check) => [check.key, check]),
-    ),
-  );
+  const own = tasks.flatMap(({ checks = [] }) => checks.filter(({ expect }) => expect === 'pass'));
   return {
     ...step,
     gates: [gate('work'), gate('repair'), gate('green'), gate('committed'), gate('review', 'final')],
-    checks: hasTest ? [] : [...own.values()],
+    checks: hasTest ? [] : uniqueBy(own, ({ key }) => key),
     ...(!modes.includes('inline') && { implementer: 'code' }),
   };
 }

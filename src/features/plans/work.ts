@@ -1,4 +1,5 @@
 import type { Facts } from '../../core/run/facts';
+import { uniqueBy } from '../../lib/list';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import { provesNothing } from '../checks/find/ecosystem';
 import type { Plan, PlanTask } from './read/read-plan';
@@ -29,7 +30,7 @@ const joined = (first: Work, next: Work): Work => ({
   line: first.line,
   text: `${first.text}\n\n${next.text}`,
   files: [...first.files, ...next.files],
-  checks: [...new Map([...first.checks, ...next.checks].map((check) => [check.command, check])).values()],
+  checks: uniqueBy([...first.checks, ...next.checks], ({ command }) => command),
   reds: [...first.reds, ...next.reds],
   unjudged: [...first.unjudged, ...next.unjudged],
   spelledOut: first.spelledOut && next.spelledOut,
@@ -48,7 +49,8 @@ export function workOf({ tasks }: Plan, inRun?: (task: PlanTask) => boolean): Wo
   return work;
 }
 
-const changedBy = ({ files }: PlanTask): string[] => files.flatMap(({ verb, path }) => (verb === 'read' ? [] : path));
+export const changedBy = ({ files }: PlanTask): string[] =>
+  files.flatMap(({ verb, path }) => (verb === 'read' ? [] : path));
 
 export const tierOf = (task: PlanTask): 'mechanical' | 'code' =>
   task.spelledOut && changedBy(task).length <= 3 ? 'mechanical' : 'code';
@@ -90,10 +92,8 @@ export function previewLines(previews: readonly Preview[]): string[] {
 export function inlineAdvice(plan: Plan): string[] {
   const work = workOf(plan);
   const lines = work.flatMap(({ text }) => text.split('\n'));
-  const size =
-    plan.form === 'tasks'
-      ? new Set(work.flatMap(changedBy)).size
-      : lines.filter((line) => /^\s*- \[ \]/.test(line)).length;
+  const boxes = lines.filter((line) => /^\s*- \[ \]/.test(line));
+  const size = plan.form === 'tasks' ? new Set(work.flatMap(changedBy)).size : boxes.length;
   const isSmall = work.length > 0 && work.length <= SMALL.tasks && size <= SMALL.files && lines.length <= SMALL.lines;
   return isSmall
     ? ['This plan is small, so `--inline` suits it: no implementers, the same checks, one review at the end.']

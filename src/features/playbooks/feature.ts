@@ -1,8 +1,26 @@
+import { findPlaybook } from '../../core/content/catalog';
 import { gateRules } from '../../core/rules';
+import { closingStep } from '../../core/run/closing-step';
+import type { Source } from '../../core/run/source';
 import type { Feature } from '../../system/feature';
 import { show } from './commands/show';
 import { loadCatalog } from './io/load-catalog';
-import { playbook } from './source';
+
+const playbook: Source = {
+  kind: 'playbook',
+  accepts: ({ isFile }) => !isFile,
+  open({ target, goal }, facts) {
+    const { name, intro, steps, front } = findPlaybook(facts.probe.catalog(), target);
+    return {
+      source: { kind: 'playbook', name, digest: '' },
+      goal,
+      preamble: intro,
+      steps: [...steps, closingStep],
+      notes: intro ? [intro] : [],
+      ...(front.nests && { nests: true }),
+    };
+  },
+};
 
 export const playbooksFeature: Feature = {
   name: 'playbooks',

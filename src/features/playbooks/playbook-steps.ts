@@ -1,10 +1,10 @@
 import type { Gate, Step } from '../../core/ledger/parts';
 import { CLOSING_KEY } from '../../core/run/closing-step';
 import { type GateRule, gate } from '../../core/run/gate';
-import type { Markdown } from '../../lib/text/markdown';
+import { linesOf, type Markdown } from '../../lib/text/markdown';
 import { didYouMean } from '../../lib/text/nearest';
 
-export type Report = (rule: string, line: number, message: string, fix: string) => void;
+export type Report = (rule: string, line: number, message: string, fix: string, severity?: 'error' | 'warning') => void;
 
 const GATES_LINE = /^\s*(?:[-*] )?[*_]*gates?[*_]*\s*[:：][*_]*(.*)/i;
 const STEP_BYTES = 2000;
@@ -16,12 +16,8 @@ function readGates(text: string, line: number, report: Report, rules: readonly G
     const name = word.toLowerCase();
     const known = declarable.find((each) => each === name);
     if (known) return [gate(known, ...args)];
-    report(
-      'content/gate',
-      line,
-      `"${word}" is not a gate.${didYouMean(name, declarable)}`,
-      `The gates are ${declarable.join(', ')}.`,
-    );
+    const fix = `The gates are ${declarable.join(', ')}.`;
+    report('content/gate', line, `"${word}" is not a gate.${didYouMean(name, declarable)}`, fix);
     return [];
   });
   if (!gates.some(({ name }) => name === 'review')) return gates;
@@ -37,17 +33,11 @@ export function readPlaybookSteps(
   rules: readonly GateRule[],
 ): { intro: string; steps: Step[] } {
   const { lines, headings, bodyLine, inFence } = markdown;
-  const gateLines = lines.flatMap((text, n) =>
-    n + 1 >= bodyLine && !inFence(n + 1) && GATES_LINE.test(text) ? [n + 1] : [],
-  );
+  const gateLines = linesOf(bodyLine, lines.length).filter((n) => !inFence(n) && GATES_LINE.test(lines[n - 1] ?? ''));
   const first = headings.findLast(({ line }) => line < (gateLines[0] ?? 0));
   if (!first) {
-    report(
-      'content/steps',
-      bodyLine,
-      'The playbook has no steps.',
-      'A step is a heading followed by a line such as `Gates: note`.',
-    );
+    const fix = 'A step is a heading followed by a line such as `Gates: note`.';
+    report('content/steps', bodyLine, 'The playbook has no steps.', fix);
     return { intro: '', steps: [] };
   }
   const starts = headings.filter(({ level }) => level === first.level);
@@ -56,17 +46,12 @@ export function readPlaybookSteps(
     const end = starts[n + 1]?.line ?? lines.length + 1;
     const own = gateLines.filter((line) => line > heading.line && line < end);
     const title = heading.text.replace(/^(step )?\d+[.:)]? +/i, '');
-    const slug = title
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, '-')
-      .replace(/^-|-$/g, '')
-      .slice(0, 40);
+    const dashed = title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '-');
+    const slug = dashed.replace(/^-|-$/g, '').slice(0, 40);
     const id = ids.has(slug) || slug === '' ? `${slug}-${n + 1}` : slug;
     ids.add(id);
-    const text = lines
-      .filter((_, at) => at + 1 > heading.line && at + 1 < end && !own.includes(at + 1))
-      .join('\n')
-      .trim();
+    const body = lines.slice(heading.line, end - 1).filter((_, at) => !own.includes(heading.line + at + 1));
+    const text = body.join('\n').trim();
     if (own.length === 0)
       report(
         'content/gate',

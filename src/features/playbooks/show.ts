@@ -11,22 +11,15 @@ export function indexText(catalog: Catalog, name: string): string | undefined {
   const line = (entry: Entry): string => `- ${entry.name}: ${entry.front.description}`;
   if (name === 'skills' || name === 'playbooks') return ofKind(catalog, name.slice(0, -1)).map(line).join('\n');
   if (name !== 'principles') return undefined;
-  const inGroup = (group: string): string[] =>
-    ofKind(catalog, 'principle')
-      .filter(({ front }) => front.group === group)
-      .map(line);
+  const principles = ofKind(catalog, 'principle');
+  const inGroup = (group: string): string[] => principles.filter(({ front }) => front.group === group).map(line);
   return GROUPS.flatMap((group) => [`${group}:`, ...inGroup(group)]).join('\n');
 }
 
-export const allNames = (catalog: Catalog): string =>
-  ['skill', 'playbook', 'principle']
-    .map(
-      (kind) =>
-        `${kind}s: ${ofKind(catalog, kind)
-          .map(({ name }) => name)
-          .join(', ')}`,
-    )
-    .join('\n\n');
+export function allNames(catalog: Catalog): string {
+  const namesOf = (kind: string): string[] => ofKind(catalog, kind).map(({ name }) => name);
+  return ['skill', 'playbook', 'principle'].map((kind) => `${kind}s: ${namesOf(kind).join(', ')}`).join('\n\n');
+}
 
 /** An entry and those that it includes. */
 export function withIncludes(catalog: Catalog, name: string): Entry[] {

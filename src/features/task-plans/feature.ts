@@ -1,24 +1,21 @@
 import runValidators from 'validators:./records@planningRecords';
 import sessionValidators from 'validators:./records@planningSessionRecords';
 import type { PlacedCommand } from '../../core/events/shell-calls';
-import type { Describers } from '../../core/report/group';
 import type { Feature } from '../../system/feature';
+import { scopeGate } from './amend';
 import { plan } from './commands/plan';
 import { failureAdvice } from './failures';
 import { secretInCommit } from './io/commit-secrets';
-import { errorRows } from './io/error-table';
 import { plansIn } from './io/layout';
 import { progressFile } from './io/progress-log';
-import { phaseStatuses } from './io/write-statuses';
+import { errorRows, phaseStatuses } from './io/write-back';
 import { phaseGate } from './phase-gate';
 import { reactions } from './reactions';
-import { scopeGate } from './scope';
 import { taskPlan } from './source';
 import { PLANNING_FILES } from './task-plan';
 
 declare module '../../core/ledger/parts' {
   interface Gates {
-    phase: true;
     scope: true;
   }
 }
@@ -30,15 +27,6 @@ declare module '../../core/run/facts' {
   }
 }
 
-const describe: Describers = {
-  'command-failed': ({ command, error, attempt, exit }) => [
-    `Ran ${command}`,
-    error,
-    `attempt ${attempt}`,
-    `exit ${exit}`,
-  ],
-};
-
 export const taskPlansFeature: Feature = {
   name: 'task-plans',
   records: { run: { validators: runValidators }, session: { validators: sessionValidators } },
@@ -47,7 +35,9 @@ export const taskPlansFeature: Feature = {
   sources: [taskPlan],
   commands: [plan],
   mirrors: [progressFile, phaseStatuses, errorRows],
-  describe,
+  describe: {
+    'command-failed': (each) => [`Ran ${each.command}`, each.error, `attempt ${each.attempt}`, `exit ${each.exit}`],
+  },
   afterCommand: failureAdvice,
   workingFiles: PLANNING_FILES,
   probes: (facts) => ({

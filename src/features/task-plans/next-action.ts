@@ -1,7 +1,7 @@
 import { commandRun } from '../../core/checks/results';
 import { CLOSING_KEY } from '../../core/run/closing-step';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
+import { lastOf, type Run } from '../../core/run/fold';
 import type { Position } from '../../core/run/position';
 import { type Language, WORDING } from '../../lib/languages/planning-text';
 import { oneLine } from '../../lib/text/excerpt';
@@ -40,7 +40,7 @@ export function nextAction({ run, current }: Position, facts: Facts): Proposal |
   const failing = checks.findLast(fails);
   // While boxes are open, a failing check may be the very thing that they are about to mend.
   if (box || need.kind !== 'unverified') {
-    const latest = entriesOf(run, 'check').at(-1);
+    const latest = lastOf(run, 'check');
     const passed =
       latest?.tree === tree && latest.exit === 0 ? ` ${words.lastPassed(asCode(commandRun(latest), 60))}` : '';
     return box
@@ -52,7 +52,7 @@ export function nextAction({ run, current }: Position, facts: Facts): Proposal |
   return { action: words.check(need.command && asCode(need.command), name), evidence: words.needsCheck };
 }
 
-export const languageOf = (run: Run): Language => entriesOf(run, 'plan-scope').at(-1)?.language ?? 'en';
+export const languageOf = (run: Run): Language => lastOf(run, 'plan-scope')?.language ?? 'en';
 
 export interface Proposal {
   readonly action: string;

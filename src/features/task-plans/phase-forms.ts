@@ -4,13 +4,41 @@ import {
   PHASE_NUMBERS,
   PHASES_SECTION,
   STATUS_HEADER,
+  STATUS_OR_WRAPPED,
   STEPS_SECTION,
 } from '../../lib/languages/task-plan-labels';
-import { inRanges, linesOf, type Section } from '../../lib/text/markdown';
-import type { Outline } from './outline';
-import { boxSlot, itemAt, type Label, labelOf, plain, statusLine, titleAndStatus } from './phase-line';
-import { statusAt } from './status-words';
+import { inRanges, linesOf, readMarkdown, type Section, sectionsOf } from '../../lib/text/markdown';
+import { boxSlot, itemAt, type Label, labelOf, plain, statusAt, statusLine, titleAndStatus } from './phase-line';
 import type { Box, Slot } from './task-plan';
+
+/** Patterns see no more of a line than this, so a very long one costs no more than a short one. */
+const LINE_CHARS = 600;
+
+export interface Outline {
+  /** The start of a line, or nothing for one in a fence, a comment or the front matter. */
+  readonly at: (line: number) => string;
+  readonly whole: (line: number) => string;
+  readonly length: number;
+  readonly sections: readonly Section[];
+}
+
+export function outlineOf(text: string): Outline {
+  const { lines, headings, inFence, bodyLine } = readMarkdown(text);
+  let inComment = false;
+  const visible = lines.map((line, n) => {
+    if (n + 1 < bodyLine || inFence(n + 1)) return '';
+    const hidden = inComment || line.trimStart().startsWith('<!--');
+    if (hidden) inComment = !line.includes('-->');
+    return hidden ? '' : line;
+  });
+  const whole = (line: number): string => visible[line - 1] ?? '';
+  // A status line with `---` right under it is a heading to Markdown, but not to its writer.
+  const meant = headings.filter(({ line, text }) =>
+    /^\s*#/.test(whole(line)) ? true : /^\p{L}[^\n]*$/u.test(whole(line)) && !STATUS_OR_WRAPPED.test(text),
+  );
+  const sections = sectionsOf(meant, lines.length).map((each) => ({ ...each, text: each.text.slice(0, LINE_CHARS) }));
+  return { at: (line) => whole(line).slice(0, LINE_CHARS), whole, length: lines.length, sections };
+}
 
 /** One place that names a phase. The same phase may have a heading, a list item and a table row. */
 export interface Mention {
@@ -63,10 +91,8 @@ function fromItems({ at, length, sections }: Outline, listed: (line: number) => 
     const own = 'box' in item && item.box ? [item.box] : [];
     // A ticked box outranks a stale word beside it, and a word says more than an empty box.
     const ordered = own[0]?.status === 'complete' ? [...own, ...slots] : [...slots, ...own];
-    open = {
-      mention: { title, label: labelOf(title), line, slots: ordered, listed: listed(line) },
-      indent: item.indent,
-    };
+    const mention = { title, label: labelOf(title), line, slots: ordered, listed: listed(line) };
+    open = { mention, indent: item.indent };
   }
   return mentions;
 }
@@ -94,14 +120,8 @@ function fromTables({ at, length }: Outline, listed: (line: number) => boolean):
       const title = short && second ? `${isNumber && !labelOf(second) ? 'Phase ' : ''}${first}: ${second}` : first;
       const named = isNumber && labelOf(second) ? second : title;
       const inList = statusCell !== undefined && (ofPhases || listed(line));
-      mentions.push({
-        title: named,
-        label: ofPhases || !isNumber || inList ? labelOf(named) : undefined,
-        line,
-        end: line,
-        slots: slot ? [slot] : [],
-        listed: inList,
-      });
+      const label = ofPhases || !isNumber || inList ? labelOf(named) : undefined;
+      mentions.push({ title: named, label, line, end: line, slots: slot ? [slot] : [], listed: inList });
     }
   }
   return mentions;

@@ -2,12 +2,12 @@ import { isCode } from '../../core/checks/code-paths';
 import { requiredChecks } from '../../core/checks/required';
 import { CHECK_COMMAND, type CheckResult, isPass } from '../../core/checks/results';
 import type { RunEntry, RunRecord } from '../../core/ledger/schema';
-import { entriesOf } from '../../core/run/fold';
+import { entriesOf, lastOf } from '../../core/run/fold';
 import { type GateRule, inStep, type Need, type StepContext } from '../../core/run/gate';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import { provesNothing } from '../checks/find/ecosystem';
 import { green } from '../checks/gates/green';
-import { absentFiles } from './differences';
+import { absentFiles } from './faults';
 import { phaseOf, planOf } from './phase-steps';
 import { isPhaseKey, openBoxes, type Phase } from './task-plan';
 
@@ -38,27 +38,22 @@ const notedAfter = (context: StepContext, seq: number): boolean =>
   inStep(context, 'noted').some((note) => note.seq > seq);
 
 const notedSinceLastTick = (context: StepContext): boolean =>
-  notedAfter(context, entriesOf(context.run, 'plan-seen').at(-1)?.seq ?? 0);
+  notedAfter(context, lastOf(context.run, 'plan-seen')?.seq ?? 0);
 
 function checkNeed(context: StepContext): Need | undefined {
   const { run, facts } = context;
   const [test] = requiredChecks(context);
-  const failing =
-    test && facts.changedSince(run.start.base).some(isCode)
-      ? green.need(context, { name: 'green', args: [] })
-      : undefined;
+  const needsGreen = test && facts.changedSince(run.start.base).some(isCode);
+  const failing = needsGreen && green.need(context, { name: 'green', args: [] });
   if (failing) return failing;
   if (passedNow(context)) return undefined;
-  const other = '`pawl verify -- CMD`';
-  if (test)
-    return {
-      command: CHECK_COMMAND,
-      missing: [`No passing check for this phase. Run \`${CHECK_COMMAND}\`, or ${other} for a check that suits it.`],
-    };
+  const [lead, other] = ['No passing check for this phase. Run', '`pawl verify -- CMD`'];
+  const either = `${lead} \`${CHECK_COMMAND}\`, or ${other} for a check that suits it.`;
+  if (test) return { command: CHECK_COMMAND, missing: [either] };
   const unchecked = phaseChecks(context).length === 0;
   if (unchecked && notedSinceLastTick(context)) return undefined;
   const none = unchecked ? ' If nothing can check it, `pawl done "WHY"` closes it as unverified.' : '';
-  return { missing: [`No passing check for this phase. Run ${other}.${none}`] };
+  return { missing: [`${lead} ${other}.${none}`] };
 }
 
 /** What went wrong in the phase, still stands, and has not been written down. */
@@ -89,22 +84,17 @@ function phaseNeed(context: StepContext): Need | undefined {
   const open = openBoxes(phase).length;
   if (open > 0) {
     const boxes = `${count(open, 'box is', 'boxes are')} open in ${file}`;
-    return claimed
-      ? { kind: 'unverified', missing: [`Not complete: ${boxes}. Do that work and tick it, then \`pawl next\`.`] }
-      : {
-          missing: [`${boxes}. Tick each as you finish it. \`${CHECK_COMMAND}\` then closes the phase.`],
-        };
+    if (!claimed)
+      return { missing: [`${boxes}. Tick each as you finish it. \`${CHECK_COMMAND}\` then closes the phase.`] };
+    return { kind: 'unverified', missing: [`Not complete: ${boxes}. Do that work and tick it, then \`pawl next\`.`] };
   }
   if (phase.boxes.length === 0 && !claimed && inStep(context, 'noted').length === 0)
     return { missing: ['When the work is done and checked: `pawl done "NOTE"`.'] };
   const unchecked = checkNeed(context);
   if (unchecked) return { ...unchecked, kind: 'unverified' };
   const problems = unnotedProblems(context, phase);
-  if (problems.length === 0) return undefined;
-  return {
-    kind: 'unverified',
-    missing: [`Open problems: ${fewOf(problems)}. Fix them, or note them: \`pawl done "WHAT IS OPEN"\`.`],
-  };
+  const missing = [`Open problems: ${fewOf(problems)}. Fix them, or note them: \`pawl done "WHAT IS OPEN"\`.`];
+  return problems.length > 0 ? { kind: 'unverified', missing } : undefined;
 }
 
 /** A task plan's phase: its boxes are ticked, a check is on record, and open problems are noted. */

@@ -2,6 +2,7 @@ import type { Step } from '../../core/ledger/parts';
 import type { Facts } from '../../core/run/facts';
 import type { Run } from '../../core/run/fold';
 import { gate } from '../../core/run/gate';
+import { UsageError } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
 import { readTaskPlan } from './read-task-plan';
 import type { Phase, TaskPlan } from './task-plan';
@@ -82,4 +83,12 @@ export function inWorkOrder(pairs: readonly PhaseStep[], isClosed: (step: Step) 
     unfinished.delete(next?.phase.id ?? '');
     return next?.step ?? step;
   });
+}
+
+const MAX_PHASES = 500;
+
+export function runnablePlan(path: string, text: string): TaskPlan {
+  const plan = planIn(text);
+  if (plan.phases.length <= MAX_PHASES) return plan;
+  throw new UsageError(`${path} has over ${MAX_PHASES} phases. Split it into several plans: \`pawl plan --help\`.`);
 }

@@ -18,12 +18,10 @@ function activeTaskPlan(facts: Facts): Run | undefined {
 
 /** The session's open task plan, while another run that was started inside it is the session's run. */
 function outerTaskPlan(facts: Facts): Run | undefined {
-  const { repo, session } = facts;
-  const inner = facts.run();
-  if (!repo || inner?.phase !== 'open' || isTaskPlan(inner)) return undefined;
-  return facts
-    .openRuns()
-    .findLast((run) => isTaskPlan(run) && run.phase === 'open' && run.session === session && run.root === inner.root);
+  const inner = facts.repo && activeRun(facts);
+  if (!inner || isTaskPlan(inner)) return undefined;
+  const plans = facts.openRuns().filter((run) => isTaskPlan(run) && run.phase === 'open');
+  return plans.findLast(({ session, root }) => session === facts.session && root === inner.root);
 }
 
 /** Each file is logged once in a phase, whenever the tree is looked at anyway. That sees `sed` and heredocs too. */
@@ -75,9 +73,8 @@ const stopSecretCommit = reaction('record', ['before-shell'], ({ command }, fact
 /** Pawl's own refusals are not failures, `pawl verify` logs its own, and what a reviewer tries is part of its review. */
 const observeFailure = reaction('record', ['after-shell'], ({ command, exit, output, agent }, facts) => {
   if (exit === undefined || !activeRun(facts) || /reviewer/.test(agent?.type ?? '')) return undefined;
-  return pawlCalls(command, facts).length > 0
-    ? undefined
-    : failureAdvice({ command, exit, output, agent: agent?.id }, facts);
+  if (pawlCalls(command, facts).length > 0) return undefined;
+  return failureAdvice({ command, exit, output, agent: agent?.id }, facts);
 });
 
 export const reactions = [

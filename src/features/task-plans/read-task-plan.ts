@@ -1,7 +1,6 @@
 import { CURRENT_HEADING, GOAL_NAME } from '../../lib/languages/task-plan-labels';
 import { linesOf } from '../../lib/text/markdown';
-import { type Outline, outlineOf } from './outline';
-import { bodyOf, type Mention, mentionsIn } from './phase-forms';
+import { bodyOf, type Mention, mentionsIn, type Outline, outlineOf } from './phase-forms';
 import { labelOf, plain, titleAndStatus } from './phase-line';
 import { type Box, KEPT_CURRENT, type Phase, type Status, type TaskPlan } from './task-plan';
 
@@ -106,10 +105,8 @@ function phasesOf(outline: Outline, pointer: ReturnType<typeof currentOf>): Phas
       [body.boxes, ...otherMentions.map((other) => bodyOf(outline, other).boxes)].find((all) => all.length > 0) ?? [];
     const hinted = fromBoxes(boxes);
     const current = number === inProgress && hinted !== 'complete';
-    const status =
-      body.status === 'unknown' && slots.length === 0
-        ? 'unknown'
-        : (slots[0]?.status ?? (current ? 'in_progress' : hinted));
+    const unreadable = body.status === 'unknown' && 'unknown';
+    const status = slots[0]?.status ?? (unreadable || (current ? 'in_progress' : hinted));
     const id = use > 1 ? `${number}-${use}` : number;
     return [{ id, title: mention.title, name, line: mention.line, status, slots, boxes, needs: body.needs }];
   });
@@ -147,10 +144,6 @@ export function readTaskPlan(text: string): TaskPlan {
   const outline = outlineOf(text);
   const current = currentOf(outline);
   const phases = phasesOf(outline, current);
-  return {
-    title: plain(outline.sections[0]?.text ?? ''),
-    goal: goalOf(outline, phases[0]?.line ?? Number.POSITIVE_INFINITY),
-    phases,
-    ...(current && { current }),
-  };
+  const goal = goalOf(outline, phases[0]?.line ?? Number.POSITIVE_INFINITY);
+  return { title: plain(outline.sections[0]?.text ?? ''), goal, phases, ...(current && { current }) };
 }

@@ -1,14 +1,16 @@
 import { dirname, resolve } from 'node:path';
 import { commandRun, isPass, outcomeText, resultsOf, standing } from '../../core/checks/results';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
+import { entriesOf, lastOf, type Run } from '../../core/run/fold';
 import { WORDING } from '../../lib/languages/planning-text';
+import { compact } from '../../lib/list';
 import { asData, fewOf, oneLine } from '../../lib/text/excerpt';
 import { linesOf } from '../../lib/text/markdown';
 import { redact } from '../../lib/text/redact';
-import { differences } from './differences';
+import { isOvercome } from './failures';
+import { differences } from './faults';
 import { asCode } from './next-action';
-import { outlineOf } from './outline';
+import { outlineOf } from './phase-forms';
 import { planIn, planOf, withPhases } from './phase-steps';
 import { besidePlan, FINDINGS_FILE, openBoxes, PROGRESS_FILE, type TaskPlan, WITHOUT_GIT } from './task-plan';
 
@@ -47,15 +49,10 @@ function workDone(run: Run, facts: Facts, changed: readonly string[]): string {
     const failed = check.outcome === 'passed' ? '' : ` (${oneLine(outcomeText(check), 160)})`;
     return `${asCode(commandRun(check), 80)} exit ${check.exit}${failed}${check.tree === tree ? '' : ', before later changes'}`;
   });
-  const notes = entriesOf(run, 'noted')
-    .slice(-2)
-    .map(({ text }) => `noted: ${oneLine(text, 160)}`);
+  const noted = entriesOf(run, 'noted').slice(-2);
+  const notes = noted.map(({ text }) => `noted: ${oneLine(text, 160)}`);
   if (changed.length + checks.length + notes.length > 0)
-    return [
-      changed.length > 0 ? fewOf(changed, 6) : 'no file',
-      ...(checks.length > 0 ? checks : ['no check yet']),
-      ...notes,
-    ].join('; ');
+    return [fewOf(changed, 6) || 'no file', checks.join('; ') || 'no check yet', ...notes].join('; ');
   const logged = entriesIn(PROGRESS_FILE, resolve(run.root, run.start.source.name), facts);
   const past = logged.filter((line) => !AHEAD.some((label) => line.startsWith(`${label}:`)));
   const earlier = excerpt(past, 0, 3);
@@ -77,13 +74,19 @@ function whereWeAre(run: Run, plan: TaskPlan): { phase: string; remains: string 
   };
 }
 
+/** Each of `answers` is a label and its text. An empty one is left out. */
+function recapText(name: string, answers: readonly (readonly string[])[], last: string): string {
+  const lines = answers.flatMap(([label, answer]) => (answer ? `${label}: ${answer}` : []));
+  return compact([`Task plan ${oneLine(name)}:`, asData(lines.join('\n'), 3200), last]).join('\n');
+}
+
 /** Answers five questions for a model that has lost its context, and says which of them the files cannot answer. */
 export function recap(run: Run, facts: Facts): string {
   const { name } = run.start.source;
   const plan = planOf(run, facts);
   const changed = facts.workRepo() ? facts.changedSince(run.start.base) : [];
   const { phase, remains } = whereWeAre(run, plan);
-  const agreedGoal = entriesOf(run, 'plan-scope').at(-1)?.goal || plan.goal || run.start.goal;
+  const agreedGoal = lastOf(run, 'plan-scope')?.goal || plan.goal || run.start.goal;
   const found = excerpt(entriesIn(FINDINGS_FILE, resolve(run.root, name), facts), 2, 3);
   const answers = [
     ['Goal', oneLine(agreedGoal, 400), 'what the goal is'],
@@ -93,24 +96,15 @@ export function recap(run: Run, facts: Facts): string {
     ['Changed and checked', workDone(run, facts, changed), 'what was changed and checked (nothing on record)'],
   ];
   const failure = entriesOf(run, 'command-failed').findLast(({ attempt }) => attempt > 0);
-  const stands =
-    failure &&
-    !entriesOf(run, 'command-recovered').some(({ seq, command }) => seq > failure.seq && command === failure.command);
-  const lines = [
-    ...answers.flatMap(([label, answer]) => (answer ? [`${label}: ${answer}`] : [])),
-    ...(stands
-      ? [`Last failure (attempt ${failure.attempt}): ${asCode(failure.command, 80)}: ${oneLine(failure.error)}`]
-      : []),
-    ...differences(plan.phases, name, facts, changed)
-      .slice(0, 3)
-      .map((line) => `Differs: ${line}`),
-  ];
-  const unanswered = answers.flatMap(([, answer, question]) => (answer ? [] : [question]));
-  return [
-    `Task plan ${oneLine(name)}:`,
-    asData(lines.join('\n'), 3200),
-    ...(unanswered.length > 0 ? [`The files cannot answer: ${unanswered.join('; ')}.`] : []),
-  ].join('\n');
+  const lasting = failure && !isOvercome(run, failure) ? [failure] : [];
+  const failed = lasting.map(({ attempt, command, error }) => [
+    `Last failure (attempt ${attempt})`,
+    `${asCode(command, 80)}: ${oneLine(error)}`,
+  ]);
+  const differing = differences(plan, name, facts, changed).map((line) => ['Differs', line]);
+  const unanswered = answers.flatMap(([, answer, question]) => (answer ? [] : question)).join('; ');
+  const last = unanswered && `The files cannot answer: ${unanswered}.`;
+  return recapText(name, [...answers, ...failed, ...differing.slice(0, 3)], last);
 }
 
 /** Outside git there is no run, so the files alone say where the work stands. Nothing, once every phase is complete. */
@@ -120,16 +114,14 @@ export function recapOfFiles(name: string, facts: Facts): string | undefined {
   const open = phases.filter(({ status }) => status !== 'complete');
   const now = open.find(({ status }) => status === 'in_progress') ?? open[0];
   if (!now) return undefined;
-  const remains = [
-    ...openBoxes(now).map(({ text }) => text),
-    ...open.flatMap((phase) => (phase === now ? [] : phase.title)),
-  ].map((each) => oneLine(each, 90));
-  const lines = Object.entries({
-    Goal: oneLine(goal, 400),
-    Phase: `${oneLine(now.title)} (${now.status})`,
-    Remains: fewOf(remains, 6),
-    Found: excerpt(entriesIn(FINDINGS_FILE, path, facts), 2, 3),
-    Logged: excerpt(entriesIn(PROGRESS_FILE, path, facts), 0, 3),
-  }).flatMap(([label, answer]) => (answer ? `${label}: ${answer}` : []));
-  return `Task plan ${oneLine(name)}:\n${asData(lines.join('\n'), 3200)}\n${WITHOUT_GIT}`;
+  const later = open.filter((phase) => phase !== now).map(({ title }) => title);
+  const remains = [...openBoxes(now).map(({ text }) => text), ...later].map((each) => oneLine(each, 90));
+  const answers = [
+    ['Goal', oneLine(goal, 400)],
+    ['Phase', `${oneLine(now.title)} (${now.status})`],
+    ['Remains', fewOf(remains, 6)],
+    ['Found', excerpt(entriesIn(FINDINGS_FILE, path, facts), 2, 3)],
+    ['Logged', excerpt(entriesIn(PROGRESS_FILE, path, facts), 0, 3)],
+  ];
+  return recapText(name, answers, WITHOUT_GIT);
 }

@@ -10,41 +10,34 @@ export interface Draft {
   readonly date: string;
 }
 
-function phaseLines(phase: string, n: number, status: string): string[] {
+function phaseText(phase: string, n: number, status: string): string {
   const [, title = phase, items = ''] = phase.match(/^(.+?)[:：] (.*)$/) ?? [];
   const boxes = (items || title).split(';').flatMap((item) => (item.trim() ? [`- [ ] ${item.trim()}`] : []));
-  return [`### Phase ${n + 1}: ${title}`, ...boxes, `- ${status}: ${n === 0 ? 'in_progress' : 'pending'}`, ''];
+  return [`### Phase ${n + 1}: ${title}`, ...boxes, `- ${status}: ${n === 0 ? 'in_progress' : 'pending'}`].join('\n');
 }
 
 /** The three files. Their hints are comments, so a file with nothing saved in it reads as empty. */
 export function templates({ title, goal, phases, language, date }: Draft): Record<string, string> {
   const [words, prompts] = [WORDING[language], PROMPTS[language]];
   const plan = [
-    [`# ${words.planTitle}`, '', `> ${title}`, ''],
-    [`## ${words.goal}`, goal, ''],
-    [`## ${words.current}`, `Phase 1 ${KEPT_CURRENT}`, ''],
-    [`## ${words.phases}`, ''],
-    ...(phases.length > 0 ? phases : prompts.phases).map((phase, n) => phaseLines(phase, n, words.status)),
-    [`## ${words.decisions}`, `<!-- ${prompts.decisions} -->`, ''],
-    [`## ${words.errors}`, `<!-- ${prompts.errors} -->`, '', words.errorColumns, '|---|---|---|', ''],
+    `# ${words.planTitle}\n\n> ${title}`,
+    `## ${words.goal}\n${goal}`,
+    `## ${words.current}\nPhase 1 ${KEPT_CURRENT}`,
+    `## ${words.phases}`,
+    ...(phases.length > 0 ? phases : prompts.phases).map((phase, n) => phaseText(phase, n, words.status)),
+    `## ${words.decisions}\n<!-- ${prompts.decisions} -->`,
+    `## ${words.errors}\n<!-- ${prompts.errors} -->\n\n${words.errorColumns}\n|---|---|---|`,
   ];
+  const hint = `<!-- ${prompts.research}\n- ${prompts.point} (${words.source}: ${prompts.place}) -->`;
   const findings = [
-    [`# ${words.findingsTitle}`, ''],
-    [
-      `## ${words.research}`,
-      `<!-- ${prompts.research}`,
-      `- ${prompts.point} (${words.source}: ${prompts.place}) -->`,
-      '',
-    ],
-    [`## ${words.reasons}`, ''],
-    [`## ${words.questions}`, ''],
+    `# ${words.findingsTitle}`,
+    `## ${words.research}\n${hint}`,
+    `## ${words.reasons}`,
+    `## ${words.questions}`,
   ];
   const labels = [words.did, words.changed, words.command, words.result, words.errors, words.next, words.nextEvidence];
-  const progress = [
-    [`# ${words.progressTitle}`, ''],
-    ['<!--', `- ${words.current}:`, ...labels.map((label) => `- ${label}:`), '-->', ''],
-    [`## ${date}`, `- ${words.current}: Phase 1`, ''],
-  ];
-  const text = (lines: string[][]): string => lines.flat().join('\n');
+  const form = ['<!--', ...[words.current, ...labels].map((label) => `- ${label}:`), '-->'].join('\n');
+  const progress = [`# ${words.progressTitle}`, form, `## ${date}\n- ${words.current}: Phase 1`];
+  const text = (paragraphs: string[]): string => `${paragraphs.join('\n\n')}\n`;
   return { [PLAN_FILE]: text(plan), [FINDINGS_FILE]: text(findings), [PROGRESS_FILE]: text(progress) };
 }

@@ -66,13 +66,6 @@ export const splitLines = (text: string): string[] =>
     .replace(/\r\n?/g, '\n')
     .split('\n');
 
-/** Changes a file's lines, each with its line end and one character a byte, so that all else comes back as it was saved. */
-export function editLines(bytes: Buffer, edit: (lines: string[]) => void): Buffer {
-  const lines = bytes.toString('latin1').split(/(?<=\n|\r(?!\n))/);
-  edit(lines);
-  return Buffer.from(lines.join(''), 'latin1');
-}
-
 /** The lines, with fences and what they hold made empty. For a quick look at text, with no parser to load. */
 export function outsideFences(lines: readonly string[]): string[] {
   let open: string | undefined;

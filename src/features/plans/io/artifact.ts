@@ -34,22 +34,17 @@ const LINK = /\]\((?:<([^>]{1,500})>|([^\s()]{1,500}))(?: "[^"]{0,200}")?\)|^ {0
 const decoded = (target: string): string => orElse(() => decodeURIComponent(target), target);
 
 function brokenLinks({ lines, inFence }: Document, file: string, root: string, planned: ReadonlySet<string>): string[] {
-  const resolves = (target: string): boolean =>
-    [resolve(dirname(file), target), join(root, target)].some(
-      // A documentation site drops the extension, or changes it.
-      (path) =>
-        planned.has(path) ||
-        [path, `${path}.md`, `${path}.mdx`, path.replace(/\.html$/, '.md')].some((each) => existsSync(each)),
-    );
+  // A documentation site drops the extension, or changes it.
+  const isThere = (path: string): boolean =>
+    planned.has(path) || [path, `${path}.md`, `${path}.mdx`, path.replace(/\.html$/, '.md')].some(existsSync);
   return lines.flatMap((text, n) =>
     [...(inFence(n + 1) ? '' : text.replace(/`[^`]*`/g, '')).matchAll(LINK)].flatMap(([, angled, bare, defined]) => {
       const target = decoded((angled ?? bare ?? defined ?? '').replace(/[#?].*|:\d[\d-]*$/, ''));
       const isLocal = /[./]/.test(target) && !/^(?:[a-z][\w+.-]*:|[/~])|[{$<*]/i.test(target);
       // Forges resolve links such as `../../issues` against the repository's page.
-      const isInside = resolve(dirname(file), target).startsWith(root);
-      return isLocal && isInside && !resolves(target)
-        ? [`:${n + 1} links to ${oneLine(target)}, which does not exist.`]
-        : [];
+      const path = resolve(dirname(file), target);
+      const isBroken = isLocal && path.startsWith(root) && !isThere(path) && !isThere(join(root, target));
+      return isBroken ? [`:${n + 1} links to ${oneLine(target)}, which does not exist.`] : [];
     }),
   );
 }

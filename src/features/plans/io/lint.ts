@@ -3,11 +3,10 @@ import type { GateRule } from '../../../core/run/gate';
 import type { Settings } from '../../../core/settings/settings';
 import type { Finding } from '../../../lib/problem/finding';
 import { lintContent } from '../../playbooks/io/compile';
-import { loadCatalog } from '../../playbooks/io/load-catalog';
-import { lintTaskPlan } from '../../task-plans/lint-task-plan';
+import { lintTaskPlan } from '../../task-plans/faults';
 import { isTaskList, kindOf as kindBy, type LintKind } from '../lint/kind';
-import { findingsOf, type Rule } from '../lint/rule';
-import { LOOSE_PLAN_RULES, PLAN_RULES, SPEC_RULES } from '../lint/rules';
+import type { Rule } from '../lint/rule';
+import { findingsOf, LOOSE_PLAN_RULES, PLAN_RULES, SPEC_RULES } from '../lint/rules';
 import { blanksIn, specBlank } from '../lint/rules/spec';
 import { snippetsOf } from '../lint/snippet';
 import { type Outline, readOutline } from '../read/outline';
@@ -54,19 +53,14 @@ export function formByName(path: string): 'outline' | 'checklist' | undefined {
   return isTaskList(path) ? 'checklist' : undefined;
 }
 
-function unreadable(text: string): Finding | undefined {
-  const place = { severity: 'error', line: 1, endLine: 1 } as const;
+function unreadable(text: string): Finding[] | undefined {
+  const fault = (rule: string, message: string, fix: string): Finding[] => [
+    { rule: `file/${rule}`, severity: 'error', line: 1, endLine: 1, message, fix },
+  ];
   const start = text.slice(0, 8000);
   if (start.includes('\0') || start.split('\ufffd').length > 1 + Math.max(2, start.length / 100))
-    return {
-      ...place,
-      rule: 'file/binary',
-      message: 'The file is binary, or text that is not UTF-8.',
-      fix: 'Save it as UTF-8 Markdown.',
-    };
-  return text.trim()
-    ? undefined
-    : { ...place, rule: 'file/empty', message: 'The file is empty.', fix: 'Write it, or check the path.' };
+    return fault('binary', 'The file is binary, or text that is not UTF-8.', 'Save it as UTF-8 Markdown.');
+  return text.trim() ? undefined : fault('empty', 'The file is empty.', 'Write it, or check the path.');
 }
 
 function apply(rules: readonly Rule[], outline: Outline, { root, path, settings }: LintInput): Finding[] {
@@ -80,8 +74,8 @@ function apply(rules: readonly Rule[], outline: Outline, { root, path, settings 
 const looseBlank: Rule = { ...specBlank, check: ({ document }) => blanksIn(document) };
 
 function lintPlan(input: LintInput): { outline: Outline; findings: Finding[] } {
-  const fault = unreadable(input.text);
-  if (fault) return { outline: readOutline(''), findings: [fault] };
+  const faults = unreadable(input.text);
+  if (faults) return { outline: readOutline(''), findings: faults };
   const byName = input.loose ? 'outline' : formByName(resolve(input.root, input.path));
   const outline = readOutline(input.text, byName);
   if (outline.form === 'tasks' && byName !== 'outline' && basename(input.path) !== 'tasks.md')
@@ -99,20 +93,16 @@ export function checkPlan(input: LintInput): { plan: Plan; findings: Finding[] }
 }
 
 export function lintDocument(input: LintInput, kind: LintKind = kindOf(input.path, input.text)): LintReport {
-  const { gates = [] } = input;
   const report = { path: input.path, kind, tasks: [], phases: [] };
   if (kind === 'plan') {
     const { outline, findings } = lintPlan(input);
     const tasks = outline.tasks.map(({ id, title, line }) => ({ id, title, line }));
     return { ...report, tasks, findings, ...(input.withPlan && { plan: planOf(outline) }) };
   }
-  const fault = unreadable(input.text);
-  if (fault) return { ...report, findings: [fault] };
+  const faults = unreadable(input.text);
+  if (faults) return { ...report, findings: faults };
   if (kind === 'task-plan') return { ...report, ...lintTaskPlan(input.text) };
   if (kind === 'spec')
     return { ...report, findings: apply(SPEC_RULES, { ...readOutline(input.text), tasks: [] }, input) };
-  return {
-    ...report,
-    findings: lintContent(kind, input, loadCatalog(input.root, gates).entries, gates),
-  };
+  return { ...report, findings: lintContent(kind, input) };
 }

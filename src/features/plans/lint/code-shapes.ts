@@ -39,23 +39,19 @@ export interface Test {
 }
 
 export function testsIn({ rows }: Snippet): Test[] {
-  const tests: Test[] = [];
-  for (let n = 0, marked = false; n < rows.length; n++) {
-    const opener = rows[n];
-    if (!opener?.code) continue;
-    const opens: boolean = TEST_OPENERS.test(opener.code) || (marked && !/^[#@[]/.test(opener.code));
-    marked = !opens && (marked || TEST_MARK.test(opener.code));
-    if (!opens) continue;
-    const body: Row[] = [];
+  const tests: { opener: Row; body: Row[] }[] = [];
+  let open: (typeof tests)[number] | undefined;
+  let marked = false;
+  for (const row of rows) {
+    if (open && row.indent > open.opener.indent) open.body.push(row);
     // `) {` or `{` at the opener's own depth only ends its parameters.
-    for (
-      let row = rows[n + 1];
-      row && (row.indent > opener.indent || /^(\).*[{:]|\{)$/.test(row.code));
-      row = rows[++n + 1]
-    )
-      if (row.indent > opener.indent) body.push(row);
-      else body.length = 0;
-    tests.push({ opener, body });
+    else if (open && /^(\).*[{:]|\{)$/.test(row.code)) open.body = [];
+    else {
+      const opens: boolean = TEST_OPENERS.test(row.code) || (marked && /^[^#@[]/.test(row.code));
+      marked = !opens && (marked || TEST_MARK.test(row.code));
+      open = opens ? { opener: row, body: [] } : undefined;
+      if (open) tests.push(open);
+    }
   }
   return tests;
 }

@@ -22,12 +22,8 @@ export function findingLines(path: string, findings: readonly Finding[]): string
 export function summary(files: readonly LintReport[]): string {
   const findings = files.flatMap((file) => file.findings);
   const errors = findings.filter(isError).length;
-  const [only] = files;
-  const parts = only?.tasks.length
-    ? count(only.tasks.length, 'task')
-    : only?.phases.length
-      ? count(only.phases.length, 'phase')
-      : only?.kind;
-  const subject = files.length === 1 ? `${only?.path} (${parts})` : count(files.length, 'file');
+  const { path, kind, tasks = [], phases = [] } = files[0] ?? {};
+  const parts = tasks.length ? count(tasks.length, 'task') : phases.length ? count(phases.length, 'phase') : kind;
+  const subject = files.length === 1 ? `${path} (${parts})` : count(files.length, 'file');
   return `${subject}: ${findings.length === 0 ? 'clean' : `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`}.`;
 }

@@ -8,12 +8,14 @@ import {
 } from '../../../lib/languages/plan-phrases';
 import { says, whereSays, without, wordCount, words } from '../../../lib/languages/words';
 import { QUOTED, type Sentence, spansOf } from '../read/prose';
+import { type Step, showsContent } from '../read/steps';
+import type { Subject } from './rule';
 
 /**
  * `bare`: the sentence is nothing but the placeholder. `partial`: it says something else too.
  * `faint`: it is a few words on the subject in no known wording, which count only where the step has nothing else.
  */
-export type Strength = 'bare' | 'partial' | 'faint' | undefined;
+type Strength = 'bare' | 'partial' | 'faint' | undefined;
 
 /** Words that are left once the placeholder's own are taken out. */
 const residue = (text: string): number => wordCount(without(text, 'hedge', 'filler'));
@@ -69,7 +71,7 @@ export function marker({ plain }: Sentence): Strength {
   return residue(without(short, 'later')) <= 6 ? 'bare' : 'partial';
 }
 
-export function vague(sentence: Sentence): Strength {
+function vague(sentence: Sentence): Strength {
   const { plain } = sentence;
   if (!says('care', plain) || isDenied(plain) || says('asksForTests', plain)) return undefined;
   const [hedged, left] = [says('hedge', plain), residue(without(plain, 'care', 'asks'))];
@@ -83,7 +85,7 @@ export function vague(sentence: Sentence): Strength {
   return left <= (hedged ? 6 : 3) ? 'bare' : hedged && left <= 10 ? 'partial' : undefined;
 }
 
-export function testRequest(sentence: Sentence): Strength {
+function testRequest(sentence: Sentence): Strength {
   const { plain } = sentence;
   if (!says('asksForTests', plain)) {
     const isAbout = isTerse(plain) && says('tests', plain) && !says('observes', plain) && !says('byHand', plain);
@@ -115,3 +117,89 @@ export function pointer(sentence: Pick<Sentence, 'text' | 'plain'>): Strength {
   if (left <= 6 && spans.length <= 2 && !spans.some((span) => /[ =]/.test(span))) return 'bare';
   return left <= 20 ? 'partial' : undefined;
 }
+
+const PHRASES = { marker, vague, testRequest, pointer };
+export type Phrase = keyof typeof PHRASES;
+
+export interface Hit {
+  readonly phrase: Phrase;
+  readonly sentence: Sentence;
+  readonly step: Step;
+  readonly strength: NonNullable<Strength>;
+  /** The step has nothing but a title and placeholders. */
+  readonly isWhole: boolean;
+  /** Code, or prose that is no placeholder, comes after it in the step. */
+  readonly isFollowed: boolean;
+  /** Code comes after it in the step. */
+  readonly hasCode: boolean;
+  readonly isTitle: boolean;
+  /** It is a paragraph of its own that says nothing else, and ends the step. */
+  readonly standsAlone: boolean;
+}
+
+const TITLE_WORDS = 12;
+/** More in one step would tell its author nothing new. */
+const MOST_HITS = 20;
+
+/** Code answers a request for care or for tests that stands above it, so those are not looked for there. */
+const phrasesIn = (sentence: Sentence, hasCode: boolean) =>
+  (hasCode ? (['marker', 'pointer'] as const) : (Object.keys(PHRASES) as Phrase[])).flatMap((phrase) => {
+    const strength = PHRASES[phrase](sentence);
+    return strength ? [{ phrase, strength }] : [];
+  });
+
+function hitsIn(step: Step): Hit[] {
+  const { sentences, blocks, passages } = step;
+  const lastCode = blocks.findLast(showsContent)?.line ?? 0;
+  const found = sentences.map((sentence) => phrasesIn(sentence, lastCode > sentence.line));
+  if (found.every((each) => each.length === 0)) return [];
+  const [first] = sentences;
+  const isTitle = (n: number): boolean =>
+    n === 0 && first !== undefined && (first.passage.labelled === true || first.text.startsWith('**'));
+  const lastSubstance = sentences.findLastIndex(
+    ({ plain }, n) =>
+      !found[n]?.some(({ strength }) => strength !== 'partial') &&
+      wordCount(plain) > (isTitle(n) ? TITLE_WORDS : /[:：]$/.test(plain) ? 3 : 1) &&
+      !(says('notCoding', plain) && wordCount(plain) <= 3) &&
+      !(says('run', plain.slice(0, 6)) && plain.includes(QUOTED)),
+  );
+  const flagged = new Set(sentences.flatMap(({ passage }, n) => (found[n]?.length ? passage : [])));
+  const listed = passages.findLast(
+    (each, n) => each.role === 'table' || (n > 0 && each.bullet && each.role === 'text' && !flagged.has(each)),
+  );
+  const isEmpty = lastCode === 0 && lastSubstance < 0 && !listed;
+  // A few words over a command are its name, and so is a title over a body.
+  const counts = (n: number): boolean =>
+    isEmpty && step.commands.length === 0 && (!isTitle(n) || sentences.length === 1);
+  return sentences
+    .flatMap((sentence, n) => (found[n] ?? []).map((each) => ({ ...each, sentence, n })))
+    .slice(0, MOST_HITS)
+    .filter(({ strength, n }) => strength !== 'faint' || counts(n))
+    .map(({ n, ...hit }) => {
+      const { sentence, strength } = hit;
+      const hasCode = lastCode > sentence.line;
+      const isFollowed = hasCode || lastSubstance > n || (listed?.line ?? 0) > sentence.line;
+      const isWhole = isEmpty && strength !== 'partial';
+      const standsAlone = strength === 'bare' && !isFollowed && sentence.passage.text === sentence.text;
+      return { ...hit, step, isTitle: isTitle(n), hasCode, isWhole, isFollowed, standsAlone };
+    });
+}
+
+const known = new WeakMap<Step, Hit[]>();
+
+/** The placeholder phrases in a step, each with what the rest of the step makes of it. */
+export function hitsOf(step: Step): readonly Hit[] {
+  const hits = known.get(step) ?? hitsIn(step);
+  known.set(step, hits);
+  return hits;
+}
+
+/** Text before a task's first step only introduces the steps, so a phrase there is judged as followed by them. */
+export const phraseHits = ({ tasks }: Subject, wanted: Phrase): Hit[] =>
+  tasks.flatMap(({ steps, blocks }) => {
+    const asIntroduction = { isWhole: false, standsAlone: false, isFollowed: true, hasCode: blocks.some(showsContent) };
+    return steps
+      .flatMap(hitsOf)
+      .filter(({ phrase, strength, step }) => phrase === wanted && (step.isStep || strength !== 'faint'))
+      .map((hit) => (hit.step.isStep ? hit : { ...hit, ...asIntroduction }));
+  });

@@ -1,8 +1,30 @@
 import type { Settings } from '../../../core/settings/settings';
-import type { Finding } from '../../../lib/problem/finding';
+import { compact } from '../../../lib/list';
+import { fenced } from '../../../lib/text/brief-text';
+import { oneLine } from '../../../lib/text/excerpt';
 import type { Project } from '../io/project';
 import type { Outline } from '../read/outline';
 import type { Snippet } from './snippet';
+
+/** A step that shows this JavaScript. */
+export const codeStep = (code: string, title = 'Implement it'): string =>
+  `- [ ] **Step 1: ${title}**\n\n${fenced(code, 'js')}`;
+
+export const PRICE_CODE = codeStep('export const parsePrice = (text) => Math.round(Number(text) * 100);');
+
+const USUAL = {
+  id: 1,
+  title: 'Parse prices',
+  files: '- Create: `src/price.js`',
+  check: 'Run: `npm test`\nExpected: PASS',
+};
+
+/** A task around the step that a rule's page is about. */
+export function exampleTask(step: string, parts: Partial<typeof USUAL> = {}): string {
+  const { id, title, files, check } = { ...USUAL, ...parts };
+  const last = check && `- [ ] **Step 2: Check it**\n\n${check}`;
+  return `${compact([`### Task ${id}: ${title}`, files && `**Files:**\n${files}`, step, last]).join('\n\n')}\n`;
+}
 
 /** A document, parsed once for all the rules. */
 export interface Subject extends Outline {
@@ -17,7 +39,7 @@ export interface Fault {
   readonly line: number;
   readonly endLine?: number;
   /** Certain faults are errors, and the others warnings. */
-  readonly certain: boolean;
+  readonly certain?: boolean;
   readonly message: string;
   /** In place of the rule's own. */
   readonly fix?: string;
@@ -34,14 +56,6 @@ export interface Rule {
   readonly check: (subject: Subject) => Fault[];
 }
 
-export function findingsOf(rules: readonly Rule[], subject: Subject): Finding[] {
-  const found = new Map<string, Finding>();
-  for (const rule of rules) {
-    for (const { line, endLine = line, certain, message, fix = rule.fix } of rule.check(subject)) {
-      const key = `${rule.id} ${line} ${rule.id.startsWith('placeholder/') && !rule.id.endsWith('name') ? '' : message}`;
-      if (found.get(key)?.severity !== 'error')
-        found.set(key, { rule: rule.id, severity: certain ? 'error' : 'warning', line, endLine, message, fix });
-    }
-  }
-  return [...found.values()].sort((a, b) => a.line - b.line);
-}
+export const quote = (text: string): string => `"${oneLine(text.replace(/\*\*/g, ''), 70)}"`;
+
+export const leftOpen = (text: string): string => `${quote(text)} leaves this open.`;

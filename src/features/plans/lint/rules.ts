@@ -1,4 +1,5 @@
-import type { Rule } from './rule';
+import type { Finding } from '../../../lib/problem/finding';
+import type { Rule, Subject } from './rule';
 import { crossReference } from './rules/cross-reference';
 import { elision } from './rules/elision';
 import { marker } from './rules/marker';
@@ -21,3 +22,15 @@ export const PLAN_RULES: readonly Rule[] = [
 export const LOOSE_PLAN_RULES: readonly Rule[] = [noTasks, unclosedFence, marker, vague, crossReference];
 
 export const SPEC_RULES: readonly Rule[] = [unclosedFence, nestedFence, specBlank, openQuestion];
+
+export function findingsOf(rules: readonly Rule[], subject: Subject): Finding[] {
+  const found = new Map<string, Finding>();
+  for (const rule of rules) {
+    for (const { line, endLine = line, certain, message, fix = rule.fix } of rule.check(subject)) {
+      const key = `${rule.id} ${line} ${rule.id.startsWith('placeholder/') && !rule.id.endsWith('name') ? '' : message}`;
+      if (found.get(key)?.severity !== 'error')
+        found.set(key, { rule: rule.id, severity: certain ? 'error' : 'warning', line, endLine, message, fix });
+    }
+  }
+  return [...found.values()].sort((a, b) => a.line - b.line);
+}

@@ -1,4 +1,5 @@
 import { says, whereSays, wordCount } from '../../../lib/languages/words';
+import { compact } from '../../../lib/list';
 import { asPath, isTestPath, type PlanFile } from '../read/files';
 import type { Task } from '../read/outline';
 import { spansOf } from '../read/prose';
@@ -38,13 +39,12 @@ const LONGEST_ROW = 500;
 
 function split(text: string, language: string): Pick<Row, 'code' | 'comment'> {
   const masked = text.replace(STRINGS, (string) => '_'.repeat(string.length));
-  const start = Math.min(
-    ...[
-      /^py/.test(language) ? -1 : masked.search(/(?<![:\\])\/\/|\{?\/\*|<!--/),
-      HASH_COMMENTS.test(language) ? masked.search(/(?<!\S)#(?![[!])/) : -1,
-      /sql|lua|haskell/.test(language) ? masked.indexOf('--') : -1,
-    ].filter((index) => index >= 0),
-  );
+  const marks = [
+    /^py/.test(language) ? -1 : masked.search(/(?<![:\\])\/\/|\{?\/\*|<!--/),
+    HASH_COMMENTS.test(language) ? masked.search(/(?<!\S)#(?![[!])/) : -1,
+    /sql|lua|haskell/.test(language) ? masked.indexOf('--') : -1,
+  ];
+  const start = Math.min(...marks.filter((index) => index >= 0));
   if (start === Number.POSITIVE_INFINITY) return { code: text, comment: undefined };
   const [, comment = '', after = ''] =
     text.slice(start).match(/^(?:\{?\/\*+|\/\/[/!]?|#+|<!--|--)(.*?)(?:(?:\*\/\}?|-->)(.*))?$/) ?? [];
@@ -72,14 +72,8 @@ export function rowsOf({ code, line, language }: Block): Row[] {
     const indent = text.length - body.length;
     let previous: Row | undefined;
     while ((open.at(-1)?.indent ?? -1) >= indent) previous = open.pop();
-    const row: Row = {
-      line: line + 1 + n,
-      indent,
-      ...split(body, language),
-      parent: open.at(-1),
-      previous,
-      children: [],
-    };
+    const place = { line: line + 1 + n, indent, parent: open.at(-1), previous };
+    const row: Row = { ...place, ...split(body, language), children: [] };
     row.parent?.children.push(row);
     rows.push(row);
     if (row.code) open.push(row);
@@ -93,9 +87,8 @@ export function rowsOf({ code, line, language }: Block): Row[] {
 function pathOf({ lead, code, info }: Block, step: Step, task: Task): string | undefined {
   const header = code.slice(0, 200).match(/^\s*(?:\/\/|#|\/\*|<!--) ?(?:file: ?)?(\S+\.\w+)/i)?.[1];
   const texts = [lead?.text ?? '', step.passages[0]?.text ?? ''].map((text) => text.slice(0, 2000));
-  const named = [header, info.match(/[\w./-]+\.\w+/)?.[0], ...texts.flatMap(spansOf)].flatMap(
-    (each) => asPath(each ?? '') ?? [],
-  );
+  const mentioned = [header ?? '', info.match(/[\w./-]+\.\w+/)?.[0] ?? '', ...texts.flatMap(spansOf)];
+  const named = compact(mentioned.map(asPath));
   const listed = (path: string) =>
     task.files.find((file) => file.path === path || file.path.endsWith(`/${path}`))?.path;
   return named.map(listed).find(Boolean) ?? named.find((path) => path.includes('/'));
@@ -121,31 +114,22 @@ export function snippetsOf(tasks: readonly Task[], exists: (path: string) => boo
     // A test file is new if it is not there, which tells nothing when the plan is read away from its project.
     const isHere = changed.every(({ verb, path }) => verb !== 'modify' || shown.has(path) || exists(path));
     const others = changed.filter((file) => !tests.includes(file));
+    const snippetOf = (block: Block, step: Step): Snippet => {
+      const named = pathOf(block, step, task);
+      const byContent = HOLDS_TESTS.test(block.code.slice(0, 3000)) && tests.length > 0 ? tests : others;
+      const likely = named ? changed.filter(({ path }) => path === named) : byContent;
+      const path = named ?? (likely.length === 1 ? likely[0]?.path : undefined);
+      const lead = (block.lead?.text.slice(0, 600) ?? '').replace(/`[^`]*`/g, ' ').trim();
+      const said = `${step.opening.slice(0, 200)} ${lead}`;
+      const isCreated = ({ verb, path }: PlanFile): boolean =>
+        verb === 'create' || (verb === 'test' && isHere && !exists(path) && !says('modify', said));
+      const isMade = likely.length > 0 ? likely.every(isCreated) : /\bcreate\b/i.test(said);
+      const isFirst = path === undefined ? !says('modify', said) : !shown.has(path);
+      if (path) shown.add(path);
+      return { task, step, block, rows: rowsOf(block), path, purpose: purposeOf(block, lead, said, isMade && isFirst) };
+    };
     return task.steps.flatMap((step) =>
-      step.blocks
-        .filter(({ kind }) => kind === 'code')
-        .map((block): Snippet => {
-          const named = pathOf(block, step, task);
-          const likely = named
-            ? changed.filter(({ path }) => path === named)
-            : HOLDS_TESTS.test(block.code.slice(0, 3000)) && tests.length > 0
-              ? tests
-              : others;
-          const path = named ?? (likely.length === 1 ? likely[0]?.path : undefined);
-
-          const lead = (block.lead?.text ?? '')
-            .slice(0, 600)
-            .replace(/`[^`]*`/g, ' ')
-            .trim();
-          const said = `${step.opening.slice(0, 200)} ${lead}`;
-          const isCreated = ({ verb, path }: PlanFile): boolean =>
-            verb === 'create' || (verb === 'test' && isHere && !exists(path) && !says('modify', said));
-          const isMade = likely.length > 0 ? likely.every(isCreated) : /\bcreate\b/i.test(said);
-          const isFirst = path === undefined ? !says('modify', said) : !shown.has(path);
-          if (path) shown.add(path);
-          const purpose = purposeOf(block, lead, said, isMade && isFirst);
-          return { task, step, block, rows: rowsOf(block), path, purpose };
-        }),
+      step.blocks.flatMap((each) => (each.kind === 'code' ? snippetOf(each, step) : [])),
     );
   });
 }

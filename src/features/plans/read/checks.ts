@@ -65,13 +65,8 @@ const ZERO_FAILURES =
 
 /** The parts of a line that `&&` joins. */
 function partsOf(text: string): string[] {
-  let start = 0;
-  return unquoted(text)
-    .split('&&')
-    .map(({ length }) => {
-      start += length + 2;
-      return text.slice(start - length - 2, start - 2).trim();
-    });
+  const joints = [...unquoted(text).matchAll(/&&/g)].map(({ index }) => index);
+  return [-2, ...joints].map((joint, n) => text.slice(joint + 2, joints[n]).trim());
 }
 
 const program = (part: string): string => part.replace(/^(?:\w+=(?:"[^"]*"|'[^']*'|[^\s"']*) )+/, '');

@@ -13,19 +13,20 @@ const ALTERS =
 const ONLY_READS =
   /^(?:\S*[/:-])?(?:test(?::\S+)?|pytest|unittest|jest|vitest|mocha|rspec|phpunit|bats|nextest|build|check|clippy|vet|tsc|eslint|ruff|mypy|shellcheck|grep|rg|diff|cmp|py_compile|\[)$/;
 
+function alters(word: string): boolean {
+  if (REMOTE.test(word.replace(/^.*bin\//, ''))) return true;
+  if (/\s/.test(word))
+    return /\b(?:insert into|delete from|(?:drop|alter|truncate|create) table|update \w+ set)\b/i.test(word);
+  return ALTERS.test(word) && !/^--release$|(?:^|\/)tests?\/|[._](?:test|spec)\.|(?:^|\/)test_/.test(word);
+}
+
 /** Whether a line may change a database, a server or a registry. */
 export function changesTheWorld(line: string): boolean {
   return commandsIn(line).some(({ words }) => {
     if (words[0] === 'cd') return false;
     const reader = words.findIndex((word) => ONLY_READS.test(word));
     const acting = reader < 0 ? words : words.slice(0, reader);
-    return acting.some(
-      (word) =>
-        REMOTE.test(word.replace(/^.*bin\//, '')) ||
-        (/\s/.test(word)
-          ? /\b(?:insert into|delete from|(?:drop|alter|truncate|create) table|update \w+ set)\b/i.test(word)
-          : ALTERS.test(word) && !/^--release$|(?:^|\/)tests?\/|[._](?:test|spec)\.|(?:^|\/)test_/.test(word)),
-    );
+    return acting.some(alters);
   });
 }
 
@@ -39,12 +40,8 @@ export function standsAlone(line: string, labelled: boolean): boolean {
   const used = [...expanded.matchAll(/\$\{?([A-Za-z_]\w*|[?!@#\d])(:?-)?/g)];
   if (used.some(([, name = '', fallback]) => !fallback && !set.has(name) && !GIVEN.test(name))) return false;
   // An assignment that nothing in the line reads was meant for a later one.
-  if (
-    commands.some(
-      ({ words, sets }) => words.length === 0 && !sets.some(({ name }) => used.some((use) => use[1] === name)),
-    )
-  )
-    return false;
+  const isRead = ({ name }: { name: string }): boolean => used.some((use) => use[1] === name);
+  if (commands.some(({ words, sets }) => words.length === 0 && !sets.some(isRead))) return false;
   const bare = expanded.replace(/"(?:[^"\\]|\\.)*"/gs, '""');
   if (/[`→—，。]|\s\(\w+ \w/.test(bare) || /\w[.,]$/.test(bare)) return false;
   return commands.every(({ words: [program, ...args], from }) => {

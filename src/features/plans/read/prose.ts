@@ -128,13 +128,13 @@ export function sentencesOf(passage: Sentence['passage']): Sentence[] {
       .replace(/^[\s:：—–-]+/, '')
       .trim();
     while ((breaks[wrapped] ?? Number.POSITIVE_INFINITY) <= start + 1) wrapped++;
-    if (/[^\s.:：。]/.test(plain) || plain === '...')
-      sentences.push({
-        line: passage.line + wrapped,
-        text: text.slice(start, index + end.length).trim(),
-        plain,
-        passage,
-      });
+    const sentence = {
+      line: passage.line + wrapped,
+      text: text.slice(start, index + end.length).trim(),
+      plain,
+      passage,
+    };
+    if (/[^\s.:：。]/.test(plain) || plain === '...') sentences.push(sentence);
     start = index + end.length;
   }
   return sentences;

@@ -1,11 +1,10 @@
 import { says } from '../../../lib/languages/words';
 import { checksOf, type TaskChecks } from './checks';
+import { goalOf, needsOf, preambleOf } from './context';
 import { sourceOf } from './document';
 import type { PlanFile } from './files';
-import { needsOf } from './needs';
 import { isOpenItem } from './other-tools';
-import { type Outline, type PlanForm, readOutline, type Task } from './outline';
-import { goalOf, preambleOf } from './preamble';
+import type { Outline, PlanForm, Task } from './outline';
 import { asksForCode, type Step, showsContent } from './steps';
 import type { TaskSpan } from './task-span';
 
@@ -69,7 +68,3 @@ export function planOf(outline: Outline): Plan {
   });
   return { form: outline.form, goal: goalOf(outline), preamble: preambleOf(outline), tasks };
 }
-
-/** By default a plan with no tasks of another form is taken for one from an editor's plan mode. */
-export const readPlan = (text: string, otherwise: 'outline' | 'checklist' = 'outline'): Plan =>
-  planOf(readOutline(text, otherwise));

@@ -1,3 +1,4 @@
+import { unique } from '../../../lib/list';
 import { findingLine } from '../../../lib/problem/finding';
 import type { Command } from '../../../system/cli/command';
 import { allNames, entryText, indexText, withIncludes } from '../show';
@@ -11,16 +12,12 @@ export const show: Command = {
   run({ args, runtime, workspace }) {
     const catalog = workspace.facts().probe.catalog();
     const indexes = args.length === 0 ? [allNames(catalog)] : args.flatMap((name) => indexText(catalog, name) ?? []);
-    const entries = [
-      ...new Set(args.flatMap((name) => (indexText(catalog, name) === undefined ? withIncludes(catalog, name) : []))),
-    ];
+    const named = args.filter((name) => indexText(catalog, name) === undefined);
+    const entries = unique(named.flatMap((name) => withIncludes(catalog, name)));
     if (indexes.length > 0) for (const fault of catalog.faults) runtime.err(`${findingLine(fault.path, fault)}\n`);
     workspace.recordInSession(entries.map(({ name }) => ({ type: 'read', name })));
     const text = [...indexes, ...entries.map(entryText)].join('\n\n');
-    const [first] = entries;
-    return {
-      json: { name: first?.name, kind: first?.kind, description: first?.front.description, steps: first?.steps, text },
-      text,
-    };
+    const { name, kind, front, steps } = entries[0] ?? {};
+    return { json: { name, kind, description: front?.description, steps, text }, text };
   },
 };

@@ -1,25 +1,18 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Catalog, ContentKind, Entry } from '../../../core/content/catalog';
 import type { GateRule } from '../../../core/run/gate';
-import type { FileFinding, Finding } from '../../../lib/problem/finding';
-import { readText } from '../../../system/files';
-import { type ReadEntry, readEntry } from '../read-entry';
+import { type FileFinding, type Finding, isError } from '../../../lib/problem/finding';
+import { namesIn, readText } from '../../../system/files';
+import { readEntry } from '../read-entry';
+import { loadCatalog } from './load-catalog';
 import { checkNames, checkReferences } from './references';
 
 type Listed = readonly [ContentKind, string];
 
-const namesIn = (root: string, folder: string): string[] =>
-  existsSync(join(root, folder))
-    ? readdirSync(join(root, folder))
-        .filter((name) => !name.startsWith('.'))
-        .sort()
-    : [];
-
 export const PROJECT_PLAYBOOKS = '.pawl/playbooks';
 
 const filesIn = (root: string, folder: string, kind: ContentKind): Listed[] =>
-  namesIn(root, folder).flatMap((name) => (/\.md$/i.test(name) ? [[kind, `${folder}/${name}`] as const] : []));
+  namesIn(join(root, folder)).flatMap((name) => (/^[^.].*\.md$/i.test(name) ? [[kind, `${folder}/${name}`]] : []));
 
 const skillFiles = (root: string, folder: string): Listed[] => [
   ['skill', `${folder}/SKILL.md`],
@@ -28,66 +21,43 @@ const skillFiles = (root: string, folder: string): Listed[] => [
     .map(([kind, path]): Listed => [path.endsWith('.playbook.md') ? 'playbook' : kind, path]),
 ];
 
-const readAll = (
-  root: string,
-  files: readonly Listed[],
-  faults: FileFinding[],
-  gates: readonly GateRule[],
-): ReadEntry[] => files.map(([kind, path]) => readEntry(kind, path, readText(join(root, path)) ?? '', faults, gates));
+/** The shipped entries, less the playbooks whose place the project's own take. */
+const besides = (shipped: readonly Entry[], own: readonly Entry[]): Entry[] =>
+  shipped.filter(({ kind, name }) => kind !== 'playbook' || !own.some((entry) => entry.name === name));
 
-/** Checks all of a plugin's content, and reports every fault at once. */
-export function compileContent(root: string, gates: readonly GateRule[]): Catalog {
+/** Reads the files, and reports every fault at once. They may refer to what is `shipped`. */
+function compile(files: Listed[], root: string, gates: readonly GateRule[], shipped: readonly Entry[] = []): Catalog {
   const faults: FileFinding[] = [];
-  const read = readAll(
-    root,
-    [
-      ...namesIn(root, 'skills')
-        .filter((name) => !name.includes('.'))
-        .flatMap((name) => skillFiles(root, `skills/${name}`)),
-      ...filesIn(root, 'playbooks', 'playbook'),
-      ...filesIn(root, 'principles', 'principle'),
-      ...filesIn(root, 'agents', 'agent'),
-    ],
-    faults,
-    gates,
-  );
+  const read = files.map(([kind, path]) => readEntry(kind, path, readText(join(root, path)) ?? '', faults, gates));
   const entries = read.map(({ entry }) => entry);
-  checkNames(read);
-  for (const each of read) checkReferences(each, entries, root);
+  const others = besides(shipped, entries);
+  checkNames(read, others);
+  for (const each of read) checkReferences(each, [...others, ...entries], root);
   return { entries, faults };
+}
+
+export function compileContent(root: string, gates: readonly GateRule[]): Catalog {
+  const skills = namesIn(join(root, 'skills')).filter((name) => !name.includes('.'));
+  const others = (['playbook', 'principle', 'agent'] as const).flatMap((kind) => filesIn(root, `${kind}s`, kind));
+  return compile([...skills.flatMap((name) => skillFiles(root, `skills/${name}`)), ...others], root, gates);
 }
 
 export const catalogJson = (entries: readonly Entry[]): string => `${JSON.stringify(entries)}\n`;
 
 export function withProjectPlaybooks(shipped: readonly Entry[], root: string, gates: readonly GateRule[]): Catalog {
-  const faults: FileFinding[] = [];
-  const read = readAll(root, filesIn(root, PROJECT_PLAYBOOKS, 'playbook'), faults, gates);
-  const merged = (own: readonly Entry[]): Entry[] => [
-    ...shipped.filter(({ kind, name }) => kind !== 'playbook' || !own.some((entry) => entry.name === name)),
-    ...own,
-  ];
-  const all = merged(read.map(({ entry }) => entry));
-  checkNames(
-    read,
-    all.filter(({ path }) => !path.startsWith(PROJECT_PLAYBOOKS)),
-  );
-  for (const each of read) checkReferences(each, all, root);
-  const sound = read
-    .map(({ entry }) => entry)
-    .filter((entry) => !faults.some(({ path, severity }) => path === entry.path && severity === 'error'));
-  return { entries: merged(sound), faults };
+  const { entries, faults } = compile(filesIn(root, PROJECT_PLAYBOOKS, 'playbook'), root, gates, shipped);
+  const sound = entries.filter(({ path }) => !faults.some((fault) => fault.path === path && isError(fault)));
+  return { entries: [...besides(shipped, sound), ...sound], faults };
 }
 
 /** The compiler's checks on one file, for `pawl lint`. */
 export function lintContent(
   kind: 'skill' | 'playbook',
-  { path, text, root }: { path: string; text: string; root: string },
-  known: readonly Entry[],
-  gates: readonly GateRule[],
+  { path, text, root, gates = [] }: { path: string; text: string; root: string; gates?: readonly GateRule[] },
 ): Finding[] {
   const faults: FileFinding[] = [];
   const read = readEntry(kind, resolve(root, path), text, faults, gates);
-  checkReferences(read, [...known, read.entry], root);
+  checkReferences(read, [...loadCatalog(root, gates).entries, read.entry], root);
   // A user's skill may use any key that its host knows, and is not held to Pawl's own budgets.
   const advisory = ({ rule, message }: Finding): boolean =>
     kind === 'skill' && (rule === 'content/budget' || message.includes('is not a known key'));

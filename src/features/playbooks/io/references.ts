@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Entry, lookUp } from '../../../core/content/catalog';
 import { didYouMean } from '../../../lib/text/nearest';
-import { isListed, type ReadEntry } from '../read-entry';
+import { isListed, lineOf, type ReadEntry } from '../read-entry';
 
 const NAME = '([a-z0-9][a-z0-9/-]*[a-z0-9])';
 const SHOWN = new RegExp(`\\bpawl show ((?:${NAME} ?)+)(?=\`|$)|\\bpawl show ${NAME}`, 'g');
@@ -22,21 +22,13 @@ const INDEXES = ['skills', 'playbooks', 'principles'];
 export function checkReferences({ entry, markdown, report }: ReadEntry, all: readonly Entry[], root: string): void {
   const resolves = (name: string, line: number, among = all): Entry | undefined => {
     const found = lookUp(among, name);
-    if (!found)
-      report(
-        'content/reference',
-        line,
-        `${name} does not resolve.${didYouMean(
-          name,
-          among.map((each) => each.name),
-        )}`,
-        'Use a name that exists.',
-      );
-    return found;
+    if (found) return found;
+    const names = among.map((each) => each.name);
+    report('content/reference', line, `${name} does not resolve.${didYouMean(name, names)}`, 'Use a name that exists.');
+    return undefined;
   };
   const playbooks = all.filter(({ kind }) => kind === 'playbook');
-  for (const name of entry.front.includes ?? [])
-    resolves(name, markdown.lines.findIndex((line) => line.trimStart().startsWith('includes:')) + 1);
+  for (const name of entry.front.includes ?? []) resolves(name, lineOf(markdown, 'includes'));
   markdown.lines.forEach((text, n) => {
     const line = n + 1;
     const found = (pattern: RegExp, within = text): string[] =>
@@ -49,14 +41,8 @@ export function checkReferences({ entry, markdown, report }: ReadEntry, all: rea
     for (const name of found(PREFIXED)) if (!called.has(name)) resolves(name, line);
     for (const name of called) {
       const skill = resolves(name, line);
-      if (skill && !isListed(skill)) {
-        report(
-          'content/hidden-skill',
-          line,
-          `${name} is hidden from the model, so the host refuses a call to it.`,
-          `Say \`pawl show ${name}\`.`,
-        );
-      }
+      const refused = `${name} is hidden from the model, so the host refuses a call to it.`;
+      if (skill && !isListed(skill)) report('content/hidden-skill', line, refused, `Say \`pawl show ${name}\`.`);
     }
     for (const link of found(LINK, text.replace(/`[^`]*`/g, ''))) {
       if (!existsSync(resolve(root, dirname(entry.path), link)))
@@ -66,7 +52,7 @@ export function checkReferences({ entry, markdown, report }: ReadEntry, all: rea
 }
 
 /** A skill may have a playbook of its own name beside it. Any other name, or alias, belongs to one file. */
-export function checkNames(read: readonly ReadEntry[], others: readonly Entry[] = []): void {
+export function checkNames(read: readonly ReadEntry[], others: readonly Entry[]): void {
   const namesOf = ({ name, front }: Entry): string[] => [name, ...(front.aliases ?? [])];
   const owners = new Map(others.flatMap((entry) => namesOf(entry).map((name) => [name, entry] as const)));
   for (const { entry, markdown, report } of read) {

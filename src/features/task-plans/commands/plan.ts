@@ -2,32 +2,21 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Facts } from '../../../core/run/facts';
 import { LANGUAGES, type Language, languageIn, WORDING } from '../../../lib/languages/planning-text';
+import { compact } from '../../../lib/list';
 import { UsageError } from '../../../lib/problem/errors';
 import { count, oneLine } from '../../../lib/text/excerpt';
 import { didYouMean } from '../../../lib/text/nearest';
 import { shellWord } from '../../../lib/text/quote';
-import type { Command } from '../../../system/cli/command';
+import type { Call, Command } from '../../../system/cli/command';
 import { isFile, readText } from '../../../system/files';
 import { checkedId, idOf, type Layout, layoutOf, rootOf, slugOf } from '../io/layout';
 import { readTaskPlan } from '../read-task-plan';
 import { PLAN_FILE, PLANNING_FILES, PROGRESS_FILE, WITHOUT_GIT } from '../task-plan';
 import { templates } from '../templates';
 
-interface PlanRequest {
-  readonly title: string;
-  readonly id: string | undefined;
-  /** A folder of its own, named after the title. */
-  readonly separate: boolean;
-  readonly language: string | undefined;
-  readonly goal: string | undefined;
-  readonly phases: readonly string[];
-}
-
 const [MIN_PHASES, MAX_PHASES] = [3, 7];
 
-function languageFor({ language, title, goal, phases }: PlanRequest, facts: Facts): Language {
-  if (language === undefined)
-    return languageIn([title, goal, ...phases, facts.sessionLog('prompted').at(-1)?.text].join());
+function languageNamed(language: string): Language {
   const name = language.toLowerCase().replace(/[_-].*/, '');
   const known = Object.hasOwn(LANGUAGES, name) ? LANGUAGES[name] : undefined;
   if (known) return known;
@@ -36,9 +25,10 @@ function languageFor({ language, title, goal, phases }: PlanRequest, facts: Fact
   );
 }
 
-function folderFor({ id, title, separate }: PlanRequest, layout: Layout, date: string): string {
-  if (id === undefined && !separate && !layout.byJob) return layout.singles[0] ?? '.';
-  const name = id === undefined ? `${date}-${slugOf(oneLine(title, 200))}` : checkedId(id);
+function folderFor(title: string, date: string, { option, flag }: Call, layout: Layout): string {
+  const id = option('id');
+  if (id === undefined && !flag('new') && !layout.byJob) return layout.singles[0] ?? '.';
+  const name = id === undefined ? `${date}-${slugOf(title)}` : checkedId(id);
   // The same title on a later day is the same job.
   const undated = (each: string): string => (id === undefined ? each.replace(/^\d{4}-\d\d-\d\d-/, '') : each);
   return layout.jobs.findLast((job) => undated(idOf(job)) === undated(name)) ?? posix.join(layout.jobsFolder, name);
@@ -55,19 +45,19 @@ function createIfAbsent(path: string, text: string): boolean {
   }
 }
 
-function createPlan(request: PlanRequest, facts: Facts): { json: object; text: string } {
-  const root = rootOf(facts);
-  const phases = request.phases.map((phase) => oneLine(phase, 2000).replace(/^Phase \d+[:.] /i, '')).filter(Boolean);
-  if (request.phases.length > 0 && (phases.length < MIN_PHASES || phases.length > MAX_PHASES))
+function createPlan(title: string, call: Call, facts: Facts): { json: object; text: string } {
+  const [root, given, stated, lang] = [rootOf(facts), call.options('phase'), call.option('goal'), call.option('lang')];
+  const phases = compact(given.map((phase) => oneLine(phase, 2000).replace(/^Phase \d+[:.] /i, '')));
+  if (given.length > 0 && (phases.length < MIN_PHASES || phases.length > MAX_PHASES))
     throw new UsageError(
       `A plan has ${MIN_PHASES} to ${MAX_PHASES} phases, and this has ${phases.length}. Give each as \`--phase "TITLE: ITEM; ITEM"\`.`,
     );
   const date = new Date(facts.now).toISOString().slice(0, 10);
-  const language = languageFor(request, facts);
-  const folder = folderFor(request, layoutOf(facts), date);
-  const title = oneLine(request.title, 200);
+  const said = [title, stated, ...given, facts.sessionLog('prompted').at(-1)?.text].join();
+  const language = lang === undefined ? languageIn(said) : languageNamed(lang);
+  const folder = folderFor(title, date, call, layoutOf(facts));
   // A goal that began like a heading, a fence or a comment would swallow what follows.
-  const goal = oneLine(request.goal?.trim() || title, 1000).replace(/^(?=#|```|~~~|<!--|[-=]+$)/, '\\');
+  const goal = oneLine(stated?.trim() || title, 1000).replace(/^(?=#|```|~~~|<!--|[-=]+$)/, '\\');
   mkdirSync(join(root, folder), { recursive: true });
   const files = Object.entries(templates({ title, goal, phases, language, date })).map(([name, text]) => ({
     path: posix.join(folder, name),
@@ -78,16 +68,14 @@ function createPlan(request: PlanRequest, facts: Facts): { json: object; text: s
   const start = `\`pawl start ${shellWord(plan)}\``;
   const next = kept.includes(plan)
     ? `If that plan is this job, go on with ${start}. For another job, add \`--new\` or \`--id ID\`.`
-    : `${phases.length > 0 && request.goal ? 'Next:' : 'Fit its goal, phases and boxes to this job, then'} ${start}.`;
+    : `${phases.length > 0 && stated ? 'Next:' : 'Fit its goal, phases and boxes to this job, then'} ${start}.`;
   const lines = [
     created.length > 0 && `Created ${created.join(', ')}.`,
     kept.length > 0 && `Kept ${kept.join(', ')}, unchanged.`,
     facts.repo ? next : WITHOUT_GIT,
   ];
-  return {
-    json: { plan, id: folder === '.' ? null : idOf(folder), language, created, kept },
-    text: lines.filter(Boolean).join('\n'),
-  };
+  const id = folder === '.' ? null : idOf(folder);
+  return { json: { plan, id, language, created, kept }, text: compact(lines).join('\n') };
 }
 
 const LOGGED_ERROR = new RegExp(`^- (?:${WORDING.en.errors}|${WORDING.ko.errors}) \\(`, 'gm');
@@ -124,10 +112,8 @@ function describePlans(id: string | undefined, facts: Facts): { json: object; te
     ];
     return `${oneLine(plan, 200)}: ${parts.filter(Boolean).join(', ')}`;
   });
-  return {
-    json: { plans },
-    text: lines.join('\n') || 'There are no planning files here. `pawl plan "TITLE"` creates them.',
-  };
+  const text = lines.join('\n') || 'There are no planning files here. `pawl plan "TITLE"` creates them.';
+  return { json: { plans }, text };
 }
 
 export const plan: Command = {
@@ -142,19 +128,11 @@ export const plan: Command = {
     'id ID': 'Use the folder .planning/ID, for one of several jobs. With no title, show that plan.',
     new: 'The same, with an id made of the date and the title.',
   },
-  run({ args, flag, option, options, workspace }) {
-    const title = args.join(' ').trim();
-    const request = {
-      title,
-      id: option('id'),
-      separate: flag('new'),
-      language: option('lang'),
-      goal: option('goal'),
-      phases: options('phase'),
-    };
-    if (title) return createPlan(request, workspace.facts());
-    if (args.length > 0 || ['goal', 'phase', 'lang', 'new'].some(flag))
+  run(call) {
+    const title = call.args.join(' ').trim();
+    if (title) return createPlan(oneLine(title, 200), call, call.workspace.facts());
+    if (call.args.length > 0 || ['goal', 'phase', 'lang', 'new'].some(call.flag))
       throw new UsageError('A new plan needs a title: `pawl plan "TITLE"`.');
-    return describePlans(request.id, workspace.facts());
+    return describePlans(call.option('id'), call.workspace.facts());
   },
 };

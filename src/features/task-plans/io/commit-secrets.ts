@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { PlacedCommand } from '../../../core/events/shell-calls';
 import type { Facts } from '../../../core/run/facts';
+import { unique } from '../../../lib/list';
 import { readArguments } from '../../../lib/shell/options';
 import { fewOf } from '../../../lib/text/excerpt';
 import { secretLines } from '../../../lib/text/redact';
@@ -35,13 +36,10 @@ export function secretInCommit(commands: readonly PlacedCommand[], facts: Facts)
     /^(add|stage|commit)$/.test(git?.[0] ?? '') && facts.repoAt(folder)?.root === root;
   const taking = commands.slice(0, last + 1).filter(takesFiles);
   const fromDisk = new Set(taking.flatMap(takenFromDisk).filter(isPlanning));
-  const staged = fields(tryGit(root, ['diff', '--cached', '--name-only', '--diff-filter=d', '-z']).out).filter(
-    isPlanning,
-  );
-  const places = [...new Set([...fromDisk, ...staged])].flatMap((path) => {
-    const text = fromDisk.has(path)
-      ? facts.read(join(root, path))
-      : tryGit(root, ['cat-file', 'blob', `:0:${path}`]).out;
+  const staged = fields(tryGit(root, ['diff', '--cached', '--name-only', '--diff-filter=d', '-z']).out);
+  const inIndex = (path: string): string => tryGit(root, ['cat-file', 'blob', `:0:${path}`]).out;
+  const places = unique([...fromDisk, ...staged.filter(isPlanning)]).flatMap((path) => {
+    const text = fromDisk.has(path) ? facts.read(join(root, path)) : inIndex(path);
     return secretLines(text ?? '').map((line) => `${path}:${line}`);
   });
   if (places.length === 0) return undefined;

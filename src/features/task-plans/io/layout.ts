@@ -46,12 +46,8 @@ export function layoutOf(facts: Facts): Layout {
   const singles = [...new Set(['.', configured || '.', ...CUSTOMARY])].filter(hasPlan);
   const usual = join(root, DEFAULT_JOBS_FOLDER);
   const reserved = existsSync(usual) && !isFile(usual) && singles.length === 0;
-  return {
-    jobsFolder,
-    jobs,
-    singles,
-    byJob: jobs.length > 0 || reserved || (chosen && !singles.includes(configured || '.')),
-  };
+  const byJob = jobs.length > 0 || reserved || (chosen && !singles.includes(configured || '.'));
+  return { jobsFolder, jobs, singles, byJob };
 }
 
 export function checkedId(id: string): string {

@@ -31,9 +31,8 @@ function entry(record: RunRecord, run: Run, words: Wording): string[] {
     case 'command-failed': {
       const attempt = `${words.attempt(record.attempt)}${record.unchanged ? `, ${words.unchanged}` : ''}`;
       const error = record.error ? `: ${asCode(record.error, 200)}` : '';
-      return record.attempt > 0
-        ? [`- ${words.errors} (${attempt}): ${asCode(record.command, 200)} exit ${record.exit}${error}`]
-        : [];
+      if (record.attempt === 0) return [];
+      return [`- ${words.errors} (${attempt}): ${asCode(record.command, 200)} exit ${record.exit}${error}`];
     }
     case 'closed': {
       const step = run.steps.find(({ key }) => key === record.step);
@@ -49,13 +48,9 @@ function entry(record: RunRecord, run: Run, words: Wording): string[] {
 
 /** What comes next, once a phase has closed or the run has ended. */
 function outlook(added: readonly RunRecord[], facts: Facts, words: Wording): string[] {
-  const moved = added.some(
-    (record) => record.type === 'ended' || (record.type === 'closed' && isPhaseKey(record.step)),
-  );
-  const position =
-    moved && !added.some((record) => record.type === 'ended' && record.state === 'abandoned')
-      ? facts.position()
-      : undefined;
+  const moved = added.some((each) => each.type === 'ended' || (each.type === 'closed' && isPhaseKey(each.step)));
+  const abandoned = added.some((each) => each.type === 'ended' && each.state === 'abandoned');
+  const position = moved && !abandoned ? facts.position() : undefined;
   const proposal = position && nextAction(position, facts);
   if (!proposal) return [];
   const next = position.current?.step;

@@ -57,13 +57,11 @@ const PYTHON_ERRORS = names(`
 
 export type Language = 'javascript' | 'python';
 
-export const isBuiltIn = (name: string, language: Language): boolean =>
-  language === 'python'
-    ? PYTHON.has(name) ||
-      PYTHON_LIBRARY.has(name) ||
-      /^__|Warning$/.test(name) ||
-      (name.endsWith('Error') && PYTHON_ERRORS.has(name.slice(0, -5)))
-    : JAVASCRIPT.has(name) || JAVASCRIPT_FAMILIES.test(name);
+export function isBuiltIn(name: string, language: Language): boolean {
+  if (language === 'javascript') return JAVASCRIPT.has(name) || JAVASCRIPT_FAMILIES.test(name);
+  const isError = name.endsWith('Error') && PYTHON_ERRORS.has(name.slice(0, -5));
+  return PYTHON.has(name) || PYTHON_LIBRARY.has(name) || /^__|Warning$/.test(name) || isError;
+}
 
 /** Methods of the standard libraries whose names are near those that people give their own. */
 export const isCommonMethod = (name: string): boolean =>

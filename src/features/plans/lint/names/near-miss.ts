@@ -1,10 +1,8 @@
+import { compact } from '../../../../lib/list';
 import { editDistance } from '../../../../lib/text/nearest';
 
 const partsOf = (name: string): string[] =>
-  name
-    .split(/_+|(?<=[a-z\d])(?=[A-Z])/)
-    .filter(Boolean)
-    .map((part) => part.toLowerCase());
+  compact(name.split(/_+|(?<=[a-z\d])(?=[A-Z])/)).map((part) => part.toLowerCase());
 const shapeOf = (name: string): string => (/^_*[a-z]/.test(name) ? 'value' : /[a-z]/.test(name) ? 'type' : 'constant');
 const MOST_RIVALS = 50;
 

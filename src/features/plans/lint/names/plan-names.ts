@@ -4,8 +4,7 @@ import { definedBy } from '../code-shapes';
 import type { Subject } from '../rule';
 import type { Snippet } from '../snippet';
 import type { Language } from './built-in';
-import { namesIn as javascriptNames } from './javascript';
-import { namesIn as pythonNames } from './python';
+import { javascriptNames, pythonNames } from './parse';
 import { type Names, scanNames } from './scan';
 
 interface Parsed extends Names {
@@ -66,33 +65,31 @@ export function parsedFor(wanted: ReadonlySet<string>, blocks: readonly Parsed[]
 }
 
 export function planNames({ snippets, tasks }: Subject, parsed: readonly Parsed[]): PlanNames {
-  const [defined, members] = [new Map<string, string>(), new Map<string, string>()];
-  const [imported, mentioned, functions] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const note = (map: Map<string, string>, names: readonly string[], id: string): void => {
-    for (const name of names) if (!map.has(name)) map.set(name, id);
+  const offers = (passage: Passage): boolean => passage.role === 'interfaces' && !consumes(passage);
+  const spanned = ({ text }: Passage): string[] => spansOf(text).flatMap(identifiers);
+  const offered = tasks.flatMap(({ id, passages }) =>
+    passages.filter(offers).map((each) => ({ id, names: spanned(each), text: each.text })),
+  );
+  const inCode = (kind: 'defined' | 'members') =>
+    parsed.map((each) => ({ id: each.snippet.task.id, names: each[kind] }));
+  const firstTasks = (definers: readonly { id: string; names: string[] }[]): Map<string, string> => {
+    const ids = new Map<string, string>();
+    for (const { id, names } of definers) for (const name of names) if (!ids.has(name)) ids.set(name, id);
+    return ids;
   };
-  const add = (set: Set<string>, names: readonly string[]): void => {
-    for (const name of names) set.add(name);
+  const spoken = tasks
+    .flatMap(({ steps }) => steps)
+    .flatMap(({ passages, blocks }) =>
+      passages.filter((each) => consumes(each) || (each.role === 'text' && !blocks[0])),
+    );
+  const foreign = snippets.flatMap((snippet) => (languageOf(snippet) ? [] : identifiers(snippet.block.code)));
+  const texts = [...parsed.map(({ snippet }) => snippet.block.code), ...offered.map(({ text }) => text)];
+  return {
+    parsed,
+    defined: firstTasks([...inCode('defined'), ...offered]),
+    members: firstTasks(inCode('members')),
+    functions: new Set(texts.flatMap(calledIn)),
+    imported: new Set(parsed.flatMap(({ uses }) => uses).flatMap(({ name, how }) => (how === 'import' ? name : []))),
+    mentioned: new Set([...foreign, ...spoken.flatMap(spanned)]),
   };
-  for (const { snippet, uses, ...own } of parsed) {
-    note(defined, own.defined, snippet.task.id);
-    note(members, own.members, snippet.task.id);
-    add(functions, calledIn(snippet.block.code));
-    for (const { name, how } of uses) if (how === 'import') imported.add(name);
-  }
-  for (const snippet of snippets) if (!languageOf(snippet)) add(mentioned, identifiers(snippet.block.code));
-  for (const { id, steps } of tasks) {
-    for (const { passages, blocks } of steps) {
-      for (const passage of passages) {
-        const { role, text } = passage;
-        if (role === 'interfaces' && !consumes(passage)) {
-          note(defined, spansOf(text).flatMap(identifiers), id);
-          add(functions, calledIn(text));
-        } else if (role === 'interfaces' || (role === 'text' && blocks.length === 0)) {
-          add(mentioned, spansOf(text).flatMap(identifiers));
-        }
-      }
-    }
-  }
-  return { parsed, defined, members, functions, imported, mentioned };
 }

@@ -39,6 +39,11 @@ function bindingEnd({ code, parent }: Row): number {
   return Math.max(code.indexOf(' = '), code.lastIndexOf('=>'), code.indexOf(':='), loops);
 }
 
+const opensMethod = (code: string, at: number): boolean =>
+  /^(?:(?:async|static|private|public|get) )*$/.test(code.slice(0, at)) &&
+  /\)(?::[^{]*)? \{/.test(code) &&
+  !/=>|function|\(\{$/.test(code);
+
 /**
  * A first look at a block's names, far quicker than loading a parser. It may take a definition for a use, so a name
  * that it finds wanting is only a reason to parse the block.
@@ -67,19 +72,10 @@ export function scanNames({ rows, block }: Snippet): Names {
         else if (after[0] === '(') found.uses.push({ name, at: 0, how: 'member' });
       } else if (imports) {
         if (isBound || !/^from |\{/.test(code)) found.defined.push(name);
-      } else if (
-        isBound ||
-        isAssigned ||
-        (index < bindsUntil && after[0] !== '(' && after[0] !== '.' && !/^[A-Z]/.test(name))
-      ) {
+      } else if (isBound || isAssigned || (index < bindsUntil && !/^[(.]/.test(after) && !/^[A-Z]/.test(name))) {
         found.defined.push(name);
-      } else if (after[0] === ':' && code.length > index + name.length + 1) {
-        found.members.push(name);
       } else if (
-        after[0] === '(' &&
-        /\)(?::[^{]*)? \{/.test(code) &&
-        /^(?:(?:async|static|private|public|get) )*$/.test(code.slice(0, index)) &&
-        !/=>|function|\(\{$/.test(code)
+        after[0] === ':' ? code.length > index + name.length + 1 : after[0] === '(' && opensMethod(code, index)
       ) {
         found.members.push(name);
       } else {

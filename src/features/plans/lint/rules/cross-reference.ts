@@ -2,10 +2,8 @@ import { says } from '../../../../lib/languages/words';
 import { fenced } from '../../../../lib/text/brief-text';
 import { sentencesOf } from '../../read/prose';
 import { doesNothing } from '../code-shapes';
-import { exampleTask } from '../example';
-import { pointer } from '../phrases';
-import type { Fault, Rule, Subject } from '../rule';
-import { phraseHits, quote } from '../step-content';
+import { phraseHits, pointer } from '../phrases';
+import { exampleTask, type Fault, quote, type Rule, type Subject } from '../rule';
 
 const FRAGMENT_LINES = 2;
 
@@ -17,7 +15,7 @@ const inProse = (subject: Subject): Fault[] =>
     const { line, text, plain, passage } = sentence;
     // Another step of the same task is in the same brief.
     if (!namesTask(plain) && (!isWhole || says('step', plain)))
-      return isWhole ? [{ line, certain: false, message: `${quote(text)} leaves the differences to be guessed.` }] : [];
+      return isWhole ? [{ line, message: `${quote(text)} leaves the differences to be guessed.` }] : [];
     // A line or two of code, introduced by other words, is a difference from the other task and not its content.
     const isRestated = step.blocks.some(
       ({ lead, line: start, endLine }) => start > line && (lead === passage || endLine - start > FRAGMENT_LINES + 1),
@@ -29,12 +27,11 @@ const inProse = (subject: Subject): Fault[] =>
 
 const inFields = ({ tasks }: Subject): Fault[] =>
   tasks
-    .flatMap(({ passages }) =>
-      passages.filter(({ role, text }) => (role === 'interfaces' || role === 'files') && !text.includes('`')),
-    )
+    .flatMap(({ passages }) => passages)
+    .filter(({ role, text }) => (role === 'interfaces' || role === 'files') && !text.includes('`'))
     .flatMap(sentencesOf)
     .filter((sentence) => pointer(sentence) === 'bare' && namesTask(sentence.plain))
-    .map(({ line, text }) => ({ line, certain: false, message: message(text) }));
+    .map(({ line, text }) => ({ line, message: message(text) }));
 
 const inCode = ({ snippets }: Subject): Fault[] =>
   snippets.flatMap(({ rows, purpose }) =>

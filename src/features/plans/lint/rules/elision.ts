@@ -1,10 +1,8 @@
 import { ADMITS_GAP, AND_SO_ON } from '../../../../lib/languages/plan-phrases';
 import { says, wordCount } from '../../../../lib/languages/words';
 import { definedBy, doesNothing, functionAround, isShownLater, testsIn } from '../code-shapes';
-import { codeStep, exampleTask, PRICE_CODE } from '../example';
-import type { Fault, Rule } from '../rule';
+import { codeStep, exampleTask, type Fault, PRICE_CODE, quote, type Rule } from '../rule';
 import { MOST_PER_BLOCK, type Row, type Snippet } from '../snippet';
-import { quote } from '../step-content';
 
 const LONGEST_GAP_WORDS = 8;
 const DOTS = /^[([]?(?:\.{3}|…|⋯)/;
@@ -43,11 +41,8 @@ function inSnippet(snippet: Snippet, all: readonly Snippet[]): Fault[] {
   const adds = says('codes', step.opening) && !says('modify', asked);
   return gaps.slice(0, MOST_PER_BLOCK).flatMap(({ row, text }) => {
     const opener = definedBy(row) ? row : functionAround(row);
-    if (
-      (row.comment === undefined && isDeclaration(snippet)) ||
-      (opener && isShownLater(all, snippet, definedBy(opener)))
-    )
-      return [];
+    if (row.comment === undefined && isDeclaration(snippet)) return [];
+    if (opener && isShownLater(all, snippet, definedBy(opener))) return [];
     const isBody = opener === row || (opener !== undefined && row.parent?.children.every(doesNothing) === true);
     const isNew = purpose === 'new' || inNewTest.has(row);
     const suspect =

@@ -1,14 +1,11 @@
 import { BARE_MARKER } from '../../../../lib/languages/plan-phrases';
 import { says, words } from '../../../../lib/languages/words';
-import { tasksNamedIn } from '../../read/needs';
-import { preambleLines } from '../../read/preamble';
+import { preambleLines, tasksNamedIn } from '../../read/context';
 import { sentencesOf } from '../../read/prose';
 import { definedBy, doesNothing, functionAround, isShownLater, isUnimplemented } from '../code-shapes';
-import { codeStep, exampleTask, PRICE_CODE } from '../example';
-import { isMark, marker as markerIn } from '../phrases';
-import type { Fault, Rule, Subject } from '../rule';
+import { isMark, marker as markerIn, phraseHits } from '../phrases';
+import { codeStep, exampleTask, type Fault, leftOpen, PRICE_CODE, type Rule, type Subject } from '../rule';
 import { MOST_PER_BLOCK, type Row, rowsOf, type Snippet } from '../snippet';
-import { leftOpen, phraseHits } from '../step-content';
 
 const MARK = /^\W{0,4}(?:TODO|FIXME|XXX)\b(?!\.\w)|\b(?:TODO|FIXME)[:(]|^to-?do(?::|$| implement)/;
 const THROWS = /^(?:throw|raise|panic|fatalError|return .*(?:Err|error))|[{>] throw /;
@@ -36,14 +33,10 @@ function inProse(subject: Subject): Fault[] {
   const header = preambleLines(subject).flatMap((line) => {
     const text = subject.document.lines[line - 1] ?? '';
     const isBlank = !subject.document.inFence(line) && BARE_MARKER.test(text);
-    return isBlank ? [{ line, certain: false, message: leftOpen(text) }] : [];
+    return isBlank ? [{ line, message: leftOpen(text) }] : [];
   });
-  return [
-    ...steps,
-    ...fields,
-    ...quotedFields.map(({ line, text }) => ({ line, certain: true, message: leftOpen(text) })),
-    ...header,
-  ];
+  const quoted = quotedFields.map(({ line, text }) => ({ line, certain: true, message: leftOpen(text) }));
+  return [...steps, ...fields, ...quoted, ...header];
 }
 
 function isMarked(row: Row): boolean {
@@ -63,28 +56,18 @@ const isAbstract = (row: Row, { block }: Snippet): boolean =>
   (/abstract|ABC|Protocol|subclass/i.test(block.code) || /class \w*Base/.test(block.code));
 
 function inCode({ snippets, tasks }: Subject): Fault[] {
-  const shellOnly = tasks
+  const commandBlocks = tasks
     .flatMap(({ blocks }) => blocks)
-    .flatMap((block) => {
-      const rows = block.kind === 'shell' || (block.kind === 'text' && !block.language) ? rowsOf(block) : [];
-      const marked = rows.filter(isMarked);
-      return marked.length > 0 && rows.every((row) => !row.code || marked.includes(row)) ? marked : [];
-    });
+    .filter(({ kind, language }) => kind === 'shell' || (kind === 'text' && !language));
+  const onlyMarks = commandBlocks.map(rowsOf).filter((rows) => rows.every((row) => !row.code || isMarked(row)));
   const stubs = snippets.flatMap((snippet) => {
     const { rows, purpose, task, step } = snippet;
     // A step about a TODO comment delivers or removes one.
     if (purpose === 'quoted' || /\b(TODO|FIXME)\b(?![:.]| (?:app|list|item))/.test(`${task.title} ${step.opening}`))
       return [];
     const marked = new Set(rows.filter(isMarked));
-    const idle = new Map<readonly Row[], boolean>();
-    const isIdle = (some: readonly Row[]): boolean => {
-      if (!idle.has(some))
-        idle.set(
-          some,
-          some.every((each) => doesNothing(each) || (marked.has(each) && (THROWS.test(each.code) || !each.comment))),
-        );
-      return idle.get(some) === true;
-    };
+    const isIdle = (row: Row): boolean =>
+      doesNothing(row) || (marked.has(row) && (THROWS.test(row.code) || !row.comment));
     return [...marked].slice(0, MOST_PER_BLOCK).flatMap((row): Fault[] => {
       const text = row.comment ?? row.code;
       const oneLiner =
@@ -93,17 +76,16 @@ function inCode({ snippets, tasks }: Subject): Fault[] {
       const name = opener && definedBy(opener);
       const isPlanned = NAMES_STEP.test(text) || tasksNamedIn(text).some((id) => /\d/.test(id));
       if (isPlanned || isAbstract(row, snippet) || isShownLater(snippets, snippet, name)) return [];
-      const isStub = oneLiner || isIdle(rows) || (opener !== undefined && isIdle(row.parent?.children ?? []));
+      const isStub = oneLiner || rows.every(isIdle) || (opener && (row.parent?.children ?? []).every(isIdle));
       const stub = `${name ? `\`${name}\`` : 'This'} is a stub that no later step fills.`;
       if (isStub) return [{ line: row.line, certain: true, message: stub, fix: 'Write its body.' }];
-      return row.comment === undefined && THROWS.test(row.code)
-        ? []
-        : [{ line: row.line, certain: false, message: leftOpen(text) }];
+      return row.comment === undefined && THROWS.test(row.code) ? [] : [{ line: row.line, message: leftOpen(text) }];
     });
   });
+  const marks = onlyMarks.flat().filter(isMarked);
   return [
     ...stubs,
-    ...shellOnly.map(({ line, comment, code }) => ({ line, certain: true, message: leftOpen(comment ?? code) })),
+    ...marks.map(({ line, comment, code }) => ({ line, certain: true, message: leftOpen(comment ?? code) })),
   ];
 }
 

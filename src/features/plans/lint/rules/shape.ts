@@ -1,13 +1,19 @@
 import { says } from '../../../../lib/languages/words';
 import { oneLine } from '../../../../lib/text/excerpt';
 import { namesCheck } from '../../read/checks';
+import type { Task } from '../../read/outline';
 import { showsContent } from '../../read/steps';
-import { exampleTask, PRICE_CODE } from '../example';
-import type { Rule } from '../rule';
+import { exampleTask, PRICE_CODE, type Rule } from '../rule';
 
 const task = exampleTask(PRICE_CODE);
 const MOST_TASKS = 30;
 const MOST_LINES = 3000;
+
+function lacksFiles({ files, passages, steps, commands }: Task): boolean {
+  const writes = steps.some((step) => step.blocks.some(showsContent) || says('codes', step.opening));
+  const saysNone = passages.some(({ role, text }) => role === 'files' && /[:：][* ]*[^\s*]/.test(text));
+  return files.length === 0 && (writes || commands.length === 0) && !saysNone;
+}
 
 export const noFiles: Rule = {
   id: 'plan/no-files',
@@ -16,17 +22,7 @@ export const noFiles: Rule = {
   fix: 'Add a **Files:** list of `Create:`, `Modify:` and `Test:` paths.',
   example: { wrong: exampleTask(PRICE_CODE, { files: '' }), right: task },
   check: ({ tasks }) =>
-    tasks
-      .filter(({ files, passages, steps, commands }) => {
-        const onlyRuns =
-          commands.length > 0 && !steps.some((step) => step.blocks.some(showsContent) || says('codes', step.opening));
-        return (
-          files.length === 0 &&
-          !onlyRuns &&
-          !passages.some(({ role, text }) => role === 'files' && /[:：][* ]*[^\s*]/.test(text))
-        );
-      })
-      .map(({ id, line }) => ({ line, certain: false, message: `Task ${id} names no files.` })),
+    tasks.filter(lacksFiles).map(({ id, line }) => ({ line, message: `Task ${id} names no files.` })),
 };
 
 export const noCheck: Rule = {
@@ -36,9 +32,7 @@ export const noCheck: Rule = {
   fix: 'End it with a `Run:` line and what is `Expected:`.',
   example: { wrong: exampleTask(PRICE_CODE, { check: '' }), right: task },
   check: ({ tasks }) =>
-    tasks
-      .filter((each) => !namesCheck(each))
-      .map(({ id, line }) => ({ line, certain: false, message: `Task ${id} has no check.` })),
+    tasks.flatMap((each) => (namesCheck(each) ? [] : { line: each.line, message: `Task ${each.id} has no check.` })),
 };
 
 export const missingFile: Rule = {
@@ -60,7 +54,7 @@ export const missingFile: Rule = {
         const isShorthand = /[*{<]|\.\.\.|\/$/.test(path) || (!path.includes('/') && files[n - 1]?.line === line);
         if (verb !== 'modify' || isShorthand || seen.has(path) || project.has(path)) return [];
         seen.add(path);
-        return [{ line, certain: false, message: `${oneLine(path)} does not exist, and no earlier task creates it.` }];
+        return [{ line, message: `${oneLine(path)} does not exist, and no earlier task creates it.` }];
       });
     });
   },
@@ -76,9 +70,7 @@ export const repeatedId: Rule = {
     const first = new Map(tasks.toReversed().map(({ id, line }) => [id.toLowerCase(), line]));
     return tasks.flatMap(({ id, line }) => {
       const earlier = first.get(id.toLowerCase());
-      return earlier === line
-        ? []
-        : [{ line, certain: false, message: `The task on line ${earlier} is also Task ${id}.` }];
+      return earlier === line ? [] : [{ line, message: `The task on line ${earlier} is also Task ${id}.` }];
     });
   },
 };
@@ -95,6 +87,6 @@ export const oversized: Rule = {
   example: { wrong: headings(MOST_TASKS + 1), right: headings(3) },
   check: ({ tasks, document: { lines } }) =>
     tasks.length > MOST_TASKS || lines.length > MOST_LINES
-      ? [{ line: 1, certain: false, message: `The plan is oversized: ${tasks.length} tasks in ${lines.length} lines.` }]
+      ? [{ line: 1, message: `The plan is oversized: ${tasks.length} tasks in ${lines.length} lines.` }]
       : [],
 };

@@ -3,8 +3,7 @@ import { inRanges } from '../../../../lib/text/markdown';
 import type { Document } from '../../read/document';
 import { passagesOf, sentencesOf } from '../../read/prose';
 import { isMark, marker } from '../phrases';
-import type { Fault, Rule } from '../rule';
-import { leftOpen, quote } from '../step-content';
+import { type Fault, leftOpen, quote, type Rule } from '../rule';
 
 /** The lines of the sections whose headings pass the test. */
 const linesUnder = (document: Document, wanted: (heading: string) => boolean) =>
@@ -28,7 +27,7 @@ function emptySections(document: Document): Fault[] {
       .slice(line, endLine)
       .every((each) => /^\W*$|^\s*<!--.*-->\s*$/.test(each) && !/\p{L}/u.test(each.replace(/<!--.*-->/, '')));
     return isEmpty && !says('openQuestions', text)
-      ? [{ line, certain: false, message: `The section ${quote(text)} is empty.`, fix: 'Write it, or take it out.' }]
+      ? [{ line, message: `The section ${quote(text)} is empty.`, fix: 'Write it, or take it out.' }]
       : [];
   });
 }
@@ -70,8 +69,7 @@ export const openQuestion: Rule = {
       const asks = /[?？][*_)]*$/.test(text);
       const isLast = !next || next.role === 'heading';
       if (role === 'heading' && !(open(line) && asks && isLast)) return [];
-      if (!open(line))
-        return asks && isLast && !bullet && !document.inFence(line + 2) ? [{ line, certain: false, message }] : [];
+      if (!open(line)) return asks && isLast && !bullet && !document.inFence(line + 2) ? [{ line, message }] : [];
       const isAnswered =
         says('none', asks ? text.slice(0, 12) : text) ||
         /^~~|[?？]\W*(?:→|->|—|A:)/.test(text) ||

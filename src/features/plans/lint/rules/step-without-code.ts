@@ -3,16 +3,15 @@ import { namesCheck } from '../../read/checks';
 import type { Task } from '../../read/outline';
 import { spansOf } from '../../read/prose';
 import { asksForCode, type Step } from '../../read/steps';
-import { exampleTask, PRICE_CODE } from '../example';
-import type { Rule } from '../rule';
-import { hitsOf, quote } from '../step-content';
+import { hitsOf } from '../phrases';
+import { exampleTask, PRICE_CODE, quote, type Rule } from '../rule';
 
 /** About a paragraph. An account that long says how. */
 const DETAILED_WORDS = 40;
 
 function saysHow({ passages }: Step): boolean {
   const text = passages
-    .flatMap((each) => (each.role === 'run' || each.role === 'expected' || each.role === 'files' ? [] : each.text))
+    .flatMap(({ role, text }) => (['run', 'expected', 'files'].includes(role) ? [] : text))
     .join(' ');
   const spans = spansOf(text);
   return (
@@ -25,15 +24,12 @@ function saysHow({ passages }: Step): boolean {
 
 /** Signatures to meet and a test that judges them leave the implementer nothing to guess. */
 function isPinnedDown(task: Task): boolean {
-  const { blocks } = task;
+  const { blocks, passages } = task;
   const hasInterfaces =
-    task.passages.some(({ role, text }) => role === 'interfaces' && text.includes('`')) ||
+    passages.some(({ role, text }) => role === 'interfaces' && text.includes('`')) ||
     blocks.some(({ lead }) => lead?.role === 'interfaces');
-  return (
-    hasInterfaces &&
-    namesCheck(task) &&
-    blocks.some(({ kind, code }) => kind === 'code' && /assert|expect|\bt\.\w+\(/i.test(code))
-  );
+  const hasTest = blocks.some(({ kind, code }) => kind === 'code' && /assert|expect|\bt\.\w+\(/i.test(code));
+  return hasInterfaces && hasTest && namesCheck(task);
 }
 
 const isDocumentation = ({ files }: Task): boolean =>

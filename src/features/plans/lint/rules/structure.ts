@@ -1,5 +1,4 @@
-import { exampleTask, PRICE_CODE } from '../example';
-import type { Rule } from '../rule';
+import { exampleTask, PRICE_CODE, type Rule } from '../rule';
 
 const task = exampleTask(PRICE_CODE);
 
@@ -29,18 +28,15 @@ export const unclosedFence: Rule = {
         const isStray = !info && !code.trim() && !document.lines.slice(endLine).some((text) => text.trim());
         const before = document.lines.slice(0, isStray ? line - 1 : 0).findLast((text) => text.trim()) ?? '';
         return isStray && !/[:：]\W*$|\*\*$/.test(before)
-          ? { line, certain: false, message: 'A stray code fence is left unclosed at the end.', fix: 'Delete it.' }
+          ? { line, message: 'A stray code fence is left unclosed at the end.', fix: 'Delete it.' }
           : { line, certain: true, message: 'Unclosed code fence: this block is never closed.' };
       }),
 };
 
-const usage = (outer: string): string =>
-  exampleTask(
-    `- [ ] **Step 1: Write the page**\n\n${outer}markdown\n# Prices\n\n\`\`\`js\nparsePrice('1.50');\n\`\`\`\n${outer}`,
-    {
-      files: '- Create: `docs/prices.md`',
-    },
-  );
+function usage(outer: string): string {
+  const page = `${outer}markdown\n# Prices\n\n\`\`\`js\nparsePrice('1.50');\n\`\`\`\n${outer}`;
+  return exampleTask(`- [ ] **Step 1: Write the page**\n\n${page}`, { files: '- Create: `docs/prices.md`' });
+}
 
 export const nestedFence: Rule = {
   id: 'markdown/nested-fence',
@@ -50,11 +46,9 @@ export const nestedFence: Rule = {
   fix: 'Make the outer fence longer, such as four backticks.',
   example: { wrong: usage('```'), right: usage('````') },
   check: ({ document }) =>
-    document.fences
-      .filter(({ nested }) => nested)
-      .map(({ line, endLine }) => ({
-        line,
-        certain: false,
-        message: `This block, read as ending on line ${endLine}, holds a fence as long as its own.`,
-      })),
+    document.fences.flatMap(({ line, endLine, nested }) =>
+      nested
+        ? { line, message: `This block, read as ending on line ${endLine}, holds a fence as long as its own.` }
+        : [],
+    ),
 };

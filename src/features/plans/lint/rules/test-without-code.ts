@@ -1,10 +1,9 @@
 import { says, wordCount } from '../../../../lib/languages/words';
 import { type Step, showsContent } from '../../read/steps';
 import { doesNothing, type Test, testsIn } from '../code-shapes';
-import { codeStep, exampleTask } from '../example';
-import type { Fault, Rule, Subject } from '../rule';
+import { phraseHits } from '../phrases';
+import { codeStep, exampleTask, type Fault, quote, type Rule, type Subject } from '../rule';
 import type { Row, Snippet } from '../snippet';
-import { phraseHits, quote } from '../step-content';
 
 const ASSERTS =
   /assert|expect|should|verif|require|must|check|ensure|raises|throws?|rejects|panic|fail|snapshot|unwrap|refute|warns|raise|\bt\.\w+\(|\.(?:is|equal|ok|to\w+|get\w*By\w+|find\w*By\w+|wait\w*)\(|\?;|\btry\b/i;
@@ -30,21 +29,17 @@ function inProse(subject: Subject): Fault[] {
 function inTest({ opener, body }: Test, { purpose }: Snippet): Fault[] {
   const place = { line: opener.line, endLine: body.at(-1)?.line ?? opener.line };
   const isOpen = /(?:[{:]|\bdo|\{\s*\}\)?;?|: ?(?:pass|\.\.\.))$|\.todo\(/.test(opener.code);
-  if (
-    (body.length === 0 && !isOpen) ||
-    [opener, ...body].some(({ comment = '' }) => says('kept', comment) && wordCount(comment) <= 6 && purpose !== 'new')
-  )
-    return [];
+  const saysKept = ({ comment = '' }: Row): boolean => says('kept', comment) && wordCount(comment) <= 6;
+  if ((body.length === 0 && !isOpen) || (purpose !== 'new' && [opener, ...body].some(saysKept))) return [];
   // Only the first line of a test, to show where an edit goes or what to rename.
   if (body.length === 0 && /[{:]$/.test(opener.code) && purpose !== 'new' && opener.comment === undefined) return [];
   if (body.every((row) => doesNothing(row) || TAUTOLOGY.test(row.code)))
     return [{ ...place, certain: true, message: 'This test has no code that could fail.' }];
   if (body.some(({ code }) => ASSERTS.test(code))) return [];
   const isDescribed = body.some(({ comment = '' }) => /^(?:\.\.\.|…)|\b(?:assert|expect|verify)/i.test(comment));
-  const survives = /not?[ _]|without|never|smoke|compiles|tolerates|accepts|ok\b/i.test(
-    `${opener.code} ${body.map((row) => row.comment)}`,
-  );
-  return survives && !isDescribed ? [] : [{ ...place, certain: false, message: 'This test asserts nothing.' }];
+  const words = `${opener.code} ${body.map((row) => row.comment)}`;
+  const survives = /not?[ _]|without|never|smoke|compiles|tolerates|accepts|ok\b/i.test(words);
+  return survives && !isDescribed ? [] : [{ ...place, message: 'This test asserts nothing.' }];
 }
 
 function listedTests({ rows }: Snippet, tests: readonly Test[]): Fault[] {
@@ -57,18 +52,14 @@ function listedTests({ rows }: Snippet, tests: readonly Test[]): Fault[] {
   if (!first || listed.length < LISTED_TESTS || after.some(({ line, code }) => line > first.line && /\w/.test(code)))
     return [];
   const message = 'These comments list tests that are not written.';
-  return [{ line: first.line, endLine: listed.at(-1)?.line ?? first.line, certain: false, message }];
+  return [{ line: first.line, endLine: listed.at(-1)?.line ?? first.line, message }];
 }
 
 function inCode(snippet: Snippet): Fault[] {
   const { rows, purpose, block, step } = snippet;
   if (purpose === 'quoted' || purpose === 'moved') return [];
-  if (
-    rows.length > 0 &&
-    rows.every(({ code }) => !code) &&
-    says('asksForTests', step.opening) &&
-    step.blocks.length === 1
-  )
+  const isComments = rows.length > 0 && rows.every(({ code }) => !code);
+  if (isComments && says('asksForTests', step.opening) && step.blocks.length === 1)
     return [{ line: block.line, endLine: block.endLine, certain: true, message: 'The test is only comments.' }];
   const tests = testsIn(snippet);
   const faults = tests.flatMap((test) => inTest(test, snippet));

@@ -1,12 +1,10 @@
 import { SPEC_WORD } from '../../../../lib/languages/plan-phrases';
 import { without } from '../../../../lib/languages/words';
 import { oneLine } from '../../../../lib/text/excerpt';
+import { tasksNamedIn } from '../../read/context';
 import { readDocument } from '../../read/document';
-import { tasksNamedIn } from '../../read/needs';
-import { exampleTask, PRICE_CODE } from '../example';
 import { citedIn, keyOf, requirementsOf } from '../requirements';
-import type { Rule, Subject } from '../rule';
-import { quote } from '../step-content';
+import { exampleTask, PRICE_CODE, quote, type Rule, type Subject } from '../rule';
 
 const MOST_SPECS = 5;
 
@@ -51,10 +49,9 @@ export const uncoveredRequirement: Rule = {
     if (required.length === 0) return [];
     const texts = tasks.map(({ line, endLine }) => document.lines.slice(line - 1, endLine).join('\n'));
     const ids = new Set(tasks.map(({ id }) => id.toLowerCase()));
-    const mapped = document.lines.filter(
-      (text) =>
-        !text.startsWith('#') && (tasksNamedIn(text).some((id) => ids.has(id)) || /^\|.*\| ?T?\d[\d, ]*\|/.test(text)),
-    );
+    const isMapping = (text: string): boolean =>
+      tasksNamedIn(text).some((id) => ids.has(id)) || /^\|.*\| ?T?\d[\d, ]*\|/.test(text);
+    const mapped = document.lines.filter((text) => !text.startsWith('#') && isMapping(text));
     const cited = new Set([...texts, ...mapped].flatMap(citedIn).flatMap((key) => [key, key.replace(/\.\d+$/, '')]));
     const byId = required.some(({ id }) => cited.has(keyOf(id)));
     const terms = byId ? [] : texts.map((text) => new Set(termsOf(text.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))));
@@ -64,10 +61,6 @@ export const uncoveredRequirement: Rule = {
     };
     return required
       .filter(({ id, text }) => (byId ? !cited.has(keyOf(id)) : !isEchoed(text)))
-      .map(({ id, text, line }) => ({
-        line,
-        certain: false,
-        message: `No task covers requirement ${oneLine(id)}: ${quote(text)}.`,
-      }));
+      .map(({ id, text, line }) => ({ line, message: `No task covers requirement ${oneLine(id)}: ${quote(text)}.` }));
   },
 };

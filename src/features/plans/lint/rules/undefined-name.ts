@@ -1,11 +1,11 @@
+import { unique, uniqueBy } from '../../../../lib/list';
 import { oneLine } from '../../../../lib/text/excerpt';
 import type { Task } from '../../read/outline';
 import { spansOf } from '../../read/prose';
-import { codeStep, exampleTask, PRICE_CODE } from '../example';
 import { isBuiltIn, isCommonMethod } from '../names/built-in';
 import { nearMissFinder } from '../names/near-miss';
 import { consumes, identifiers, type PlanNames, parsedFor, planNames, scanned } from '../names/plan-names';
-import type { Fault, Rule, Subject } from '../rule';
+import { codeStep, exampleTask, type Fault, PRICE_CODE, type Rule, type Subject } from '../rule';
 
 interface Suspect {
   readonly name: string;
@@ -19,11 +19,7 @@ interface Suspect {
 
 type NearTo = (name: string) => string | undefined;
 
-const moduleName = (path: string): string =>
-  path
-    .replace(/\.(?:[cm]?[jt]sx?|py)$/, '')
-    .split(/[./]/)
-    .at(-1) ?? '';
+const moduleName = (path: string): string => path.replace(/\.(?:[cm]?[jt]sx?|py)$/, '').replace(/^.*[./]/, '');
 
 function inCode({ parsed, defined, members, imported, mentioned, functions }: PlanNames, nearTo: NearTo): Suspect[] {
   const newModules = new Set(
@@ -35,13 +31,8 @@ function inCode({ parsed, defined, members, imported, mentioned, functions }: Pl
     let [line, counted] = [block.line + 1, 0];
     return uses.flatMap(({ name, how, at, from = '' }): Suspect[] => {
       const isCalled = how === 'call' || how === 'member';
-      if (
-        name.length < 3 ||
-        defined.has(name) ||
-        isBuiltIn(name, language) ||
-        (broken && !isCalled && how !== 'import')
-      )
-        return [];
+      if (name.length < 3 || defined.has(name) || isBuiltIn(name, language)) return [];
+      if (broken && !isCalled && how !== 'import') return [];
       if (how === 'import' || how === 'member' ? members.has(name) : imported.has(name)) return [];
       if (how === 'import' && !(newModules.has(moduleName(from)) && (language === 'python' || /^[.@~#]/.test(from))))
         return [];
@@ -69,68 +60,56 @@ const inInterfaces = ({ tasks }: Subject, { defined, members, functions }: PlanN
     ),
   );
 
-/** Drops the suspects that the plan's own files hold, and then those that the repository does. */
-function notInProject(suspects: readonly Suspect[], { tasks, project }: Subject): Suspect[] {
-  if (suspects.length === 0) return [];
-  const paths = new Set(tasks.flatMap(({ files }) => files.map(({ path }) => path)));
-  const nearby = new Set([...paths].flatMap((path) => identifiers(project.read(path) ?? '')));
-  const unknown = suspects.filter(({ name }) => !nearby.has(name));
-  const known = unknown.length > 0 ? project.knows([...new Set(unknown.map(({ name }) => name))]) : undefined;
-  return unknown.filter(({ name }) => !known?.has(name));
+/** Drops the names that the plan's own files hold, and then those that the repository does. */
+function notInProject(names: readonly string[], { tasks, project }: Subject): string[] {
+  if (names.length === 0) return [];
+  const paths = unique(tasks.flatMap(({ files }) => files.map(({ path }) => path)));
+  const nearby = new Set(paths.flatMap((path) => identifiers(project.read(path) ?? '')));
+  const unknown = names.filter((name) => !nearby.has(name));
+  const known = unknown.length > 0 ? project.knows(unknown) : undefined;
+  return unknown.filter((name) => !known?.has(name));
 }
 
 function suspectsIn(subject: Subject, names: PlanNames): Suspect[] {
+  const own = [...names.defined.keys(), ...names.members.keys()];
   let finder: NearTo | undefined;
   const nearTo: NearTo = (name) => {
-    finder ??= nearMissFinder(
-      [...names.defined.keys(), ...names.members.keys()].filter(
-        (each) => names.functions.has(each) || /^[A-Z]/.test(each),
-      ),
-    );
+    finder ??= nearMissFinder(own.filter((each) => names.functions.has(each) || /^[A-Z]/.test(each)));
     return finder(name);
   };
   const { tasks, project } = subject;
   const made = new Set(
-    tasks.flatMap(({ files }) => files.flatMap(({ verb, path }) => (verb === 'modify' ? [] : path))),
+    tasks.flatMap(({ files }) => files).flatMap(({ verb, path }) => (verb === 'modify' ? [] : path)),
   );
   const inView = new Set(tasks.filter(({ files }) => files.every(({ path }) => made.has(path) || project.has(path))));
-  const suspects = [...inCode(names, nearTo), ...inInterfaces(subject, names, nearTo)].filter(
-    ({ standsAlone, task }) => standsAlone || inView.has(task),
-  );
-  return [...new Map(suspects.toReversed().map((each) => [`${each.task.line} ${each.name}`, each])).values()];
+  const all = [...inCode(names, nearTo), ...inInterfaces(subject, names, nearTo)];
+  const suspects = all.filter(({ standsAlone, task }) => standsAlone || inView.has(task));
+  return uniqueBy(suspects.toReversed(), ({ task, name }) => `${task.line} ${name}`);
 }
 
 /** Most plans have no suspect left after the scan and the search, and then no parser is loaded. */
 function check(subject: Subject): Fault[] {
   const blocks = scanned(subject);
   if (blocks.length === 0) return [];
-  const wanting = new Set(
-    notInProject(suspectsIn(subject, planNames(subject, blocks)), subject).map(({ name }) => name),
-  );
+  const suspected = suspectsIn(subject, planNames(subject, blocks)).map(({ name }) => name);
+  const wanting = new Set(notInProject(unique(suspected), subject));
   if (wanting.size === 0) return [];
   const names = planNames(subject, parsedFor(wanting, blocks));
   return suspectsIn(subject, names)
     .filter(({ name }) => wanting.has(name))
     .map(({ name, line, meant }) => {
       const message = `No task, import or file defines \`${oneLine(name, 80)}\`.`;
-      if (!meant) return { line, certain: false, message };
+      if (!meant) return { line, message };
       const id = names.defined.get(meant) ?? names.members.get(meant);
-      return {
-        line,
-        certain: false,
-        message: `${message} Task ${id} defines \`${meant}\`.`,
-        fix: 'Use one name in both places.',
-      };
+      return { line, message: `${message} Task ${id} defines \`${meant}\`.`, fix: 'Use one name in both places.' };
     });
 }
 
-const caller = (name: string): string =>
-  `${exampleTask(PRICE_CODE)}\n${exampleTask(
-    codeStep(
-      `import { ${name} } from './price.js';\n\nexport const total = (texts) => texts.reduce((sum, text) => sum + ${name}(text), 0);`,
-    ),
-    { id: 2, title: 'Add up prices', files: '- Create: `src/total.js`' },
-  )}`;
+function caller(name: string): string {
+  const code = `import { ${name} } from './price.js';\n\nexport const total = (texts) => texts.reduce((sum, text) => sum + ${name}(text), 0);`;
+  const second = exampleTask(codeStep(code), { id: 2, title: 'Add up prices', files: '- Create: `src/total.js`' });
+  return `${exampleTask(PRICE_CODE)}\n${second}`;
+}
 
 export const undefinedName: Rule = {
   id: 'placeholder/undefined-name',

@@ -1,7 +1,6 @@
 import { says } from '../../../../lib/languages/words';
-import { codeStep, exampleTask } from '../example';
-import type { Fault, Rule, Subject } from '../rule';
-import { phraseHits, quote } from '../step-content';
+import { phraseHits } from '../phrases';
+import { codeStep, exampleTask, type Fault, quote, type Rule, type Subject } from '../rule';
 
 const message = (text: string): string => `${quote(text)} does not say which cases, or what happens in them.`;
 
@@ -21,11 +20,9 @@ const inCode = ({ snippets }: Subject): Fault[] =>
   snippets.flatMap(({ rows, purpose }) =>
     rows.flatMap(({ line, code, comment = '', indent }, n) => {
       const isLast = !code && comment.length < 80 && (rows[n + 1]?.indent ?? -1) < indent;
-      const asks =
-        isLast && purpose !== 'quoted' && says('care', comment) && says('asks', comment) && !says('kept', comment);
-      return asks && !says('specific', comment) && !says('outcome', comment)
-        ? [{ line, certain: false, message: message(comment) }]
-        : [];
+      const asks = isLast && purpose !== 'quoted' && says('care', comment) && says('asks', comment);
+      const isSettled = (['kept', 'specific', 'outcome'] as const).some((meaning) => asks && says(meaning, comment));
+      return asks && !isSettled ? [{ line, message: message(comment) }] : [];
     }),
   );
 

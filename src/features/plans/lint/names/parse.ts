@@ -1,6 +1,47 @@
 import type { SyntaxNode } from '@lezer/common';
-import { parser } from '@lezer/python';
-import type { Names } from './scan';
+import { parser as javascript } from '@lezer/javascript';
+import { parser as python } from '@lezer/python';
+import type { Names, Use } from './scan';
+
+/** The module that a name in `import { … }` or `const { … } = require(…)` comes from. */
+function moduleOf(node: SyntaxNode, code: string): string | undefined {
+  const owner = node.parent?.name === 'PatternProperty' ? node.parent.parent : node.parent;
+  if (owner?.name !== 'ImportGroup' && owner?.name !== 'ObjectPattern') return undefined;
+  return code.slice(owner.to, owner.to + 300).match(/^\s*(?:from|= (?:require|await import)\()\s*['"]([^'"]+)/)?.[1];
+}
+
+function howUsed(node: SyntaxNode): Use['how'] | undefined {
+  const { name, parent, nextSibling, prevSibling } = node;
+  if (name === 'TypeName') return prevSibling?.name === '.' ? undefined : 'type';
+  if (name === 'PropertyName')
+    return parent?.name === 'MemberExpression' && parent.nextSibling?.name === 'ArgList' ? 'member' : undefined;
+  if (name === 'JSXIdentifier') return /^JSX(Open|SelfClosing)Tag$/.test(parent?.name ?? '') ? 'call' : undefined;
+  if (parent?.name === 'ExportGroup') return undefined;
+  return nextSibling?.name === 'ArgList' || nextSibling?.name === 'TypeArgList' ? 'call' : 'value';
+}
+
+export function javascriptNames(code: string): Names {
+  const names: Names = { defined: [], members: [], uses: [], broken: false };
+  const dialect = /<\/\w|\/>/.test(code) ? 'ts jsx' : 'ts';
+  const cursor = javascript.configure({ dialect }).parse(code).cursor();
+  do {
+    if (cursor.type.isError) names.broken = true;
+    if (!/^(?:Variable|Type|Property)(?:Name|Definition)$|^JSXIdentifier$/.test(cursor.name)) continue;
+    const { node, from: at } = cursor;
+    const name = code.slice(at, cursor.to);
+    const from = moduleOf(node, code);
+    const isAlias = node.prevSibling?.name === 'as' || node.prevSibling?.name === ':';
+    const isAssigned = node.name === 'PropertyName' && node.parent?.nextSibling?.name === 'Equals';
+    if (from !== undefined && !isAlias) names.uses.push({ name, at, how: 'import', from });
+    else if (node.name === 'PropertyDefinition' || isAssigned) names.members.push(name);
+    else if (node.name.endsWith('Definition') || node.nextSibling?.name === 'Equals') names.defined.push(name);
+    else {
+      const how = howUsed(node);
+      if (how && !(node.name === 'JSXIdentifier' && /^[a-z]/.test(name))) names.uses.push({ name, at, how });
+    }
+  } while (cursor.next());
+  return names;
+}
 
 const BINDS_NEXT = /^(?:def|class|as|for|global|nonlocal|type)$/;
 const GROUPS = /^(?:Tuple|Array|Parenthesized)Expression$/;
@@ -25,12 +66,12 @@ function isDefinition(node: SyntaxNode): boolean {
   return BINDS_NEXT.test(before) || /^(?:CapturePattern|ScopeStatement|TypeParam)$/.test(parent) || isTarget(node);
 }
 
-export function namesIn(written: string): Names {
+export function pythonNames(written: string): Names {
   // A method is often shown at its depth in the class. Inside a block, it parses.
   const opening = /^[ \t]+\S/.test(written.replace(/^\s*\n/, '')) ? 'if 1:\n' : '';
   const code = opening + written;
   const names: Names = { defined: [], members: [], uses: [], broken: false };
-  const cursor = parser.parse(code).cursor();
+  const cursor = python.parse(code).cursor();
   do {
     if (cursor.type.isError) names.broken = true;
     if (cursor.name !== 'VariableName' && cursor.name !== 'PropertyName') continue;
