@@ -3,7 +3,7 @@ import type { Change, Mark, Repo } from '../../core/run/code';
 import { replaceFile, succeeds } from '../files';
 import { statOf, withoutPaths } from './git';
 import { baseAfterRebase } from './history';
-import { type Entry, emptyTree, LINK, leaveOut, type RawChange, rawChanges, setEntries } from './snapshot';
+import { type Entry, emptyTree, LINK, leftOut, type RawChange, rawChanges, setEntries, unabridged } from './snapshot';
 import { type NotCode, nestedAt } from './status';
 import { type Nested, type StoreGit, withStore } from './store';
 
@@ -51,8 +51,7 @@ function editTree(
   without: readonly string[] = [],
 ): string {
   run(['read-tree', tree]);
-  leaveOut(run, without);
-  setEntries(run, entries, tree.length);
+  setEntries(run, [...leftOut(run, without), ...entries], tree.length);
   return run(['write-tree', '--missing-ok']).trim();
 }
 
@@ -86,7 +85,8 @@ function isForeign(path: string, isThere: boolean, to: Mark, { byproducts, users
 }
 
 /** The paths whose content differs between two moments, committed or not. */
-export function changedPaths(repo: Repo, from: Mark, to: Mark, notCode: NotCode): string[] {
+export function changedPaths(repo: Repo, since: Mark, to: Mark, notCode: NotCode): string[] {
+  const from = unabridged(since);
   if (from.tree === to.tree) return [];
   if (from.head === to.head && !from.abridged && !to.abridged) {
     const [before, after] = [new Map(Object.entries(from.dirty)), new Map(Object.entries(to.dirty))];

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { accessSync, constants } from 'node:fs';
-import { MOVING, type Repo, type Snapshot, UNREAD } from '../../core/run/code';
+import { type Mark, MOVING, type Repo, type Snapshot, UNREAD } from '../../core/run/code';
 import { succeeds } from '../files';
 import { fields, git, onDisk, stampOf, statOf, withoutPaths } from './git';
 import { ALL_IS_CODE, isHomeFolder, type NotCode, nestedAt, readStatus, type Status, stopOverlooking } from './status';
@@ -48,10 +48,11 @@ export function setEntries(run: StoreGit, entries: readonly (readonly [string, E
   if (lines.length > 0) run(['update-index', '--add', '--replace', '-z', '--index-info'], lines);
 }
 
-export function leaveOut(run: StoreGit, pathspecs: readonly string[]): void {
-  const paths = pathspecs.length > 0 ? fields(run(['ls-files', '-z', '--', ...pathspecs])) : [];
-  if (paths.length > 0) run(['update-index', '--force-remove', '-z', '--stdin'], paths);
-}
+const GONE: Entry = { mode: '', id: '' };
+
+/** The entries that take out of an index whatever matches. */
+export const leftOut = (run: StoreGit, pathspecs: readonly string[]): [string, Entry][] =>
+  pathspecs.length > 0 ? fields(run(['ls-files', '-z', '--', ...pathspecs])).map((path) => [path, GONE]) : [];
 
 function unreadPaths(repo: Repo, { stamps, untracked }: Status): Set<string> {
   const sizeOf = (path: string): number => Number(stamps.get(path)?.split(' ')[1] ?? 0);
@@ -83,7 +84,17 @@ interface Last {
   readonly snapshot: Snapshot;
   /** What each file held when it had that stamp, so that an untouched one is read once. */
   readonly files: [string, Entry & { stamp: string }][];
+  /** What is tracked and is not code, which holds until the index changes. */
+  readonly others: [string, Entry][];
+  readonly index: string;
 }
+
+const MOST_RECENT = 20;
+const recent: Mark[] = [];
+
+/** A session's log abridges its marks, but a process that answers many hooks has seen them whole. */
+export const unabridged = (mark: Mark): Mark =>
+  (mark.abridged && recent.find(({ head, tree }) => head === mark.head && tree === mark.tree)) || mark;
 
 /** The code as it was at `status`, with its content kept. A file that has been written since gets an id that equals no other. */
 export function takeSnapshot(repo: Nested, notCode: NotCode, status = readStatus(repo, notCode)): Snapshot {
@@ -110,16 +121,17 @@ export function takeSnapshot(repo: Nested, notCode: NotCode, status = readStatus
   const toRead: string[] = [];
   for (const [path, stamp] of stamps) {
     const entry = known.get(path);
-    if (deleted.has(path)) entries.unshift([path, { mode: '', id: '' }]);
+    if (deleted.has(path)) entries.unshift([path, GONE]);
     else if (unread.has(path)) entries.push(standIn(UNREAD, path));
     else if (entry?.stamp === stamp && entry.mode !== LINK) entries.push([path, entry]);
     else toRead.push(path);
   }
   return withStore(repo, (run, scratch) => {
-    copyIndex(repo, scratch);
+    const indexStamp = copyIndex(repo, scratch);
     stopOverlooking(run, status.overlooked);
-    leaveOut(run, notCode.pathspecs);
-    setEntries(run, entries, base.length);
+    const index = `${indexStamp} ${notCode.pathspecs}`;
+    const others = last?.index === index ? last.others : leftOut(run, notCode.pathspecs);
+    setEntries(run, [...others, ...entries], base.length);
     if (toRead.length > 0) run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], toRead);
     const moving = [...stamps].filter(
       ([path, stamp]) => !unread.has(path) && stampOf(statOf(repo.root, path)) !== stamp,
@@ -150,12 +162,19 @@ export function takeSnapshot(repo: Nested, notCode: NotCode, status = readStatus
       crowds,
       trackedOnly: isHomeFolder(repo),
     };
+    if (recent.unshift(snapshot) > MOST_RECENT) recent.pop();
     const isSettled = (stamp: string): boolean => !(Number.parseFloat(stamp) > began - CLOCK_TICK_MS);
     const files = changes.flatMap(({ path, after }): Last['files'] => {
       const stamp = stamps.get(path);
       return stamp && isSettled(stamp) ? [[path, { ...after, stamp }]] : [];
     });
-    kept.write({ key: moving.length === 0 && [...stamps.values()].every(isSettled) ? key : '', snapshot, files });
+    kept.write({
+      key: moving.length === 0 && [...stamps.values()].every(isSettled) ? key : '',
+      snapshot,
+      files,
+      index,
+      others,
+    });
     return snapshot;
   });
 }

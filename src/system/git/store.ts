@@ -16,7 +16,7 @@ import type { Repo } from '../../core/run/code';
 import { UsageError } from '../../lib/problem/errors';
 import { namesIn, succeeds } from '../files';
 import { canWrite, homesOf, writableHome } from '../ledger/homes';
-import { type GitOptions, git } from './git';
+import { type GitOptions, git, stampOf } from './git';
 
 /** A submodule or nested repository keeps its content with the repository around it. */
 export interface Nested extends Repo {
@@ -102,14 +102,15 @@ export function withStore<Result>(repo: Nested, use: (run: StoreGit, scratch: st
   }
 }
 
-/** Fills the index of `withStore` from the real one. */
-export function copyIndex(repo: Repo, scratch: string): void {
+/** Fills the index of `withStore` from the real one. Returns the stamp of what it copied. */
+export function copyIndex(repo: Repo, scratch: string): string {
   const [index, copy] = [join(repo.gitDir, 'index'), join(scratch, 'index')];
   const stat = statSync(index, { throwIfNoEntry: false });
-  if (!stat) return;
+  if (!stat) return '';
   writeFileSync(copy, readFileSync(index));
   // With a newer time, git would trust entries that were edited in the second they were staged.
   utimesSync(copy, stat.atime, stat.mtime);
+  return stampOf(stat);
 }
 
 /** A value kept between processes. It lasts a week at most, so that the content which it names is renewed before it expires. */
