@@ -1,3 +1,4 @@
+import { compact } from '../../lib/list';
 import { clip } from '../../lib/text/excerpt';
 import type { RunEntry } from '../ledger/schema';
 
@@ -18,12 +19,11 @@ export function group<Entry>(
   label: string,
   entries: readonly Entry[],
   most: number,
-  parts: (entry: Entry) => readonly string[],
+  parts: (entry: Entry) => readonly string[] = (entry) => [String(entry)],
 ): Group {
   const chars = Number.isFinite(most) ? PART_CHARS : most;
   const line = (entry: Entry): string =>
-    parts(entry)
-      .filter(Boolean)
+    compact(parts(entry))
       .map((part) => clip(flat(part), chars))
       .join(' · ');
   return { label, items: entries.slice(-most).map(line), total: entries.length };

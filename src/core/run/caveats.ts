@@ -1,6 +1,7 @@
+import { uniqueBy } from '../../lib/list';
 import type { Caveat } from '../ledger/parts';
 import type { Facts } from './facts';
-import { entriesOf, isLive, type Run } from './fold';
+import { isLive, lastOf, type Run } from './fold';
 
 export type { Caveat };
 
@@ -10,11 +11,11 @@ export function caveatsNow(run: Run, facts: Facts, withCheckout = true): Caveat[
     ...(caveats?.(run, facts) ?? []),
     ...((withCheckout && facts.workRepo() && checkoutCaveats?.(run, facts)) || []),
   ]);
-  return [...new Map(all.map((caveat) => [`${caveat.code} ${caveat.text}`, caveat])).values()];
+  return uniqueBy(all, caveatLine);
 }
 
 /** A run that has ended keeps the caveats that it ended with. */
 export const caveatsOf = (run: Run, facts: Facts): readonly Caveat[] =>
-  isLive(run) ? caveatsNow(run, facts) : (entriesOf(run, 'ended').at(-1)?.caveats ?? []);
+  isLive(run) ? caveatsNow(run, facts) : (lastOf(run, 'ended')?.caveats ?? []);
 
 export const caveatLine = ({ code, text }: Caveat): string => `${code}: ${text}`;

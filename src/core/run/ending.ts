@@ -1,22 +1,20 @@
 import type { Unchecked } from '../ledger/format';
+import type { Step } from '../ledger/parts';
 import type { RunRecord } from '../ledger/schema';
 import { caveatsNow } from './caveats';
 import type { Facts } from './facts';
-import { entriesOf, isTaskPlan, type Run } from './fold';
+import { isTaskPlan, lastOf, type Run } from './fold';
 import { hasGate } from './steps';
 
 type RecordOf<Type> = Extract<RunRecord, { type: Type }>;
 
 function whyUnverified(run: Run): string | undefined {
-  const closed = run.steps.flatMap((step) => {
-    const how = run.closed.get(step.key)?.how;
-    return how === 'unneeded' ? [] : [{ step, how }];
-  });
-  if (entriesOf(run, 'waived').length > 0 || closed.some(({ how }) => how === 'waived'))
-    return 'The user waived a gate.';
+  const how = (step: Step | undefined) => step && run.closed.get(step.key)?.how;
+  const needed = run.steps.filter((step) => how(step) !== 'unneeded');
+  if (lastOf(run, 'waived') || needed.some((step) => how(step) === 'waived')) return 'The user waived a gate.';
   // A task plan's phases are checked one by one, and no later check stands in for one that had none.
-  const judged = isTaskPlan(run) ? closed : [closed.findLast(({ step }) => hasGate(step, 'green'))];
-  return judged.some((each) => each?.how === 'unchecked') ? 'There was no check to run.' : undefined;
+  const judged = isTaskPlan(run) ? needed : [needed.findLast((step) => hasGate(step, 'green'))];
+  return judged.some((step) => how(step) === 'unchecked') ? 'There was no check to run.' : undefined;
 }
 
 /** The only maker of `complete`. It takes the closing of the last step, so the run ends on the tree that was judged. */
@@ -36,6 +34,6 @@ export function upgradeEnding(record: Unchecked, earlier: readonly Unchecked[]):
 }
 
 export function endedWithNoCode(run: Run): boolean {
-  const ended = entriesOf(run, 'ended').at(-1);
+  const ended = lastOf(run, 'ended');
   return run.phase === 'complete' && ended?.state === 'complete' && !ended.evidence.changedCode;
 }

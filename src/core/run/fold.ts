@@ -39,25 +39,9 @@ export function fold(id: string, { entries, damaged }: Ledger<RunRecord>, earlie
   const [start] = entries;
   if (start?.type !== 'started') return undefined;
   const { session, host, root, branch, steps, preamble, source } = start;
-  const state: State = {
-    id,
-    start,
-    phase: 'open',
-    session,
-    host,
-    root,
-    branch,
-    steps,
-    preamble,
-    digest: source.digest,
-    damaged,
-    closed: new Map(),
-    ...noCalls(),
-    log: new Map(),
-    length: 0,
-  };
-  for (const entry of entries) apply(state, entry);
-  return state;
+  const opening = { id, start, session, host, root, branch, steps, preamble, digest: source.digest };
+  const nothingYet = { closed: new Map(), log: new Map(), length: 0, ...noCalls() };
+  return withEntries({ ...opening, ...nothingYet, phase: 'open', damaged }, entries);
 }
 
 /** The run as it would be with these records added. */
@@ -69,12 +53,7 @@ export const withRecords = (run: Run, records: readonly RunRecord[]): Run =>
 
 function withEntries(run: Run, entries: readonly RunEntry[]): Run {
   if (entries.length === 0) return run;
-  const state: State = {
-    ...run,
-    closed: new Map(run.closed),
-    ...copyOfCalls(run),
-    log: new Map(run.log),
-  };
+  const state: State = { ...run, closed: new Map(run.closed), ...copyOfCalls(run), log: new Map(run.log) };
   for (const type of new Set(entries.map((entry) => entry.type))) state.log.set(type, [...entriesOf(run, type)]);
   for (const entry of entries) apply(state, entry);
   return state;

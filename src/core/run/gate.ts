@@ -67,6 +67,8 @@ type OfStep = Extract<RunRecord, { step: string }>['type'];
 export const inStep = <Type extends OfStep>({ run, step }: StepContext, type: Type): RunEntry<Type>[] =>
   entriesOf(run, type).filter((entry) => (entry as { step?: string }).step === step.key);
 
+export const lastNote = (context: StepContext): string | undefined => inStep(context, 'noted').at(-1)?.text;
+
 /** The code as it stood when the step began. */
 export function stepBase({ run, step }: StepContext): Mark {
   const own = run.closed.get(step.key)?.seq ?? Number.POSITIVE_INFINITY;

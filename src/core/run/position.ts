@@ -1,3 +1,4 @@
+import { shellWord } from '../../lib/text/quote';
 import { failedReviews, implementersOf, isDone } from '../agents/rounds';
 import { markOf } from '../checks/check-record';
 import { isCode } from '../checks/code-paths';
@@ -7,12 +8,27 @@ import { gateRule, gateRules } from '../rules';
 import { ending } from './ending';
 import type { Facts } from './facts';
 import { isOpen, type Run, withRecords } from './fold';
-import { gateId, inStep, isSkipped, isWaived, type Need, type NeedKind, type StepContext } from './gate';
+import { gate, gateId, inStep, isSkipped, isWaived, type Need, type NeedKind, type StepContext } from './gate';
 import { joinOf } from './lanes';
-import { obstacle } from './obstacle';
 import { sourceOf } from './source';
 import { digestAt } from './step-document';
-import { firstOpenStep } from './steps';
+import { firstOpenStep, keepsToBranch } from './steps';
+
+/** A state of the checkout in which no gate can be judged, with the way out of it. */
+export function obstacle(run: Run, facts: Facts): string | undefined {
+  const repo = facts.workRepo();
+  if (!repo)
+    return `The run's worktree ${run.root} is gone. \`pawl worktree\` makes it again from its branch, or \`pawl abandon\`.`;
+  const { branch, operation } = facts.checkout(repo);
+  if (operation)
+    return `A ${operation} is in progress. Resolve its conflicts and run \`git ${operation} --continue\`, or \`git ${operation} --abort\`.`;
+  if (run.start.source.kind !== 'plan' || !run.branch || branch === run.branch) return undefined;
+  const back = `\`git switch ${shellWord(run.branch)}\``;
+  if (!branch) return `HEAD is detached. Keep any new commits with \`git branch NAME\`, then ${back}.`;
+  return keepsToBranch(run)
+    ? `The run is on ${run.branch}, but ${branch} is checked out. Run ${back}, or \`pawl resume --here\` to move the run.`
+    : undefined;
+}
 
 export interface Position {
   /** The run with `pending` applied. */
@@ -28,27 +44,28 @@ export interface Position {
   };
 }
 
-const isLifted = (context: StepContext, gate: Gate): boolean =>
-  isWaived(context, 'step') || isWaived(context, gateId(gate)) || isSkipped(context, gateId(gate));
+/** The step's gates and those that follow them, less any that were waived or skipped. */
+function gatesInForce(context: StepContext): Gate[] {
+  const applies = (each: Gate): boolean =>
+    !isWaived(context, 'step') && !isWaived(context, gateId(each)) && !isSkipped(context, gateId(each));
+  const following = ({ name }: Gate): Gate[] =>
+    gateRules(context.facts.registry).flatMap((rule) => (rule.follows === name ? gate(rule.name) : []));
+  return context.step.gates.filter(applies).flatMap((each) => [each, ...following(each).filter(applies)]);
+}
 
-const gatesOf = (context: StepContext): Gate[] =>
-  context.step.gates.flatMap((gate) => {
-    const rules = isLifted(context, gate) ? [] : gateRules(context.facts.registry);
-    return [gate, ...rules.flatMap(({ name, follows }) => (follows === gate.name ? { name, args: [] } : []))];
-  });
-
-function unmetGates(context: StepContext): { gate: Gate; need: Need }[] {
-  const unmet: { gate: Gate; need: Need }[] = [];
+function unmetGates(context: StepContext): Map<Gate, Need> {
+  const unmet = new Map<Gate, Need>();
   // Its gates held in its lane.
   if (joinOf(context.run, context.step.key)?.merged) return unmet;
-  for (const gate of gatesOf(context)) {
+  for (const gate of gatesInForce(context)) {
     const rule = gateRule(context.facts.registry, gate.name);
-    if (isLifted(context, gate) || (rule?.last && unmet.length > 0)) continue;
-    const need = rule
+    if (rule?.last && unmet.size > 0) continue;
+    const need: Need | undefined = rule
       ? rule.need(context, gate)
       : { missing: [`This Pawl has no gate ${gate.name}. Update it, or \`pawl abandon\`.`] };
-    if (need?.alone) return [{ gate, need: { code: gate.name, ...need } }];
-    if (need) unmet.push({ gate, need: { code: gate.name, ...need } });
+    if (need?.alone) unmet.clear();
+    if (need) unmet.set(gate, { code: gate.name, ...need });
+    if (need?.alone) break;
   }
   return unmet;
 }
@@ -65,26 +82,15 @@ function merged(context: StepContext, needs: readonly Need[]): Need & { kind: Ne
 
 function closing(context: StepContext): RunRecord[] {
   const { step, facts } = context;
-  const results = gatesOf(context).flatMap((gate) =>
-    isLifted(context, gate) ? [] : (gateRule(context.facts.registry, gate.name)?.onClose?.(context, gate) ?? []),
-  );
+  const gates = gatesInForce(context);
+  const results = gates.flatMap((gate) => gateRule(facts.registry, gate.name)?.onClose?.(context, gate) ?? []);
   const approved = results.find((result) => result.approved)?.approved;
-  const how =
-    inStep(context, 'waived').length > 0
-      ? 'waived'
-      : results.some(({ unchecked }) => unchecked)
-        ? 'unchecked'
-        : step.gates.every((gate) => isLifted(context, gate))
-          ? 'skipped'
-          : 'held';
-  const closed: RunRecord = {
-    type: 'closed',
-    step: step.key,
-    how,
-    mark: markOf(facts.snapshot()),
-    ...(approved && { approved }),
-  };
-  return [...results.flatMap(({ records = [] }) => records), closed];
+  const judged = gates.length === 0 ? 'skipped' : results.some(({ unchecked }) => unchecked) ? 'unchecked' : 'held';
+  const how = inStep(context, 'waived').length > 0 ? 'waived' : judged;
+  return [
+    ...results.flatMap(({ records = [] }) => records),
+    { type: 'closed', step: step.key, how, mark: markOf(facts.snapshot()), approved },
+  ];
 }
 
 /** An edit to an approved document voids the yes. */
@@ -93,48 +99,41 @@ const voidedApprovals = (run: Run, facts: Facts): RunRecord[] =>
     approved && digestAt(facts, approved.path) !== approved.digest ? [{ type: 'reopened' as const, step }] : [],
   );
 
-const whyPaused = (run: Run, { registry }: Facts): string | undefined =>
-  registry.features.map((feature) => feature.whyPaused?.(run)).find(Boolean);
-
 /** The engine: closes every step whose gates hold, in order, and says what the first of the others needs. */
 export function locate(recorded: Run, facts: Facts): Position {
+  const { features } = facts.registry;
   let run = recorded;
   const pending: RunRecord[] = [];
   const add = (records: readonly RunRecord[]): void => {
-    if (records.length > 0) run = withRecords(run, records);
+    run = withRecords(run, records);
     pending.push(...records);
   };
-  const firstOpen = (): Step | undefined => firstOpenStep(run);
-  const blocked = (missing: readonly string[], more?: Need): Position => {
-    const step = firstOpen() ?? run.steps.at(-1);
-    return { run, pending, ...(step && { current: { step, need: { kind: step.kind, missing, ...more }, unmet: [] } }) };
+  const blocked = (need: Need): Position => {
+    const step = firstOpenStep(run) ?? run.steps.at(-1);
+    return { run, pending, ...(step && { current: { step, need: { kind: step.kind, ...need }, unmet: [] } }) };
   };
-  if (run.phase === 'paused')
-    return blocked([`${whyPaused(run, facts) ?? 'The run is paused.'} \`pawl resume\` goes on with it.`]);
+  if (run.phase === 'paused') {
+    const why = features.map(({ whyPaused }) => whyPaused?.(run)).find(Boolean) ?? 'The run is paused.';
+    return blocked({ missing: [`${why} \`pawl resume\` goes on with it.`] });
+  }
   if (!isOpen(run)) return { run, pending };
   const inTheWay = obstacle(run, facts);
-  if (inTheWay) return blocked([inTheWay]);
-  const change = sourceOf(run, facts).amend?.(run, facts);
-  if (change?.faults?.length) return blocked(change.faults);
-  add([...(change?.records ?? []), ...voidedApprovals(run, facts)]);
+  if (inTheWay) return blocked({ missing: [inTheWay] });
+  const { records = [], faults = [] } = sourceOf(run, facts).amend?.(run, facts) ?? {};
+  if (faults.length > 0) return blocked({ missing: faults });
+  add([...records, ...voidedApprovals(run, facts)]);
+  const [first] = features.flatMap(({ blocker }) => blocker?.(run, facts) ?? []);
+  if (first) return blocked(first);
 
-  const [first] = facts.registry.features.flatMap(({ blocker }) => blocker?.(run, facts) ?? []);
-  if (first) return blocked(first.missing, first);
-
-  for (let step = firstOpen(); step; step = firstOpen()) {
+  for (let step = firstOpenStep(run); step; step = firstOpenStep(run)) {
     const context = { run, step, facts };
     if (step.whenChanged && !facts.changedSince(run.start.base).some(isCode)) {
       add([{ type: 'closed', step: step.key, how: 'unneeded', mark: markOf(facts.snapshot()) }]);
       continue;
     }
     const unmet = unmetGates(context);
-    if (unmet.length > 0) {
-      const need = merged(
-        context,
-        unmet.map((each) => each.need),
-      );
-      return { run, pending, current: { step, need, unmet: unmet.map(({ gate }) => gate) } };
-    }
+    if (unmet.size > 0)
+      return { run, pending, current: { step, need: merged(context, [...unmet.values()]), unmet: [...unmet.keys()] } };
     add(closing(context));
   }
   // The last step is judged in the same breath as the end, so that its evidence is of the final tree.

@@ -1,5 +1,6 @@
+import { unique } from '../../lib/list';
 import type { Facts } from './facts';
-import { entriesOf, type Run } from './fold';
+import { entriesOf, lastOf, type Run } from './fold';
 
 declare module './facts' {
   interface Probes {
@@ -39,11 +40,11 @@ export function requestOf(facts: Facts): string {
   const prompts = facts.sessionLog('prompted');
   const turnBegan = prompts.at(-1)?.at ?? '';
   const run = facts.run();
-  const ended = run && entriesOf(run, 'ended').at(-1);
+  const ended = run && lastOf(run, 'ended');
   const lastWork = facts.probe.lastWorkSeen();
   const designed = run?.start.source.name.startsWith('brainstorming') && lastWork <= (ended?.at ?? '');
   const same = run && (designed || (ended ? ended.state === 'abandoned' && ended.at >= turnBegan : run.start.nests));
   const since = [run ? (ended?.at ?? turnBegan) : '', lastWork].sort()[1] ?? '';
   const own = prompts.filter(({ at, text }) => (at >= since || at === turnBegan) && isAboutWork(text));
-  return bounded([...new Set([...(same ? wordsOfRun(run) : []), ...own.map(({ text }) => text)])]).join(BETWEEN);
+  return bounded(unique([...(same ? wordsOfRun(run) : []), ...own.map(({ text }) => text)])).join(BETWEEN);
 }

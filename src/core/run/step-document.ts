@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { compact } from '../../lib/list';
 import { digest } from '../../lib/text/digest';
 import type { Gate } from '../ledger/parts';
 import type { Facts } from './facts';
-import { inStep, type StepContext } from './gate';
+import { inStep, lastNote, type StepContext } from './gate';
 
 const DOCUMENT_KINDS = ['plan', 'spec', 'skill', 'playbook', 'task-plan', 'file'] as const;
 export type DocumentKind = (typeof DOCUMENT_KINDS)[number];
@@ -18,11 +19,7 @@ export const artifactKind = ({ args }: Gate): DocumentKind | undefined =>
   DOCUMENT_KINDS.find((kind) => kind === (args[0] ?? 'file'));
 
 export const artifactPaths = (context: StepContext, gate: Gate): readonly string[] =>
-  artifactKind(gate)
-    ? inStep(context, 'named')
-        .slice(-1)
-        .map(({ path }) => path)
-    : gate.args;
+  artifactKind(gate) ? compact([inStep(context, 'named').at(-1)?.path]) : gate.args;
 
 /** The document that an approval in this step is about. */
 export function stepDocument(context: StepContext): string | undefined {
@@ -39,5 +36,5 @@ export const digestAt = (facts: Facts, path: string): string => documentDigest(f
 /** What the user says yes to: the step's document, or else the latest note that describes the proposal. */
 export function approvalDigest(context: StepContext): string {
   const path = stepDocument(context);
-  return path ? digestAt(context.facts, path) : digest(inStep(context, 'noted').at(-1)?.text ?? '');
+  return path ? digestAt(context.facts, path) : digest(lastNote(context) ?? '');
 }

@@ -7,3 +7,9 @@ export const firstOpenStep = (run: Run): Step | undefined => run.steps.find(({ k
 export const hasGate = ({ gates }: Step, gate: GateName): boolean => gates.some(({ name }) => name === gate);
 
 export const openStepKey = (run: Run): string => firstOpenStep(run)?.key ?? '';
+
+export const stepWith = (run: Run, gate: GateName): Step | undefined => run.steps.find((each) => hasGate(each, gate));
+
+/** A plan's work stays on one branch, once that is chosen. */
+export const keepsToBranch = ({ start, steps, closed }: Run): boolean =>
+  start.source.kind === 'plan' && (steps[0]?.key !== 'branch' || closed.has('branch'));

@@ -1,9 +1,10 @@
+import { compact } from '../../lib/list';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { type AgentInput, assignmentAt } from '../agents/dispatch';
 import { type Caveat, caveatLine, caveatsOf } from './caveats';
 import { endedWithNoCode } from './ending';
 import type { Facts } from './facts';
-import { entriesOf, type Run } from './fold';
+import { entriesOf, lastOf, type Run } from './fold';
 import { type Move, moveOf } from './gate';
 import { openLanes } from './lanes';
 import type { Position } from './position';
@@ -29,35 +30,27 @@ export interface View {
   readonly lanes?: readonly View[];
 }
 
+const STALE = 'The code changed after the run ended. `pawl resume` checks and reviews it again.';
+
 export const resumeHint = (run: Run): string =>
   `Pawl run "${oneLine(run.start.source.name, 80)}" is ${run.phase} here. To go on with it: \`pawl resume --run ${run.id}\`.`;
 
 function warningsOf(run: Run, facts: Facts): string[] {
   const { kind, name } = run.start.source;
   const lost = kind === 'plan' && run.phase === 'open' && facts.workRepo() && !facts.exists(name);
-  return [
-    ...(run.damaged.length > 0
-      ? [`Damaged ledger lines were skipped: ${fewOf(run.damaged.map(String))}. All other records stand.`]
-      : []),
-    ...(lost
-      ? [`The plan ${oneLine(name)} is missing. The run goes on from its recorded tasks; restore the file to amend it.`]
-      : []),
-  ];
+  return compact([
+    run.damaged[0] && `Damaged ledger lines were skipped: ${fewOf(run.damaged.map(String))}. All other records stand.`,
+    lost &&
+      `The plan ${oneLine(name)} is missing. The run goes on from its recorded tasks; restore the file to amend it.`,
+  ]);
 }
 
 export function endedView(run: Run, facts: Facts): Pick<View, 'state' | 'missing'> {
-  const { state = 'abandoned', reason = '', tree } = entriesOf(run, 'ended').at(-1) ?? {};
+  const { state = 'abandoned', reason = '', tree } = lastOf(run, 'ended') ?? {};
   if (run.start.parent) return { state: 'active', missing: ['This lane has ended. When all have, run `pawl lanes`.'] };
-  const verified =
-    state === 'complete' &&
-    run.verdicts.length > 0 &&
-    !entriesOf(run, 'finished').some(({ choice }) => choice === 'merge');
-  if (verified && facts.workRepo() && facts.snapshot().tree !== tree) {
-    return {
-      state: 'unverified',
-      missing: ['The code changed after the run ended. `pawl resume` checks and reviews it again.'],
-    };
-  }
+  const merged = entriesOf(run, 'finished').some(({ choice }) => choice === 'merge');
+  const verified = state === 'complete' && run.verdicts.length > 0 && !merged;
+  if (verified && facts.workRepo() && facts.snapshot().tree !== tree) return { state: 'unverified', missing: [STALE] };
   return { state, missing: state === 'unverified' ? [reason] : [] };
 }
 
@@ -71,14 +64,10 @@ function laneViews(run: Run, facts: Facts): View[] {
 }
 
 export function viewOf(position: Position | undefined, facts: Facts): View {
-  if (!position)
-    return {
-      state: 'none',
-      step: null,
-      missing: [],
-      caveats: [],
-      warnings: facts.otherRuns().slice(-3).map(resumeHint),
-    };
+  if (!position) {
+    const warnings = facts.otherRuns().slice(-3).map(resumeHint);
+    return { state: 'none', step: null, missing: [], caveats: [], warnings };
+  }
   const { run, current } = position;
   const { warnings: more = [], ...remarks } = sourceOf(run, facts).remarks?.(position, facts) ?? {};
   const warnings = [...warningsOf(run, facts), ...more];
@@ -112,46 +101,38 @@ export const endSummary = (run: Run | undefined, facts: Facts): string[] =>
     : [];
 
 function endedText({ state, missing, caveats }: View, run: Run | undefined): string {
-  if (state === 'none') return 'No run. `pawl start PLAYBOOK` or `pawl start PLAN.md` opens one.';
+  if (!run || state === 'none') return 'No run. `pawl start PLAYBOOK` or `pawl start PLAN.md` opens one.';
   if (state === 'active') return missing.join(' ');
-  const rulings = run ? entriesOf(run, 'ruling').length + entriesOf(run, 'skipped').length : 0;
-  const finish = run?.start.source.kind === 'plan' && state !== 'abandoned' && entriesOf(run, 'finished').length === 0;
-  return [
+  const unfinished = run.start.source.kind === 'plan' && state !== 'abandoned' && !lastOf(run, 'finished');
+  return compact([
     `Pawl: ${state}.`,
-    ...(run && endedWithNoCode(run) ? ['No code changed.'] : []),
+    endedWithNoCode(run) && 'No code changed.',
     ...missing,
     ...caveats.map((caveat) => `Caveat ${caveatLine(caveat)}`),
-    ...(rulings > 0 ? ['Tell the user the rulings and skips that `pawl report` lists.'] : []),
-    ...(finish ? ['Let the user choose: `pawl finish merge`, `pawl finish pr` or `pawl finish keep`.'] : []),
-  ].join(' ');
+    (lastOf(run, 'ruling') ?? lastOf(run, 'skipped')) &&
+      'Tell the user the rulings and skips that `pawl report` lists.',
+    unfinished && 'Let the user choose: `pawl finish merge`, `pawl finish pr` or `pawl finish keep`.',
+  ]).join(' ');
 }
 
 /** The view for a model. A step's guidance is left out once it has been given. */
 export function viewText(view: View, facts: Facts, withGuidance = true): string {
   const { step, missing, guidance, dispatch, resume, warnings = [] } = view;
-  if (view.lanes)
-    return [
-      missing[0],
-      ...view.lanes.map(
-        (lane) =>
-          `${viewText(lane, facts)}${lane.dispatch ? '' : `\nGive this lane's pawl commands \`--run ${lane.run}\`.`}`,
-      ),
-    ].join('\n');
-  if (!step)
-    return [
-      endedText(view, facts.position()?.run),
-      ...endSummary(facts.position()?.run, facts),
-      ...(guidance ? [guidance] : []),
-      ...warnings,
-    ].join('\n');
-  return [
+  const laneText = (lane: View): string =>
+    `${viewText(lane, facts)}${lane.dispatch ? '' : `\nGive this lane's pawl commands \`--run ${lane.run}\`.`}`;
+  if (view.lanes) return [missing[0], ...view.lanes.map(laneText)].join('\n');
+  if (!step) {
+    const run = facts.position()?.run;
+    return compact([endedText(view, run), ...endSummary(run, facts), guidance, ...warnings]).join('\n');
+  }
+  return compact([
     `Pawl ${step.id}${step.kind === 'step' ? '' : ` (${step.kind})`}: ${step.title}`,
-    ...(withGuidance && guidance ? [guidance] : []),
+    withGuidance && guidance,
     ...missing,
-    ...(dispatch ? [`${facts.host.agentTool} input: ${JSON.stringify(facts.host.agentArguments(dispatch))}`] : []),
-    ...(resume ? [`Better: send that prompt to agent ${resume}, which knows the task.`] : []),
+    dispatch && `${facts.host.agentTool} input: ${JSON.stringify(facts.host.agentArguments(dispatch))}`,
+    resume && `Better: send that prompt to agent ${resume}, which knows the task.`,
     ...warnings,
-  ].join('\n');
+  ]).join('\n');
 }
 
 /** Where the run stands now, for a model. */
@@ -171,20 +152,11 @@ export function stepList(run: Run): { id: string; title: string; status: string;
 
 /** The line that the user sees at each stop, and in the editor's status bar. */
 export function statusLine(view: Pick<View, 'state' | 'step' | 'missing' | 'caveats' | 'warnings'>, run: Run): string {
+  const { step, missing, caveats, warnings = [] } = view;
   const steps = run.steps.filter(({ whenChanged }) => !whenChanged);
-  const done = steps.filter(({ key }) => run.closed.has(key)).length;
-  const where = view.step
-    ? `${view.step.id}${view.step.kind === 'step' ? '' : `: ${view.step.kind}`}`
-    : (view.missing[0] ?? '');
+  const done = `${steps.filter(({ key }) => run.closed.has(key)).length}/${steps.length} steps`;
+  const where = step ? `${step.id}${step.kind === 'step' ? '' : `: ${step.kind}`}` : missing[0];
   // To a person, `complete` means that code was checked and reviewed.
   const state = endedWithNoCode(run) ? `${oneLine(run.start.source.name, 60)} ended, with no code changed` : view.state;
-  return [
-    `Pawl: ${state}`,
-    `${done}/${steps.length} steps`,
-    where,
-    ...view.caveats.map(caveatLine),
-    ...(view.warnings ?? []),
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  return compact([`Pawl: ${state}`, done, where, ...caveats.map(caveatLine), ...warnings]).join(' · ');
 }

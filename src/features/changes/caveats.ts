@@ -2,18 +2,19 @@ import type { Caveat } from '../../core/run/caveats';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { firstOpenStep } from '../../core/run/steps';
+import { compact } from '../../lib/list';
 import { fewOf } from '../../lib/text/excerpt';
 
 /** Names the code that Pawl could not see. It needs git, so it waits until the last step has closed. */
 export function unseenCode(run: Run, facts: Facts): Caveat[] {
-  if (firstOpenStep(run) || !facts.workRepo()) return [];
+  if (firstOpenStep(run)) return [];
   const { crowds, trackedOnly, dirty, untracked } = facts.snapshot();
   const { files, unread } = facts.probe.change(run.start.base);
   if (files.length === 0) return [];
   const users = entriesOf(run, 'user-saved')
     .flatMap((saved) => Object.entries(saved.files))
     .flatMap(([path, id]) => (dirty[path] === id && !untracked.includes(path) ? [path] : []));
-  return [
+  return compact([
     unread.length > 0 &&
       `No reviewer was shown ${fewOf(unread)}: too large, unreadable, or a repository that came or went.`,
     crowds.length > 0 &&
@@ -21,5 +22,5 @@ export function unseenCode(run: Run, facts: Facts): Caveat[] {
     trackedOnly &&
       'This repository is your home folder, so Pawl saw only the files that git tracks. Run `git init` in the project.',
     users.length > 0 && `Your own edits to ${fewOf(users)} during the run were not reviewed.`,
-  ].flatMap((text) => (text ? [{ code: 'unreviewed-files', text } as const] : []));
+  ]).map((text) => ({ code: 'unreviewed-files', text }));
 }

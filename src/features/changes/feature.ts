@@ -27,7 +27,7 @@ export const changesFeature: Feature = {
     },
   },
   reactions: [markAtPrompt, trackEdit, trackCommand, markAfterGit, markAtRest, noteUsersEdits],
-  caveats: unseenCode,
+  checkoutCaveats: unseenCode,
   probes: (facts) => ({
     change(from, given, repo = facts.workRepo()) {
       if (!repo) throw new UsageError("The run's checkout is gone. `pawl status` says how to go on.");

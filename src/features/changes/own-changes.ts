@@ -5,7 +5,8 @@ import { thisTurn, turnStart } from '../../core/events/turn';
 import type { SessionRecord } from '../../core/ledger/schema';
 import type { Mark, Repo } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf } from '../../core/run/fold';
+import { lastOf } from '../../core/run/fold';
+import { unique } from '../../lib/list';
 import { pathWithin } from '../../lib/text/paths';
 
 export interface OwnChange {
@@ -16,12 +17,7 @@ export interface OwnChange {
   readonly base: Mark;
 }
 
-const inRepo =
-  (repo: Repo) =>
-  ({ root }: { root: string }): boolean =>
-    root === repo.root;
-
-const marksOf = (facts: Facts, repo: Repo) => facts.sessionLog('marked').filter(inRepo(repo));
+const marksOf = (facts: Facts, repo: Repo) => facts.sessionLog('marked').filter(({ root }) => root === repo.root);
 
 const markAt = (facts: Facts, repo: Repo, seq: number): Mark | undefined =>
   marksOf(facts, repo).findLast((each) => each.mark && each.seq <= seq)?.mark;
@@ -30,29 +26,25 @@ const markAt = (facts: Facts, repo: Repo, seq: number): Mark | undefined =>
 export function marking(facts: Facts, repo: Repo): SessionRecord {
   const [last, now] = [markAt(facts, repo, Infinity), facts.snapshot(repo)];
   const same = last?.tree === now.tree && last.head === now.head;
-  return { type: 'marked', root: repo.root, ...(!same && { mark: markOf(now) }) };
+  return { type: 'marked', root: repo.root, mark: same ? undefined : markOf(now) };
 }
 
 /** The checkout of this repository that holds a file, and the file's path in it. */
 export function placeOfFile(facts: Facts, file: string): { repo: Repo; path: string } | undefined {
+  const isOurs = ({ commonDir }: Repo): boolean => commonDir === facts.repo?.commonDir;
   let repo = facts.repo && facts.repoAt(file);
   // A file in a submodule or a nested repository belongs to the checkout around it.
-  while (
-    repo &&
-    repo.commonDir !== facts.repo?.commonDir &&
-    repo.root === repo.main &&
-    dirname(repo.root) !== repo.root
-  )
+  while (repo && !isOurs(repo) && repo.root === repo.main && dirname(repo.root) !== repo.root)
     repo = facts.repoAt(dirname(repo.root));
-  const path =
-    repo && repo.commonDir === facts.repo?.commonDir ? pathWithin(repo.root, facts.realPath(file)) : undefined;
+  const path = repo && isOurs(repo) && pathWithin(repo.root, facts.realPath(file));
   return repo && path ? { repo, path } : undefined;
 }
 
 export function ranSinceMark(facts: Facts, repo: Repo): Set<string> {
   const since = marksOf(facts, repo).at(-1)?.seq ?? Infinity;
-  const ran = thisTurn(facts, 'ran').filter(inRepo(repo));
-  return new Set(ran.flatMap(({ seq, did }) => (seq > since ? [did] : [])));
+  return new Set(
+    thisTurn(facts, 'ran').flatMap(({ root, seq, did }) => (root === repo.root && seq > since ? did : [])),
+  );
 }
 
 /** What the session's commands changed since the last mark. A commit that it did not make is someone else's. */
@@ -91,7 +83,7 @@ export function ownChange(facts: Facts, repo: Repo): OwnChange | undefined {
   const earlier = recorded(facts, repo, judged?.seq ?? -1, start);
   // Undoing the session's own work is no change.
   const differs = new Set(facts.changedSince(first, repo));
-  const paths = [...new Set([...now.paths, ...(earlier?.paths ?? [])])].filter((path) => differs.has(path));
+  const paths = unique([...now.paths, ...(earlier?.paths ?? [])]).filter((path) => differs.has(path));
   return paths.length > 0 ? { repo, paths, base: (earlier ?? now).base } : undefined;
 }
 
@@ -114,7 +106,7 @@ export function differing(paths: readonly string[], mark: Mark, { repo }: OwnCha
 export function beyondEndedRun(change: OwnChange, facts: Facts): OwnChange {
   const run = facts.run();
   const ended = run?.root === change.repo.root && (run.phase === 'complete' || run.phase === 'unverified');
-  const last = ended ? entriesOf(run, 'closed').at(-1) : undefined;
+  const last = ended ? lastOf(run, 'closed') : undefined;
   // A run that changed no code has judged none, not even what was changed before it began.
   const judged = last && last.how !== 'unneeded';
   return judged ? { ...change, paths: differing(change.paths, last.mark, change, facts) } : change;

@@ -7,6 +7,7 @@ import { thisTurn } from '../../core/events/turn';
 import type { SessionRecord } from '../../core/ledger/schema';
 import type { Repo } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
+import { compact, unique } from '../../lib/list';
 import { changedByCommands, marking, placeOfFile, ranSinceMark } from './own-changes';
 import { shellEffects } from './shell-effects';
 
@@ -31,7 +32,7 @@ function editRecords(file: string, event: HookEvent, facts: Facts): SessionRecor
   const { path, repo } = place;
   if (thisTurn(facts, 'edited').some((each) => each.root === repo.root && each.path === path)) return [];
   const lines = facts.probe.linesBeforeEdit(join(repo.root, path));
-  return [...firstMark(repo, facts), { type: 'edited', root: repo.root, path, ...(lines && { lines }) }];
+  return [...firstMark(repo, facts), { type: 'edited', root: repo.root, path, lines }];
 }
 
 export const trackEdit = reaction('record', ['before-edit', 'after-edit'], (event, facts) => ({
@@ -49,15 +50,13 @@ export const trackCommand = reaction('record', ['before-shell'], (event, facts) 
   const { targets, writes, commits, moves } = shellEffects(event.command, facts);
   const { root } = repo;
   const known = ranSinceMark(facts, repo);
-  const did = (['write', 'commit'] as const).filter(
-    (each) => (each === 'write' ? writes : commits) && !known.has(each),
-  );
+  const did = compact([writes && 'write', commits && 'commit'] as const).filter((each) => !known.has(each));
   // What git is about to bring in must not be mixed with what the session's commands have changed so far.
   const paths = moves ? changedByCommands(facts, repo) : [];
   return {
     session: [
       ...(did.length > 0 ? firstMark(repo, facts) : []),
-      ...[...new Set(targets)].flatMap((file) => editRecords(file, event, facts)),
+      ...unique(targets).flatMap((file) => editRecords(file, event, facts)),
       ...(paths.length > 0 ? [{ type: 'changed', root, paths } as const] : []),
       ...did.map((each) => ({ type: 'ran', root, did: each }) as const),
     ],

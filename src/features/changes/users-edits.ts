@@ -10,17 +10,14 @@ export const markAtRest = reaction('later', ['stop'], ({ agent, background }, fa
 
 /** What changed between the agent's stop and the next prompt is the user's own work. */
 export const noteUsersEdits = reaction('record', ['prompt'], ({ human }, facts) => {
-  const [run, rested] = [human ? activeRun(facts) : undefined, facts.sessionLog('rested').at(-1)];
+  const { sessionLog } = facts;
+  const [run, rested] = [human ? activeRun(facts) : undefined, sessionLog('rested').at(-1)];
   if (!run || rested?.root !== run.root || rested.at < run.start.at || !facts.workRepo()) return undefined;
-  const workedSince = [
-    facts.sessionLog('edited'),
-    facts.sessionLog('ran'),
-    facts.sessionLog('prompted').slice(0, -1),
-  ].some((log) => (log.at(-1)?.seq ?? -1) > rested.seq);
-  const saved = workedSince ? [] : facts.changedSince(rested.mark);
+  const lastWork = [sessionLog('edited').at(-1), sessionLog('ran').at(-1), sessionLog('prompted').at(-2)];
+  const saved = lastWork.some((entry) => entry && entry.seq > rested.seq) ? [] : facts.changedSince(rested.mark);
   if (saved.length === 0) return undefined;
   const earlier = new Set(entriesOf(run, 'user-saved').flatMap(({ files }) => Object.keys(files)));
-  const edited = new Set(facts.sessionLog('edited').map(({ path }) => path));
+  const edited = new Set(sessionLog('edited').map(({ path }) => path));
   const runs = new Set(facts.probe.change(run.start.base, rested.mark).files.map(({ path }) => path));
   const isUsers = (path: string): boolean => !runs.has(path) || (earlier.has(path) && !edited.has(path));
   const files = Object.entries(facts.snapshot().dirty).filter(([path]) => saved.includes(path) && isUsers(path));

@@ -1,36 +1,49 @@
 import { checkApproval } from '../../core/checks/project-checks';
 import type { RunRecord } from '../../core/ledger/schema';
-import type { Facts } from '../../core/run/facts';
+import { type CurrentStep, currentStep, type Facts } from '../../core/run/facts';
 import { withRecords } from '../../core/run/fold';
-import { gateId } from '../../core/run/gate';
-import { approvalDigest } from '../../core/run/step-document';
+import { gateId, lastNote } from '../../core/run/gate';
+import { approvalDigest, stepDocument } from '../../core/run/step-document';
+import { hasGate } from '../../core/run/steps';
 import { Refusal } from '../../lib/problem/errors';
+import { clip, oneLine } from '../../lib/text/excerpt';
+import { redact } from '../../lib/text/redact';
 import { contractKey, unapprovedPermissions } from '../unattended/contract';
+
+const SHOWN_CHARS = 1500;
+
+/** One question, put once: a yes in chat followed by a dialog asks the user twice. */
+export const howToAsk = ({ host }: Facts): string =>
+  host.can.ask
+    ? 'Run `pawl approve`, which shows it to them and asks. Do not ask for a yes in chat first. A typed `/pawl:approve` also counts.'
+    : 'Show it, and ask them to type `/pawl:approve`.';
+
+/** What a yes would approve, in the words that are on record and not in the agent's account of them. */
+export function whatIsApproved(facts: Facts): string {
+  const context = currentStep(facts);
+  const approves = context?.need.approves;
+  const edited = approves?.find((record) => record.type === 'agreed')?.path;
+  if (!context || (!edited && (approves || !hasGate(context.step, 'approval')))) return '';
+  const path = edited ?? stepDocument(context);
+  const text = redact((path ? facts.read(path) : lastNote(context)) ?? '');
+  const shown = clip(text.replace(/[^\P{Cc}\n]/gu, ' ').trim(), SHOWN_CHARS);
+  return shown && `\n\n${path ? `${oneLine(path)}:\n` : ''}${shown}`;
+}
 
 /** Commands that speak for the user. When an agent runs one, the hook has the host ask. */
 export const USER_COMMANDS = ['approve', 'waive', 'grant'] as const;
 export type UserCommand = (typeof USER_COMMANDS)[number];
 
-function currentOf(facts: Facts) {
-  const position = facts.position();
-  if (!position?.current || position.run.phase !== 'open')
-    throw new Refusal('No run is active. `pawl status` shows where things stand.');
-  return { ...position.current, context: { run: position.run, step: position.current.step, facts } };
-}
-
 const AS_PRESENTED = 'The user approved it as it was presented in chat.';
 
 /** The step waits for approval, or for nothing else but the agent's note of what is to be approved. */
-export function awaitsApproval(facts: Facts): boolean {
-  const { step, need, unmet = [] } = facts.position()?.current ?? {};
-  const onlyNote = unmet.length === 1 && unmet[0]?.name === 'note';
-  return need?.kind === 'approval' || (onlyNote && step?.gates.some(({ name }) => name === 'approval') === true);
-}
+export const awaitsApproval = ({ step, need, unmet }: CurrentStep): boolean =>
+  need.kind === 'approval' || (unmet.length === 1 && unmet[0]?.name === 'note' && hasGate(step, 'approval'));
 
-function approve(facts: Facts, words: readonly string[], via: string): RunRecord[] {
-  const { step, need, context } = currentOf(facts);
+function approve(context: CurrentStep, words: readonly string[], via: string): RunRecord[] {
+  const { step, need } = context;
   if (need.approves) return [...need.approves];
-  if (!awaitsApproval(facts)) {
+  if (!awaitsApproval(context)) {
     const corrected = checkApproval(context);
     if (corrected.length > 0) return corrected;
     if (unapprovedPermissions(context.run).length === 0)
@@ -43,9 +56,7 @@ function approve(facts: Facts, words: readonly string[], via: string): RunRecord
   return [...note, { type: 'approved', step: step.key, digest, via }];
 }
 
-function waive(facts: Facts, words: readonly string[], via: string): RunRecord[] {
-  const { step, need, unmet } = currentOf(facts);
-  const [gate] = unmet;
+function waive({ step, need, unmet: [gate] }: CurrentStep, words: readonly string[], via: string): RunRecord[] {
   const reason = words.join(' ').trim();
   if (!gate) throw new Refusal(`No gate can be waived yet. ${need.missing[0]}`);
   if (!reason)
@@ -53,13 +64,15 @@ function waive(facts: Facts, words: readonly string[], via: string): RunRecord[]
   return [{ type: 'waived', step: step.key, gate: need.waives ?? gateId(gate), reason, via }];
 }
 
-function grant(facts: Facts, [action, ...target]: readonly string[], via: string): RunRecord[] {
-  currentOf(facts);
+function grant(_: CurrentStep, [action, ...target]: readonly string[], via: string): RunRecord[] {
   if (!action || target.length === 0)
     throw new Refusal('A grant names an action and its target: `pawl grant merge 12`.');
   return [{ type: 'granted', action, target: target.join(' '), via }];
 }
 
 /** The records of the user's word. Callers must know that it did come from the user. */
-export const userRecords = (command: UserCommand, facts: Facts, words: readonly string[], via: string): RunRecord[] =>
-  ({ approve, waive, grant })[command](facts, words, via);
+export function userRecords(command: UserCommand, facts: Facts, words: readonly string[], via: string): RunRecord[] {
+  const current = currentStep(facts);
+  if (!current) throw new Refusal('No run is active. `pawl status` shows where things stand.');
+  return { approve, waive, grant }[command](current, words, via);
+}

@@ -1,11 +1,7 @@
 import validators from 'validators:./records@consentRecords';
 import type { Feature } from '../../system/feature';
-import { editedSinceAgreed } from './agreed';
 import { approve, grant, waive } from './commands/consent';
-import { approval } from './gates/approval';
-import { branch } from './gates/branch';
-import { holdCode } from './hold-code';
-import { describe } from './report';
+import { approval, branch, editedSinceAgreed, holdCode } from './gates';
 import { answeredWord, askTheUser, typedWord } from './user-word';
 
 declare module '../../core/ledger/parts' {
@@ -22,5 +18,9 @@ export const consentFeature: Feature = {
   gates: [approval, branch],
   reactions: [holdCode, typedWord, answeredWord, askTheUser],
   commands: [approve, waive, grant],
-  describe,
+  describe: {
+    approved: ({ via }) => ['The user approved', '', via, 'approved'],
+    waived: ({ gate, reason, via }) => [`The user waived ${gate}`, reason, via, 'waived'],
+    granted: ({ action, target, via }) => [`The user granted ${action} ${target}`, '', via, 'granted'],
+  },
 };

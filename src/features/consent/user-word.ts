@@ -1,28 +1,25 @@
 import { type Decision, deny, reaction } from '../../core/events/reaction';
 import { pawlCalls } from '../../core/events/shell-calls';
 import { typedCommand } from '../../core/events/typed-command';
-import { activeRun, type Facts } from '../../core/run/facts';
-import { entriesOf } from '../../core/run/fold';
+import { activeRun, currentStep, type Facts } from '../../core/run/facts';
+import { lastOf } from '../../core/run/fold';
+import { compact } from '../../lib/list';
 import { messageOf } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
 import { redact } from '../../lib/text/redact';
-import { whatIsApproved } from './asking';
-import { awaitsApproval, USER_COMMANDS, type UserCommand, userRecords } from './consent';
+import { awaitsApproval, USER_COMMANDS, type UserCommand, userRecords, whatIsApproved } from './consent';
 
 const userCommand = (name: string | undefined): UserCommand | undefined =>
   USER_COMMANDS.find((command) => command === name);
 
+const NOUNS = { approve: 'approval', waive: 'waiver', grant: 'grant' };
+
 function recorded(command: UserCommand, words: readonly string[], via: string, facts: Facts): Decision {
   try {
-    return {
-      run: userRecords(command, facts, words, via),
-      notice: `Pawl recorded your ${command === 'approve' ? 'approval' : command === 'waive' ? 'waiver' : 'grant'}.`,
-    };
+    return { run: userRecords(command, facts, words, via), notice: `Pawl recorded your ${NOUNS[command]}.` };
   } catch (error) {
-    return {
-      notice: `Pawl recorded nothing. ${messageOf(error)}`,
-      context: `Pawl recorded nothing. ${messageOf(error)}`,
-    };
+    const notice = `Pawl recorded nothing. ${messageOf(error)}`;
+    return { notice, context: notice };
   }
 }
 
@@ -38,12 +35,12 @@ const YES =
 
 /** Only a plain yes to a question about approval. Anything longer may hold a "but". */
 export const answeredWord = reaction('record', ['answers'], ({ answers }, facts) => {
-  const need = activeRun(facts) && facts.position()?.current?.need;
+  const current = activeRun(facts) && currentStep(facts);
   const waiver = answers.find(({ answer }) => /^waive( it)?$/i.test(answer.trim()));
-  if (need && waiver) return recorded('waive', [waiver.question], 'answer', facts);
+  if (current && waiver) return recorded('waive', [waiver.question], 'answer', facts);
   const about = answers.filter(({ question, answer }) => ABOUT_APPROVAL.test(`${question} ${answer}`));
   const yes = about.length > 0 && about.every(({ answer }) => answer.trim() !== '' && YES.test(answer.trim()));
-  return need && awaitsApproval(facts) && yes ? recorded('approve', [], 'answer', facts) : undefined;
+  return current && awaitsApproval(current) && yes ? recorded('approve', [], 'answer', facts) : undefined;
 });
 
 /**
@@ -54,16 +51,17 @@ export const askTheUser = reaction('record', ['before-shell', 'prompt', 'stop'],
   const run = activeRun(facts);
   const calls =
     event.kind === 'before-shell' ? pawlCalls(event.command, facts).filter((args) => !args.includes('--help')) : [];
-  if (calls.some(([name]) => name === 'verdict') && facts.host.can.showAgentResults) {
+  if (calls.some(([name]) => name === 'verdict') && facts.host.can.showAgentResults)
     return deny("Verdicts come from the reviewer's own last message here. `pawl next` gives the dispatch.");
-  }
   const asking = calls.filter(([name]) => userCommand(name));
   if (!run) return undefined;
   if (asking.length === 0)
-    return entriesOf(run, 'asked').at(-1)?.commands.length ? { run: [{ type: 'asked', commands: [] }] } : undefined;
+    return lastOf(run, 'asked')?.commands.length ? { run: [{ type: 'asked', commands: [] }] } : undefined;
   if (event.agent) return deny('Only the user can do that. Put it in your report, and end with `STATUS: BLOCKED`.');
   const current = facts.position()?.current;
-  const what = asking.map((args) => `\`pawl ${oneLine(args.join(' '), 200)}\``).join(' and ');
+  const commands = asking.map(([name = '']) => name);
+  const spelled = (prefix: string): string =>
+    asking.map((args) => `\`${prefix}${oneLine(args.join(' '), 200)}\``).join(' and ');
   // The line has not run yet, so what the step needs now may not be what the user is asked about.
   const first = calls
     .slice(0, calls.indexOf(asking[0] ?? []))
@@ -73,11 +71,12 @@ export const askTheUser = reaction('record', ['before-shell', 'prompt', 'stop'],
     ? `It is about what the same line does first: ${first.join(' and ')}.`
     : oneLine(current?.need.missing[0]?.split(/(?<=\.) (?!The user)/)[0] ?? '', 300);
   const where = current ? ` at "${oneLine(current.step.title)}". ${needs}` : '.';
-  const cost = asking.some(([name]) => name === 'waive') ? ' After a waiver the run ends unverified.' : '';
-  return {
-    permission: 'ask',
-    reason: `Only the user can allow ${what}${where}${cost}${facts.attended() ? '' : ' Nobody is there to ask: `pawl next` says how to go on.'}${asking.some(([name]) => name === 'approve') ? whatIsApproved(facts) : ''}`,
-    ifNotAsked: `This editor cannot be relied on to ask. Have the user type ${asking.map((args) => `\`/pawl:${oneLine(args.join(' '), 200)}\``).join(' and ')}.`,
-    run: [{ type: 'asked', commands: asking.map(([name]) => name ?? '') }],
-  };
+  const reason = compact([
+    `Only the user can allow ${spelled('pawl ')}${where}`,
+    commands.includes('waive') && ' After a waiver the run ends unverified.',
+    !facts.attended() && ' Nobody is there to ask: `pawl next` says how to go on.',
+    commands.includes('approve') && whatIsApproved(facts),
+  ]).join('');
+  const ifNotAsked = `This editor cannot be relied on to ask. Have the user type ${spelled('/pawl:')}.`;
+  return { permission: 'ask', reason, ifNotAsked, run: [{ type: 'asked', commands }] };
 });

@@ -4,6 +4,6 @@ import { summaryOf } from './report';
 
 export const reportFeature: Feature = {
   name: 'report',
-  summary: (run, facts) => summaryOf(run, facts),
+  summary: summaryOf,
   commands: [report],
 };

@@ -5,7 +5,7 @@ import { clip } from '../../lib/text/excerpt';
 import { type Html, html, trusted } from '../../lib/text/html';
 import { redact } from '../../lib/text/redact';
 import { shown } from '../unattended/metric';
-import { type Item, outlineOf, type Part } from './outline';
+import { type Item, outlineOf, type Part, type Table } from './render';
 import type { Report } from './report';
 import { type Metric, metricText } from './results';
 
@@ -17,7 +17,7 @@ const list = (items: readonly Item[]): Html =>
     ? html`<ul>${items.map(({ text, under = [] }) => html`<li>${text}${list(under)}</li>`)}</ul>`
     : trusted('');
 
-const table = ({ head, rows }: NonNullable<Part['table']>): Html =>
+const table = ({ head, rows }: Table): Html =>
   html`<table><thead><tr>${head.map((cell) => html`<th>${cell}</th>`)}</tr></thead><tbody>${rows.map(
     (row) => html`<tr>${row.map((cell, n) => html`<td data-label="${head[n]}">${cell}</td>`)}</tr>`,
   )}</tbody></table>`;
@@ -40,38 +40,26 @@ function plot(metric: Metric): Html {
   )}<text x="270" y="180" text-anchor="middle">attempts in order · filled: accepted · hollow: rejected</text></svg>`;
 }
 
-function diffs(files: readonly FileDiff[]): Html {
-  let room = MOST_DIFF_LINES;
-  const KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk' };
-  return html`${files.map(({ path, text }) => {
-    const all =
-      looksSecret(path) || !text.includes('\n@@')
-        ? []
-        : text
-            .slice(text.indexOf('\n@@') + 1)
-            .trimEnd()
-            .split('\n');
-    const lines =
-      room > 0 && all.length > 0
-        ? redact(
-            all
-              .slice(0, room)
-              .map((line) => clip(line, 1000))
-              .join('\n'),
-          ).split('\n')
-        : [];
-    const cut = all.length > Math.max(room, 0);
-    room -= all.length;
-    const note = looksSecret(path)
-      ? 'It may hold a secret, so it is not shown.'
-      : cut
-        ? 'The rest is too long to show.'
-        : all.length === 0 && 'No text to show.';
-    return html`<details class="file" id="file-${encodeURIComponent(path)}"${MOST_DIFF_LINES - room <= OPEN_DIFF_LINES && trusted(' open')}><summary>${path}</summary>${
-      lines.length > 0 &&
-      html`<pre tabindex="0">${lines.map((line) => html`<span class="${KINDS[line[0] ?? ''] ?? 'same'}">${line}\n</span>`)}</pre>`
-    }${note && html`<p>${note}</p>`}</details>`;
-  })}`;
+const LINE_KINDS: Readonly<Record<string, string>> = { '+': 'added', '-': 'removed', '@': 'hunk' };
+
+function hunkLines({ path, text }: FileDiff): string[] {
+  const hunks = looksSecret(path) || !text.includes('\n@@') ? '' : text.slice(text.indexOf('\n@@') + 1);
+  return hunks ? hunks.trimEnd().split('\n') : [];
+}
+
+function diffs(files: readonly FileDiff[]): Html[] {
+  let used = 0;
+  return files.map((file) => {
+    const all = hunkLines(file);
+    const kept = all.slice(0, Math.max(0, MOST_DIFF_LINES - used)).map((line) => clip(line, 1000));
+    used += all.length;
+    const lines = kept.length > 0 ? redact(kept.join('\n')).split('\n') : [];
+    const whyEmpty = looksSecret(file.path) ? 'It may hold a secret, so it is not shown.' : 'No text to show.';
+    const note = all.length === 0 ? whyEmpty : kept.length < all.length && 'The rest is too long to show.';
+    const spans = lines.map((line) => html`<span class="${LINE_KINDS[line[0] ?? ''] ?? 'same'}">${line}\n</span>`);
+    const body = html`${spans.length > 0 && html`<pre tabindex="0">${spans}</pre>`}${note && html`<p>${note}</p>`}`;
+    return html`<details class="file" id="file-${encodeURIComponent(file.path)}"${used <= OPEN_DIFF_LINES && trusted(' open')}><summary>${file.path}</summary>${body}</details>`;
+  });
 }
 
 export const reportHead = ({ result, goal, source, state, caveats }: Report): Html =>

@@ -1,9 +1,92 @@
-import { flat } from '../../core/report/group';
-import { type Item, outlineOf, type Part } from './outline';
+import { flat, type Group } from '../../core/report/group';
+import { compact } from '../../lib/list';
+import { count } from '../../lib/text/excerpt';
+import type { Row } from './log';
 import type { Report } from './report';
-import type { Row } from './rows';
+import { changeText, metricText } from './results';
 
-type Table = NonNullable<Part['table']>;
+export interface Item {
+  readonly text: string;
+  readonly under?: readonly Item[];
+}
+
+export interface Table {
+  readonly head: readonly string[];
+  readonly rows: readonly (readonly string[])[];
+}
+
+/** One part of the report, in the words that every format uses. All of its text is literal. */
+export interface Part {
+  readonly heading: string;
+  readonly lead?: string;
+  readonly items?: readonly Item[];
+  readonly table?: Table;
+  /** Ids, hashes and logs, which a page may fold away. */
+  readonly detail?: boolean;
+}
+
+const plain = (texts: readonly string[], prefix = ''): Item[] => texts.map((text) => ({ text: prefix + text }));
+
+const itemsOf = ({ items, total }: Group, prefix = ''): Item[] =>
+  plain(total > items.length ? [`${total - items.length} earlier: pawl report --all`, ...items] : items, prefix);
+
+const firstOf = (items: readonly string[], most: number): string[] =>
+  items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : [...items];
+
+const requirementCells = ({ requirement, tasks, tests, reviewers }: Report['requirements'][number]): string[] =>
+  [[requirement], tasks, firstOf(tests, 3), reviewers].map((cell) => flat(cell.join(', ')) || '–');
+
+function reviewCells({ step, review, pass, reviewer, findings, tokens, ms }: Report['reviews'][number]): string[] {
+  const cost = compact([tokens && `${tokens.toLocaleString('en')} tokens`, ms && `${Math.round(ms / 1000)} s`]);
+  const which = step === review ? step : `${step} ${review}`;
+  return [which, pass ? 'pass' : 'fail', reviewer, String(findings), cost.join(', ') || '–'].map(flat);
+}
+
+/** In the order that a person asks. `most` bounds the lists that the report gives whole. */
+export function outlineOf(report: Report, most: number): Part[] {
+  const { attention, change, metric, findings, requirements, reviews, steps } = report;
+  const flagged = attention.flatMap((each) => itemsOf(each, `${each.label}: `));
+  const files = change?.files.map(({ path, added, removed }) => `${flat(path)} +${added} −${removed}`) ?? [];
+  return compact<Part>([
+    { heading: 'Attention', ...(flagged.length > 0 ? { items: flagged } : { lead: 'Nothing needs you.' }) },
+    change?.files[0] && { heading: 'Change', lead: `${changeText(change)}.`, items: plain(firstOf(files, most)) },
+    metric && {
+      heading: 'Measured',
+      lead: `${metricText(metric)}. ${count(metric.attempts.length - 1, 'attempt')}, measured with: ${metric.command}`,
+    },
+    findings.length > 0 && {
+      heading: 'Open findings',
+      items: plain(findings.map(({ step, severity, text }) => flat(`${severity}, ${step}: ${text}`))),
+    },
+    // The goal alone, with no test to show for it, would only repeat the head of the report.
+    requirements.some(({ requirement, tests }) => requirement !== report.goal || tests.length > 0) && {
+      heading: 'Requirements',
+      table: {
+        head: ['Requirement', 'Task', 'Fails without it', 'Reviewed by'],
+        rows: requirements.map(requirementCells),
+      },
+    },
+    report.rulings.total > 0 && { heading: 'Rulings', items: itemsOf(report.rulings) },
+    reviews.length > 0 && {
+      heading: 'Reviews',
+      ...(reviews.length > most && { lead: `The latest ${most} of ${reviews.length}.` }),
+      table: {
+        head: ['Review', 'Verdict', 'Reviewer', 'Findings', 'Cost'],
+        rows: reviews.slice(-most).map(reviewCells),
+      },
+    },
+    ...report.sections.map((section) => ({ heading: section.label, items: itemsOf(section) })),
+    {
+      heading: 'Steps',
+      detail: true,
+      lead: `${report.source} is ${report.state} (run ${report.run}).`,
+      items: steps.map(({ id, title, status, evidence }) => ({
+        text: `${status} ${id}: ${title}`,
+        under: itemsOf(evidence),
+      })),
+    },
+  ]);
+}
 
 interface Style {
   readonly heading: (text: string) => string;

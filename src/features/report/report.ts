@@ -1,59 +1,88 @@
-import { type Group, group } from '../../core/report/group';
-import type { Caveat } from '../../core/run/caveats';
+import type { RunEntry } from '../../core/ledger/schema';
+import { type Group, group, short } from '../../core/report/group';
+import { caveatLine } from '../../core/run/caveats';
 import { endedWithNoCode } from '../../core/run/ending';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
-import { hasGate } from '../../core/run/steps';
+import { entriesOf, lastOf, type Run } from '../../core/run/fold';
+import { lastNote } from '../../core/run/gate';
+import { stepWith } from '../../core/run/steps';
 import type { View } from '../../core/run/view';
 import type { FileDiff } from '../../lib/diff';
+import { compact, unique } from '../../lib/list';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import { failuresSeen } from '../proof/report';
-import { attentionOf, rulingText } from './attention';
-import { contractSections } from './contract';
+import { patchVerdicts } from '../pull-requests/verdicts';
+import { permissionText } from '../unattended/contract';
+import { contractSections } from '../unattended/report';
+import { type Row, rowsOf, stepIds, stepReports } from './log';
 import {
-  type ChangeSummary,
   changeOf,
   changeText,
   diffOf,
-  type Metric,
   metricOf,
   metricText,
-  type OpenFinding,
   openFindingsOf,
-  type RequirementRow,
-  type Result,
-  type ReviewRow,
   requirementsOf,
   resultOf,
   reviewsOf,
 } from './results';
-import { type Row, rowsOf } from './rows';
-import { type StepReport, stepReports } from './steps';
 
-/** What `pawl report --json` prints. Every other format is a function of it. */
-export interface Report {
-  readonly result: Result;
-  readonly attention: readonly Group[];
-  readonly change: ChangeSummary | undefined;
-  readonly metric: Metric | undefined;
-  readonly caveats: readonly Caveat[];
-  readonly findings: readonly OpenFinding[];
-  readonly requirements: readonly RequirementRow[];
-  readonly rulings: Group;
-  readonly reviews: readonly ReviewRow[];
-  readonly run: string;
-  readonly source: string;
-  readonly goal: string;
-  readonly state: View['state'];
-  readonly steps: readonly StepReport[];
-  readonly sections: readonly Group[];
+const rulingText = ({ decision, why, cost, evidence }: RunEntry<'ruling'>): string[] => [
+  decision,
+  `why: ${why}`,
+  `if wrong: ${cost}`,
+  evidence && `evidence: ${evidence}`,
+];
+
+/** A question whose first option is a grant has been answered once the user gives that grant. */
+function stillParked(run: Run): RunEntry<'parked'>[] {
+  const granted = new Map(entriesOf(run, 'granted').map((grant) => [permissionText(grant), grant.seq]));
+  return entriesOf(run, 'parked').filter(({ options: [first = ''], seq }) => {
+    const grants = first.split(/(?:, then )?\/pawl:grant /).slice(1);
+    return grants.length === 0 || !grants.every((grant) => (granted.get(grant) ?? -1) > seq);
+  });
+}
+
+/** What the user has to know or decide, with what only they can do first. */
+function attentionOf(run: Run, view: View, most: number): Group[] {
+  const idOf = stepIds(run);
+  const verdicts = [
+    ...run.verdicts.map((each) => ({ ...each, what: `${idOf(each.step)} ${each.review} review` })),
+    ...patchVerdicts(run).map(({ source, on, pass }) => ({ source, pass, what: on.subject, head: on.head })),
+  ];
+  const reported = verdicts.filter(({ source }) => source === 'reported');
+  const stops = entriesOf(run, 'stopped').filter(({ seq }) => seq > (lastOf(run, 'bound')?.seq ?? -1));
+  const unfinished = compact([
+    ...view.missing.map((why) => view.state === 'unverified' && `Unverified. ${why}`),
+    view.state === 'abandoned' && `Abandoned. ${lastOf(run, 'ended')?.reason ?? ''}`,
+    ...stops.map(({ reason }) => `Stopped. ${reason}`),
+    view.state === 'paused' && !stops[0] && `Paused before the goal was met. ${lastOf(run, 'paused')?.note ?? ''}`,
+    ...(view.warnings ?? []),
+  ]);
+  return [
+    group('Caveat', view.caveats.map(caveatLine), most),
+    group('Waiting for you', view.state === 'waiting' ? view.missing : [], most),
+    group('Parked question', stillParked(run), most, ({ step, question, options, fallback }) => [
+      `${idOf(step)}: ${question}`,
+      options.length > 0 ? `options: ${options.join(' / ')}` : '',
+      `default: ${fallback}`,
+    ]),
+    group('Run', unfinished, most),
+    group('Waived', entriesOf(run, 'waived'), most, ({ step, gate, reason }) => [`${idOf(step)} ${gate}: ${reason}`]),
+    group('Reported verdict', reported, most, ({ what, pass, head }) => [
+      `${what}: ${pass ? 'pass' : 'fail'} at ${short(head)}, not observed by the host`,
+    ]),
+    group('Skipped', entriesOf(run, 'skipped'), most, ({ step, gates, reason }) => [
+      `${idOf(step)} ${gates.join(', ')}: ${reason}`,
+    ]),
+    group('Decided without you', entriesOf(run, 'ruling'), most, ({ decision }) => [decision]),
+  ];
 }
 
 /** The note of a step that asks for one to resume from, whole. */
-function resumeNote(run: Run): string[] {
-  const step = run.steps.find((each) => hasGate(each, 'handover'));
-  const note = step && entriesOf(run, 'noted').findLast((noted) => noted.step === step.key);
-  return note?.text.split('\n').filter((line) => line.trim()) ?? [];
+function resumeNote(run: Run, facts: Facts): string[] {
+  const step = stepWith(run, 'handover');
+  return ((step && lastNote({ run, step, facts })) ?? '').split('\n').filter((line) => line.trim());
 }
 
 const rowParts = ({ ts, phase, decision, why, evidence, result }: Row): string[] => [
@@ -71,27 +100,30 @@ interface Options {
   readonly since?: string | undefined;
 }
 
-export function reportOf(run: Run, view: View, facts: Facts, { most, diff, since }: Options): Report {
+/** What `pawl report --json` prints. Every other format is a function of it. */
+export type Report = ReturnType<typeof reportOf>;
+
+export function reportOf(run: Run, view: View, facts: Facts, { most, diff, since }: Options) {
   const { registry } = facts;
-  const paused = view.state === 'paused' ? entriesOf(run, 'paused').at(-1)?.note : undefined;
+  const paused = view.state === 'paused' && lastOf(run, 'paused')?.note;
   const added = [
     ...contractSections(run, most),
-    ...registry.features.flatMap(({ report }) => report?.(run, most) ?? []),
+    ...registry.features.flatMap((each) => each.report?.(run, most) ?? []),
   ];
   const sections = [
-    group('Resume note', paused ? [paused] : resumeNote(run), Number.POSITIVE_INFINITY, (line) => [line]),
+    group('Resume note', paused ? [paused] : resumeNote(run, facts), Number.POSITIVE_INFINITY),
     ...added.filter(({ attention }) => !attention),
     group(`Since ${since}`, since === undefined ? [] : [...rowsOf(run, registry, since)], most, rowParts),
   ];
   const [metric, reviews] = [metricOf(run), reviewsOf(run)];
-  const missed = metric && !metric.onTarget && view.state !== 'active' ? [metricText(metric)] : [];
+  const attention = [
+    ...attentionOf(run, view, most),
+    group('Target', metric && !metric.onTarget && view.state !== 'active' ? [metricText(metric)] : [], most),
+    ...added.filter(({ attention }) => attention),
+  ];
   return {
     result: resultOf(view, !endedWithNoCode(run)),
-    attention: [
-      ...attentionOf(run, view, most),
-      group('Target', missed, most, (line) => [line]),
-      ...added.filter(({ attention }) => attention),
-    ].filter(({ total }) => total > 0),
+    attention: attention.filter(({ total }) => total > 0),
     change: diff && changeOf(run, diff),
     metric,
     caveats: view.caveats,
@@ -111,7 +143,7 @@ export function reportOf(run: Run, view: View, facts: Facts, { most, diff, since
 /** The head of the report in a few lines, for the end of a run. */
 export function summaryOf(run: Run, facts: Facts): string[] {
   const [diff, metric, findings] = [diffOf(run, facts), metricOf(run), openFindingsOf(run)];
-  const tests = [...new Set(failuresSeen(run).map(({ test }) => test))];
+  const tests = unique(failuresSeen(run).map(({ test }) => test));
   return [
     diff?.length ? `Changed: ${changeText(changeOf(run, diff))}.` : '',
     metric ? `${metricText(metric)}.` : '',

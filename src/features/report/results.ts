@@ -1,17 +1,18 @@
 import type { AgentCall } from '../../core/agents/fold';
 import type { ReviewFinding, Step } from '../../core/ledger/parts';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf, isLive, type Run } from '../../core/run/fold';
+import { isLive, lastOf, type Run } from '../../core/run/fold';
 import type { View } from '../../core/run/view';
 import { changedLines, diffFiles, type FileDiff } from '../../lib/diff';
+import { sum, unique, uniqueBy } from '../../lib/list';
 import { orElse } from '../../lib/problem/errors';
 import { count, oneLine } from '../../lib/text/excerpt';
 import { failuresSeen } from '../proof/report';
 import { requirementsIn } from '../reviews/requirements';
-import { figureOf, harnessOf, measurementsOf, meetsTarget, shown } from '../unattended/metric';
-import { stepIds } from './rows';
+import { baselineOf, bestOf, figureOf, harnessOf, measurementsOf, meetsTarget, shown } from '../unattended/metric';
+import { stepIds } from './log';
 
-export interface ChangeSummary {
+interface ChangeSummary {
   readonly branch: string | undefined;
   readonly added: number;
   readonly removed: number;
@@ -21,11 +22,9 @@ export interface ChangeSummary {
 /** Undefined where the code that it started from or ended with is no longer kept. */
 export function diffOf(run: Run, facts: Facts): FileDiff[] | undefined {
   const present = isLive(run) && facts.workRepo();
-  const end = present ? undefined : (entriesOf(run, 'closed').at(-1)?.mark ?? run.start.base);
-  return orElse(
-    () => diffFiles(facts.probe.change(run.start.base, end, facts.workRepo() ?? facts.repo).diff),
-    undefined,
-  );
+  const end = present ? undefined : (lastOf(run, 'closed')?.mark ?? run.start.base);
+  const repo = facts.workRepo() ?? facts.repo;
+  return orElse(() => diffFiles(facts.probe.change(run.start.base, end, repo).diff), undefined);
 }
 
 export function changeOf({ branch }: Run, diff: readonly FileDiff[]): ChangeSummary {
@@ -34,7 +33,7 @@ export function changeOf({ branch }: Run, diff: readonly FileDiff[]): ChangeSumm
     const added = lines.filter((line) => line.added).length;
     return { path: file.path, added, removed: lines.length - added };
   });
-  const total = (key: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[key], 0);
+  const total = (key: 'added' | 'removed'): number => sum(files.map((file) => file[key]));
   return { branch, added: total('added'), removed: total('removed'), files };
 }
 
@@ -53,9 +52,9 @@ export interface Metric {
 }
 
 export function metricOf(run: Run): Metric | undefined {
-  const [harness, [baseline]] = [harnessOf(run), measurementsOf(run, 'baseline')];
+  const [harness, baseline] = [harnessOf(run), baselineOf(run)];
   if (!harness || !baseline) return undefined;
-  const best = figureOf(measurementsOf(run, 'baseline', 'accepted').at(-1)?.samples ?? []);
+  const best = figureOf(bestOf(run)?.samples ?? []);
   return {
     command: oneLine(harness.command, 200),
     unit: oneLine(baseline.unit, 40),
@@ -71,15 +70,13 @@ export function metricOf(run: Run): Metric | undefined {
 }
 
 export function metricText({ before, after, unit, target, onTarget }: Metric): string {
-  const share =
-    before === 0
-      ? ''
-      : ` (${after > before ? '+' : after < before ? '−' : ''}${Math.abs(Math.round((100 * (after - before)) / before))}%)`;
+  const sign = after > before ? '+' : after < before ? '−' : '';
+  const share = before === 0 ? '' : ` (${sign}${Math.abs(Math.round((100 * (after - before)) / before))}%)`;
   const goal = target === undefined ? '' : `. The target of ${target} was ${onTarget ? 'met' : 'missed'}`;
   return `${`From ${shown(before)} to ${shown(after)} ${unit}`.trim()}${share}${goal}`;
 }
 
-export interface Result {
+interface Result {
   /** Null while the run goes on, and where nobody can vouch for it. */
   readonly met: boolean | null;
   readonly text: string;
@@ -97,21 +94,17 @@ export function resultOf({ state, step, caveats }: View, changedCode: boolean): 
     active: `In progress${at}`,
     none: 'No run',
   }[state];
-  return {
-    met: state === 'complete' ? true : state === 'abandoned' || state === 'paused' ? false : null,
-    text: `${text}.`,
-  };
+  const met = ['complete', 'abandoned', 'paused'].includes(state) ? state === 'complete' : null;
+  return { met, text: `${text}.` };
 }
 
-export type OpenFinding = ReviewFinding & { readonly step: string };
+type OpenFinding = ReviewFinding & { readonly step: string };
 
 /** Every minor finding, which no gate asks anyone to mend, and whatever each review's last verdict found. */
 export function openFindingsOf(run: Run): OpenFinding[] {
   const idOf = stepIds(run);
   const last = new Set(
-    new Map(
-      run.verdicts.map((each) => [`${each.review === 'final' || each.step} ${each.review} ${each.part?.n}`, each]),
-    ).values(),
+    uniqueBy(run.verdicts, ({ review, step, part }) => `${review === 'final' || step} ${review} ${part?.n}`),
   );
   const open = run.verdicts.flatMap((verdict) =>
     verdict.findings.flatMap((finding) =>
@@ -119,12 +112,10 @@ export function openFindingsOf(run: Run): OpenFinding[] {
     ),
   );
   const order = ['critical', 'important', 'minor'];
-  return [...new Map(open.map((each) => [each.text, each])).values()].sort(
-    (a, b) => order.indexOf(a.severity) - order.indexOf(b.severity),
-  );
+  return uniqueBy(open, ({ text }) => text).sort((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity));
 }
 
-export interface ReviewRow {
+interface ReviewRow {
   readonly step: string;
   readonly review: string;
   readonly pass: boolean;
@@ -142,21 +133,13 @@ export function reviewsOf(run: Run): ReviewRow[] {
   const counted = new Set<string>();
   return run.verdicts.map(({ step, review, pass, findings, by, seq }) => {
     const call = callsBy.get(by)?.findLast((each) => each.seq < seq);
-    const cost = call && !counted.has(call.call) ? call : undefined;
+    const { tokens, ms } = call && !counted.has(call.call) ? call : {};
     if (call) counted.add(call.call);
-    return {
-      step: idOf(step),
-      review,
-      pass,
-      reviewer: call?.model || by,
-      findings: findings.length,
-      tokens: cost?.tokens,
-      ms: cost?.ms,
-    };
+    return { step: idOf(step), review, pass, reviewer: call?.model || by, findings: findings.length, tokens, ms };
   });
 }
 
-export interface RequirementRow {
+interface RequirementRow {
   readonly requirement: string;
   readonly tasks: readonly string[];
   /** Those that fail without the change. */
@@ -166,26 +149,17 @@ export interface RequirementRow {
 
 /** The spec's requirements; else the plan's tasks; else the goal. */
 export function requirementsOf(run: Run, facts: Facts, reviews: readonly ReviewRow[]): RequirementRow[] {
-  const row = (requirement: string, steps: readonly Step[] | undefined): RequirementRow => {
+  const row = (text: string, steps: readonly Step[] | undefined): RequirementRow => {
     const tasks = steps?.map(({ id }) => id) ?? [];
     const guards = steps ? steps.flatMap(({ key }) => failuresSeen(run, key)) : failuresSeen(run);
     const passes = reviews.filter(({ pass, step, review }) => pass && (review === 'final' || tasks.includes(step)));
-    const reviewers = [...new Set(passes.map(({ reviewer, review }) => `${reviewer} (${review})`))];
-    return {
-      requirement: oneLine(requirement, 400),
-      tasks,
-      tests: [...new Set(guards.map(({ test }) => test))],
-      reviewers,
-    };
+    const reviewers = unique(passes.map(({ reviewer, review }) => `${reviewer} (${review})`));
+    return { requirement: oneLine(text, 400), tasks, tests: unique(guards.map(({ test }) => test)), reviewers };
   };
-  const written = orElse(() => requirementsIn(run, facts), []).map(({ id, text, steps }) =>
-    row(`${id}: ${text}`, steps),
-  );
-  const tasks = written.length > 0 ? [] : run.steps.flatMap((step) => (step.tasks ? [row(step.title, [step])] : []));
+  const written = orElse(() => requirementsIn(run, facts), []);
+  if (written.length > 0) return written.map(({ id, text, steps }) => row(`${id}: ${text}`, steps));
+  const tasks = run.steps.filter((step) => step.tasks);
+  if (tasks.length > 0) return tasks.map((step) => row(step.title, [step]));
   const whole = row(run.start.goal || run.start.source.name, undefined);
-  return written.length + tasks.length > 0
-    ? [...written, ...tasks]
-    : whole.tests.length + whole.reviewers.length > 0
-      ? [whole]
-      : [];
+  return whole.tests.length + whole.reviewers.length > 0 ? [whole] : [];
 }

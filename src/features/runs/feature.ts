@@ -1,25 +1,18 @@
 import { upgradeEnding } from '../../core/run/ending';
 import type { Feature } from '../../system/feature';
-import { decide } from './commands/decide';
-import { done, skip } from './commands/done';
-import { abandon, pause, resume } from './commands/lifecycle';
-import { next, status } from './commands/next';
+import { decide, done, skip } from './commands/done';
+import { abandon, next, pause, resume, status } from './commands/lifecycle';
 import { start } from './commands/start';
-import { artifact } from './gates/artifact';
-import { committed } from './gates/committed';
-import { handover, saved } from './gates/handover';
-import { note } from './gates/note';
-import { adoptRun } from './reactions/adopt-run';
-import { announceStep, restoreStep, statusAtStop, typedStatus } from './reactions/announce-step';
+import { artifact, committed, handover, note, saved } from './gates';
+import { announceStep, restoreStep } from './reactions/announce-step';
 import { confine } from './reactions/confine';
-import { nameArtifact } from './reactions/name-artifact';
+import { adoptRun, nameArtifact, recordPrompt, recordSkill } from './reactions/observe';
 import { approveOwnCommands, approveOwnFiles } from './reactions/pre-approve';
-import { recordPrompt, recordSkill } from './reactions/session-facts';
 import { describe } from './report';
+import { statusAtStop, typedStatus } from './status';
 
 declare module '../../core/ledger/parts' {
   interface Gates {
-    artifact: true;
     committed: true;
     handover: true;
     saved: true;

@@ -1,8 +1,11 @@
-import { caveatLine, caveatsOf } from '../../core/run/caveats';
+import { ifNew, reaction } from '../../core/events/reaction';
+import { typedCommand } from '../../core/events/typed-command';
+import { caveatLine, caveatsNow, caveatsOf } from '../../core/run/caveats';
 import type { Facts } from '../../core/run/facts';
 import { isLive } from '../../core/run/fold';
 import { firstOpenStep } from '../../core/run/steps';
-import { endedView, statusLine, stepList, viewOf, viewText } from '../../core/run/view';
+import { endedView, endSummary, statusLine, stepList, viewOf, viewText } from '../../core/run/view';
+import { compact } from '../../lib/list';
 import { oneLine } from '../../lib/text/excerpt';
 
 /** The run's name, each step, its caveats and what the current step needs. */
@@ -25,15 +28,29 @@ export function statusText(facts: Facts): string {
 export function statusBarLine(facts: Facts): string {
   const run = facts.run();
   if (!run || run.phase === 'abandoned') return '';
-  const step = firstOpenStep(run) ?? null;
-  const where = isLive(run)
-    ? ({
-        state: run.phase === 'paused' ? 'paused' : 'active',
-        missing: [],
-        step: step && { ...step, kind: 'step' },
-      } as const)
-    : { ...endedView(run, facts), step: null };
-  // A caveat that takes a look at the files waits for the line at the next stop.
-  const caveats = caveatsOf(run, { ...facts, workRepo: () => undefined });
-  return oneLine(statusLine({ ...where, caveats }, run), 300);
+  if (!isLive(run))
+    return oneLine(statusLine({ ...endedView(run, facts), step: null, caveats: caveatsOf(run, facts) }, run), 300);
+  const open = firstOpenStep(run);
+  const state = run.phase === 'paused' ? 'paused' : 'active';
+  const caveats = caveatsNow(run, { ...facts, workRepo: () => undefined }, false);
+  return oneLine(statusLine({ state, step: open ? { ...open, kind: 'step' } : null, missing: [], caveats }, run), 300);
 }
+
+/** The user sees where an open run stands at each stop, its end once, and any later edit that makes that end untrue. */
+export const statusAtStop = reaction('tell', ['stop'], (_, facts) => {
+  const run = facts.run();
+  const news = (state: string) => ifNew(facts, 'stop', `${run?.id} ${state}`);
+  const settled = run && run.phase !== 'open' && !news(run.phase === 'complete' ? 'unverified' : run.phase);
+  const position = settled ? undefined : facts.position();
+  if (!position) return undefined;
+  const view = viewOf(position, facts);
+  const told = news(view.state);
+  if (!told && position.run.phase !== 'open') return undefined;
+  const summary = view.state === 'complete' ? endSummary(position.run, facts) : [];
+  return { notice: [statusLine(view, position.run), ...summary].join('\n'), session: compact([told]) };
+});
+
+/** Where the host lets a hook answer a prompt, the status costs no model turn. */
+export const typedStatus = reaction('tell', ['prompt'], (event, facts) =>
+  typedCommand(event)?.name === 'status' ? { endsPrompt: true, notice: statusText(facts) } : undefined,
+);

@@ -1,16 +1,13 @@
-import type { GateName, Step } from '../../core/ledger/parts';
 import type { RunEntry } from '../../core/ledger/schema';
 import { activeRun, type Facts } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
-import { hasGate } from '../../core/run/steps';
+import { entriesOf, lastOf, type Run } from '../../core/run/fold';
+import { stepWith } from '../../core/run/steps';
 import { oneLine } from '../../lib/text/excerpt';
 
 export type Contract = RunEntry<'contract'>;
 type Permission = Contract['permissions'][number];
 
-export const contractOf = (run: Run): Contract | undefined => entriesOf(run, 'contract').at(-1);
-
-export const stepWith = (run: Run, gate: GateName): Step | undefined => run.steps.find((each) => hasGate(each, gate));
+export const contractOf = (run: Run): Contract | undefined => lastOf(run, 'contract');
 
 /** The contract, once the step that agrees it has closed. */
 export function contractInForce(run: Run): Contract | undefined {

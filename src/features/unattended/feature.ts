@@ -1,15 +1,12 @@
 import runValidators from 'validators:./records@unattendedRecords';
+import { compact } from '../../lib/list';
 import type { Feature } from '../../system/feature';
-import { contract as contractCommand } from './commands/contract';
-import { freeze } from './commands/freeze';
-import { measureIfHarness } from './commands/measure';
-import { metric as metricCommand } from './commands/metric';
-import { park } from './commands/park';
-import { round } from './commands/round';
+import { contract as contractCommand, freeze } from './commands/contract';
+import { measureIfHarness, metric as metricCommand } from './commands/measure';
+import { park, round } from './commands/round';
 import { contractOf, underContract } from './contract';
-import { condition } from './gates/condition';
-import { contract } from './gates/contract';
-import { frozen } from './gates/frozen';
+import { frozen } from './frozen-paths';
+import { condition, contract } from './gates/contract';
 import { metric } from './gates/metric';
 import { harnessOf } from './metric';
 import { whyStopped } from './progress';
@@ -33,7 +30,7 @@ export const unattendedFeature: Feature = {
   commands: [contractCommand, freeze, metricCommand, park, round],
   describe,
   verifies: measureIfHarness,
-  harnessesOf: (run) => [harnessOf(run) ?? []].flat(),
+  harnessesOf: (run) => compact([harnessOf(run)]),
   checksOf: (run) => contractOf(run)?.until ?? [],
   unattended: underContract,
   whyPaused: whyStopped,

@@ -1,7 +1,10 @@
 import { join, posix } from 'node:path';
+import { isCode } from '../../core/checks/code-paths';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
-import type { StepContext } from '../../core/run/gate';
+import { entriesOf, lastOf, type Run } from '../../core/run/fold';
+import type { GateRule, StepContext } from '../../core/run/gate';
+import { unique } from '../../lib/list';
+import { orElse } from '../../lib/problem/errors';
 import { place } from '../../lib/shell/placed';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { matchesAny } from '../../lib/text/glob';
@@ -16,21 +19,14 @@ export function among(patterns: readonly string[]): (path: string) => boolean {
 }
 
 /** The files that were frozen during the run and are no longer as they were. */
-export const thawed = (run: Run, facts: Facts): string[] => [
-  ...new Set(entriesOf(run, 'froze').flatMap(({ paths, mark }) => facts.changedSince(mark).filter(among(paths)))),
-];
+const thawed = (run: Run, facts: Facts): string[] =>
+  unique(entriesOf(run, 'froze').flatMap(({ paths, mark }) => facts.changedSince(mark).filter(among(paths))));
 
-export const putBack = (paths: readonly string[]): string =>
+const putBack = (paths: readonly string[]): string =>
   `Must not change: ${fewOf(paths)}. Take those edits back (\`git stash push -u -- PATH\`, or \`git revert\` if committed); a new test can go in a new file. If they are needed, the user can \`/pawl:waive REASON\`.`;
 
-function scriptsIn(manifest: string | undefined): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(manifest ?? '{}').scripts };
-  } catch {
-    // A manifest in mid-edit has no scripts.
-    return {};
-  }
-}
+/** A manifest in mid-edit has no scripts. */
+const scriptsIn = (manifest = '{}'): Record<string, unknown> => orElse(() => ({ ...JSON.parse(manifest).scripts }), {});
 
 /** The text of the package scripts that a command runs, as a ledger would hold it. */
 export function scriptBehind({ run, facts }: StepContext, command: string): string | undefined {
@@ -56,3 +52,17 @@ export function tampering(
     `The script behind \`${oneLine(swapped.command)}\` was changed. Put it back in package.json: \`${oneLine(swapped.script ?? '', 400)}\`.`
   );
 }
+
+export const frozen: GateRule = {
+  name: 'frozen',
+  holds:
+    'No code changed since the run began. `frozen PATH…`: those paths or globs did not. `frozen named`: the agent ' +
+    'named paths with `pawl freeze`, and they have not changed since.',
+  need({ run, facts }, { args }) {
+    if (args.includes('named') && !lastOf(run, 'froze'))
+      return { missing: ['Name the files that must not change from here on: `pawl freeze PATH…`.'] };
+    const fixed = args.length === 0 ? isCode : among(args.filter((arg) => arg !== 'named'));
+    const paths = unique([...facts.changedSince(run.start.base).filter(fixed), ...thawed(run, facts)]);
+    return paths.length > 0 ? { missing: [putBack(paths)] } : undefined;
+  },
+};

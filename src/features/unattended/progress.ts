@@ -1,19 +1,25 @@
 import { markOf } from '../../core/checks/check-record';
-import type { RunRecord } from '../../core/ledger/schema';
+import type { RunEntry, RunRecord } from '../../core/ledger/schema';
+import type { Mark } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
+import { entriesOf, lastOf, type Run } from '../../core/run/fold';
 import type { StepContext } from '../../core/run/gate';
 import type { Position } from '../../core/run/position';
+import { hasGate } from '../../core/run/steps';
+import { compact, sum } from '../../lib/list';
 import { digest } from '../../lib/text/digest';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import { contractInForce } from './contract';
+import { baselineOf } from './metric';
 
 const PLATEAU = 3;
 const DEAD_END = 2 * PLATEAU;
 const NOT_REACHED = 'Not reached:';
 
-const lastSeq = (...lists: readonly (readonly { seq: number }[])[]): number =>
-  Math.max(-1, ...lists.map((list) => list.at(-1)?.seq ?? -1));
+const newest = <Entry extends { seq: number }>(...entries: (Entry | undefined)[]): Entry | undefined =>
+  compact(entries).sort((a, b) => b.seq - a.seq)[0];
+
+const lastSeq = (...entries: ({ seq: number } | undefined)[]): number => newest(...entries)?.seq ?? -1;
 
 const after = <Entry extends { seq: number }>(seq: number, list: readonly Entry[]): Entry[] =>
   list.filter((entry) => entry.seq > seq);
@@ -25,8 +31,7 @@ export const promptedSince = (facts: Facts, at: string): boolean =>
 function renewal(run: Run, facts: Facts): { seq: number; at: string } {
   const stop = entriesOf(run, 'stopped').findLast(({ at }) => promptedSince(facts, at));
   const resumed = stop && entriesOf(run, 'bound').find(({ seq }) => seq > stop.seq);
-  const starts = [entriesOf(run, 'contract')[0], resumed, entriesOf(run, 'renewed').at(-1)];
-  return starts.flatMap((each) => each ?? []).toSorted((a, b) => b.seq - a.seq)[0] ?? run.start;
+  return newest<RunEntry>(entriesOf(run, 'contract')[0], resumed, lastOf(run, 'renewed')) ?? run.start;
 }
 
 /** The last check whose result had not been seen before, its timings aside. */
@@ -42,10 +47,10 @@ function lastNews(run: Run): number {
 /** The rounds that were undone, or the pushes that were made, since the run last gained anything. */
 function fruitless(run: Run, facts: Facts): { seq: number }[] {
   const rounds = entriesOf(run, 'round');
-  const kept = rounds.filter(({ outcome }) => outcome === 'kept');
-  const gain = lastSeq([renewal(run, facts)], kept, entriesOf(run, 'closed'));
+  const kept = rounds.findLast(({ outcome }) => outcome === 'kept');
+  const gain = lastSeq(renewal(run, facts), kept, lastOf(run, 'closed'));
   const undone = after(gain, rounds);
-  const pushes = after(Math.max(gain, lastNews(run), lastSeq(run.verdicts)), entriesOf(run, 'pushed'));
+  const pushes = after(Math.max(gain, lastNews(run), lastSeq(run.verdicts.at(-1))), entriesOf(run, 'pushed'));
   return undone.length >= pushes.length ? undone : pushes;
 }
 
@@ -53,7 +58,7 @@ function fruitless(run: Run, facts: Facts): { seq: number }[] {
 export function plateau(run: Run, facts: Facts): string[] {
   const tries = fruitless(run, facts);
   const reached = tries[Math.floor(tries.length / PLATEAU) * PLATEAU - 1];
-  if (!reached || lastSeq(entriesOf(run, 'ruling')) > reached.seq) return [];
+  if (!reached || lastSeq(lastOf(run, 'ruling')) > reached.seq) return [];
   return [
     `Plateau: ${tries.length} rounds gained nothing. Choose a different kind of approach, and log it: \`pawl decide "NEW APPROACH" --why "…" --cost "…"\`.`,
   ];
@@ -77,7 +82,7 @@ export function budgetUsed(run: Run, facts: Facts): string | undefined {
   const { hours = 0, tokens } = contractInForce(run) ?? {};
   if (facts.now > (deadlineOf(run, facts) ?? facts.now)) return `The limit of ${count(hours, 'hour')} is used up.`;
   const calls = after(renewal(run, facts).seq, [...run.dispatches, ...entriesOf(run, 'spent')]);
-  const spent = calls.reduce((sum, call) => sum + (call.tokens ?? 0), 0);
+  const spent = sum(calls.map((call) => call.tokens ?? 0));
   return tokens && spent >= tokens ? `The limit of ${count(tokens, 'token')} is used up.` : undefined;
 }
 
@@ -94,8 +99,7 @@ export function limitReached({ run, current }: Position, facts: Facts): string |
   const tries = fruitless(run, facts).length;
   if (tries >= DEAD_END) return `Dead end: ${tries} rounds in a row gained nothing.`;
   // Once the condition holds, the review that follows is not another round.
-  const climbing = current.step.gates.every(({ name }) => name !== 'review');
-  const logged = climbing ? after(from.seq, entriesOf(run, 'round')).length : 0;
+  const logged = hasGate(current.step, 'review') ? 0 : after(from.seq, entriesOf(run, 'round')).length;
   const used = Math.max(logged, after(from.seq, entriesOf(run, 'pushed')).length);
   return used >= rounds ? `The limit of ${count(rounds, 'round')} is used up.` : undefined;
 }
@@ -114,17 +118,16 @@ export function stopRecords({ run, current }: Position, why: string) {
 }
 
 export function whyStopped(run: Run): string | undefined {
-  const stop = entriesOf(run, 'stopped').at(-1);
-  return stop && stop.seq > lastSeq(entriesOf(run, 'bound')) ? `Stopped. ${oneLine(stop.reason, 400)}` : undefined;
+  const stop = lastOf(run, 'stopped');
+  return stop && stop.seq > lastSeq(lastOf(run, 'bound')) ? `Stopped. ${oneLine(stop.reason, 400)}` : undefined;
 }
 
 /** The code that the round in hand started from. */
-export function roundBase(run: Run) {
-  const baseline = entriesOf(run, 'measured').find(({ outcome }) => outcome === 'baseline');
+export function roundBase(run: Run): Mark {
+  const baseline = baselineOf(run);
   // With a harness, only code that it has measured is a place to go back to.
-  const openings = baseline ? [baseline] : [entriesOf(run, 'contract')[0], entriesOf(run, 'closed').at(-1)];
-  const starts = [...openings, entriesOf(run, 'round').at(-1)];
-  return starts.flatMap((each) => each ?? []).toSorted((a, b) => b.seq - a.seq)[0]?.mark ?? run.start.base;
+  const openings = baseline ? [baseline] : [entriesOf(run, 'contract')[0], lastOf(run, 'closed')];
+  return newest<{ seq: number; mark: Mark }>(...openings, lastOf(run, 'round'))?.mark ?? run.start.base;
 }
 
 /** The change that closes a step is a kept round too, logged without a turn of its own. */

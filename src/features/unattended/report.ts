@@ -1,11 +1,41 @@
 import type { RunEntry } from '../../core/ledger/schema';
-import { at, type Describers } from '../../core/report/group';
-import { permissionText } from './contract';
+import { at, type Describers, group, type Section } from '../../core/report/group';
+import { entriesOf, type Run } from '../../core/run/fold';
+import { contractOf, permissionText, unapprovedPermissions } from './contract';
 
-export const permissionsText = ({ permissions }: RunEntry<'contract'>): string =>
+function contractLines(run: Run): string[] {
+  const terms = contractOf(run);
+  if (!terms) return [];
+  const refused = unapprovedPermissions(run).map(permissionText);
+  const standing = refused.length > 0 ? ` (not approved: ${refused.join(', ')})` : '';
+  const rounds = entriesOf(run, 'round');
+  const kept = rounds.filter(({ outcome }) => outcome === 'kept').length;
+  return [
+    `Goal: ${terms.goal}`,
+    `Until: ${conditionText(terms)}`,
+    `Permissions: ${permissionsText(terms)}${standing}`,
+    `Way out: ${terms.wayOut}`,
+    `Rounds: ${kept} kept and ${rounds.length - kept} undone, of at most ${terms.rounds}${terms.hours ? ` in ${terms.hours} hours` : ''}`,
+  ];
+}
+
+export function contractSections(run: Run, most: number): Section[] {
+  const permissions = [...entriesOf(run, 'granted'), ...entriesOf(run, 'permitted')].sort((a, b) => a.seq - b.seq);
+  return [
+    group('Contract', contractLines(run), most),
+    group('Rounds', entriesOf(run, 'round'), most, (round) => [`${round.outcome}: ${round.change}`, round.evidence]),
+    group('Permissions', permissions, most, (entry) =>
+      entry.type === 'granted'
+        ? [`granted: ${entry.action} ${entry.target} (${entry.via})`]
+        : [`used: ${entry.action} ${entry.target} (${entry.via})`, entry.command],
+    ),
+  ];
+}
+
+const permissionsText = ({ permissions }: RunEntry<'contract'>): string =>
   permissions.map(permissionText).join(', ') || 'none';
 
-export const conditionText = ({ until }: RunEntry<'contract'>): string =>
+const conditionText = ({ until }: RunEntry<'contract'>): string =>
   until.map(({ command }) => command).join(' and ') || "the run's own steps";
 
 export const describe: Describers = {

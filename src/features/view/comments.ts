@@ -51,9 +51,7 @@ export const deliverComments = reaction('tell', ['prompt'], (event, facts) => {
     return room >= 0;
   });
   if (given.length === 0) return undefined;
-  const more =
-    waiting.length > given.length
-      ? `\nRead the other ${waiting.length - given.length} first: \`pawl view --comments\`.`
-      : '';
+  const left = waiting.length - given.length;
+  const more = left > 0 ? `\nRead the other ${left} first: \`pawl view --comments\`.` : '';
   return { context: commentsText(given) + more, files: given.map(markedSent) };
 });

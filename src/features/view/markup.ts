@@ -2,7 +2,7 @@ import type { Finding } from '../../lib/problem/finding';
 import { count } from '../../lib/text/excerpt';
 import { type Html, html } from '../../lib/text/html';
 import { renderBlocks } from '../../lib/text/markdown-html';
-import type { Comment } from './comments';
+import type { Filed } from './comments';
 
 export interface Document {
   readonly name: string;
@@ -15,7 +15,8 @@ export interface Document {
 
 export interface Mockup {
   readonly name: string;
-  readonly address: string;
+  readonly file: string;
+  readonly modified: number;
 }
 
 export interface RunLink {
@@ -52,15 +53,15 @@ export function documentMarkup({ name, text, findings, read, waits }: Document):
 }
 
 /** With no `allow-same-origin` and no referrer, a frame knows nothing of the page's address, which holds the key. */
-export const mockupsMarkup = (mockups: readonly Mockup[]): Html =>
+export const mockupsMarkup = (mockups: readonly Mockup[], at: string): Html =>
   html`<section><h2>Mock-ups</h2><div class="mockups">${mockups.map(
-    ({ name, address }, n) =>
-      html`<figure><iframe title="${name}" src="${address}" sandbox="allow-scripts" referrerpolicy="no-referrer"></iframe><figcaption>${name} <button id="pick-${n}" data-send="pick" data-about="${name}">Pick this</button></figcaption></figure>`,
+    ({ name, modified }, n) =>
+      html`<figure><iframe title="${name}" src="${at}${encodeURIComponent(name)}?${Math.round(modified)}" sandbox="allow-scripts" referrerpolicy="no-referrer"></iframe><figcaption>${name} <button id="pick-${n}" data-send="pick" data-about="${name}">Pick this</button></figcaption></figure>`,
   )}</div></section>`;
 
-export const commentsMarkup = (comments: readonly Comment[]): Html =>
+export const commentsMarkup = (comments: readonly Filed[]): Html =>
   html`<section><h2>Your comments</h2><ul class="comments">${comments.map(
-    ({ kind, about, quote, text, sent }) =>
+    ({ comment: { kind, about, quote, text, sent } }) =>
       html`<li>${quote && html`<q>${quote}</q>`}${kind === 'pick' ? `Picked ${about}` : text} <small>${sent ? 'The agent has it.' : 'Goes with your next prompt.'}</small></li>`,
   )}</ul></section>`;
 

@@ -1,4 +1,4 @@
-import { entriesOf } from '../../../core/run/fold';
+import { lastOf } from '../../../core/run/fold';
 import { Refusal } from '../../../lib/problem/errors';
 import type { Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
@@ -13,18 +13,14 @@ function forTheUser(name: UserCommand, usage: string, summary: string): Command 
     summary: `${summary} Only the user can: at a terminal, by typing /pawl:${name}, or by allowing an agent's call.`,
     run({ args, runtime, workspace }) {
       const { run, step, facts } = requireStep(workspace);
-      const asked = entriesOf(run, 'asked').at(-1)?.commands ?? [];
+      const asked = lastOf(run, 'asked')?.commands ?? [];
       const atTerminal = runtime.interactive && facts.host.name === 'none';
-      if (!atTerminal && !asked.includes(name)) {
-        throw new Refusal(
-          `Only the user can ${name}. Ask them to type \`/pawl:${`${name} ${usage.replace(/\[.*/, '')}`.trim()}\`, or go on with \`pawl next\`.`,
-        );
-      }
+      const typed = `/pawl:${name} ${usage.replace(/\[.*/, '')}`.trim();
+      if (!atTerminal && !asked.includes(name))
+        throw new Refusal(`Only the user can ${name}. Ask them to type \`${typed}\`, or go on with \`pawl next\`.`);
       const records = userRecords(name, facts, args, atTerminal ? 'terminal' : 'host');
-      workspace.record([
-        ...records,
-        ...(atTerminal ? [] : [{ type: 'asked', commands: asked.toSpliced(asked.indexOf(name), 1) } as const]),
-      ]);
+      if (!atTerminal) records.push({ type: 'asked', commands: asked.toSpliced(asked.indexOf(name), 1) });
+      workspace.record(records);
       return stepOutcome(workspace, { sameStep: step.id });
     },
   };

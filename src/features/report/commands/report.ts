@@ -9,10 +9,10 @@ import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
 import { allRunIds, isSetAside, loadRun } from '../../../system/ledger/runs';
 import { reportPage } from '../html';
+import { rowsOf } from '../log';
 import { renderReport, STYLES, TSV_HEADER, tsvLine } from '../render';
 import { reportOf } from '../report';
 import { diffOf } from '../results';
-import { rowsOf } from '../rows';
 
 const SHOWN = 20;
 const ROWS_PER_WRITE = 500;
@@ -37,17 +37,16 @@ function sinceOf(given: string, facts: Facts): string {
   return new Date(time).toISOString();
 }
 
+const idsOnRecord = (repo: Repo): string[] => allRunIds(repo).filter((id) => !isSetAside(repo, id));
+
 function newerRun(repo: Repo, than: Run): Run | undefined {
-  const id = allRunIds(repo).findLast(
-    (each) => each > than.id && !isSetAside(repo, each) && !loadRun(repo, each).start.parent,
-  );
+  const id = idsOnRecord(repo).findLast((each) => each > than.id && !loadRun(repo, each).start.parent);
   return id === undefined ? undefined : loadRun(repo, id);
 }
 
 function listRuns({ workspace, flag }: Call): Outcome {
   const repo = requireRepo(workspace);
-  const runs = allRunIds(repo)
-    .filter((id) => !isSetAside(repo, id))
+  const runs = idsOnRecord(repo)
     .slice(flag('all') ? 0 : -SHOWN)
     .map((id) => loadRun(repo, id))
     .map(({ id, phase, branch, root, start }) => ({ id, phase, branch, root, goal: oneLine(start.goal) }));
@@ -56,14 +55,11 @@ function listRuns({ workspace, flag }: Call): Outcome {
 }
 
 function writeTsv(run: Run, since: string | undefined, { runtime, flag, workspace }: Call): Outcome {
-  if (flag('json'))
-    return { json: { rows: [...rowsOf(run, workspace.facts().registry, since)] }, text: '', verbatim: true };
-  let lines = [TSV_HEADER];
-  for (const row of rowsOf(run, workspace.facts().registry, since)) {
-    if (lines.length === ROWS_PER_WRITE) {
-      runtime.out(`${lines.join('\n')}\n`);
-      lines = [];
-    }
+  const rows = rowsOf(run, workspace.facts().registry, since);
+  if (flag('json')) return { json: { rows: [...rows] }, text: '', verbatim: true };
+  const lines = [TSV_HEADER];
+  for (const row of rows) {
+    if (lines.length === ROWS_PER_WRITE) runtime.out(`${lines.splice(0).join('\n')}\n`);
     lines.push(tsvLine(row));
   }
   return { json: {}, text: lines.join('\n'), verbatim: true };
@@ -81,10 +77,8 @@ function run(call: Call): Outcome {
   const since = given === undefined ? undefined : sinceOf(given, facts);
   if (!run) {
     const none = 'No run to report on. `pawl report --list` shows those on record, and `--run ID` picks one.';
-    return {
-      json: { state: 'none', attention: [], steps: [], sections: [] },
-      text: format === 'tsv' ? TSV_HEADER : none,
-    };
+    const json = { state: 'none', attention: [], steps: [], sections: [] };
+    return { json, text: format === 'tsv' ? TSV_HEADER : none };
   }
   if (format === 'tsv') return writeTsv(run, since, call);
   const [most, diff] = [flag('all') ? Number.POSITIVE_INFINITY : SHOWN, diffOf(run, facts)];
@@ -95,11 +89,8 @@ function run(call: Call): Outcome {
     call.runtime.err(
       `This is not the latest run. For ${oneLine(newest.start.source.name)} (${newest.phase}): \`pawl report --run ${newest.id}\`.\n`,
     );
-  return {
-    json: made,
-    text: format === 'html' ? reportPage(made, diff ?? [], most) : renderReport(made, most, STYLES[format]),
-    verbatim: true,
-  };
+  const text = format === 'html' ? reportPage(made, diff ?? [], most) : renderReport(made, most, STYLES[format]);
+  return { json: made, text, verbatim: true };
 }
 
 export const report: Command = {

@@ -1,8 +1,11 @@
+import type { Verdict } from '../../../core/agents/fold';
+import { short } from '../../../core/report/group';
 import { CLOSING_KEY } from '../../../core/run/closing-step';
 import { entriesOf, isLive, type Run } from '../../../core/run/fold';
 import { stepBase } from '../../../core/run/gate';
 import { sourceOf } from '../../../core/run/source';
-import { viewOf } from '../../../core/run/view';
+import { stepList, viewOf } from '../../../core/run/view';
+import { compact } from '../../../lib/list';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { asData } from '../../../lib/text/excerpt';
 import type { Call, Command } from '../../../system/cli/command';
@@ -10,6 +13,38 @@ import { requireRepo, requireStep, stepOutcome } from '../../../system/cli/run-a
 import { baseAfterRebase, commitsSince } from '../../../system/git/changes';
 import { allRunIds, setAside } from '../../../system/ledger/runs';
 import type { Workspace } from '../../../system/workspace/workspace';
+import { statusBarLine, statusText } from '../status';
+
+export const next: Command = {
+  name: 'next',
+  effect: 'reads',
+  printsStep: true,
+  usage: '',
+  summary: 'Print the current step and what it still needs.',
+  run: ({ workspace }) => stepOutcome(workspace),
+};
+
+export const status: Command = {
+  name: 'status',
+  effect: 'reads',
+  printsStep: true,
+  usage: '',
+  summary: "Print the run's state, every step, and what the current one needs.",
+  options: { line: "Print one line for the editor's status bar, or nothing where there is no run." },
+  run({ workspace, flag }) {
+    if (flag('line')) {
+      const line = statusBarLine(workspace.facts());
+      return { json: { line }, text: line };
+    }
+    const outcome = stepOutcome(workspace);
+    const run = workspace.facts().run();
+    if (!run) return outcome;
+    const ids = new Map(run.steps.map(({ key, id }) => [key, id]));
+    const shown = ({ step, review, pass, source }: Verdict) => ({ step: ids.get(step), review, pass, source });
+    const verdicts = run.verdicts.map(shown);
+    return { json: { ...outcome.json, steps: stepList(run), verdicts }, text: statusText(workspace.facts()) };
+  },
+};
 
 /** The run to take up: the one named, this session's, or the only other one here. */
 function runToResume({ args: [name], option, workspace }: Call): Run {
@@ -19,11 +54,8 @@ function runToResume({ args: [name], option, workspace }: Call): Run {
   if (own && (option('run') || (isLive(own) && !name))) return own;
   const all = [...(own && isLive(own) ? [own] : []), ...facts.otherRuns()];
   const here = all.filter(({ root }) => root === repo.root);
-  const matches = name
-    ? all.filter(({ id, start }) => id === name || start.source.name === name)
-    : here.length > 0
-      ? here
-      : all;
+  const nearest = here.length > 0 ? here : all;
+  const matches = name ? all.filter(({ id, start }) => id === name || start.source.name === name) : nearest;
   if (matches.length > 1)
     throw new UsageError(
       `Several runs could be meant:\n${matches.map(({ id, start }) => `\`pawl resume --run ${id}\`: ${start.source.name}`).join('\n')}`,
@@ -34,37 +66,26 @@ function runToResume({ args: [name], option, workspace }: Call): Run {
 }
 
 /** The step in flight, its base, the commits since, and what was found: enough to redo nothing. */
-function whereItStopped(workspace: Workspace): { lines: string[]; json: object } {
+function whereItStopped(workspace: Workspace): { lead: string[]; json: object } {
   const facts = workspace.facts();
-  const position = facts.position();
-  if (!position?.current || !facts.workRepo()) return { lines: [], json: {} };
+  const [position, repo] = [facts.position(), facts.workRepo()];
+  if (!position?.current || !repo) return { lead: [], json: {} };
   const { run, current } = position;
-  const repo = workspace.workRepo();
   const base = baseAfterRebase(repo, stepBase({ run, step: current.step, facts }).head);
   const commits = commitsSince(repo, base);
-  const notes = [...entriesOf(run, 'noted'), ...entriesOf(run, 'ruling'), ...entriesOf(run, 'paused')]
-    .toSorted((a, b) => a.seq - b.seq)
-    .slice(-5)
-    .map((entry) =>
-      entry.type === 'ruling'
-        ? `Ruled: ${entry.decision}`
-        : entry.type === 'noted'
-          ? `Noted: ${entry.text}`
-          : entry.note,
-    )
-    .filter(Boolean);
+  const said = [
+    ...entriesOf(run, 'noted').map(({ seq, text }) => ({ seq, line: `Noted: ${text}` })),
+    ...entriesOf(run, 'ruling').map(({ seq, decision }) => ({ seq, line: `Ruled: ${decision}` })),
+    ...entriesOf(run, 'paused').map(({ seq, note }) => ({ seq, line: note })),
+  ].sort((a, b) => a.seq - b.seq);
+  const notes = compact(said.slice(-5).map(({ line }) => line));
   const closed = run.steps.filter(({ key }) => run.closed.has(key)).length;
-  return {
-    lines: [
-      `Resumed ${run.start.source.name} in ${run.root}. Steps closed: ${closed}. ${current.step.id} began at ${base.slice(0, 7) || 'the start'}.`,
-      sourceOf(run, facts).recap?.(position, facts) ??
-        asData(
-          [`Goal: ${run.start.goal}`, `Commits since: ${commits.join('; ') || 'none'}`, ...notes].join('\n'),
-          2000,
-        ),
-    ],
-    json: { base, commits, notes },
-  };
+  const recap = [`Goal: ${run.start.goal}`, `Commits since: ${commits.join('; ') || 'none'}`, ...notes].join('\n');
+  const lead = [
+    `Resumed ${run.start.source.name} in ${run.root}. Steps closed: ${closed}. ${current.step.id} began at ${short(base) || 'the start'}.`,
+    sourceOf(run, facts).recap?.(position, facts) ?? asData(recap, 2000),
+  ];
+  return { lead, json: { base, commits, notes } };
 }
 
 export const resume: Command = {
@@ -81,25 +102,18 @@ export const resume: Command = {
     const facts = workspace.facts();
     const stale = run.phase === 'complete' && viewOf(facts.position(), facts).state !== 'complete';
     if (!isLive(run) && !stale) throw new Refusal(`That run is ${run.phase}. \`pawl start\` opens a new one.`);
-    const toTrunk =
-      flag('here') &&
-      facts.repo &&
-      facts.checkout(facts.repo).onTrunk &&
-      facts.checkout(facts.repo).branch !== run.branch;
-    if (toTrunk && run.start.source.kind === 'plan') {
+    const repo = requireRepo(workspace);
+    const { branch, onTrunk } = facts.checkout(repo);
+    if (flag('here') && onTrunk && branch !== run.branch && run.start.source.kind === 'plan')
       throw new Refusal(
         'A plan is not moved onto the main branch. Run `git switch -c NAME`, then `pawl resume --here`.',
       );
-    }
     const mine = run.phase === 'open' && facts.session !== undefined && run.session === facts.session;
     if (!mine) workspace.bind(run.id);
     if (stale) workspace.record([{ type: 'reopened', step: CLOSING_KEY }]);
-    if (flag('here') && facts.repo) {
-      const { branch } = facts.checkout(facts.repo);
-      workspace.record([{ type: 'moved', root: facts.repo.root, ...(branch && { branch }) }]);
-    }
-    const { lines, json } = whereItStopped(workspace);
-    const outcome = stepOutcome(workspace, { lead: lines });
+    if (flag('here')) workspace.record([{ type: 'moved', root: repo.root, branch }]);
+    const { lead, json } = whereItStopped(workspace);
+    const outcome = stepOutcome(workspace, { lead });
     return { ...outcome, json: { ...outcome.json, ...json } };
   },
 };
@@ -134,10 +148,8 @@ export const abandon: Command = {
     } catch (error) {
       if (!id || !allRunIds(repo).includes(id)) throw error;
       setAside(repo, id);
-      return {
-        json: { state: 'abandoned', step: null, missing: [] },
-        text: `Set aside ${id}, whose ledger cannot be read. The file is untouched.`,
-      };
+      const text = `Set aside ${id}, whose ledger cannot be read. The file is untouched.`;
+      return { json: { state: 'abandoned', step: null, missing: [] }, text };
     }
     if (!run || !isLive(run)) throw new Refusal('No run is open. `pawl status` shows where things stand.');
     workspace.record([{ type: 'ended', state: 'abandoned', reason: args.join(' '), tree: '' }]);

@@ -6,11 +6,11 @@ import { pawlCalls } from '../../../core/events/shell-calls';
 import { typedCommand } from '../../../core/events/typed-command';
 import { commandNamed } from '../../../core/rules';
 import type { Facts } from '../../../core/run/facts';
-import { entriesOf, isTaskPlan } from '../../../core/run/fold';
+import { entriesOf, isTaskPlan, lastOf } from '../../../core/run/fold';
 import { sourceOf } from '../../../core/run/source';
-import { endSummary, resumeHint, statusLine, viewOf, viewText } from '../../../core/run/view';
+import { resumeHint, statusLine, viewOf, viewText } from '../../../core/run/view';
+import { compact } from '../../../lib/list';
 import { asData } from '../../../lib/text/excerpt';
-import { statusText } from '../status';
 
 const MOVES_HEAD = /\bgit\b.*\b(commit|merge|rebase|switch|checkout|restore|reset|revert|cherry-pick|stash|pull)\b/s;
 
@@ -35,32 +35,26 @@ function mayHaveMoved(event: HookEvent, facts: Facts): boolean {
 
 function announcement(facts: Facts, silently: boolean): Decision | undefined {
   const position = facts.position();
-  if (!position) return undefined;
+  if (!position || agentsStillOut(position, facts)) return undefined;
   const { run, current } = position;
   const view = viewOf(position, facts);
-  const awaited = agentsStillOut(position, facts);
   // The controller's own test runs tell it what is missing. It needs to hear only of a new step, or a new job in one.
   const own = current && !current.step.implementer && !view.dispatch && current.need.kind !== 'fix';
+  const job = own ? '' : `${view.missing} ${run.dispatches.length}`;
   const news = ifNew(
     facts,
     'step',
-    `${run.id} ${view.state} ${view.step?.id} ${view.step?.kind} ${view.warnings} ${own ? '' : `${view.missing} ${run.dispatches.length}`}`,
+    `${run.id} ${view.state} ${view.step?.id} ${view.step?.kind} ${view.warnings} ${job}`,
   );
   // Unless it has just seen a pass that leaves the check of its step unmet.
+  const justPassed = own && !silently && justChecked(run, facts) && lastOf(run, 'check')?.exit === 0;
   const inVain =
-    own &&
-    !silently &&
-    current.unmet.some(({ name }) => name === 'green') &&
-    justChecked(run, facts) &&
-    entriesOf(run, 'check').at(-1)?.exit === 0 &&
-    facts.changedSince(run.start.base).length > 0;
-  const told = news ?? (inVain ? ifNew(facts, 'in vain', `${run.id} ${view.missing}`) : undefined);
-  if (!told || awaited) return undefined;
+    justPassed && current.unmet.some(({ name }) => name === 'green') && facts.changedSince(run.start.base).length > 0;
+  const told = news ?? (inVain && ifNew(facts, 'in vain', `${run.id} ${view.missing}`));
+  if (!told) return undefined;
   const guidance = ifNew(facts, 'guidance', `${run.id} ${view.step?.id}`);
-  return {
-    session: [told, ...(guidance ? [guidance] : [])],
-    ...(!silently && { context: viewText(view, facts, guidance !== undefined) }),
-  };
+  const session = compact([told, guidance]);
+  return silently ? { session } : { session, context: viewText(view, facts, guidance !== undefined) };
 }
 
 /** A finished subagent, a check or a commit brings the next step with it, so that bookkeeping costs no turn. */
@@ -81,8 +75,8 @@ export const announceStep = reaction(
 );
 
 export const restoreStep = reaction('tell', ['session-start'], ({ agent }, facts) => {
-  const run = agent ? undefined : facts.run();
   if (agent) return undefined;
+  const run = facts.run();
   if (run?.phase !== 'open') {
     const other = [...facts.otherRuns(), ...(run?.phase === 'paused' ? [run] : [])].findLast(
       ({ root }) => root === facts.repo?.root || facts.repo?.root === facts.repo?.main,
@@ -91,37 +85,10 @@ export const restoreStep = reaction('tell', ['session-start'], ({ agent }, facts
   }
   const position = facts.position();
   const view = viewOf(position, facts);
-  const notes = entriesOf(run, 'noted')
-    .slice(-3)
-    .map(({ text }) => `Noted: ${text}`);
+  const notes = entriesOf(run, 'noted').map(({ text }) => `Noted: ${text}`);
   const about =
     (position && sourceOf(run, facts).recap?.(position, facts)) ??
-    asData([`${run.start.source.name}: ${run.start.goal}`, ...notes].join('\n'), 900);
+    asData([`${run.start.source.name}: ${run.start.goal}`, ...notes.slice(-3)].join('\n'), 900);
   const context = `${statusLine(view, position?.run ?? run)} in ${run.root}. Closed steps are done; do not redo them.\n${about}\n${viewText(view, facts)}`;
   return { context, session: announcement(facts, true)?.session ?? [] };
 });
-
-/** The user sees where an open run stands at each stop, its end once, and any later edit that makes that end untrue. */
-export const statusAtStop = reaction('tell', ['stop'], (_, facts) => {
-  const run = facts.run();
-  const isNews = (state: string): boolean => ifNew(facts, 'stop', `${run?.id} ${state}`) !== undefined;
-  const settled = run && run.phase !== 'open' && !isNews(run.phase === 'complete' ? 'unverified' : run.phase);
-  const position = settled ? undefined : facts.position();
-  if (!position) return undefined;
-  const view = viewOf(position, facts);
-  const told = ifNew(facts, 'stop', `${position.run.id} ${view.state}`);
-  return told || position.run.phase === 'open'
-    ? {
-        notice: [
-          statusLine(view, position.run),
-          ...(view.state === 'complete' ? endSummary(position.run, facts) : []),
-        ].join('\n'),
-        session: told ? [told] : [],
-      }
-    : undefined;
-});
-
-/** Where the host lets a hook answer a prompt, the status costs no model turn. */
-export const typedStatus = reaction('tell', ['prompt'], (event, facts) =>
-  typedCommand(event)?.name === 'status' ? { endsPrompt: true, notice: statusText(facts) } : undefined,
-);

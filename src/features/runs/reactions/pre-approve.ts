@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { reaction } from '../../../core/events/reaction';
 import { effectOf } from '../../../core/rules';
 import type { Facts } from '../../../core/run/facts';
+import { compact } from '../../../lib/list';
 import { parseShell, type SimpleCommand } from '../../../lib/shell/syntax';
 import { pathWithin } from '../../../lib/text/paths';
 
@@ -29,20 +30,13 @@ export const approveOwnCommands = reaction('record', ['before-shell'], ({ comman
   if (dialect || !/(^|[\s;&])pawl(\s|$)/.test(command) || HIDDEN.test(command)) return undefined;
   const { broken, definesFunction, commands, statements } = parseShell(command);
   const stages = statements.flatMap(({ pipelines }) => pipelines.flatMap((pipeline) => pipeline.stages));
-  const plain =
-    !broken && !definesFunction && stages.length === commands.length && !statements.some(({ masked }) => masked);
-  const harmless =
-    plain &&
-    commands.filter(({ words }) => words[0] === 'cd').length < 2 &&
-    stages.every(Boolean) &&
-    commands.every((each) => runsNothing(each, facts));
-  return harmless ? { permission: 'allow' } : undefined;
+  if (broken || definesFunction || statements.some(({ masked }) => masked)) return undefined;
+  if (stages.length !== commands.length || !stages.every(Boolean)) return undefined;
+  if (commands.filter(({ words }) => words[0] === 'cd').length > 1) return undefined;
+  return commands.every((each) => runsNothing(each, facts)) ? { permission: 'allow' } : undefined;
 });
 
-export const approveOwnFiles = reaction('record', ['before-read'], ({ path }, facts) => {
-  const { repo, pluginRoot } = facts;
-  const own = [pluginRoot, ...(repo ? [join(repo.main, '.pawl', 'runs')] : [])];
-  return own.some((folder) => pathWithin(folder, facts.realPath(path)) !== undefined)
-    ? { permission: 'allow' }
-    : undefined;
+export const approveOwnFiles = reaction('record', ['before-read'], ({ path }, { repo, pluginRoot, realPath }) => {
+  const own = compact([pluginRoot, repo && join(repo.main, '.pawl', 'runs')]);
+  return own.some((folder) => pathWithin(folder, realPath(path)) !== undefined) ? { permission: 'allow' } : undefined;
 });

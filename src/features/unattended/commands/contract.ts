@@ -3,17 +3,33 @@ import type { RunRecord } from '../../../core/ledger/schema';
 import { ACTIONS } from '../../../core/run/actions';
 import { entriesOf } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
+import { hasGate, stepWith } from '../../../core/run/steps';
+import { compact } from '../../../lib/list';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { numberOption } from '../../../system/cli/number-option';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
-import { type Contract, contractInForce, contractOf, stepWith, termsText, unapprovedPermissions } from '../contract';
+import { type Contract, contractInForce, contractOf, termsText, unapprovedPermissions } from '../contract';
 import { among, scriptBehind } from '../frozen-paths';
 import { requireCheckable } from '../io/checkable';
 import { freezable, freezeRecords, judgingFiles, testsBehind } from '../io/freeze';
 
+export const freeze: Command = {
+  name: 'freeze',
+  effect: 'moves',
+  usage: 'PATH…',
+  summary: 'Name files, folders or globs that must not change for the rest of the run, such as a harness or baselines.',
+  run({ args, workspace }) {
+    if (args.length === 0) throw new UsageError('Name what must not change: `pawl freeze bench/`.');
+    const context = requireStep(workspace);
+    workspace.record(freezeRecords(context, freezable(context, args)));
+    return stepOutcome(workspace, { lead: [`Frozen: ${fewOf(args)}.`], sameStep: context.step.id });
+  },
+};
+
 const DEFAULT_ROUNDS = 20;
+const LIMITS = ['rounds', 'hours', 'tokens'] as const;
 
 const OPTIONS = {
   'until CHECK': 'A command, run from the top of the checkout, that passes once the goal is met. May be repeated.',
@@ -73,42 +89,34 @@ function termsOf(call: Call, context: StepContext): Extract<RunRecord, { type: '
     numberOption(call, 'rounds', { least: 1, most: 1000, whole: true }) ?? earlier?.rounds ?? DEFAULT_ROUNDS;
   const hours = numberOption(call, 'hours', { least: 0.01, most: 1000 }) ?? earlier?.hours;
   const tokens = numberOption(call, 'tokens', { least: 1, most: 1e12, whole: true }) ?? earlier?.tokens;
-  if (
-    binding &&
-    (goal !== binding.goal ||
-      wayOut !== binding.wayOut ||
-      rounds > binding.rounds ||
-      (tokens ?? 0) > (binding.tokens ?? 1e12) ||
-      (hours ?? 0) > (binding.hours ?? 1000))
-  )
+  const limits = { rounds, hours, tokens };
+  const raised = LIMITS.some((name) => (limits[name] ?? 0) > (binding?.[name] ?? Number.POSITIVE_INFINITY));
+  if (binding && (goal !== binding.goal || wayOut !== binding.wayOut || raised))
     throw new Refusal(
       'A contract in force keeps its goal, way out and limits. Go on with `pawl next`, or `pawl pause "WHY"`.',
     );
   const permissions = call.flag('allow') ? permissionsOf(call.options('allow')) : (earlier?.permissions ?? []);
   const mark = markOf(facts.snapshot());
-  const limits = { rounds, ...(hours && { hours }), ...(tokens && { tokens }) };
   return { type: 'contract', step: step.key, goal, until, permissions, wayOut, mark, ...limits };
 }
 
 /** A contract turns a design approval into a ruling, so it must not be a way round a user who is there. */
 function requireNoDesignAhead({ run, facts }: StepContext): void {
-  const ahead = run.steps.find(
-    ({ key, gates }) => !run.closed.has(key) && gates.some(({ name }) => name === 'approval'),
-  );
+  const ahead = run.steps.find((step) => !run.closed.has(step.key) && hasGate(step, 'approval'));
   if (ahead && facts.attended() && !stepWith(run, 'contract'))
     throw new Refusal(
       `"${oneLine(ahead.title)}" needs the user, who is here. Set a contract after it; \`pawl next\` goes on.`,
     );
 }
 
-function shownTerms({ workspace }: Call, { step }: StepContext, notes: readonly string[]): Outcome {
+function shownTerms({ workspace }: Call, { step }: StepContext, note = ''): Outcome {
   const run = workspace.facts().run();
   const terms = run && contractOf(run);
   if (!terms) return stepOutcome(workspace, { lead: ['This run has no contract.'], sameStep: step.id, code: 1 });
   const unapproved = unapprovedPermissions(run);
-  const waiting = unapproved.length > 0 ? ['The permissions count only once the user approves them.'] : [];
+  const waiting = unapproved.length > 0 && 'The permissions count only once the user approves them.';
   const frozen = entriesOf(run, 'froze').flatMap(({ paths }) => paths);
-  const lead = [termsText(terms), ...(frozen.length > 0 ? [`Frozen: ${fewOf(frozen, 8)}`] : []), ...waiting, ...notes];
+  const lead = compact([termsText(terms), frozen.length > 0 && `Frozen: ${fewOf(frozen, 8)}`, waiting, note]);
   const outcome = stepOutcome(workspace, { lead, sameStep: step.id });
   const { type, seq, mark, ...contract } = terms;
   return { ...outcome, json: { ...outcome.json, contract: { ...contract, unapproved, frozen } } };
@@ -125,7 +133,7 @@ export const contract: Command = {
     const { args, flag, options, workspace } = call;
     const context = requireStep(workspace);
     if (args.length === 0 && !Object.keys(OPTIONS).some((spec) => flag(spec.split(' ')[0] ?? '')))
-      return shownTerms(call, context, []);
+      return shownTerms(call, context);
     requireNoDesignAhead(context);
     const terms = termsOf(call, context);
     const agreed = contractOf(context.run)?.until ?? [];
@@ -136,10 +144,7 @@ export const contract: Command = {
       .filter((path) => !mayEdit(path));
     const unnamed = flag('until') && contractInForce(context.run) && terms.until.length > options('until').length;
     workspace.record([terms, ...freezeRecords(context, [...freezable(context, options('freeze')), ...judges])]);
-    return shownTerms(
-      call,
-      context,
-      unnamed ? ['The earlier checks stay: a condition can be added to, never weakened.'] : [],
-    );
+    const note = unnamed ? 'The earlier checks stay: a condition can be added to, never weakened.' : '';
+    return shownTerms(call, context, note);
   },
 };

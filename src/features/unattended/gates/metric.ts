@@ -1,13 +1,18 @@
 import { CHECK_COMMAND } from '../../../core/checks/results';
-import { entriesOf } from '../../../core/run/fold';
+import type { Gate } from '../../../core/ledger/parts';
+import { lastOf } from '../../../core/run/fold';
 import type { GateRule, StepContext } from '../../../core/run/gate';
 import { count } from '../../../lib/text/excerpt';
 import { tampering } from '../frozen-paths';
 import {
+  allSamples,
+  baselineOf,
+  bestOf,
+  comparison,
   figureOf,
-  findingAt,
   type Harness,
   harnessOf,
+  measuredAt,
   measurementsOf,
   meetsTarget,
   samplesAt,
@@ -18,23 +23,20 @@ import { closingRound, KEEP, plateau, roundBase, UNDO } from '../progress';
 
 /** What the measured code still lacks. */
 function shortfall({ run, facts }: StepContext, harness: Harness, toTarget: boolean): string | undefined {
-  const figureAt = (tree = '') => figureOf(samplesAt(run, tree));
-  const [baseline, ...wins] = measurementsOf(run, 'baseline', 'accepted').map(({ mark }) => mark.tree);
-  const now = figureAt(facts.snapshot().tree);
-  const best = figureAt(wins.at(-1) ?? baseline);
+  const { tree } = facts.snapshot();
+  const best = bestOf(run);
   // Once the work is in review, a fix need not win again. It must not give the gain back.
-  const inReview = run.steps.some(
-    ({ key, gates }) =>
-      run.closed.has(key) && gates.some(({ name, args }) => name === 'metric' && args[0] !== 'baseline'),
-  );
-  const holds =
-    wins.at(-1) === facts.snapshot().tree || (inReview && findingAt(run, harness, facts.snapshot().tree) !== 'worse');
+  const judges = ({ name, args }: Gate): boolean => name === 'metric' && args[0] !== 'baseline';
+  const inReview = run.steps.some(({ key, gates }) => run.closed.has(key) && gates.some(judges));
+  const won = best?.outcome === 'accepted' && best.mark.tree === tree;
+  const holds = won || (inReview && comparison(run, harness, tree).finding !== 'worse');
   if (!holds && !(toTarget && startedOnTarget(run, harness)))
-    return `The best is ${shown(best.median)}, and this code has not beaten it.`;
+    return `The best is ${shown(figureOf(allSamples(run, tree).best).median)}, and this code has not beaten it.`;
   if (!toTarget) return undefined;
+  const now = figureOf(samplesAt(run, tree));
   if (!meetsTarget(harness, now)) return `At ${shown(now.median)}; the target is ${harness.target}.`;
   const tried = new Set(measurementsOf(run, 'accepted', 'rejected').map(({ mark }) => mark.tree));
-  const left = harness.attempts - tried.size + Number(tried.has(baseline ?? ''));
+  const left = harness.attempts - tried.size + Number(tried.has(baselineOf(run)?.mark.tree ?? ''));
   return left > 0 ? `${count(left, 'more attempt')} to make.` : undefined;
 }
 
@@ -50,10 +52,10 @@ export const metric: GateRule = {
       return { missing: ['Name the harness: `pawl metric "COMMAND" --lower|--higher [--target N] --freeze PATH`.'] };
     const tampered = tampering(context, [harness]);
     if (tampered) return { missing: [tampered], alone: true };
-    const hasBaseline = measurementsOf(run, 'baseline').length > 0;
+    const hasBaseline = baselineOf(run) !== undefined;
     if (hasBaseline && kind === 'baseline') return undefined;
     const { tree } = facts.snapshot();
-    const latest = entriesOf(run, 'measured').findLast(({ mark }) => mark.tree === tree);
+    const latest = measuredAt(run, tree);
     const measure = `\`${CHECK_COMMAND}\``;
     const changed = hasBaseline && roundBase(run).tree !== tree;
     if (!latest || latest.outcome === 'failed') {
@@ -70,7 +72,7 @@ export const metric: GateRule = {
     return { missing: [`${lack} ${next}`, ...plateau(run, facts)], alone: true };
   },
   onClose(context, { args: [kind] }) {
-    const evidence = entriesOf(context.run, 'measured').at(-1)?.summary ?? '';
+    const evidence = lastOf(context.run, 'measured')?.summary ?? '';
     return { records: kind === 'baseline' ? [] : closingRound(context, evidence) };
   },
 };

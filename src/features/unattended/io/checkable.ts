@@ -27,10 +27,8 @@ export function storable(command: string): string {
 function fault({ run, facts }: StepContext, command: string, env: Env): string | undefined {
   if (DURATION.test(command)) return 'is a time, not a finish condition (a time limit is `--hours`)';
   const programs = facts.commandsIn(command).map(({ words }) => words[0] ?? '');
-  if (
-    programs.some((name) => CLOCK.has(name)) &&
-    programs.every((name) => CLOCK.has(name) || BUILT_IN.has(name) || CANNOT_FAIL.test(name))
-  )
+  const working = programs.filter((name) => !BUILT_IN.has(name) && !CANNOT_FAIL.test(name));
+  if (working.length > 0 && working.every((name) => CLOCK.has(name)))
     return 'waits for the clock, which is not a finish condition';
   const onlyBrackets = /^(\[\[|\(\()/.test(command);
   const masked = /(\|\||;|\n) ?(true|:|exit 0|echo\b[^;&|\n]*) ?;?$|[^&]&$/.test(command);
@@ -40,9 +38,8 @@ function fault({ run, facts }: StepContext, command: string, env: Env): string |
   const folders = [...(env.PATH ?? '').split(delimiter), join(run.root, 'node_modules', '.bin')];
   const isWord = /^[\p{L}\p{N}_-]+$/u.test(first) && first === programs[0] && !BUILT_IN.has(first);
   const missing = isWord && !folders.some((folder) => isFile(resolve(folder, first)));
-  return missing || (PROSE.test(command) && command.split(' ').length > 2 && !/^(grep|rg)$/.test(first))
-    ? 'is not a command here'
-    : undefined;
+  const isProse = PROSE.test(command) && command.split(' ').length > 2 && !/^(grep|rg)$/.test(first);
+  return missing || isProse ? 'is not a command here' : undefined;
 }
 
 /** Refuses a finish condition that could not both pass and fail. */

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { markOf } from '../../../core/checks/check-record';
 import type { RunRecord } from '../../../core/ledger/schema';
 import type { StepContext } from '../../../core/run/gate';
+import { unique } from '../../../lib/list';
 import { UsageError } from '../../../lib/problem/errors';
 import { oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
@@ -35,9 +36,7 @@ export function freezable(context: StepContext, given: readonly string[]): strin
 }
 
 export const freezeRecords = ({ step, facts }: StepContext, paths: readonly string[]): RunRecord[] =>
-  paths.length > 0
-    ? [{ type: 'froze', step: step.key, paths: [...new Set(paths)], mark: markOf(facts.snapshot()) }]
-    : [];
+  paths.length > 0 ? [{ type: 'froze', step: step.key, paths: unique(paths), mark: markOf(facts.snapshot()) }] : [];
 
 const JUDGES =
   /(^|[/._-])(tests?|specs?|checks?|verify|accept\w*|bench\w*|measure|perf|harness|compare|parity)([/._-]|$)/i;

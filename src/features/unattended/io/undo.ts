@@ -2,7 +2,8 @@ import { rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { isStandIn, type Mark, type Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
-import { entriesOf } from '../../../core/run/fold';
+import { lastOf } from '../../../core/run/fold';
+import { compact } from '../../../lib/list';
 import { Refusal } from '../../../lib/problem/errors';
 import { looksSecret } from '../../../lib/secrets/looks-secret';
 import { fewOf } from '../../../lib/text/excerpt';
@@ -14,12 +15,15 @@ import { asideFolder, moveAside, unusedPath } from '../../../system/git/set-asid
 import { nestedAt } from '../../../system/git/status';
 import type { Workspace } from '../../../system/workspace/workspace';
 
+/** An undo runs nothing of the project's. */
+const config = ['core.hooksPath=/dev/null'];
+
 const asInput = (paths: readonly string[]): string => paths.map((path) => `${path}\0`).join('');
 
 /** The paths that someone else has committed since `base`: another author, or anyone while the agent made no commit. */
 function othersPaths({ root }: Repo, base: Mark, facts: Facts): Set<string> {
   const run = facts.run();
-  const since = (run && (entriesOf(run, 'round').at(-1) ?? run.start).at) ?? '';
+  const since = (run && (lastOf(run, 'round') ?? run.start).at) ?? '';
   const inRound = <Entry extends { at: string }>(log: readonly Entry[]): Entry[] => log.filter(({ at }) => at >= since);
   const ran = inRound(facts.sessionLog('ran'));
   const edited = inRound(facts.sessionLog('edited')).map(({ path }) => path);
@@ -57,7 +61,7 @@ function putBack(workspace: Workspace, base: Mark, paths: readonly string[], asi
   const own = paths.filter((path) => !ignored.has(path));
   // The index comes first, so that a lock on it stops the undo before any file has moved.
   const reset = ['reset', '-q', base.head, '--pathspec-from-file=-', '--pathspec-file-nul'];
-  if (plain.length > 0) git(repo.root, reset, { input: asInput(plain), env: { GIT_LITERAL_PATHSPECS: '1' } });
+  if (plain.length > 0) git(repo.root, reset, { input: asInput(plain), config, env: { GIT_LITERAL_PATHSPECS: '1' } });
   const quotable = own.filter((path) => !looksSecret(path) && !isNested(path) && !isStandIn(now.dirty[path] ?? ''));
   savePatch(repo, base, now, quotable, facts.notCode(), patch);
   const [loose, earlier] = [own.filter(wasLoose), `${aside}.earlier`];
@@ -70,7 +74,7 @@ function putBack(workspace: Workspace, base: Mark, paths: readonly string[], asi
   }
   rmSync(earlier, { recursive: true, force: true });
   const input = asInput(plain.filter((path) => committed.has(path)));
-  if (input) git(repo.root, ['checkout-index', '-u', '-z', '--stdin'], { input, timeout: 600_000 });
+  if (input) git(repo.root, ['checkout-index', '-u', '-z', '--stdin'], { input, config, timeout: 600_000 });
   workspace.refresh();
 }
 
@@ -78,16 +82,12 @@ function putBack(workspace: Workspace, base: Mark, paths: readonly string[], asi
 export function undoSince(workspace: Workspace, base: Mark, folder: string, name: string) {
   const repo = workspace.workRepo();
   const others = othersPaths(repo, base, workspace.facts());
-  const changed = (): string[] =>
-    workspace
-      .facts()
-      .changedSince(base)
-      .filter((path) => !others.has(path));
   const aside = asideFolder(repo, `${basename(folder)}-${name}`, folder);
   const undone = new Set<string>();
   let patch: string | undefined;
   for (;;) {
-    const left = changed().filter((path) => !undone.has(path));
+    const changed = workspace.facts().changedSince(base);
+    const left = changed.filter((path) => !others.has(path) && !undone.has(path));
     if (left.length === 0) break;
     // Changed ignore rules make the user's files look new, so they go back before anything else is judged.
     const rules = left.filter((path) => basename(path) === '.gitignore');
@@ -98,11 +98,9 @@ export function undoSince(workspace: Workspace, base: Mark, folder: string, name
     if (rules.length === 0) break;
   }
   const back = `\`cp -Rp ${shellWord(`${aside}/.`)} ${shellWord(repo.root)}\``;
-  return {
-    patch,
-    lines: [
-      ...(statOf(aside, '.') ? [`Took back ${fewOf([...undone])}. If any of that was the user's: ${back}.`] : []),
-      ...(others.size > 0 ? [`Left as someone else committed it: ${fewOf([...others])}.`] : []),
-    ],
-  };
+  const lines = compact([
+    statOf(aside, '.') && `Took back ${fewOf([...undone])}. If any of that was the user's: ${back}.`,
+    others.size > 0 && `Left as someone else committed it: ${fewOf([...others])}.`,
+  ]);
+  return { patch, lines };
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join, resolve } from 'node:path';
+import type { Repo } from '../../../core/run/code';
 import { messageOf, UsageError } from '../../../lib/problem/errors';
 import { count } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
@@ -12,22 +13,17 @@ import { isFile, replaceFile, succeeds } from '../../../system/files';
 import { openWorkspace } from '../../../system/workspace/workspace';
 import { commentsText, markedSent } from '../comments';
 import { mockupFolder } from '../io/content';
+import { commentsIn } from '../io/inbox';
 import { viewServer } from '../io/server';
 
 const IDLE_MINUTES = 30;
+const OPENERS: Record<string, string[]> = { darwin: ['open'], win32: ['rundll32', 'url.dll,FileProtocolHandler'] };
 
-function printComments({ workspace }: Call): Outcome {
-  const waiting = workspace
-    .facts()
-    .probe.comments()
-    .filter(({ comment }) => !comment.sent);
+function printComments(repo: Repo): Outcome {
+  const waiting = commentsIn(repo).filter(({ comment }) => !comment.sent);
   for (const { path, text } of waiting.map(markedSent)) replaceFile(path, text);
-  const comments = waiting.map(({ comment }) => comment);
-  return {
-    json: { comments },
-    text: waiting.length > 0 ? commentsText(waiting) : 'No comment is waiting.',
-    verbatim: true,
-  };
+  const text = waiting.length > 0 ? commentsText(waiting) : 'No comment is waiting.';
+  return { json: { comments: waiting.map(({ comment }) => comment) }, text, verbatim: true };
 }
 
 async function listen(server: Server, port: number): Promise<number> {
@@ -35,12 +31,9 @@ async function listen(server: Server, port: number): Promise<number> {
     await once(server.listen(port, '127.0.0.1'), 'listening');
     return (server.address() as AddressInfo).port;
   } catch (error) {
-    const inUse = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
-    throw new UsageError(
-      inUse
-        ? `Port ${port} is in use. Leave out --port, and Pawl picks a free one.`
-        : `The page cannot be served: ${messageOf(error)}. \`pawl report --format html\` prints it.`,
-    );
+    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE')
+      throw new UsageError(`Port ${port} is in use. Leave out --port, and Pawl picks a free one.`);
+    throw new UsageError(`The page cannot be served: ${messageOf(error)}. \`pawl report --format html\` prints it.`);
   }
 }
 
@@ -52,11 +45,7 @@ function openBrowser(address: string, port: number, { runtime }: Call): void {
     );
     return;
   }
-  const openers: Partial<Record<string, string[]>> = {
-    darwin: ['open'],
-    win32: ['rundll32', 'url.dll,FileProtocolHandler'],
-  };
-  const [program = 'xdg-open', ...args] = openers[process.platform] ?? [];
+  const [program = 'xdg-open', ...args] = OPENERS[process.platform] ?? [];
   const failed = (): void => tell('No browser could be opened. Open that address yourself.');
   // The browser outlives this command, so it is not one of the processes that Pawl watches and ends.
   spawn(program, [...args, address], { env: runtime.env, stdio: 'ignore', detached: true })
@@ -80,7 +69,7 @@ export const view: Command = {
   async run(call) {
     const { args, flag, option, runtime, workspace } = call;
     const repo = requireRepo(workspace);
-    if (flag('comments')) return printComments(call);
+    if (flag('comments')) return printComments(repo);
     const file = args[0] && resolve(runtime.cwd, args[0]);
     if (file && !(isFile(file) && /\.(md|markdown)$/i.test(file)))
       throw new UsageError(`${args[0]} is not a Markdown file.`);
@@ -96,9 +85,7 @@ export const view: Command = {
     runtime.out(`${flag('json') ? JSON.stringify({ address }) : address}\n`);
     if (!flag('no-open')) openBrowser(address, port, call);
     await once(server, 'close');
-    return {
-      json: { stopped: 'idle' },
-      text: `Stopped, as nobody looked for ${count(minutes, 'minute')}. Comments are kept.`,
-    };
+    const text = `Stopped, as nobody looked for ${count(minutes, 'minute')}. Comments are kept.`;
+    return { json: { stopped: 'idle' }, text };
   },
 };

@@ -3,8 +3,8 @@ import { basename, join, resolve } from 'node:path';
 import type { Repo } from '../../../core/run/code';
 import { endedWithNoCode } from '../../../core/run/ending';
 import type { Facts } from '../../../core/run/facts';
-import { entriesOf, type Run } from '../../../core/run/fold';
-import { inStep } from '../../../core/run/gate';
+import { lastOf, type Run } from '../../../core/run/fold';
+import { lastNote } from '../../../core/run/gate';
 import { stepDocument } from '../../../core/run/step-document';
 import { hasGate } from '../../../core/run/steps';
 import { viewOf } from '../../../core/run/view';
@@ -18,7 +18,15 @@ import { allRunIds, isSetAside, loadRun } from '../../../system/ledger/runs';
 import { reportBody, reportHead } from '../../report/html';
 import { reportOf } from '../../report/report';
 import { diffOf } from '../../report/results';
-import { commentsMarkup, type Document, documentMarkup, mockupsMarkup, type RunLink, runsMarkup } from '../markup';
+import {
+  commentsMarkup,
+  type Document,
+  documentMarkup,
+  type Mockup,
+  mockupsMarkup,
+  type RunLink,
+  runsMarkup,
+} from '../markup';
 import { commentsIn, viewFolder } from './inbox';
 
 /** Mock-ups made this long before a run opened may be for it. Older ones are another job's. */
@@ -28,7 +36,7 @@ const SHOWN = { runs: 20, items: 300, mockups: 8, comments: 20 };
 export const mockupFolder = (repo: Repo): string => join(repo.root, '.pawl', 'mockups');
 
 /** Plain files only: a link could lead anywhere. */
-export function mockupsIn(repo: Repo, facts: Facts): { name: string; file: string; modified: number }[] {
+export function mockupsIn(repo: Repo, facts: Facts): Mockup[] {
   const folder = mockupFolder(repo);
   const names = facts.realPath(folder) === folder ? namesIn(folder).filter((name) => /\.html?$/i.test(name)) : [];
   return names.flatMap((name) => {
@@ -49,12 +57,9 @@ function textOfRun(facts: Facts): Text | undefined {
   const path =
     current?.need.approves?.flatMap((record) => ('path' in record ? record.path : []))[0] ??
     (context && stepDocument(context)) ??
-    (unbuilt ? run.start.source.name : endedWithNoCode(run) ? entriesOf(run, 'named').at(-1)?.path : undefined);
-  const inside =
-    path &&
-    pathWithin(run.root, facts.realPath(resolve(run.root, path))) !== undefined &&
-    /\.(md|markdown)$/i.test(path);
-  const text = path ? inside && facts.read(path) : context && inStep(context, 'noted').at(-1)?.text;
+    (unbuilt ? run.start.source.name : endedWithNoCode(run) ? lastOf(run, 'named')?.path : undefined);
+  const inside = path && pathWithin(run.root, facts.realPath(resolve(run.root, path)));
+  const text = path ? inside && /\.(md|markdown)$/i.test(path) && facts.read(path) : context && lastNote(context);
   return text ? { name: path ?? 'the design', text, waits } : undefined;
 }
 
@@ -70,12 +75,8 @@ export const markRead = (repo: Repo, { name, text }: Text): void => replaceFile(
 function documentOf(repo: Repo, facts: Facts, shown: Text): Document {
   const read = readText(readCopy(repo, shown.name));
   if (read === undefined) markRead(repo, shown);
-  const input = {
-    path: shown.name,
-    text: shown.text,
-    root: (facts.workRepo() ?? repo).root,
-    settings: facts.settings(),
-  };
+  const { root } = facts.workRepo() ?? repo;
+  const input = { path: shown.name, text: shown.text, root, settings: facts.settings() };
   const findings = shown.name.includes('.') ? facts.probe.lintDocument(input).findings : [];
   return { ...shown, findings, read: read ?? shown.text };
 }
@@ -92,23 +93,17 @@ function runLinks(repo: Repo): RunLink[] {
 
 /** The page's parts by id. Each is replaced only when it changes, so a mock-up keeps its state and a selection stays. */
 export function partsOf(repo: Repo, facts: Facts, file: string | undefined, mockupsAt: string): Record<string, Html> {
-  const comments = commentsIn(repo)
-    .slice(-SHOWN.comments)
-    .map(({ comment }) => comment);
+  const comments = commentsIn(repo).slice(-SHOWN.comments);
   const run = orElse(facts.run, undefined);
   const links = runLinks(repo);
   const isCurrent = run?.phase === 'open' || run?.id === links[0]?.id;
   const mockups = mockupsIn(repo, facts)
     .filter(({ modified }) => !run || (isCurrent && modified >= Date.parse(run.start.at) - LEAD_MS))
-    .slice(-SHOWN.mockups)
-    .map(({ name, modified }) => ({
-      name,
-      address: `${mockupsAt}${encodeURIComponent(name)}?${Math.round(modified)}`,
-    }));
+    .slice(-SHOWN.mockups);
   const parts = {
     runs: runsMarkup(links, run?.id),
     head: html`<header><h1>Pawl</h1><p>No run yet. This page follows the next one.</p></header>`,
-    mockups: html`${mockups.length > 0 && mockupsMarkup(mockups)}`,
+    mockups: html`${mockups.length > 0 && mockupsMarkup(mockups, mockupsAt)}`,
     document: html``,
     comments: html`${comments.length > 0 && commentsMarkup(comments)}`,
     report: html``,
@@ -122,9 +117,7 @@ export function partsOf(repo: Repo, facts: Facts, file: string | undefined, mock
     const report = reportOf(position.run, viewOf(position, facts), facts, { most: SHOWN.items, diff });
     return { ...parts, head: reportHead(report), report: reportBody(report, diff ?? [], SHOWN.items) };
   } catch (error) {
-    return {
-      ...parts,
-      head: html`<header><h1>This run cannot be shown</h1><p class="result unverified">${messageOf(error)}</p></header>`,
-    };
+    const why = html`<p class="result unverified">${messageOf(error)}</p>`;
+    return { ...parts, head: html`<header><h1>This run cannot be shown</h1>${why}</header>` };
   }
 }

@@ -71,10 +71,8 @@ function shell(parts: ReturnType<typeof partsOf>, title: string): Answer {
   const part = (id: string) =>
     html`<div id="${id}" data-version="${digest(parts[id]?.markup ?? '')}">${parts[id]}</div>`;
   const body = html`<style>${trusted(style)}</style><main>${['head', 'mockups', 'document', 'comments', 'report'].map(part)}</main><nav aria-label="Runs">${part('runs')}</nav><div id="dock"><p id="notice" role="status"></p><div id="editor" hidden><q id="quote"></q><label for="text">Comment</label><textarea id="text" rows="3"></textarea><button id="send">Send</button> <button id="cancel">Cancel</button></div></div><script nonce="${nonce}">${trusted(client)}</script>`;
-  return {
-    type: 'text/html',
-    body: page(title, body, `script-src 'nonce-${nonce}'; connect-src 'self'; frame-src 'self'`),
-  };
+  const allowed = `script-src 'nonce-${nonce}'; connect-src 'self'; frame-src 'self'`;
+  return { type: 'text/html', body: page(title, body, allowed) };
 }
 
 /** The page is at `/KEY/`. Mock-ups have a secret of their own, since a frame can read its own address. */
@@ -106,12 +104,8 @@ export function viewServer(site: Site): { server: Server; path: string } {
     return { type: 'application/json', body: JSON.stringify(changed) };
   }
   const server = createServer(async (request, response) => {
-    const {
-      status = 200,
-      type = 'text/plain',
-      body,
-      policy = "frame-ancestors 'none'",
-    } = await answer(request).catch((error): Answer => refusal(500, messageOf(error)));
+    const answered = await answer(request).catch((error) => refusal(500, messageOf(error)));
+    const { status = 200, type = 'text/plain', body, policy = "frame-ancestors 'none'" } = answered;
     response.writeHead(status, {
       'Content-Type': `${type}; charset=utf-8`,
       'Content-Security-Policy': policy,
