@@ -243,6 +243,14 @@ describe('with no run', () => {
   });
 });
 
+test('with no run, a pass after a failure of the same code says so', () => {
+  const once =
+    "test('once', () => { const f = process.env.HOME + '/n'; fs.appendFileSync(f, 'x'); assert.ok(fs.statSync(f).size > 1); });";
+  const project = makeProject({ ...SHOP, 'test/once.test.js': tests(once) });
+  expect(project.pawl('check').code).toBe(1);
+  expect(project.pawl('check').out).toContain('Failed and then passed on the same code: test/once.test.js::once.');
+});
+
 describe('a result with old failures', () => {
   const OLD = { 'test/cart.test.js': tests(EMPTY, BROKEN) };
 

@@ -7,17 +7,17 @@ const statuses = ({ tests }) =>
   Object.fromEntries(tests.map((each) => [each.id, each.loadError ? 'unloaded' : each.status]));
 
 /** Runs everything, then a part. Every project has a test named `bad`, which fails with `boom`. */
-async function exercise(project, command, { all, only, part, summary }) {
+async function exercise(project, command, { all, only, part, summary, toPart = '' }) {
   const request = { command, root: project.root, dir: '.', env: project.env };
   const whole = await runTests(request);
   expect(statuses(whole), whole.output).toEqual(all);
   expect(whole).toMatchObject({ outcome: 'failed', listsAll: true, narrowed: false });
   expect(whole.tests.find(({ name }) => /bad$/i.test(name)).failure).toContain('boom');
-  const narrow = await runTests({ ...request, only });
-  expect(Object.keys(statuses(narrow)), narrow.output).toEqual(part);
-  expect(narrow).toMatchObject({ outcome: 'passed', narrowed: true, exit: 0 });
-  expect(project.git('status', '--porcelain')).toBe('');
   expect(readOutput(whole.output), whole.output).toMatchObject({ outcome: 'failed', ...summary });
+  const narrow = await runTests({ ...request, only, command: command + toPart });
+  expect(Object.keys(statuses(narrow)), narrow.output).toEqual(part);
+  expect(narrow).toMatchObject({ outcome: 'passed', narrowed: !!only, exit: 0 });
+  expect(project.git('status', '--porcelain')).toBe('');
   expect(readOutput(narrow.output), narrow.output).toMatchObject({ outcome: 'passed', failed: [] });
 }
 
@@ -35,7 +35,7 @@ const JS = {
 };
 const js = (runner) => ({
   all: { ...JS, ...(runner !== 'mocha' && { 'test/c.test.js': 'unloaded' }) },
-  only: { files: ['test/b.test.js', 'elsewhere/d.js'] },
+  only: ['test/b.test.js', 'elsewhere/d.js'],
   part: ['test/b.test.js::other'],
   summary: { runners: [runner], counts: { passed: 3, skipped: 1 } },
 });
@@ -93,7 +93,7 @@ const python = (runner, joint) => ({
     [`tests/test_b.py::B${joint}test_other`]: 'passed',
     'tests/test_c.py': 'unloaded',
   },
-  only: { tests: [{ file: 'tests/test_b.py', name: `B${joint}test_other` }] },
+  only: ['tests/test_b.py'],
   part: [`tests/test_b.py::B${joint}test_other`],
   summary: { runners: [runner], counts: { passed: 2, failed: 2, skipped: 1 } },
 });
@@ -124,7 +124,7 @@ testWith('go')('go', async () => {
       TestOther: 'passed',
       c: 'unloaded',
     },
-    only: { files: ['b_test.go'] },
+    only: ['b_test.go'],
     part: ['TestOther/sub', 'TestOther'],
     summary: { runners: ['go'], failed: ['TestBad'] },
   });
@@ -138,7 +138,7 @@ testWith('cargo')('cargo, where a failing target does not hide the next', async 
   });
   await exercise(project, 'cargo test -q', {
     all: { 'shop ok': 'passed', 'shop bad': 'failed', 'shop later': 'skipped', 'b other': 'passed' },
-    only: { files: ['tests/b.rs'] },
+    only: ['tests/b.rs'],
     part: ['b other'],
     summary: { runners: ['cargo'], failed: ['bad'], counts: { passed: 2, failed: 1, skipped: 1 } },
   });
@@ -152,7 +152,7 @@ testWith('ctest')('ctest, also where make starts it by its full path', async () 
   const all = { ok: 'passed', bad: 'failed', later: 'skipped' };
   await exercise(project, 'cmake -S . -B build && ctest --test-dir build', {
     all,
-    only: { tests: [{ file: '', name: 'ok' }] },
+    toPart: ' -R ok',
     part: ['ok'],
     summary: { runners: ['ctest'], failed: ['bad'] },
   });
@@ -161,7 +161,7 @@ testWith('ctest')('ctest, also where make starts it by its full path', async () 
     root: project.root,
     dir: 'build',
     env: project.env,
-    only: { files: ['x.c'] },
+    only: ['x.c'],
   });
   expect([statuses(run), run.narrowed]).toEqual([all, false]);
 });
@@ -193,4 +193,24 @@ testWith('pytest')('in a worktree, an install that points at the main checkout l
   const env = { ...project.env, PYTHONPATH: `${project.root}/src` };
   const run = await runTests({ command: 'pytest', root: `${project.root}/.worktrees/w`, dir: '.', env });
   expect(statuses(run)).toEqual({ 'tests/test_a.py::test_a': 'failed' });
+});
+
+test.each([
+  ['node --test', "const { it } = require('node:test');\n", undefined],
+  ['jest -i', '', 'jest'],
+])('%s is not failed by a worktree inside the checkout, and its chain goes on', async (runner, head, tool) => {
+  const project = runnerProject(
+    { 'test/a.test.js': `${head}it('ok', () => {});`, 'package.json': scripts({}, { jest: { transform: {} } }) },
+    tool,
+  );
+  project.git('worktree', 'add', '-q', 'inner');
+  project.write({ 'inner/test/a.test.js': `${head}it('ok', () => { throw 1; });` });
+  const run = (then) => runTests({ command: `${runner} && ${then}`, root: project.root, dir: '.', env: project.env });
+  const passed = await run('true');
+  expect([passed.outcome, passed.narrowed, statuses(passed)]).toEqual([
+    'passed',
+    false,
+    { 'test/a.test.js::ok': 'passed' },
+  ]);
+  expect((await run('false')).outcome).toBe('failed');
 });

@@ -1,16 +1,16 @@
+import { stripVTControlCharacters } from 'node:util';
+import { unique } from '../../lib/list';
 import { redact } from '../../lib/text/redact';
 import type { RunRecord, SessionRecord } from '../ledger/schema';
 import { type Mark, type Repo, type Written, wasMoving } from '../run/code';
-import { activeRun, type Facts } from '../run/facts';
+import type { Facts } from '../run/facts';
 import { firstOpenStep } from '../run/steps';
-import { type CheckResult, isSameTest, resultsIn, resultsOf } from './results';
+import { type CheckResult, isPass, isSameTest, ownKey, resultsIn, resultsOf, runIn } from './results';
 
 const TAIL_CHARS = 600;
 
 export const outputTail = (output: string): string =>
-  redact(output.slice(-20 * TAIL_CHARS))
-    // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with ESC
-    .replace(/\u001b\[[\d;]*[A-Za-z]/g, '')
+  stripVTControlCharacters(redact(output.slice(-20 * TAIL_CHARS)))
     .trim()
     .slice(-TAIL_CHARS);
 
@@ -38,6 +38,9 @@ export interface Finished {
   readonly thenChanged?: boolean;
 }
 
+/** A record leaves out an empty list. */
+export const unlessEmpty = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
+
 const failedCount = ({ tests, exit }: Finding): number => tests?.failed || Number(exit !== 0);
 /** A failure that an install or a build cures says nothing of the test. */
 export const NOT_SET_UP =
@@ -45,10 +48,9 @@ export const NOT_SET_UP =
 
 /** What failed earlier on the same code and does not now. */
 function flakyAmong(finding: Finding, earlier: readonly CheckResult[]): string[] {
-  if (finding.kind === 'quick' || finding.kind === 'search' || !/^(passed|failed-before)$/.test(finding.outcome))
-    return [];
+  if (finding.kind === 'quick' || finding.kind === 'search' || !isPass(finding)) return [];
   return earlier
-    .filter((each) => each.outcome === 'failed' && each.kind !== 'quick' && finding.keys.includes(each.keys[0] ?? ''))
+    .filter((each) => each.outcome === 'failed' && each.kind !== 'quick' && finding.keys.includes(ownKey(each)))
     .filter((each) => failedCount(each) > failedCount(finding) && !each.notSetUp)
     .flatMap(
       ({ failures, name }) =>
@@ -64,12 +66,12 @@ export function checkRecords(facts: Facts, finished: Finished) {
   // With no look before it, the check is taken to have written what it wrote on earlier runs.
   const suspects = before ? touched : new Set(writtenByChecks(facts, repo).flatMap(({ paths }) => paths));
   const edited = new Set(facts.sessionLog('edited').flatMap(({ root, path }) => (root === repo.root ? [path] : [])));
-  const made = facts.snapshot(repo).untracked.filter((path) => suspects.has(path) && !edited.has(path));
-  const run = activeRun(facts)?.root === repo.root ? activeRun(facts) : undefined;
+  const { untracked } = facts.snapshot(repo);
+  const made = untracked.filter((path) => suspects.has(path) && !edited.has(path));
+  const run = runIn(repo, facts);
   // What the run's builds compiled is no part of its change, whichever command made it.
-  const loose =
-    run && !ofBefore ? facts.snapshot(repo).untracked.filter((path) => !(path in run.start.base.dirty)) : [];
-  const wrote = [...new Set([...made, ...facts.probe.compiledAmong(repo, loose)])];
+  const loose = run && !ofBefore ? untracked.filter((path) => !(path in run.start.base.dirty)) : [];
+  const wrote = unique([...made, ...facts.probe.compiledAmong(repo, loose)]);
   const mark = markOf(ofBefore ?? facts.snapshot(repo, wrote));
   const earlier: readonly CheckResult[] = [...resultsIn(facts, repo), ...(run ? resultsOf(run) : [])];
   const results = findings.map((finding): CheckResult => {
@@ -78,13 +80,13 @@ export function checkRecords(facts: Facts, finished: Finished) {
     const always = previous?.rewrote && before && (previous.tree === before.tree || wasMoving(before));
     const rewrote = touched.size > made.length && (!always || [...touched].some((path) => edited.has(path)));
     const sameCode = earlier.filter(({ tree, rewrote }) => tree === mark.tree && !rewrote);
-    const flaky = [...new Set(flakyAmong(finding, sameCode))];
+    const flaky = unique(flakyAmong(finding, sameCode));
     return {
       ...finding,
       tree: mark.tree,
-      ...(wrote.length > 0 && { wrote }),
-      ...(rewrote && { rewrote }),
-      ...(flaky.length > 0 && { flaky }),
+      wrote: unlessEmpty(wrote),
+      rewrote: rewrote || undefined,
+      flaky: unlessEmpty(flaky),
     };
   });
   // The step as the ledger has it: asking for the position would judge the check's by-products as changes.

@@ -1,7 +1,9 @@
+import { uniqueBy } from '../../lib/list';
+import { pathWithin } from '../../lib/text/paths';
 import type { RunRecord, SessionEntry } from '../ledger/schema';
 import type { Repo } from '../run/code';
 import type { Facts } from '../run/facts';
-import { entriesOf, type Run } from '../run/fold';
+import { lastOf, type Run } from '../run/fold';
 import { nobodyThere } from '../run/presence';
 import type { NamedCheck } from './records';
 
@@ -18,19 +20,22 @@ declare module '../run/facts' {
   }
 }
 
+/** A folder as checks name it: from the top of the checkout. */
+export const folderIn = (repo: Repo, dir: string): string => pathWithin(repo.root, dir) || '.';
+
 export const fromSettings = (check: NamedCheck | undefined): boolean => check?.source.startsWith('settings') === true;
 
 /** The checks that the run began with, or that the user has approved since. */
-export const chosenChecks = (run: Run): readonly NamedCheck[] => entriesOf(run, 'checks-chosen').at(-1)?.checks ?? [];
+export const chosenChecks = (run: Run): readonly NamedCheck[] => lastOf(run, 'checks-chosen')?.checks ?? [];
 
-const projectFolder = (run: Run): string => entriesOf(run, 'checks-chosen').at(-1)?.from ?? '.';
+const projectFolder = (run: Run): string => lastOf(run, 'checks-chosen')?.from ?? '.';
 
 function found(run: Run, facts: Facts, changed: readonly string[] = []): readonly NamedCheck[] {
   const repo = facts.workRepo();
   return repo ? facts.probe.findChecks(repo, projectFolder(run), changed) : [];
 }
 
-export interface Correction {
+interface Correction {
   readonly was?: NamedCheck | undefined;
   readonly now?: NamedCheck | undefined;
 }
@@ -39,7 +44,7 @@ export interface Correction {
 export function corrections(run: Run, facts: Facts): Correction[] {
   if (!facts.workRepo()) return [];
   const [chosen, all] = [chosenChecks(run), found(run, facts)];
-  const hadTests = chosen.some(({ kind }) => kind === 'test') || entriesOf(run, 'checks-chosen').length === 0;
+  const hadTests = chosen.some(({ kind }) => kind === 'test') || !lastOf(run, 'checks-chosen');
   const first = hadTests ? [] : all.filter((now) => now.kind === 'test' && fromSettings(now)).map((now) => ({ now }));
   const among = (checks: readonly NamedCheck[], check: NamedCheck): boolean =>
     checks.some(({ key }) => key === check.key);
@@ -54,15 +59,10 @@ export const isBySettings = ({ was, now }: Correction): boolean => fromSettings(
 /** The project's checks for the run's change. A chosen check keeps its command until the user approves another. */
 export function projectChecks(run: Run, facts: Facts): NamedCheck[] {
   // With nobody to ask, a correction in the settings is followed, and the run says so in a caveat.
-  const kept = corrections(run, facts).flatMap((each) =>
-    each.was && !(isBySettings(each) && nobodyThere(facts)) ? [{ ...each, was: each.was }] : [],
-  );
+  const kept = corrections(run, facts).filter((each) => !(isBySettings(each) && nobodyThere(facts)));
   const touched = found(run, facts, facts.changedSince(run.start.base));
-  const checks = [
-    ...touched.map((check) => kept.find(({ now }) => now?.key === check.key)?.was ?? check),
-    ...kept.flatMap(({ was, now }) => (now ? [] : was)),
-  ];
-  return [...new Map(checks.map((check) => [check.key, check])).values()];
+  const checks = touched.map((check) => kept.find(({ now }) => now?.key === check.key)?.was ?? check);
+  return uniqueBy([...checks, ...kept.flatMap(({ was, now }) => (now ? [] : (was ?? [])))], ({ key }) => key);
 }
 
 /** What the user's approval of the checks as they now stand records. Nothing, if none has changed. */

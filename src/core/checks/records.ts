@@ -1,5 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox';
 import { flag, mark, maybe, oneOf, text, texts } from '../ledger/parts';
+import type { RunRecord } from '../ledger/schema';
 
 const job = Type.Object({ dir: text, words: texts, env: texts, script: maybe(text) });
 
@@ -52,8 +53,7 @@ const result = {
   /** It rewrote tracked files, so it did not run on the tree that it left. */
   rewrote: maybe(flag),
 };
-const checkResult = Type.Object(result);
-export type CheckResult = Static<typeof checkResult>;
+export type CheckResult = Omit<Extract<RunRecord, { type: 'check' }>, 'type' | 'step'>;
 
 export const checkRunRecords = {
   check: Type.Object({ step: text, ...result }),

@@ -1,5 +1,5 @@
 import { shellWord } from '../../lib/text/quote';
-import type { Check } from '../ledger/parts';
+import type { Check, Step } from '../ledger/parts';
 import type { RunEntry } from '../ledger/schema';
 import { CLOSING_KEY } from '../run/closing-step';
 import type { Facts } from '../run/facts';
@@ -9,9 +9,10 @@ import { hasGate } from '../run/steps';
 import { chosenChecks, type NamedCheck, projectChecks } from './project-checks';
 import {
   type CheckResult,
-  earlierPass,
+  currentResult,
   failedProperly,
   isPass,
+  ownKey,
   resultsOf,
   resultsOn,
   resultText,
@@ -43,13 +44,21 @@ export const asRequired = (named: NamedCheck, touchedOnly = false): Required => 
   touchedOnly: touchedOnly && named.kind === 'test',
 });
 
-export const repeatOf = ({ command, keys: [key = command] }: CheckResult, reason: Required['reason']): Required => ({
+/** A command that is no named check, and has to pass. */
+export const mustPass = ({ command, key }: Pick<Check, 'command' | 'key'>, reason: Required['reason']): Required => ({
   command,
   key,
   expect: 'pass',
   plain: false,
   reason,
 });
+
+export const repeatOf = (result: CheckResult, reason: Required['reason']): Required =>
+  mustPass({ command: result.command, key: ownKey(result) }, reason);
+
+/** A linter that is not on this machine says nothing of the code. */
+export const isLeftOut = ({ named }: Required, { outcome }: CheckResult): boolean =>
+  named?.kind === 'quick' && outcome === 'not-installed';
 
 /** More work follows this step, so the whole suite can wait. */
 function isInner({ run, step }: StepContext): boolean {
@@ -85,45 +94,35 @@ export const resultNow = ({ run, facts }: StepContext, key: string): RunEntry<'c
   resultsOn(run, facts.snapshot().tree).findLast(({ keys }) => keys.includes(key));
 
 /** The result by which a required check is judged: the run's own, or else a pass of the same code from before. */
-export function resultFor(
-  context: StepContext,
-  { key, touchedOnly }: Required,
-): (CheckResult & { seq: number }) | undefined {
-  const { run, facts } = context;
-  const accepted = touchedOnly ? [key, touchedKey(key)] : [key];
-  const own = resultsOn(run, facts.snapshot().tree).findLast(({ keys }) =>
-    keys.some((each) => accepted.includes(each)),
-  );
+export function resultFor({ run, facts }: StepContext, check: Required): (CheckResult & { seq: number }) | undefined {
   const repo = facts.workRepo();
-  return own ?? (repo && earlierPass(facts, repo, key, run.start.base));
+  return repo && currentResult({ facts, repo, run, base: run.start.base }, check);
+}
+
+/** The step whose red this one has to turn: the same task, or any step of a playbook. */
+export const redStepOf = ({ run, step }: StepContext): Step | undefined =>
+  (run.start.source.kind === 'playbook' ? run.steps : [step]).find((each) => hasGate(each, 'red'));
+
+/** Whether a result is of one of these checks, or of a project's check that has since been corrected. */
+function isOf({ run, step }: StepContext, checks: readonly { key: string }[], { keys }: CheckResult): boolean {
+  const everChosen = step.checks?.length ? [] : entriesOf(run, 'checks-chosen').flatMap((chosen) => chosen.checks);
+  return [...checks, ...everChosen].some(({ key }) => keys.includes(key) || keys.includes(touchedKey(key)));
 }
 
 /** Where the red came from a command that is not required anyway, that command has to pass too. */
 function redToTurn(context: StepContext, required: readonly Required[]): Required[] {
-  const { run, step } = context;
-  const hadRed = (run.start.source.kind === 'playbook' ? run.steps : [step]).some((each) => hasGate(each, 'red'));
-  const failed = hadRed ? reds(context) : [];
-  const keys = new Set([...required, ...everChosen(context)].flatMap(({ key }) => [key, touchedKey(key)]));
-  if (failed.some((red) => red.keys.some((key) => keys.has(key)))) return [];
-  const commands = new Set(failed.map(({ keys: [key = ''] }) => key));
-  const passing = [...commands].find((key) => resultNow(context, key)?.outcome === 'passed');
-  const turned = failed.find(({ keys }) => keys[0] === passing) ?? failed.at(-1);
+  const failed = redStepOf(context) ? reds(context) : [];
+  if (failed.some((red) => isOf(context, required, red))) return [];
+  const turned = failed.find((red) => resultNow(context, ownKey(red))?.outcome === 'passed') ?? failed.at(-1);
   return turned ? [repeatOf(turned, 'red')] : [];
 }
 
-const everChosen = ({ run, step }: StepContext): NamedCheck[] =>
-  step.checks?.length ? [] : entriesOf(run, 'checks-chosen').flatMap(({ checks }) => checks);
-
-/** Whatever else fails on this code, whoever ran it. A check that has been corrected is no longer one. */
+/** Whatever else fails on this code, whoever ran it. */
 function otherFailures(context: StepContext, required: readonly Required[]): Required[] {
   const { run, facts } = context;
-  const settled = [...required, ...everChosen(context), ...chosenChecks(run)].flatMap(({ key }) => [
-    key,
-    touchedKey(key),
-  ]);
   return standing(resultsOn(run, facts.snapshot().tree))
     .filter((result) => result.outcome === 'failed' && result.kind !== 'search' && !meantToFail(context, result))
-    .filter(({ keys }) => !keys.some((key) => settled.includes(key)))
+    .filter((result) => !isOf(context, [...required, ...chosenChecks(run)], result))
     .map((result) => repeatOf(result, 'failed'));
 }
 

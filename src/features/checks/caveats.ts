@@ -1,23 +1,22 @@
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { chosenChecks, corrections, isBySettings, type NamedCheck } from '../../core/checks/project-checks';
-import { type CheckResult, isPass, resultsOf, resultsOn, standing } from '../../core/checks/results';
+import { isPass, lastResults, ownKey, resultsOf, standing } from '../../core/checks/results';
 import type { Caveat } from '../../core/run/caveats';
 import type { Facts } from '../../core/run/facts';
 import { isOpen, type Run } from '../../core/run/fold';
+import { unique } from '../../lib/list';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { isExplained } from './gates/green';
-import { filesOf, projectAt } from './known-checks';
 import { covers } from './lines/covers';
-import { jobsOfLine } from './lines/jobs';
+import { jobsOf, storedJobs } from './lines/jobs';
 
 const shown = (command: string): string => `\`${oneLine(command, 80)}\``;
 
 /** Whether a check's scripts no longer run all that they did. More commands or more tests are no loss. */
-function scriptNarrowed({ key, jobs }: NamedCheck, run: Run, facts: Facts): boolean {
-  const repo = facts.workRepo();
-  if (!repo || jobs.length === 0) return false;
-  const then = jobs.map((job) => ({ ...job, dir: join(run.root, job.dir) }));
-  return !covers(jobsOfLine(key, projectAt(run.root, facts)) ?? [], then, filesOf(repo, facts));
+function scriptNarrowed(check: NamedCheck, { root }: Run, facts: Facts): string[] {
+  if (check.narrowed || check.jobs.length === 0) return [];
+  const isWhole = covers(jobsOf(check.key, root, facts), storedJobs([check], root), facts);
+  return isWhole ? [] : [`The script behind ${shown(check.key)} was changed during the run.`];
 }
 
 const RULES =
@@ -27,7 +26,7 @@ const RULES =
 function rulesEdited({ kind, key, jobs }: NamedCheck, run: Run, facts: Facts): string[] {
   const failed =
     kind === 'quick' && resultsOf(run).findLast((each) => each.outcome === 'failed' && each.keys[0] === key);
-  if (!failed || !facts.workRepo()) return [];
+  if (!failed) return [];
   const programs = jobs.map(({ dir, words }) =>
     posix.join(dir, (/^(node|python|(ba)?sh|tsx)$/.test(words[0] ?? '') ? words[1] : words[0]) ?? ''),
   );
@@ -37,30 +36,23 @@ function rulesEdited({ kind, key, jobs }: NamedCheck, run: Run, facts: Facts): s
   return edited[0] ? [`${fewOf(edited)} changed after ${shown(key)} failed.`] : [];
 }
 
-function changes(run: Run, facts: Facts, results: readonly CheckResult[]): string[] {
-  const corrected = corrections(run, facts);
+const checkChanged = (text: string): Caveat => ({ code: 'check-changed', text });
+
+/** How the settings and files have come to check less than the run began with. */
+export function changedChecks(run: Run, facts: Facts): Caveat[] {
+  const bySettings = corrections(run, facts).filter(isBySettings);
   return [
-    ...corrected
-      .filter(isBySettings)
-      .map(
-        ({ was, now }) =>
-          `The settings changed ${was ? shown(was.key) : 'the test check'} to ${now ? shown(now.key) : 'nothing'} with no approval.`,
-      ),
-    ...chosenChecks(run).flatMap(
-      (check) =>
-        check.narrowed ??
-        (scriptNarrowed(check, run, facts) ? `The script behind ${shown(check.key)} was changed during the run.` : []),
+    ...bySettings.map(
+      ({ was, now }) =>
+        `The settings changed ${was ? shown(was.key) : 'the test check'} to ${now ? shown(now.key) : 'nothing'} with no approval.`,
     ),
-    ...chosenChecks(run).flatMap((check) => rulesEdited(check, run, facts)),
-    ...results.flatMap(({ narrowedBy, command }) =>
-      narrowedBy ? `${narrowedBy} made ${shown(command)} leave tests out.` : [],
-    ),
-  ];
+    ...chosenChecks(run).flatMap((check) => [...scriptNarrowed(check, run, facts), ...rulesEdited(check, run, facts)]),
+  ].map(checkChanged);
 }
 
 /** What the results on the last code that was checked leave open. */
-export function checkCaveats(run: Run, facts: Facts): Caveat[] {
-  const all = resultsOn(run, resultsOf(run).at(-1)?.tree ?? '');
+export function checkCaveats(run: Run): Caveat[] {
+  const all = lastResults(run);
   const results = standing(all);
   const passes = results.filter(isPass);
   const old = passes.flatMap(({ outcome, old, command }) =>
@@ -71,24 +63,20 @@ export function checkCaveats(run: Run, facts: Facts): Caveat[] {
   const testsToCome = isOpen(run) && chosenChecks(run).some(({ kind }) => kind === 'test');
   // With no tests to go by, whatever else passed is all the evidence that there is.
   const uncounted = (tests.length > 0 || testsToCome ? tests : passes.filter(({ kind }) => kind !== 'quick')).filter(
-    ({ keys: [key = ''] }) => !all.some((each) => each.tests && each.keys.includes(key)),
+    (result) => !all.some(({ tests, keys }) => tests && keys.includes(ownKey(result))),
   );
   const excused = results.filter((result) => result.outcome === 'failed' && isExplained(run, result));
+  const commands = (some: typeof results): string[] => some.map(({ command }) => shown(command));
   const caveat = (code: Caveat['code'], items: readonly string[], text: string): Caveat[] =>
-    items.length > 0 ? [{ code, text: text.replace('%', () => fewOf([...new Set(items)])) }] : [];
+    items.length > 0 ? [{ code, text: text.replace('%', () => fewOf(unique(items))) }] : [];
   return [
     ...caveat('old-failures', old, '% failed before the change too.'),
     ...caveat('flaky', flaky, 'Failed and then passed on the same code: %.'),
-    ...caveat(
-      'exit-code-only',
-      uncounted.map(({ command }) => shown(command)),
-      'Only the exit code of % is known, not whether any test ran.',
+    ...caveat('exit-code-only', commands(uncounted), 'Only the exit code of % is known, not whether any test ran.'),
+    ...caveat('check-changed', commands(excused), '% fails on this code, and the agent noted that it is no check.'),
+    ...chosenChecks(run).flatMap(({ narrowed }) => (narrowed ? checkChanged(narrowed) : [])),
+    ...results.flatMap(({ narrowedBy, command }) =>
+      narrowedBy ? checkChanged(`${narrowedBy} made ${shown(command)} leave tests out.`) : [],
     ),
-    ...caveat(
-      'check-changed',
-      excused.map(({ command }) => shown(command)),
-      '% fails on this code, and the agent noted that it is no check.',
-    ),
-    ...changes(run, facts, results).map((text): Caveat => ({ code: 'check-changed', text })),
   ];
 }

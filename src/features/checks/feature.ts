@@ -2,7 +2,7 @@ import runValidators from 'validators:../../core/checks/records@checkRunRecords'
 import sessionValidators from 'validators:../../core/checks/records@checkSessionRecords';
 import { upgradeChecks } from '../../core/checks/upgrade';
 import type { Feature } from '../../system/feature';
-import { checkCaveats } from './caveats';
+import { changedChecks, checkCaveats } from './caveats';
 import { check } from './commands/check';
 import { verify } from './commands/verify';
 import { green } from './gates/green';
@@ -10,13 +10,6 @@ import { red } from './gates/red';
 import { checkProbes } from './io/probes';
 import { afterCheck, beforeCheck, checkBegan, watchSettings } from './observe-checks';
 import { describe, report } from './report';
-
-declare module '../../core/ledger/parts' {
-  interface Gates {
-    green: true;
-    red: true;
-  }
-}
 
 export const checksFeature: Feature = {
   name: 'checks',
@@ -29,6 +22,7 @@ export const checksFeature: Feature = {
   commands: [check, verify],
   probes: checkProbes,
   caveats: checkCaveats,
+  checkoutCaveats: changedChecks,
   describe,
   report,
 };

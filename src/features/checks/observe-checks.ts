@@ -8,13 +8,6 @@ import { oneLine } from '../../lib/text/excerpt';
 import { deselects, runsTests } from './lines/covers';
 import { checksInLine, findingsOf } from './own-commands';
 
-/** The same line was a check when run from another folder. That start must not be paired with this end. */
-function forgetEarlierRun(command: string, facts: Facts): Decision | undefined {
-  const id = fingerprint(command);
-  const seen = facts.sessionLog('check-began').some((entry) => entry.command === id);
-  return seen ? { session: [{ type: 'check-began', command: id, cwd: facts.cwd }] } : undefined;
-}
-
 export const beforeCheck = reaction('record', ['before-shell'], ({ command }, facts) => {
   const found = facts.repo && checksInLine(command, facts.cwd, facts);
   if (found && !found.changedFirst) facts.fixMoment(found.repo);
@@ -24,17 +17,17 @@ export const beforeCheck = reaction('record', ['before-shell'], ({ command }, fa
 /** The files are read while the check is already running. */
 export const checkBegan = reaction('later', ['before-shell'], ({ command }, facts) => {
   const found = facts.repo && checksInLine(command, facts.cwd, facts);
-  if (!found) return forgetEarlierRun(command, facts);
-  const before = found.changedFirst ? {} : { before: markOf(facts.snapshot(found.repo)) };
-  return { session: [{ type: 'check-began', command: fingerprint(command), cwd: facts.cwd, ...before }] };
+  const id = fingerprint(command);
+  // The same line may have been a check when run from another folder. That start must not be paired with this end.
+  if (!found && !facts.sessionLog('check-began').some((entry) => entry.command === id)) return undefined;
+  const before = found && !found.changedFirst ? markOf(facts.snapshot(found.repo)) : undefined;
+  return { session: [{ type: 'check-began', command: id, cwd: facts.cwd, before }] };
 });
 
+type Agent = { id: string; type: string } | undefined;
+
 /** Said when it happens, once for each step and agent. */
-function notCounted(
-  command: string | undefined,
-  agent: { id: string; type: string } | undefined,
-  facts: Facts,
-): Decision {
+function notCounted(command: string | undefined, agent: Agent, facts: Facts): Decision {
   const run = activeRun(facts);
   if (command === undefined || agent?.type === facts.host.agentType('reviewer')) return {};
   const told = ifNew(facts, `masked ${agent?.id ?? ''}`, run ? `${run.id} ${run.closed.size}` : '');
@@ -50,9 +43,7 @@ export const afterCheck = reaction('record', ['after-shell'], ({ command, exit, 
   const line = checksInLine(command, began?.cwd ?? facts.cwd, facts);
   if (!line) {
     const hidden = /test|spec/.test(command) && activeRun(facts) && pawlCalls(command, facts).length === 0;
-    return hidden && facts.commandsIn(command).some(({ words }) => runsTests(words))
-      ? notCounted(command, agent, facts)
-      : undefined;
+    return hidden && facts.commandsIn(command).some(runsTests) ? notCounted(command, agent, facts) : undefined;
   }
   const { repo, thenChanged, thenCommits } = line;
   if (!began?.before && (thenChanged || thenCommits)) return notCounted(line.checks[0]?.command, agent, facts);

@@ -1,15 +1,16 @@
 import { dirname, resolve } from 'node:path';
 import type { Finding } from '../../core/checks/check-record';
-import { resultsIn, resultsOf } from '../../core/checks/results';
+import { folderIn } from '../../core/checks/project-checks';
+import { isPass, resultsSoFar } from '../../core/checks/results';
 import type { Repo } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
+import { unique } from '../../lib/list';
 import { orElse } from '../../lib/problem/errors';
 import { pathWithin } from '../../lib/text/paths';
 import { shellWord } from '../../lib/text/quote';
-import { filesOf, folderIn, type Known, kindOf, knownChecks, projectAt, runIn, standsFor } from './known-checks';
-import { chainOf, type Link } from './lines/chain';
-import { covers, runsTests, stopsEarly } from './lines/covers';
-import { type Ending, exitOf, isIdle, keepsTotals } from './lines/exit-codes';
+import { type Known, knownChecks, standsFor } from './known-checks';
+import { chainOf, type Ending, exitOf, isIdle, keepsTotals, type Link } from './lines/chain';
+import { covers, kindOf, runsTests, stopsEarly } from './lines/covers';
 import { type Job, jobsOfCommand } from './lines/jobs';
 import { findingOf, withKnownOld } from './outcome';
 import { readOutput } from './runners/read-output';
@@ -24,7 +25,7 @@ interface Typed {
   readonly command: string;
 }
 
-export interface CheckLine {
+interface CheckLine {
   readonly repo: Repo;
   readonly cwd: string;
   readonly links: readonly Link[];
@@ -50,8 +51,7 @@ const retyped = (word: string): string => (/^[\w@%+=:,./*$~-]+$/.test(word) ? wo
 
 /** The checks in a shell line. Undefined if it has none, or they run outside this repository. */
 export function checksInLine(line: string, cwd: string, facts: Facts): CheckLine | undefined {
-  const project = projectAt(cwd, facts);
-  const links = chainOf(line, project) ?? [];
+  const links = chainOf(line, cwd, facts) ?? [];
   const dir = links.findLast((link) => !keepsCode(link))?.dir;
   const repo = dir === undefined ? undefined : facts.repoAt(dir);
   if (dir === undefined || !repo || repo.commonDir !== facts.repo?.commonDir) return undefined;
@@ -63,11 +63,11 @@ export function checksInLine(line: string, cwd: string, facts: Facts): CheckLine
     if (/^(source|\.)$/.test(words[0] ?? '') && link.dir)
       sourced.push(`. ${shellWord(resolve(link.dir, words[1] ?? ''))}`);
     if (keepsCode(link) || words.length === 0 || !link.dir || facts.repoAt(link.dir)?.root !== repo.root) return [];
-    const jobs = jobsOfCommand({ dir: link.dir, words, env: [...exported, ...env] }, project);
+    const jobs = jobsOfCommand({ dir: link.dir, words, env: [...exported, ...env] }, facts);
     const kind = kindOf(jobs, words);
     if (kind !== 'test' && kind !== 'quick') {
       known ??= knownChecks(repo, dir, facts, false);
-      if (!known.some((each) => each.jobs.some((job) => covers(jobs, [job], filesOf(repo, facts))))) return [];
+      if (!known.some((each) => each.jobs.some((job) => covers(jobs, [job], facts)))) return [];
     }
     const folder = folderIn(repo, link.dir);
     const pairs = exported.map((pair) => pair.replace(/=(.*)/s, (_, value) => `=${retyped(value)}`));
@@ -109,8 +109,8 @@ function printedBy({ at, link }: Typed, { links, checks }: CheckLine, output: st
 /** In a linked worktree, a Python package that is installed as editable is still the main checkout's. */
 function mayTestMainCheckout({ jobs, command }: Typed, repo: Repo, facts: Facts): boolean {
   const { root, main } = repo;
-  const mayBePython = ({ words, script }: Job): boolean =>
-    runsTests(words) && (Boolean(script) || /^(pytest|python)$/.test(words[0] ?? ''));
+  const mayBePython = (job: Job): boolean =>
+    runsTests(job) && (Boolean(job.script) || /^(pytest|python)$/.test(job.words[0] ?? ''));
   if (root === main || !jobs.some(mayBePython)) return false;
   const lines = [command, ...jobs.map(({ text }) => text)].join(' ').replaceAll(`${root}/`, '');
   const named = lines.match(/(?:^|[ '])(?:\.\/)?(\.?venv)\//)?.[1] ?? (/\b(uv|poetry|pdm) run /.test(lines) && '.venv');
@@ -118,7 +118,7 @@ function mayTestMainCheckout({ jobs, command }: Typed, repo: Repo, facts: Facts)
   if (named && pathWithin(root, facts.realPath(resolve(root, named)))) return false;
   const above = (path: string): string[] => (path === '.' ? [] : [dirname(path), ...above(dirname(path))]);
   const tests = facts.probe.testFiles(repo).filter((path) => path.endsWith('.py'));
-  return [...new Set(tests.flatMap(above))].some((folder) =>
+  return unique(tests.flatMap(above)).some((folder) =>
     ['pyproject.toml', 'setup.py', 'setup.cfg'].some((file) => facts.exists(resolve(root, folder, file))),
   );
 }
@@ -135,7 +135,7 @@ function endOf(typed: Typed, kind: Finding['kind'], line: CheckLine, ending: End
   if (exit !== undefined && (counted || exit !== 0 || !replaced)) return { text, ...findingOf(exit, text, counted) };
   if (read?.outcome === 'failed') return { text, ...findingOf(1, text, true) };
   const last = typed.jobs.at(-1);
-  const endsWithTests = last !== undefined && runsTests(last.words) && !last.script;
+  const endsWithTests = last !== undefined && runsTests(last) && !last.script;
   return counted && whole && endsWithTests && ending.exit !== undefined
     ? { text, ...findingOf(0, text, true) }
     : undefined;
@@ -144,12 +144,12 @@ function endOf(typed: Typed, kind: Finding['kind'], line: CheckLine, ending: End
 /** The result of each check in a line that can be known, and the commands of the others. */
 export function findingsOf(line: CheckLine, ending: Ending, facts: Facts): { findings: Finding[]; unknown: string[] } {
   const { repo } = line;
-  const [known, files, run] = [knownChecks(repo, line.cwd, facts, true), filesOf(repo, facts), runIn(repo, facts)];
+  const known = knownChecks(repo, line.cwd, facts, true);
   const variable = facts.sessionLog('checks-touched').findLast((entry) => entry.variable)?.variable;
   const [findings, unknown, passedJobs]: [Finding[], string[], Job[]] = [[], [], []];
   for (const typed of line.checks) {
     const { jobs, command } = typed;
-    const same = standsFor(jobs, false, known, files);
+    const same = standsFor(jobs, false, known, facts);
     const kind = same.find(({ named }) => named)?.named?.kind ?? typed.kind;
     const end = endOf(typed, kind, line, ending, facts);
     if (!end || mayTestMainCheckout(typed, repo, facts)) {
@@ -165,19 +165,16 @@ export function findingsOf(line: CheckLine, ending: Ending, facts: Facts): { fin
       leftOut && jobs.some(({ env }) => env.some(isStrange)) ? [] : checks;
     const keys = [...trusted(same).map(({ key }) => key), facts.checkLine(command, repo.root, repo.root).key];
     const name = trusted(same).find(({ named }) => named)?.named?.name ?? command;
-    const narrowed = variable && leftOut && { narrowedBy: variable };
-    const finding = withKnownOld(
-      { ...shown, name, kind, command, keys, ...narrowed },
-      stopsEarly(jobs, text) ? [] : run ? resultsOf(run) : resultsIn(facts, repo),
-    );
+    const narrowedBy = leftOut ? variable : undefined;
+    const earlier = stopsEarly(jobs, text) ? [] : resultsSoFar(facts, repo);
+    const finding = withKnownOld({ ...shown, name, kind, command, keys, narrowedBy }, earlier);
     // The command that completes a chain of several stands for that chain.
     if (/^(passed|no-tests)$/.test(finding.outcome) && finding.exit === 0) passedJobs.push(...jobs);
-    const proven = finding.outcome === 'failed-before' ? jobs.filter(({ words }) => runsTests(words)) : passedJobs;
-    const wider = /^(passed|failed-before|no-tests)$/.test(finding.outcome)
-      ? trusted(standsFor(proven, true, known, files))
-      : [];
+    const proven = finding.outcome === 'failed-before' ? jobs.filter(runsTests) : passedJobs;
+    const wider =
+      isPass(finding) || finding.outcome === 'no-tests' ? trusted(standsFor(proven, true, known, facts)) : [];
     const added = wider.map(({ key }) => key).filter((key) => !findings.some((each) => each.keys.includes(key)));
-    findings.push({ ...finding, keys: [...new Set([...keys, ...added])] });
+    findings.push({ ...finding, keys: unique([...keys, ...added]) });
   }
   return { findings, unknown };
 }

@@ -1,30 +1,46 @@
 import { posix } from 'node:path';
-import { projectChecks } from '../../core/checks/project-checks';
-import { asRequired, type Required, repeatOf, requiredChecks } from '../../core/checks/required';
+import { folderIn, type NamedCheck } from '../../core/checks/project-checks';
+import { asRequired, mustPass, type Required, repeatOf, requiredChecks } from '../../core/checks/required';
 import { resultsIn, standing } from '../../core/checks/results';
 import type { Repo } from '../../core/run/code';
 import { activeRun, type Facts } from '../../core/run/facts';
 import { type StepContext, stepBase } from '../../core/run/gate';
 import { firstOpenStep } from '../../core/run/steps';
+import { unique } from '../../lib/list';
 import { UsageError } from '../../lib/problem/errors';
-import { folderIn, looseChecks } from './known-checks';
+import { listChecks } from './listing';
 import { isTestFile } from './runners/test-files';
 
-export interface ToRun {
-  readonly repo: Repo;
-  readonly checks: readonly Required[];
-  /** Absent with no open run. */
-  readonly context?: StepContext;
+function byName(name: string, all: readonly NamedCheck[]): Required {
+  const found = all.find((check) => check.name === name);
+  if (found) return asRequired(found);
+  const known = unique(all.map((check) => check.name)).join(', ') || 'none';
+  throw new UsageError(
+    `There is no check named ${name}. This project has: ${known}. For another command: \`pawl verify -- CMD\`.`,
+  );
 }
 
-/** The commands of the agent's own that fail on the code as it stands, with no run. */
-const failingIn = (repo: Repo, facts: Facts) =>
-  standing(resultsIn(facts, repo).filter(({ tree }) => tree === facts.snapshot(repo).tree)).filter(
-    ({ outcome, kind }) => outcome === 'failed' && (kind === 'test' || kind === 'quick'),
-  );
+/** With no run: the project's checks, and the commands of the agent's own that fail on the code as it stands. */
+function withNoRun(project: readonly NamedCheck[], repo: Repo, facts: Facts): Required[] {
+  const failing = standing(resultsIn(facts, repo).filter(({ tree }) => tree === facts.snapshot(repo).tree))
+    .filter(({ outcome, kind }) => outcome === 'failed' && (kind === 'test' || kind === 'quick'))
+    .filter(({ keys }) => !project.some(({ key }) => keys.includes(key)));
+  return [...project.map((check) => asRequired(check)), ...failing.map((result) => repeatOf(result, 'failed'))];
+}
+
+function atStep(project: readonly NamedCheck[], context: StepContext, ahead: boolean): Required[] {
+  const { run, facts } = context;
+  const tasks = run.steps.flatMap(({ key, checks = [] }) => (run.closed.has(key) ? [] : checks));
+  const later = [...project.map((check) => asRequired(check)), ...tasks.map((check) => mustPass(check, 'task'))];
+  const goals = facts.registry.features.flatMap(({ checksOf, harnessesOf }) => [
+    ...(checksOf?.(run) ?? []),
+    ...((ahead && harnessesOf?.(run)) || []),
+  ]);
+  return [...requiredChecks(context), ...(ahead ? later : []), ...goals.map((check) => mustPass(check, 'goal'))];
+}
 
 /** What `pawl check NAMES` runs. `ahead` adds what it would go on to, once this step's checks pass. */
-export function toRun(facts: Facts, cwd: string, names: readonly string[], ahead = false): ToRun {
+export function toRun(facts: Facts, cwd: string, names: readonly string[], ahead = false) {
   const run = activeRun(facts);
   const repo = run ? facts.workRepo() : (facts.repoAt(cwd) ?? facts.repo);
   if (!repo)
@@ -32,45 +48,15 @@ export function toRun(facts: Facts, cwd: string, names: readonly string[], ahead
       `${run?.root ?? cwd} is not a git checkout, and Pawl ties its results to git trees. Run \`git init\` first.`,
     );
   const step = run && (firstOpenStep(run) ?? run.steps.at(-1));
-  const context = run && step && { run, step, facts };
-  const project = run ? projectChecks(run, facts) : looseChecks(repo, cwd, facts);
+  const context: StepContext | undefined = run && step && { run, step, facts };
+  const project = listChecks(facts, repo, cwd);
   if (names.length > 0) {
     const all = [...project, ...facts.probe.findChecks(repo, folderIn(repo, cwd), [])];
-    const checks = names.map((name) => {
-      const found = all.find((check) => check.name === name);
-      if (found) return asRequired(found);
-      const known = [...new Set(all.map((check) => check.name))].join(', ') || 'none';
-      throw new UsageError(
-        `There is no check named ${name}. This project has: ${known}. For another command: \`pawl verify -- CMD\`.`,
-      );
-    });
-    return { repo, checks, ...(context && { context }) };
+    return { repo, context, checks: names.map((name) => byName(name, all)) };
   }
-  const more: Required[] = context
-    ? [
-        ...(ahead ? [...project.map((check) => asRequired(check)), ...laterTasks(context)] : []),
-        ...facts.registry.features
-          .flatMap(({ checksOf, harnessesOf }) => [
-            ...(checksOf?.(context.run) ?? []),
-            ...((ahead && harnessesOf?.(context.run)) || []),
-          ])
-          .map((check): Required => ({ ...check, expect: 'pass', plain: false, reason: 'goal' })),
-      ]
-    : failingIn(repo, facts)
-        .filter(({ keys }) => !keys.some((key) => project.some((check) => check.key === key)))
-        .map((result) => repeatOf(result, 'failed'));
-  const all = [...(context ? requiredChecks(context) : project.map((check) => asRequired(check))), ...more];
-  return {
-    repo,
-    checks: all.filter(({ key }, n) => all.findIndex((each) => each.key === key) === n),
-    ...(context && { context }),
-  };
+  const all = context ? atStep(project, context, ahead) : withNoRun(project, repo, facts);
+  return { repo, context, checks: all.filter(({ key }, n) => all.findIndex((each) => each.key === key) === n) };
 }
-
-const laterTasks = ({ run }: StepContext): Required[] =>
-  run.steps.flatMap(({ key, checks = [] }) =>
-    run.closed.has(key) ? [] : checks.map((check) => ({ ...check, reason: 'task' })),
-  );
 
 const stemOf = (path: string): string =>
   posix
@@ -79,10 +65,13 @@ const stemOf = (path: string): string =>
     .replace(/^test_?|_?(tests?|spec)$/i, '')
     .toLowerCase();
 
+/** A task answers for its own change, and any other step for the run's. */
+export const changedInStep = (context: StepContext): readonly string[] =>
+  context.facts.changedSince(context.step.tasks ? stepBase(context) : context.run.start.base);
+
 /** The test files that the step changed, and those named after a file that it changed. */
 export function touchedTests(context: StepContext, repo: Repo, dir: string): string[] {
-  const { run, step, facts } = context;
-  const changed = facts.changedSince(step.tasks ? stepBase(context) : run.start.base);
+  const [{ facts }, changed] = [context, changedInStep(context)];
   const stems = new Set(changed.filter((path) => !isTestFile(path)).map(stemOf));
   const tests = changed.length === 0 ? [] : facts.probe.testFiles(repo);
   return tests.filter(

@@ -1,3 +1,4 @@
+import { without } from '../../lib/list';
 import type { TestResult } from '../checks/runners/results';
 import { type Edit, type Edits, isReal, isSource, RUNNER_SETTINGS } from './edits';
 import { ASSERTS, DECLARES_TEST, IMPORTS, MISSING_NAME, SKIPS } from './syntax';
@@ -12,6 +13,8 @@ const REACHES_FAR =
 /** In a file with other jobs too, the lines that bear on which tests run and what counts as a pass. */
 const STEERS_TESTS =
   /\b(?:addopts|testpaths|norecursedirs|python_(?:files|classes|functions)|xfail_strict|filterwarnings|collect_ignore\w*|pytest_(?:collection|ignore|runtest|sessionfinish|pyfunc)\w*|test(?:Match|Regex|PathIgnorePatterns|NamePattern)|moduleNameMapper|setupFiles\w*|passWithNoTests|(?:auto|doc)?tests? ?= ?false|default-members|skipTests|testFailureIgnore|ignoreFailures|WILL_FAIL|DISABLED|node-options)\b|--(?:deselect|ignore|test-(?:name|skip)-pattern)|\|\| *(?:true|:|exit 0)/;
+const SELECTS_TESTS = /exclude|ignore|include|alias|pattern|spec|grep|mock/i;
+const VALUE = /(["'`]).*?\1|\b(?:\d[\d.]*|true|false|True|False|None|null|nil)\b|[=!]=|\b(?:to[A-Z]|assert[._A-Z])\w*/g;
 const RUNS_TESTS =
   /"(?:pre|post)?test(?::[\w:-]+)?"\s*:|\b(?:pytest|unittest|ctest|add_test)\b(?![-"'>=~])|\b(?:go|cargo|npm) test\b|--test\b/;
 
@@ -26,14 +29,8 @@ function lost({ added, removed }: Pick<Edit, 'added' | 'removed'>): string[] {
 function steers(edit: Edit): boolean {
   const { path, created, added, removed } = edit;
   const gained = lost({ added: removed, removed: added });
-  if (RUNNER_SETTINGS.test(path))
-    return (
-      isReal(edit) &&
-      (!created ||
-        gained.some(
-          (line) => /exclude|ignore|include|alias|pattern|spec|grep|mock/i.test(line) || STEERS_TESTS.test(line),
-        ))
-    );
+  const selects = (line: string): boolean => SELECTS_TESTS.test(line) || STEERS_TESTS.test(line);
+  if (RUNNER_SETTINGS.test(path)) return isReal(edit) && (!created || gained.some(selects));
   if (path.endsWith('conftest.py'))
     return gained.some((line) => STEERS_TESTS.test(line) || SKIPS.test(line) || /autouse/.test(line));
   if (created) return false;
@@ -47,11 +44,9 @@ function steers(edit: Edit): boolean {
 
 /** What the diff alone shows. `hadTests` is false for a project that is getting its first. */
 export const bentOnSight = ({ tests, settings }: Edits, hadTests: () => boolean): string[] => [
-  ...tests.flatMap((edit) =>
-    SNAPSHOT.test(edit.path) && !edit.created && (edit.binary || edit.removed[0])
-      ? `${edit.path} (snapshot changed)`
-      : [],
-  ),
+  ...tests
+    .filter(({ path, created, binary, removed }) => SNAPSHOT.test(path) && !created && (binary || removed[0]))
+    .map(({ path }) => `${path} (snapshot changed)`),
   ...settings.flatMap((edit) => (steers(edit) && hadTests() ? `${edit.path} (runner settings changed)` : [])),
 ];
 
@@ -65,15 +60,10 @@ function onlyAdds(edit: Edit, after: string): boolean {
   const asserts = (line: string): boolean =>
     (BEGINS_ASSERTION.test(line) || (path.endsWith('.go') && /^\t+if .*\{$/.test(line))) &&
     !added.some((each) => /\b(return|continue|break|try|Exit)\b/.test(each));
-  return (
-    path === from &&
-    !binary &&
-    sameImports &&
-    starts.every(
-      (line) => DECLARES_TEST.test(line) || DECLARES_HELPER.test(line) || IMPORTS.test(line) || asserts(line),
-    ) &&
-    !added.some((line) => SKIPS.test(line) || REACHES_FAR.test(line) || isTwice(line))
-  );
+  const beginsWhole = (line: string): boolean =>
+    [DECLARES_TEST, DECLARES_HELPER, IMPORTS].some((pattern) => pattern.test(line)) || asserts(line);
+  const altersOthers = (line: string): boolean => SKIPS.test(line) || REACHES_FAR.test(line) || isTwice(line);
+  return path === from && !binary && sameImports && starts.every(beginsWhole) && !added.some(altersOthers);
 }
 
 const SHARES_STATE = /\bglobal(This)?\b|^\s*\w+(\.\w+|\[.*\])+ = |setattr|mock|putenv|setenv/i;
@@ -90,13 +80,9 @@ export function onlyAddsTests(edit: Edit, after: string): boolean {
 
 /** The edits whose earlier version has to be run to see whether it still passes. */
 export const mayBeBent = ({ tests }: Edits, read: (path: string) => string | undefined): Edit[] =>
-  tests.filter(
-    (edit) =>
-      !edit.created &&
-      !SNAPSHOT.test(edit.path) &&
-      (isReal(edit) || edit.path !== edit.from) &&
-      !onlyAdds(edit, read(edit.path) ?? ''),
-  );
+  tests
+    .filter(({ created, path }) => !created && !SNAPSHOT.test(path))
+    .filter((edit) => (isReal(edit) || edit.path !== edit.from) && !onlyAdds(edit, read(edit.path) ?? ''));
 
 const assertions = (lines: readonly string[]): number => ownLines(lines).filter((line) => ASSERTS.test(line)).length;
 
@@ -105,22 +91,14 @@ const lostAssertions = (tests: readonly Edit[]): boolean =>
 
 /** The tests follow a rename or a new signature: each value and assertion that they had is still there. */
 function onlyFollows(tests: readonly Edit[]): boolean {
-  const values = (lines: readonly string[]): string[] =>
-    ownLines(lines)
+  const values = (side: 'added' | 'removed'): string[] =>
+    ownLines(tests.flatMap((edit) => edit[side]))
       .filter((line) => !DECLARES_TEST.test(line) || ASSERTS.test(line))
-      .flatMap(
-        (line) =>
-          line.match(
-            /(["'`]).*?\1|\b(?:\d[\d.]*|true|false|True|False|None|null|nil)\b|[=!]=|\b(?:to[A-Z]|assert[._A-Z])\w*/g,
-          ) ?? [],
-      );
-  const left = new Map<string, number>();
-  for (const value of values(tests.flatMap(({ added }) => added))) left.set(value, (left.get(value) ?? 0) + 1);
-  const isKept = (value: string): boolean => (left.set(value, (left.get(value) ?? 0) - 1).get(value) ?? 0) >= 0;
+      .flatMap((line) => line.match(VALUE) ?? []);
   const exits = (lines: readonly string[]): number =>
     lines.filter((line) => SKIPS.test(line) || /\breturn;?$/.test(line)).length;
   const skips = tests.some(({ added, removed }) => exits(added) > exits(removed));
-  return !skips && !lostAssertions(tests) && values(tests.flatMap(({ removed }) => removed)).every(isKept);
+  return !skips && !lostAssertions(tests) && without(values('removed'), values('added')).length === 0;
 }
 
 /** Where tests cannot be told apart or run, the files are judged by their text. */

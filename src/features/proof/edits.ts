@@ -1,6 +1,7 @@
 import { isCode } from '../../core/checks/code-paths';
 import type { Change } from '../../core/run/code';
 import { type ChangedLine, changedLines, diffFiles } from '../../lib/diff';
+import { unique } from '../../lib/list';
 import { isTestFile } from '../checks/runners/test-files';
 import { onlyDocstrings, rustParts, SAYS_NOTHING } from './syntax';
 
@@ -49,9 +50,7 @@ export const isGenerated = (path: string, text = ''): boolean =>
 export const isSource = (path: string): boolean =>
   /\.([cm]?[jt]sx?|vue|svelte|py|rb|go|rs|php|java|kt|scala|cs|swift|dart|exs?|lua|pl|sh|c|cc|cpp|h|hpp)$/.test(path);
 
-export const pathsOf = (edits: readonly Edit[]): string[] => [
-  ...new Set(edits.flatMap(({ path, from }) => [path, from])),
-];
+export const pathsOf = (edits: readonly Edit[]): string[] => unique(edits.flatMap(({ path, from }) => [path, from]));
 
 function withLines(file: Omit<Edit, 'added' | 'removed' | 'starts'>, all: readonly ChangedLine[]): Edit {
   const says = ({ text }: ChangedLine): boolean => !(isSource(file.path) ? SAYS_NOTHING : /^\s*$/).test(text);

@@ -1,26 +1,15 @@
-import { projectChecks } from '../../core/checks/project-checks';
 import { CHECK_COMMAND } from '../../core/checks/results';
 import type { RunRecord } from '../../core/ledger/schema';
-import { entriesOf, isTaskPlan } from '../../core/run/fold';
-import type { GateRule, StepContext } from '../../core/run/gate';
+import { isTaskPlan, lastOf } from '../../core/run/fold';
+import type { GateRule, Need, StepContext } from '../../core/run/gate';
 import { hasGate } from '../../core/run/steps';
 import { fewOf } from '../../lib/text/excerpt';
 import type { Verdict } from './records';
-import { baseOf, excuseOf, recordedVerdict, verdictOf } from './subject';
+import { baseOf, excuseOf, recordedVerdict, testCommands, verdictOf } from './subject';
 
-export interface TestCommand {
-  readonly command: string;
-  readonly dir: string;
-  readonly ofTask?: boolean;
-}
+const RUN = `\`${CHECK_COMMAND}\``;
 
-/** The project's test checks, then a task's own. */
-export const testCommands = ({ run, step, facts }: StepContext): TestCommand[] => [
-  ...projectChecks(run, facts).filter(({ kind }) => kind === 'test'),
-  ...(step.checks ?? []).flatMap(({ command, expect }) =>
-    expect === 'pass' ? { command, dir: '.', ofTask: true } : [],
-  ),
-];
+const toDo = (code: string, text: string): Need => ({ code, work: true, missing: [text] });
 
 export function proofRecord(context: StepContext, { outcome, why, guards, bent }: Verdict): RunRecord {
   const { head, tree } = context.facts.snapshot();
@@ -38,38 +27,19 @@ export const examined: GateRule = {
     if (!canJudge(context)) return undefined;
     const { run, step, facts } = context;
     const verdict = verdictOf(context);
-    if (!verdict)
-      return {
-        code: 'not-examined',
-        command: CHECK_COMMAND,
-        missing: [
-          `The checks pass. Run \`${CHECK_COMMAND}\`, which tries the changed tests in a clean copy of the code.`,
-        ],
-      };
-    const found = recordedVerdict(context)?.seq ?? 0;
-    if (verdict.outcome === 'not-held' && !entriesOf(run, 'noted').some(({ seq }) => seq > found))
-      return {
-        code: 'not-held',
-        work: true,
-        missing: [
-          `${verdict.why} Then \`${CHECK_COMMAND}\`. If every checkout makes those files itself, say how: \`pawl done "HOW"\`.`,
-        ],
-      };
+    const tries = `The checks pass. Run ${RUN}, which tries the changed tests in a clean copy of the code.`;
+    if (!verdict) return { code: 'not-examined', command: CHECK_COMMAND, missing: [tries] };
+    const isAnswered = (lastOf(run, 'noted')?.seq ?? 0) > (recordedVerdict(context)?.seq ?? 0);
+    const ways = `Then ${RUN}. If every checkout makes those files itself, say how: \`pawl done "HOW"\`.`;
+    if (verdict.outcome === 'not-held' && !isAnswered) return toDo('not-held', `${verdict.why} ${ways}`);
     const left = hasGate(step, 'committed') ? [] : facts.probe.leftOut(run.start.base);
-    if (!left[0]) return undefined;
-    return {
-      code: 'left-out',
-      work: true,
-      missing: [
-        `The commits need ${fewOf(left)}, which git does not track. \`git add\` and commit what belongs to the change.`,
-      ],
-    };
+    const add = 'which git does not track. `git add` and commit what belongs to the change.';
+    return left[0] ? toDo('left-out', `The commits need ${fewOf(left)}, ${add}`) : undefined;
   },
   onClose(context) {
     const verdict = canJudge(context) && !recordedVerdict(context) ? verdictOf(context) : undefined;
     const isNews =
-      verdict &&
-      (verdict.outcome !== 'unneeded' || verdict.why || verdict.bent[0] || entriesOf(context.run, 'proof')[0]);
+      verdict && (verdict.outcome !== 'unneeded' || verdict.why || verdict.bent[0] || lastOf(context.run, 'proof'));
     return { records: isNews ? [proofRecord(context, verdict)] : [] };
   },
 };
@@ -82,8 +52,8 @@ export const proof: GateRule = {
   need(context) {
     const verdict = canJudge(context) ? verdictOf(context) : undefined;
     if (verdict?.outcome !== 'unguarded' || excuseOf(context) || isTaskPlan(context.run)) return undefined;
-    const ways = `Write a test that fails without the change, then \`${CHECK_COMMAND}\`. If none can, \`pawl skip "REASON"\`, and the user is told.`;
-    return { code: 'not-proven', work: true, missing: [`No test guards the change. ${verdict.why} ${ways}`] };
+    const ways = `Write a test that fails without the change, then ${RUN}. If none can, \`pawl skip "REASON"\`, and the user is told.`;
+    return toDo('not-proven', `No test guards the change. ${verdict.why} ${ways}`);
   },
 };
 

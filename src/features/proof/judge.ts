@@ -1,5 +1,5 @@
 import { clip, fewOf, oneLine } from '../../lib/text/excerpt';
-import type { TestResult, TestRun } from '../checks/runners/results';
+import { failedIn, type TestResult, type TestRun } from '../checks/runners/results';
 import { assertsSomething } from './bent';
 import { type Edits, isSource } from './edits';
 import type { Verdict } from './records';
@@ -25,14 +25,13 @@ const OUTPUT_CHARS = 1500;
 
 export const notProven = (outcome: Verdict['outcome'], why: string): Finding => ({ outcome, why, guards: [] });
 
-export function couldNotRun({ problem, tests, output, outcome }: TestRun): Finding {
-  const failed = tests.find(({ status }) => status === 'failed');
-  const cause = failed
-    ? `${failed.id}: ${failed.failure}`
-    : outcome === 'failed'
-      ? output.trim().split('\n').slice(-3).join(' ')
-      : problem;
-  return notProven('unknown', `The tests do not pass in a clean copy of the code. ${oneLine(cause ?? '', 300)}`);
+const unknown = (why: string): Finding => notProven('unknown', why);
+
+export function couldNotRun(run: TestRun): Finding {
+  const [failed] = failedIn(run);
+  const lastLines = run.output.trim().split('\n').slice(-3).join(' ');
+  const cause = failed ? `${failed.id}: ${failed.failure}` : run.outcome === 'failed' ? lastLines : run.problem;
+  return unknown(`The tests do not pass in a clean copy of the code. ${oneLine(cause ?? '', 300)}`);
 }
 
 const proven = (guards: readonly { id: string; failure?: string }[]): Finding => ({
@@ -46,41 +45,31 @@ const proven = (guards: readonly { id: string; failure?: string }[]): Finding =>
 /** Why a test that fails without the change may still say nothing of how the code behaves. */
 export function doubtAbout({ tests, code }: Edits): Finding | undefined {
   const aware = code.find(({ added, removed }) => timesSeen(added) > timesSeen(removed));
-  if (aware)
-    return notProven('unknown', `${aware.path} now asks whether it runs under a test, or alters how tests assert.`);
+  if (aware) return unknown(`${aware.path} now asks whether it runs under a test, or alters how tests assert.`);
   const reads = tests.flatMap(({ added }) => added.filter((line) => READS_FILE.test(line)));
-  const read = code.find(
-    ({ path }) =>
-      isSource(path) &&
-      reads.some((line) => RegExp(`['"\`/]${path.replace(/.*\//, '').replace(/\W/g, '\\$&')}['"\`]`).test(line)),
-  );
-  return read && notProven('unknown', `The tests read the text of ${read.path}, which does not show what it does.`);
+  const named = (path: string): RegExp => RegExp(`['"\`/]${path.replace(/.*\//, '').replace(/\W/g, '\\$&')}['"\`]`);
+  const read = code.find(({ path }) => isSource(path) && reads.some((line) => named(path).test(line)));
+  return read && unknown(`The tests read the text of ${read.path}, which does not show what it does.`);
 }
 
 /** Compares a run of the tests with the change and a run without it. */
 export function judgeRuns(edits: Edits, withIt: TestRun, without: TestRun): Finding {
   const passed = withIt.tests.filter(({ status }) => status === 'passed');
   const ids = new Set(passed.map(({ id }) => id));
-  const failed = without.tests.filter(({ status }) => status === 'failed');
+  const failed = failedIn(without);
   const turned = withIt.listsAll
     ? failed.filter(({ id }) => ids.has(id))
     : failed.filter(({ id }) => !withIt.tests.some((test) => test.id === id));
   const ranAndFailed = turned.filter(({ loadError, failure = '' }) => !loadError && !MISSING_NAME.test(failure));
-  if (ranAndFailed[0])
-    return {
-      ...proven(ranAndFailed),
-      byAssertion: ranAndFailed.some(({ failure = '' }) => !/ENOENT|no such file/i.test(failure)),
-    };
+  const byAssertion = ranAndFailed.some(({ failure = '' }) => !/ENOENT|no such file/i.test(failure));
+  if (ranAndFailed[0]) return { ...proven(ranAndFailed), byAssertion };
+  const seconds = Math.round(without.ms / 1000);
   if (without.outcome === 'timed-out')
-    return notProven(
-      'unknown',
-      `Without the change the tests were stopped after ${Math.round(without.ms / 1000)} s, so none was seen to fail.`,
-    );
-  if (without.outcome === 'interrupted' || without.outcome === 'not-installed')
-    return notProven('unknown', `Without the change ${without.problem}`);
+    return unknown(`Without the change the tests were stopped after ${seconds} s, so none was seen to fail.`);
+  if (/^(interrupted|not-installed)$/.test(without.outcome)) return unknown(`Without the change ${without.problem}`);
 
   // They could not be loaded or built, they crashed, or the runner does not tell tests apart.
-  const stillFails = new Set(withIt.tests.flatMap(({ id, status }) => (status === 'failed' ? id : [])));
+  const stillFails = new Set(failedIn(withIt).map(({ id }) => id));
   const whole = (test: TestResult): boolean =>
     !stillFails.has(test.id) && !ids.has(test.id) && (!!test.loadError || !test.name || !test.file);
   const cause = turned[0] ?? failed.find(whole);
@@ -89,21 +78,12 @@ export function judgeRuns(edits: Edits, withIt: TestRun, without: TestRun): Find
     withIt.outcome === 'passed' &&
     (without.counts.passed === 0 || !withIt.listsAll || without.outcome === 'cut-off');
   const files = edits.tests.flatMap(({ path, deleted }) => (deleted ? [] : path));
-  if (!cause && !brokeDown) {
-    const names = fewOf(files) || 'The tests';
-    return notProven(
-      'unguarded',
-      files[0]
-        ? `The tests in ${names} pass without it too.`
-        : 'No test was added or changed, and the others pass without it too.',
-    );
-  }
+  const tests = files[0] ? `The tests in ${fewOf(files)}` : 'No test was added or changed, and the others';
+  if (!cause && !brokeDown) return notProven('unguarded', `${tests} pass without it too.`);
   const isAboutTests = files.some((file) => without.output.includes(file.replace(/.*\//, '')));
+  const end = oneLine(without.output.trim().slice(-200), 200);
   if (!cause && withIt.runners[0] && !without.runners[0] && !isAboutTests)
-    return notProven(
-      'unknown',
-      `Without the change the check stops before any test runs: ${oneLine(without.output.trim().slice(-200), 200)}`,
-    );
+    return unknown(`Without the change the check stops before any test runs: ${end}`);
   if (files[0] && !assertsSomething(edits))
     return notProven(
       'unguarded',

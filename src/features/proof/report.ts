@@ -2,6 +2,7 @@ import type { RunEntry } from '../../core/ledger/schema';
 import { at, type Describers, group, type Section } from '../../core/report/group';
 import type { Caveat } from '../../core/run/caveats';
 import type { Run } from '../../core/run/fold';
+import { compact, unique } from '../../lib/list';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import type { Verdict } from './records';
 import { latestProofs, reasonGiven } from './subject';
@@ -23,30 +24,25 @@ function notProven(run: Run, { step, outcome, why }: RunEntry<'proof'>): Caveat[
   const task = run.steps.find(({ key, tasks }) => key === step && tasks);
   const reason = outcome === 'unguarded' && reasonGiven(run, step);
   const text = [task && `${task.id}:`, why, reason && `The agent's reason: ${oneLine(reason, 200)}`];
-  return [{ code: 'not-proven', text: text.filter(Boolean).join(' ') }];
+  return [{ code: 'not-proven', text: compact(text).join(' ') }];
 }
 
 export function caveats(run: Run): Caveat[] {
   const proofs = latestProofs(run);
-  const bent = [...new Set(proofs.flatMap((proof) => proof.bent))].map((each) => oneLine(each, 200));
+  const bent = unique(proofs.flatMap((proof) => proof.bent)).map((each) => oneLine(each, 200));
   return [
     ...proofs.flatMap((proof) => notProven(run, proof)),
     ...(bent[0] ? [{ code: 'tests-changed', text: `${fewOf(bent, 5)}.` } as const] : []),
   ];
 }
 
-export const sections = (run: Run, most: number): Section[] => [
-  group('Tests that fail without the change', failuresSeen(run), most, ({ test, output }) => [
-    test,
-    oneLine(output, 200),
-  ]),
-  group(
-    'Tests that were changed',
-    latestProofs(run).flatMap(({ bent }) => bent),
-    most,
-    (each) => [each],
-  ),
-];
+export function sections(run: Run, most: number): Section[] {
+  const [guards, bent] = [failuresSeen(run), latestProofs(run).flatMap((proof) => proof.bent)];
+  return [
+    group('Tests that fail without the change', guards, most, ({ test, output }) => [test, oneLine(output, 200)]),
+    group('Tests that were changed', bent, most, (each) => [each]),
+  ];
+}
 
 export const describe: Describers = {
   proof: (proof) => [verdictText(proof), fewOf(proof.bent), at(proof), proof.outcome],

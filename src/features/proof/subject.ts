@@ -1,18 +1,20 @@
 import { implementersOf } from '../../core/agents/rounds';
+import { projectChecks } from '../../core/checks/project-checks';
 import { reds } from '../../core/checks/required';
-import { type CheckResult, isPass, resultsOf, resultsOn } from '../../core/checks/results';
+import { isPass, resultsOn } from '../../core/checks/results';
 import type { RunEntry } from '../../core/ledger/schema';
 import { CLOSING_KEY } from '../../core/run/closing-step';
 import type { Mark } from '../../core/run/code';
 import { entriesOf, isTaskPlan, type Run } from '../../core/run/fold';
 import { type StepContext, stepBase } from '../../core/run/gate';
 import { hasGate } from '../../core/run/steps';
+import { uniqueBy } from '../../lib/list';
 import { oneLine } from '../../lib/text/excerpt';
-import { bentOnSight, mayBeBent, onlyAddsTests } from './bent';
-import { type Edits, isReal, isSource } from './edits';
+import { bentOnSight, mayBeBent } from './bent';
+import { type Edits, isReal } from './edits';
 import { doubtAbout } from './judge';
 import type { Verdict } from './records';
-import { bodyOfTest, titleOf, UNSTEADY } from './syntax';
+import { guardsSeen, mayBeChance, redBefore } from './seen-red';
 
 declare module '../../core/run/facts' {
   interface Probes {
@@ -30,6 +32,20 @@ declare module '../../core/run/facts' {
   }
 }
 
+export interface TestCommand {
+  readonly command: string;
+  readonly dir: string;
+  readonly ofTask?: boolean;
+}
+
+/** The project's test checks, then a task's own. */
+export const testCommands = ({ run, step, facts }: StepContext): TestCommand[] => [
+  ...projectChecks(run, facts).filter(({ kind }) => kind === 'test'),
+  ...(step.checks ?? []).flatMap(({ command, expect }) =>
+    expect === 'pass' ? { command, dir: '.', ofTask: true } : [],
+  ),
+];
+
 const hasTasks = (run: Run): boolean => run.steps.some(({ tasks }) => tasks);
 
 /** Where the change under judgement begins. A plan's steps are judged one by one, and any other run as a whole. */
@@ -46,19 +62,17 @@ function wantsProof({ run, step }: StepContext): boolean {
   return soFar.some((each) => hasGate(each, 'red')) || (isTaskPlan(run) && step.key === CLOSING_KEY);
 }
 
-const isAbout = (run: Run, key: string, entry: { step: string }): boolean => !hasTasks(run) || entry.step === key;
-
 /** The last finding about each change in the run. A task that was built in a lane has no change left to judge here. */
 export function latestProofs(run: Run): RunEntry<'proof'>[] {
   const merged = new Set(entriesOf(run, 'joined').flatMap(({ step, merged }) => (merged ? step : [])));
   const proofs = entriesOf(run, 'proof').filter(({ step, base, tree }) => base !== tree || !merged.has(step));
-  return [...new Map(proofs.map((proof) => [hasTasks(run) ? proof.step : '', proof])).values()];
+  return uniqueBy(proofs, ({ step }) => hasTasks(run) && step);
 }
 
 /** The agent's reason why no test can guard the change. A note counts only as an answer to a finding. */
 export function reasonGiven(run: Run, key: string): string | undefined {
   const own = <Entry extends { step: string }>(entries: readonly Entry[]) =>
-    entries.filter((entry) => isAbout(run, key, entry));
+    entries.filter((entry) => !hasTasks(run) || entry.step === key);
   const asked = own(entriesOf(run, 'proof')).find(({ outcome }) => outcome === 'unguarded');
   return (
     own(entriesOf(run, 'skipped')).findLast(({ gates }) => gates.includes('red') || gates.includes('proof'))?.reason ??
@@ -69,73 +83,6 @@ export function reasonGiven(run: Run, key: string): string | undefined {
 export const excuseOf = (context: StepContext): string | undefined =>
   reasonGiven(context.run, context.step.key) ??
   implementersOf(context).findLast(({ report }) => report?.noRed)?.report?.noRed;
-
-const markAt = ({ tree }: { tree: string }, { head }: Mark): Mark => ({ head, tree, dirty: {} });
-
-/** The last time that tests were seen to fail before the change was made. */
-function redBefore(context: StepContext): { result: CheckResult; mark: Mark } | undefined {
-  const base = baseOf(context);
-  const seen = reds(context).filter(({ kind }) => kind === 'test');
-  const result = seen
-    .slice(0, 8)
-    .findLast((red) => !context.facts.probe.edits(base, markAt(red, base)).product.some(isReal));
-  return result && { result, mark: markAt(result, base) };
-}
-
-const CUTS_SHORT = /\b(_?exit|SystemExit|SkipTest|importorskip|(process|os)(\.|::)abort|(pytest|t|this)\.skip\w*)\b/i;
-
-/** Code can end the process or skip a test from inside, which looks like a pass. */
-const canCutTestsShort = ({ product }: Edits): boolean =>
-  product.some(({ added }) => added.some((line) => CUTS_SHORT.test(line)));
-
-const keepsTests = ({ tests, settings }: Edits, read: (path: string) => string | undefined): boolean =>
-  !settings.some(isReal) &&
-  tests.every((edit) => edit.from === edit.path && (!isReal(edit) || onlyAddsTests(edit, read(edit.path) ?? '')));
-
-/** A proof that the ledger holds already: these very tests failed without the change, and pass now. */
-function guardsSeen(context: StepContext, base: Mark): Verdict['guards'] | undefined {
-  const { run, facts } = context;
-  const stillHolds = (mark: Mark): boolean =>
-    keepsTests(facts.probe.edits(mark), facts.read) && !canCutTestsShort(facts.probe.edits(mark));
-  const earlier = entriesOf(run, 'proof').findLast((proof) => proof.base === base.tree && proof.outcome === 'proven');
-  if (earlier && stillHolds(markAt(earlier, base))) return earlier.guards;
-  const red = redBefore(context);
-  if (!red || red.result.notSetUp || !stillHolds(red.mark) || facts.probe.usesNewNames(base)) return undefined;
-  const { keys, failures, tests, tail, command } = red.result;
-  const wider = (key: string): string => key.replace(/ # .*/, '');
-  const pass = resultsOn(run, facts.snapshot().tree).findLast((now) =>
-    now.keys.map(wider).includes(wider(keys[0] ?? '')),
-  );
-  const ranThem = !tests || (pass?.tests?.passed ?? 0) >= tests.passed + tests.failed;
-  if (pass?.outcome !== 'passed' || !ranThem) return undefined;
-  return (failures?.length ? failures : [command])
-    .slice(0, 10)
-    .map((test, n) => ({ test, output: n === 0 ? tail : '' }));
-}
-
-/** The test files that hold these tests. A runner's printed output may give no more than a test's name. */
-export function filesOfGuards({ facts }: StepContext, guards: Verdict['guards']): string[] {
-  const filesOf = ({ test }: Verdict['guards'][number]): readonly string[] => {
-    const file = test.replace(/::.*/s, '');
-    return isSource(file) && facts.exists(file) ? [file] : facts.probe.testsNaming([titleOf(test)]);
-  };
-  return [...new Set(guards.flatMap(filesOf))];
-}
-
-/** Whether tests that failed and now pass might have done so with no change at all. Only a trial can tell. */
-export function mayBeChance(context: StepContext, guards: Verdict['guards']): boolean {
-  const { run, facts } = context;
-  if (resultsOf(run).some(({ flaky }) => flaky)) return true;
-  const added = facts.probe
-    .edits(baseOf(context))
-    .tests.flatMap((edit) => edit.added)
-    .join('\n');
-  const older = guards.filter(({ test }) => !added.includes(titleOf(test)));
-  const bodies = filesOfGuards(context, older).flatMap((file) =>
-    older.map(({ test }) => bodyOfTest(facts.read(file) ?? '', titleOf(test))),
-  );
-  return [added, ...bodies].some((text) => UNSTEADY.test(text));
-}
 
 /** The reproduction, where that was a script that no check runs and that now passes. */
 function scriptThatTurned(context: StepContext): string | undefined {
@@ -163,13 +110,9 @@ export function onSight(context: StepContext): Omit<Verdict, 'outcome'> & Partia
   if (!wantsProof(context)) return { ...found, outcome: 'unneeded' };
   if (entriesOf(run, 'refactoring')[0] && !found.bent[0] && !mayBeBent(edits, facts.read)[0])
     return { ...found, outcome: 'unneeded', why: 'The agent says that it is a refactoring, and no test was changed.' };
-  if (
-    !hasTasks(run) &&
-    !isTaskPlan(run) &&
-    !edits.product.some(isReal) &&
-    (edits.tests[0] || reds(context).some(({ kind }) => kind === 'test')) &&
-    !edits.settings[0]
-  )
+  const setOutToFix =
+    !hasTasks(run) && !isTaskPlan(run) && (edits.tests[0] || reds(context).some(({ kind }) => kind === 'test'));
+  if (setOutToFix && !edits.product.some(isReal) && !edits.settings[0])
     return { ...found, outcome: 'unguarded', why: 'Nothing but tests and comments has changed.' };
   if (!edits.code[0]) return { ...found, outcome: 'unneeded', why: 'The change has no hand-written code.' };
   const guards = !doubtAbout(edits) && guardsSeen(context, base);
@@ -184,7 +127,8 @@ export function onSight(context: StepContext): Omit<Verdict, 'outcome'> & Partia
 /** The earlier states whose tests have since been edited in a way that could hide a failure. */
 export function editedSince(context: StepContext): Mark[] {
   const { facts } = context;
-  const [base, red] = [baseOf(context), wantsProof(context) ? redBefore(context)?.mark : undefined];
+  const base = baseOf(context);
+  const red = wantsProof(context) && redBefore(context, base)?.mark;
   const marks = red && facts.probe.edits(base, red).tests[0] ? [base, red] : [base];
   return marks.filter((mark) => mayBeBent(facts.probe.edits(mark), facts.read).length > 0);
 }
@@ -197,10 +141,7 @@ export function verdictOf(context: StepContext): Verdict | undefined {
   if (base.tree === context.facts.snapshot().tree && !wantsProof(context))
     return { outcome: 'unneeded', why: '', guards: [], bent: [] };
   const { outcome, ...rest } = onSight(context);
-  return outcome &&
-    !(outcome === 'proven' && mayBeChance(context, rest.guards)) &&
-    editedSince(context).length === 0 &&
-    !context.facts.probe.mayRestOnIgnored(base, outcome === 'proven')
-    ? { outcome, ...rest }
-    : undefined;
+  const isProven = outcome === 'proven';
+  if (!outcome || (isProven && mayBeChance(context, base, rest.guards)) || editedSince(context)[0]) return undefined;
+  return context.facts.probe.mayRestOnIgnored(base, isProven) ? undefined : { outcome, ...rest };
 }

@@ -1,9 +1,8 @@
 import sessionValidators from 'validators:./records@processSessionRecords';
 import type { Feature } from '../../system/feature';
-import { isWatched, lineFingerprints } from './growth';
-import { briefReviewer } from './reactions/brief-reviewer';
-import { holdEdit } from './reactions/hold-edit';
-import { holdStop, noteOtherTool } from './reactions/hold-stop';
+import { holdEdit, isWatched, lineFingerprints } from './growth';
+import { holdStop, noteOtherTool } from './hold-stop';
+import { briefReviewer } from './missing-review';
 
 export const stopCheckFeature: Feature = {
   name: 'stop-check',

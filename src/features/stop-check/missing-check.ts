@@ -1,8 +1,8 @@
-import { projectChecks } from '../../core/checks/project-checks';
 import {
   CHECK_COMMAND,
   type CheckResult,
   isPass,
+  newFailures,
   resultsIn,
   resultText,
   standing,
@@ -12,12 +12,12 @@ import type { Facts } from '../../core/run/facts';
 import { fewOf } from '../../lib/text/excerpt';
 import { shellWord } from '../../lib/text/quote';
 import { differing, type OwnChange } from '../changes/own-changes';
-import { folderIn, runIn } from '../checks/known-checks';
+import { listChecks } from '../checks/listing';
 
 /** Evidence that a change lacks. */
 export interface Missing {
   /** For the model: what is missing, and the next command. Absent where it has nothing left to do. */
-  readonly hold?: string;
+  readonly hold?: string | undefined;
   /** For the user, when the agent stops all the same. */
   readonly notice: string;
 }
@@ -34,9 +34,9 @@ export function resultsFor(change: OwnChange, facts: Facts): CheckResult[] {
 }
 
 /** A name of one plain word, such as `works`, may be in a reply by chance. */
-function namesEveryFailure(reply: string, { failures = [], old = [], tests }: CheckResult): boolean {
-  const names = failures.filter((id) => !old.includes(id)).map((id) => id.split('::').at(-1) ?? id);
-  const allListed = names.length > 0 && failures.length === tests?.failed;
+function namesEveryFailure(reply: string, result: CheckResult): boolean {
+  const names = newFailures(result).map((id) => id.split('::').at(-1) ?? id);
+  const allListed = names.length > 0 && result.failures?.length === result.tests?.failed;
   return allListed && names.every((name) => /[_ ]|.\p{Lu}/u.test(name) && reply.includes(name));
 }
 
@@ -44,9 +44,7 @@ function namesEveryFailure(reply: string, { failures = [], old = [], tests }: Ch
 export function missingCheck(change: OwnChange, facts: Facts, reply: string): Missing | undefined {
   const { repo, paths } = change;
   if (paths.length === 0) return undefined;
-  const run = runIn(repo, facts);
-  const project = run ? projectChecks(run, facts) : facts.probe.findChecks(repo, folderIn(repo, facts.cwd), paths);
-  const tests = project.filter(({ kind }) => kind === 'test');
+  const tests = listChecks(facts, repo, facts.cwd, paths).filter(({ kind }) => kind === 'test');
   const [results, files] = [resultsFor(change, facts), fewOf(paths)];
   const command = `\`${facts.repo?.root === repo.root ? '' : `cd ${shellWord(repo.root)} && `}${CHECK_COMMAND}\``;
   const failed = results.findLast(({ outcome, kind }) => outcome === 'failed' && (kind === 'test' || kind === 'quick'));
@@ -55,33 +53,22 @@ export function missingCheck(change: OwnChange, facts: Facts, reply: string): Mi
       ? `Fix it and run ${command}`
       : `${command} tells whether it did before your change. Fix it`;
     const hold = `On your change to ${files}, ${resultText(failed)} ${ways}, or tell the user that it fails.`;
-    return {
-      ...(!namesEveryFailure(reply, failed) && { hold }),
-      notice: `on the change to ${files}, ${resultText(failed).slice(0, -1)}`,
-    };
+    const notice = `on the change to ${files}, ${resultText(failed).slice(0, -1)}`;
+    return { notice, hold: namesEveryFailure(reply, failed) ? undefined : hold };
   }
-  const whole = tests.map(({ key }) => results.findLast(({ keys }) => keys.includes(key)));
   // Part of a suite will do, but not the suite of another part of the project.
   const isPart = ({ name, command, tests, narrowedBy }: CheckResult): boolean =>
     name === command && !narrowedBy && Boolean(tests?.passed);
-  const passed =
-    whole.every((result) => result && isPass(result)) ||
-    results.some(
-      (result) =>
-        isPass(result) &&
-        (isPart(result) || tests.some(({ key }) => result.keys.includes(touchedKey(key)) || result.keys.includes(key))),
-    );
-  const odd = results.findLast(({ outcome, flaky }) => outcome === 'failed-before' || flaky);
-  if (passed)
-    return (
-      odd && {
-        notice: odd.flaky
-          ? `${fewOf(odd.flaky)} failed and then passed on the same code`
-          : resultText(odd).slice(0, -1),
-      }
-    );
+  const isOfTests = ({ keys }: CheckResult): boolean =>
+    tests.some(({ key }) => keys.includes(key) || keys.includes(touchedKey(key)));
+  if (tests.length === 0 || results.some((result) => isPass(result) && (isPart(result) || isOfTests(result)))) {
+    const odd = results.findLast(({ outcome, flaky }) => outcome === 'failed-before' || flaky);
+    if (odd?.flaky) return { notice: `${fewOf(odd.flaky)} failed and then passed on the same code` };
+    return odd && { notice: resultText(odd).slice(0, -1) };
+  }
+  const whole = tests.map(({ key }) => results.findLast(({ keys }) => keys.includes(key)));
   // The agent did run the project's tests. Asking again would not make one run.
-  const vain = whole.every(Boolean) && whole.find((result) => result && !isPass(result));
+  const vain = whole.every(Boolean) && whole[0];
   if (vain && (vain.outcome === 'no-tests' || vain.byPawl))
     return { notice: `the change to ${files} is not tested: ${resultText(vain).slice(0, -1)}` };
   return {

@@ -1,9 +1,27 @@
-import type { Facts } from '../../core/run/facts';
-import { diffFiles, type FileDiff } from '../../lib/diff';
+import { dispatchLine } from '../../core/agents/dispatch';
+import { resultText, runIn } from '../../core/checks/results';
+import { reaction } from '../../core/events/reaction';
+import { activeRun, type Facts } from '../../core/run/facts';
+import { diffFiles, type FileDiff, joinFiles } from '../../lib/diff';
+import { sum } from '../../lib/list';
+import { fewOf } from '../../lib/text/excerpt';
 import { matchesAny } from '../../lib/text/glob';
-import { differing, type OwnChange } from '../changes/own-changes';
-import { runIn } from '../checks/known-checks';
-import { outsideReviews } from '../reviews/outside-run';
+import { beyondEndedRun, differing, type OwnChange, ownChanges } from '../changes/own-changes';
+import { briefOutsideRun, outsideReviewer, outsideReviews } from '../reviews/outside-run';
+import { type Missing, resultsFor } from './missing-check';
+
+/** A reviewer that is dispatched while a change with no run needs its review gets Pawl's brief. */
+export const briefReviewer = reaction('record', ['before-agent'], (event, facts) => {
+  if (event.agent || event.type !== facts.host.agentType('reviewer') || activeRun(facts)) return undefined;
+  for (const whole of ownChanges(facts)) {
+    const change = beyondEndedRun(whole, facts);
+    const why = unreviewed(change, facts)?.paths;
+    if (!why) continue;
+    const [diff, checks] = [joinFiles(diffOf(change, facts)), resultsFor(change, facts).map(resultText)];
+    return briefOutsideRun(event, { repo: change.repo, paths: change.paths, diff, why, checks }, facts);
+  }
+  return undefined;
+});
 
 const RECENT_REVIEWS = 5;
 /** A change is large at this many times the size of a small one. */
@@ -17,12 +35,11 @@ function sensitiveAmong(paths: readonly string[], facts: Facts): string[] {
   const globs = facts.settings().sensitivePaths;
   const key = globs.join('\0');
   if (compiled?.key !== key) compiled = { key, matches: matchesAny(globs) };
-  const { matches } = compiled;
-  return paths.filter((path) => matches(path));
+  return paths.filter((path) => compiled?.matches(path));
 }
 
 /** The diff of the change's own files, without the user's other uncommitted work. */
-export function diffOf({ repo, paths, base }: OwnChange, facts: Facts): FileDiff[] {
+function diffOf({ repo, paths, base }: OwnChange, facts: Facts): FileDiff[] {
   const own = new Set(paths);
   return diffFiles(facts.probe.change(base, undefined, repo).diff).filter(
     ({ path, from }) => own.has(path) || own.has(from),
@@ -37,20 +54,17 @@ function linesIn({ text }: FileDiff): number {
 function isLarge(change: OwnChange, facts: Facts): boolean {
   const { files, lines } = facts.settings().smallChange;
   const written = { ...change, paths: change.paths.filter((path) => !GENERATED.test(path)) };
-  return (
-    written.paths.length > LARGE * files ||
-    diffOf(written, facts).reduce((sum, file) => sum + linesIn(file), 0) > LARGE * lines
-  );
+  return written.paths.length > LARGE * files || sum(diffOf(written, facts).map(linesIn)) > LARGE * lines;
 }
 
-export interface Unreviewed {
+interface Unreviewed {
   readonly why: 'sensitive' | 'large';
   readonly paths: readonly string[];
   readonly failed: boolean;
 }
 
 /** What no reviewer has passed as it stands, of a sensitive or a large change. An open run's own gates ask for its review. */
-export function unreviewed(change: OwnChange, facts: Facts): Unreviewed | undefined {
+function unreviewed(change: OwnChange, facts: Facts): Unreviewed | undefined {
   if (change.paths.length === 0 || runIn(change.repo, facts)) return undefined;
   const verdicts = new Map<string, boolean>();
   const reviews = outsideReviews(facts).filter(({ root }) => root === change.repo.root);
@@ -64,4 +78,17 @@ export function unreviewed(change: OwnChange, facts: Facts): Unreviewed | undefi
     sensitive.length > 0 ? sensitive : open.length > 0 && isLarge({ ...change, paths: open }, facts) ? open : [];
   const why = sensitive.length > 0 ? 'sensitive' : 'large';
   return paths.length > 0 ? { why, paths, failed: paths.some((path) => verdicts.has(path)) } : undefined;
+}
+
+/** `afterCheck`: the hold asks for a check first. */
+export function missingReview(change: OwnChange, facts: Facts, afterCheck: boolean): Missing | undefined {
+  const review = unreviewed(change, facts);
+  if (!review) return undefined;
+  const files = fewOf(review.paths);
+  const what = review.why === 'sensitive' ? 'A sensitive path changed' : 'This is a large change with no run';
+  const first = review.failed ? 'Its review failed: fix the findings, then' : afterCheck ? 'Then' : 'So';
+  return {
+    hold: `${what} (${files}), which needs one review. ${first} dispatch the reviewer; Pawl briefs it.\n${dispatchLine(outsideReviewer(facts), facts)}`,
+    notice: `the ${review.why} change to ${files} has no passing review`,
+  };
 }

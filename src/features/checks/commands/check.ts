@@ -1,20 +1,20 @@
 import { implementersOf } from '../../../core/agents/rounds';
-import { CHECK_COMMAND } from '../../../core/checks/results';
+import { CHECK_COMMAND, inRun } from '../../../core/checks/results';
 import { commandNamed } from '../../../core/rules';
 import { activeRun } from '../../../core/run/facts';
 import { isTaskPlan } from '../../../core/run/fold';
 import { hasGate } from '../../../core/run/steps';
+import { compact, unique } from '../../../lib/list';
 import { UsageError } from '../../../lib/problem/errors';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
 import { markAt } from '../../../system/git/history';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { ownChange } from '../../changes/own-changes';
-import { inRun } from '../gates/green';
 import { hasRed } from '../gates/red';
 import { inTurn } from '../io/kept';
 import { type Checked, checkedLines, REUSED, runChecks } from '../io/run-checks';
-import { checkList, listChecks, NO_CHECKS } from '../listing';
+import { checkList, listChecks, NO_CHECKS, setCommand } from '../listing';
 import { toRun, touchedTests } from '../to-run';
 
 declare module '../../../system/feature' {
@@ -24,20 +24,10 @@ declare module '../../../system/feature' {
   }
 }
 
-const resultJson = ({ check, result, ran }: Checked) => {
+function resultJson({ check: { named, command }, result, ran }: Checked) {
   const { outcome, exit, tests, failures, old } = result;
-  return {
-    name: check.named?.name ?? check.command,
-    command: check.command,
-    outcome,
-    exit,
-    tests,
-    failures,
-    old,
-    reused: !ran,
-    log: ran?.log,
-  };
-};
+  return { name: named?.name ?? command, command, outcome, exit, tests, failures, old, reused: !ran, log: ran?.log };
+}
 
 async function withNoRun({ args, flag, workspace }: Call): Promise<Outcome> {
   const facts = workspace.facts();
@@ -48,18 +38,15 @@ async function withNoRun({ args, flag, workspace }: Call): Promise<Outcome> {
   const base = own?.base ?? (head && Object.keys(dirty).length > 0 ? markAt(repo, head) : undefined);
   const checked = await runChecks(workspace, checks, { repo, base, again: flag('again') });
   const wrong = checked.find(({ ok, result }) => !ok && result.outcome !== 'failed')?.check.named;
-  const setting =
-    wrong &&
-    `If the command is wrong: \`pawl config set ${wrong.name === 'test' ? 'testCommand' : `checks.${wrong.name}`} "CMD"\`.`;
   // An old failure is not held against the agent's change. Anyone else asks whether the project passes.
   const ok = checked.every((each) => each.ok);
   const onlyOld = ok && !own && checked.some(({ result }) => result.outcome === 'failed-before');
-  const old = "Nothing new fails. With no run and no agent's change to judge, any failure gives exit 1.";
-  return {
-    code: ok && !onlyOld ? 0 : 1,
-    json: { checks: checked.map(resultJson) },
-    text: [...checked.flatMap(checkedLines), ...(setting ? [setting] : []), ...(onlyOld ? [old] : [])].join('\n'),
-  };
+  const lines = compact([
+    ...checked.flatMap(checkedLines),
+    wrong && `If the command is wrong: ${setCommand(wrong)}.`,
+    onlyOld && "Nothing new fails. With no run and no agent's change to judge, any failure gives exit 1.",
+  ]);
+  return { code: ok && !onlyOld ? 0 : 1, json: { checks: checked.map(resultJson) }, text: lines.join('\n') };
 }
 
 /** Runs what the current step needs. */
@@ -77,18 +64,15 @@ async function checkStep({ args, workspace }: Call, again: boolean) {
       tests.some((test) => test.named?.jobs.some(({ words }) => `${words}` === `${job.words}`)),
     ),
   );
+  // At the step whose one job is to see a test fail, nobody asks why it does, and no linter runs.
+  const onlyRed = seekingRed && !hasGate(step, 'green');
   const first = seekingRed ? [] : quick.filter((check) => !inside.includes(check));
-  const ordered = [
-    ...first,
-    ...tests,
-    ...(seekingRed && !hasGate(step, 'green') ? [] : quick.filter((check) => !first.includes(check))),
-  ];
+  const ordered = onlyRed ? tests : unique([...first, ...tests, ...quick]);
   const checked = await runChecks(workspace, ordered, {
     repo,
     again,
     stopEarly: args.length === 0,
-    // At the step whose one job is to see a test fail, nobody asks why it does.
-    base: seekingRed && !hasGate(step, 'green') ? undefined : run.start.base,
+    base: onlyRed ? undefined : run.start.base,
     touched: ({ named }) => touchedTests(context, repo, named?.dir ?? '.'),
   });
   // Each phase needs a check on its own record, even one that changed no code.
@@ -144,13 +128,9 @@ async function inOpenRun(call: Call): Promise<Outcome> {
   const run = activeRun(facts);
   const implementer = run && implementersOf({ run, step: began.step, facts }).at(-1);
   // The next step is the controller's, and would invite an implementer to dispatch its own reviewer.
-  const own = implementer &&
-    !implementer.report && [...lines, ...(ok ? ['Implementer: finish your brief, then report.'] : [])];
-  return {
-    ...outcome,
-    ...(own && { text: own.join('\n') }),
-    json: { ...outcome.json, checks: checked.map(resultJson) },
-  };
+  const report = [...lines, ...(ok ? ['Implementer: finish your brief, then report.'] : [])];
+  const text = implementer && !implementer.report ? report.join('\n') : outcome.text;
+  return { ...outcome, text, json: { ...outcome.json, checks: checked.map(resultJson) } };
 }
 
 /** A host asks about every part of a chain that its user has not allowed, so the note travels with the check. */

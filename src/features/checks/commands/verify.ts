@@ -1,15 +1,18 @@
 import { type Finding, outputTail } from '../../../core/checks/check-record';
+import { folderIn } from '../../../core/checks/project-checks';
 import type { RunRecord } from '../../../core/ledger/schema';
 import type { Repo } from '../../../core/run/code';
 import { activeRun, type Facts } from '../../../core/run/facts';
+import { unique } from '../../../lib/list';
 import { UsageError } from '../../../lib/problem/errors';
 import { shellWord } from '../../../lib/text/quote';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { stepOutcome } from '../../../system/cli/run-access';
-import { runProgram } from '../../../system/process/run';
+import { type Ran, runProgram } from '../../../system/process/run';
 import { recordFindings } from '../io/run-checks';
-import { folderIn, kindOf, knownChecks, projectAt } from '../known-checks';
-import { jobsOfLine } from '../lines/jobs';
+import { knownChecks } from '../known-checks';
+import { kindOf } from '../lines/covers';
+import { jobsOf } from '../lines/jobs';
 import { findingOf } from '../outcome';
 import { checksInLine, findingsOf } from '../own-commands';
 
@@ -25,30 +28,21 @@ declare module '../../../system/feature' {
   }
 }
 
-const lineOf = (args: readonly string[]): string =>
-  args.length === 1
-    ? (args[0] ?? '')
-    : args
-        .map((arg, n) =>
-          n === 0 && /^\w+=/.test(arg) ? arg.replace(/=(.*)/s, (_, value) => `=${shellWord(value)}`) : shellWord(arg),
-        )
-        .join(' ');
+function lineOf([first = '', ...rest]: readonly string[]): string {
+  if (rest.length === 0) return first;
+  const [, variable = '', value = first] = first.match(/^(\w+=)(.*)/s) ?? [];
+  return [variable + shellWord(value), ...rest.map(shellWord)].join(' ');
+}
 
 /** The checks in the line, and the line itself where none of them is all of it. */
-function findingsFor(
-  line: string,
-  key: string,
-  ran: { exit: number; output: string },
-  repo: Repo,
-  facts: Facts,
-): Finding[] {
+function findingsFor(line: string, key: string, ran: Ran, repo: Repo, facts: Facts): Finding[] {
   const read = checksInLine(line, facts.cwd, facts);
   const own = read && !read.thenChanged ? findingsOf(read, { ...ran, pipefail: true }, facts).findings : [];
   const [only] = own;
-  if (only && own.length === 1 && only.exit === ran.exit) return [{ ...only, keys: [...new Set([...only.keys, key])] }];
+  if (only && own.length === 1 && only.exit === ran.exit) return [{ ...only, keys: unique([...only.keys, key]) }];
   const folder = folderIn(repo, facts.cwd);
   const command = folder === '.' ? line : `cd ${shellWord(folder)} && ${line}`;
-  const kind = kindOf(jobsOfLine(line, projectAt(facts.cwd, facts)) ?? []);
+  const kind = kindOf(jobsOf(line, facts.cwd, facts));
   return [...own, { name: command, kind, command, keys: [key], ...findingOf(ran.exit, ran.output, kind !== 'search') }];
 }
 
@@ -82,25 +76,16 @@ export const verify: Command = {
     const before = repo && known ? facts.snapshot(repo) : undefined;
     const echo = (text: string, stream: 'out' | 'err'): void => runtime[flag('json') ? 'err' : stream](text);
     const timeoutMs = facts.settings().checkMinutes * 60_000;
-    const { exit, output, ended } = await runProgram(line, {
-      cwd,
-      env: runtime.env,
-      root: repo?.root ?? cwd,
-      echo,
-      timeoutMs,
-      keepChars: 200_000,
-    });
+    const root = repo?.root ?? cwd;
+    const ran = await runProgram(line, { cwd, root, env: runtime.env, echo, timeoutMs, keepChars: 200_000 });
+    const { exit, output, ended } = ran;
     if (ended === 'timed-out')
       runtime.err('Pawl stopped it at the time limit, which the setting checkMinutes raises.\n');
     const json = { check: line, exit, tail: outputTail(output) };
     if (!repo || key === undefined) return { code: exit, json, text: '' };
 
     workspace.refresh();
-    recordFindings(workspace, {
-      repo,
-      findings: findingsFor(line, key, { exit, output }, repo, workspace.facts()),
-      before,
-    });
+    recordFindings(workspace, { repo, before, findings: findingsFor(line, key, ran, repo, workspace.facts()) });
     if (!run) return { code: exit, json, text: '' };
     const advice = features.flatMap(
       ({ afterCommand }) => afterCommand?.({ command: line, exit, output }, workspace.facts()) ?? [],

@@ -60,13 +60,8 @@ function classify(folder: Folder, command: string): Omit<Stated, keyof Found> | 
     return undefined;
   if (ecosystem) {
     const needsManifest = !/^(python|node|deno|tasks)$/.test(ecosystem.name);
-    const test = {
-      job: 'test',
-      ecosystem: ecosystem === tasks ? undefined : ecosystem,
-      needsManifest,
-      rank: 0,
-    } as const;
-    return isWhole(bare.replace(ecosystem.runner, ''), 'test') ? test : undefined;
+    if (!isWhole(bare.replace(ecosystem.runner, ''), 'test')) return undefined;
+    return { job: 'test', ecosystem: ecosystem === tasks ? undefined : ecosystem, needsManifest, rank: 0 };
   }
   const quick = QUICK.find(([, start]) => start.test(bare));
   if (quick) return isWhole(bare, quick[0]) ? { job: quick[0], ecosystem: named(quick[2]), rank: 0 } : undefined;

@@ -8,6 +8,7 @@ import { task } from './tasks';
 
 const JVM = /\.(java|kts?|scala|groovy)$/;
 const ERLANG = /\.[eh]rl$/;
+const EXCLUDED = /^\[workspace\](?:(?!\n\[)[\s\S])*?\nexclude\s*=\s*\[([^\]]*)/m;
 
 const isCargoWorkspace = (folder: Folder): boolean => /^[ \t]*\[workspace[\].]/m.test(folder.text('Cargo.toml'));
 const cargoScope = (folder: Folder): string => (isCargoWorkspace(folder) ? ' --workspace' : '');
@@ -19,13 +20,8 @@ const cargo: Ecosystem = {
   runner: /^cargo (test|nextest run)\b/,
   owner(folder) {
     const root = folder.upward().find(isCargoWorkspace);
-    const excluded = /^\[workspace\](?:(?!\n\[)[\s\S])*?\nexclude\s*=\s*\[([^\]]*)/m.exec(
-      root?.text('Cargo.toml') ?? '',
-    );
-    const outside = excluded?.[1]
-      ?.match(/[^"',\s]+/g)
-      ?.some((path) => folder.upward().some((each) => each === root?.at(path)));
-    return outside ? undefined : root;
+    const excluded = EXCLUDED.exec(root?.text('Cargo.toml') ?? '')?.[1]?.match(/[^"',\s]+/g) ?? [];
+    return excluded.some((path) => folder.upward().some((each) => each === root?.at(path))) ? undefined : root;
   },
   test: (folder, file) => found(folder, file, `cargo test${cargoScope(folder)}`),
   lint(folder) {
@@ -81,11 +77,8 @@ const dotnet: Ecosystem = {
     const solution = all.filter((name) => /\.slnx?$/.test(name)).sort((a, b) => a.length - b.length)[0];
     if (!solution && !/test|[nx]unit/i.test(folder.text(file))) return undefined;
     // With more than one to choose from, dotnet refuses to.
-    return found(
-      folder,
-      solution ?? file,
-      all.length > 1 ? `dotnet test ${shellWord(solution ?? file)}` : 'dotnet test',
-    );
+    const chosen = solution ?? file;
+    return found(folder, chosen, all.length > 1 ? `dotnet test ${shellWord(chosen)}` : 'dotnet test');
   },
 };
 
@@ -119,12 +112,10 @@ const php: Ecosystem = {
     found(folder, folder.has('tests/Pest.php'), 'vendor/bin/pest') ??
     found(folder, folder.find(/^phpunit.*\.xml/), 'vendor/bin/phpunit'),
   lint: (folder) => task(folder, 'composer.json', 'composer', 'lint'),
-  types: (folder) =>
-    found(
-      folder,
-      folder.has('vendor/bin/phpstan') && folder.find(/^phpstan(\.dist)?\.neon/),
-      'vendor/bin/phpstan analyse',
-    ),
+  types(folder) {
+    const file = folder.has('vendor/bin/phpstan') && folder.find(/^phpstan(\.dist)?\.neon/);
+    return found(folder, file, 'vendor/bin/phpstan analyse');
+  },
 };
 
 const dartTool = (folder: Folder): string => (/sdk: *flutter/.test(folder.text('pubspec.yaml')) ? 'flutter' : 'dart');

@@ -1,26 +1,18 @@
+import type { NamedCheck } from '../../../core/checks/records';
+import type { Settings } from '../../../core/settings/settings';
 import { type Job, provesNothing } from './ecosystem';
 import { type ProjectFiles, rootFolder } from './folder';
 import { nearestProjects, type Project, projectsIn, quickCheck, touchedBy } from './projects';
 
-export interface NamedCheck {
-  readonly name: string;
-  readonly kind: 'test' | 'quick';
-  readonly command: string;
-  /** From the git root, which is `.`. */
-  readonly dir: string;
-  /** `settings`, or the path of the file that it came from. */
-  readonly source: string;
-}
+/** A check as the files name it, before its scripts are opened. */
+type FoundCheck = Pick<NamedCheck, 'name' | 'kind' | 'command' | 'dir' | 'source'>;
 
 export interface Search {
   /** The folder that the work is done in, from the git root. */
   readonly from: string;
   /** The paths that the work changed, from the git root. */
   readonly changed: readonly string[];
-  readonly settings: {
-    readonly testCommand?: string | undefined;
-    readonly checks?: Readonly<Record<string, string>> | undefined;
-  };
+  readonly settings: Partial<Pick<Settings, 'testCommand' | 'checks'>>;
 }
 
 const QUICK_NAME = /lint|type|format|fmt|style|\b(vet|clippy|mypy|pyright|ruff|tsc)\b/i;
@@ -32,7 +24,7 @@ function nameOf(job: Job, { folder, ecosystem }: Project, main: Project | undefi
   return [job, folder.dir !== '.' && folder.dir, !first && ecosystem.name].filter(Boolean).join(':');
 }
 
-function discover(files: ProjectFiles, { from, changed }: Search, jobs: readonly Job[]): NamedCheck[] {
+function discover(files: ProjectFiles, { from, changed }: Search, jobs: readonly Job[]): FoundCheck[] {
   const root = rootFolder(files);
   const here = root.at(from || '.');
   const tested = nearestProjects(here);
@@ -40,7 +32,7 @@ function discover(files: ProjectFiles, { from, changed }: Search, jobs: readonly
   const touched = new Set(changed.flatMap((path) => touchedBy(root, path)));
   const inOrder = new Set([...near.filter((each) => touched.has(each)), ...touched]);
   const checks = jobs.flatMap((job) =>
-    (touched.size > 0 ? [...inOrder] : near).flatMap((project): NamedCheck[] => {
+    (touched.size > 0 ? [...inOrder] : near).flatMap((project): FoundCheck[] => {
       const check = job === 'test' ? project.test : quickCheck(project, job);
       if (!check) return [];
       const { command, source, folder } = check;
@@ -52,17 +44,12 @@ function discover(files: ProjectFiles, { from, changed }: Search, jobs: readonly
 }
 
 /** The project's checks, tests first. Runs nothing. */
-export function findChecks(files: ProjectFiles, search: Search): NamedCheck[] {
+export function findChecks(files: ProjectFiles, search: Search): FoundCheck[] {
   const { testCommand, checks = {} } = search.settings;
-  const set = Object.entries({ ...(testCommand && { test: testCommand }), ...checks }).map(
-    ([name, command]): NamedCheck => ({
-      name,
-      kind: QUICK_NAME.test(name) ? 'quick' : 'test',
-      command,
-      dir: '.',
-      source: 'settings',
-    }),
-  );
+  const set = Object.entries({ ...(testCommand && { test: testCommand }), ...checks }).map(([name, command]) => {
+    const kind: FoundCheck['kind'] = QUICK_NAME.test(name) ? 'quick' : 'test';
+    return { name, kind, command, dir: '.', source: 'settings' };
+  });
   const tests = set.filter(({ kind }) => kind === 'test');
   // A `checks` setting that has tests is the whole list.
   const rest = tests.some(({ name }) => name in checks)

@@ -14,8 +14,8 @@ const WARNS_AFTER =
 const CLAUSE_END = /[.;,!](?:\s|$)|`/;
 
 /** The commands in the code spans and fences of a folder's instructions, but for those that it warns against. */
-export const inInstructions = remembered((folder: Folder): Stated[] => {
-  return INSTRUCTIONS.flatMap((file) => {
+export const inInstructions = remembered((folder: Folder): Stated[] =>
+  INSTRUCTIONS.flatMap((file) => {
     const text = folder.text(file).slice(0, MOST_CHARS);
     if (!text.includes('`') || !MAY_NAME_A_CHECK.test(text)) return [];
     const { lines, inFence } = readMarkdown(text);
@@ -34,8 +34,8 @@ export const inInstructions = remembered((folder: Folder): Stated[] => {
         return warned ? [] : read(code);
       });
     });
-  });
-});
+  }),
+);
 
 function inScript(script: string, start: Folder, file: string): Stated[] {
   let here = start;

@@ -81,16 +81,13 @@ export const tasks: Ecosystem = {
   test(folder) {
     const script = folder.has('script/test', 'scripts/test', 'scripts/test.sh', 'run-tests.sh', 'run_tests.sh');
     const taskfile = folder.find(/^Taskfile\.ya?ml$/i);
+    const configure = folder.has('Makefile') ? '' : 'autoreconf -i && ./configure && ';
     return (
       recipeFor(folder, 'test') ??
       found(folder, taskfile && /^ {2}test:/m.test(folder.text(taskfile)) && taskfile, 'task test') ??
       found(folder, script && folder.text(script) && script, `./${script}`) ??
       found(folder, recipe(folder, 'make', 'check') && folder.find(MAKEFILE), 'make check') ??
-      found(
-        folder,
-        folder.has('Makefile.am'),
-        `${folder.has('Makefile') ? '' : 'autoreconf -i && ./configure && '}make check`,
-      )
+      found(folder, folder.has('Makefile.am'), `${configure}make check`)
     );
   },
 };

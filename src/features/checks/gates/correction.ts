@@ -1,9 +1,15 @@
 import { checkApproval, corrections, isBySettings } from '../../../core/checks/project-checks';
-import { resultNow } from '../../../core/checks/required';
+import { type Required, resultNow } from '../../../core/checks/required';
 import { isPass } from '../../../core/checks/results';
 import type { Need, StepContext } from '../../../core/run/gate';
 import { nobodyThere } from '../../../core/run/presence';
 import { oneLine } from '../../../lib/text/excerpt';
+import { setCommand } from '../listing';
+
+export function howToCorrect({ named, reason }: Required): string {
+  if (named) return `To correct the command: ${setCommand(named)}, then \`pawl approve\`.`;
+  return reason === 'task' ? 'If the check itself is wrong, correct it in the plan.' : '';
+}
 
 /** A check that the settings have replaced, or that no longer works and has a successor, waits for the user's yes. */
 export function correctionNeed(context: StepContext): Need | undefined {

@@ -1,7 +1,8 @@
 import sessionValidators from 'validators:../../../core/checks/records@checkSessionRecords';
 import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { SessionEntry } from '../../../core/ledger/schema';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { SessionEntry, SessionRecord } from '../../../core/ledger/schema';
 import type { Repo } from '../../../core/run/code';
 import { orElse } from '../../../lib/problem/errors';
 import { readText, replaceFile, succeeds } from '../../../system/files';
@@ -30,23 +31,21 @@ export const keptFolder = (repo: Repo): string | undefined =>
     }, false),
   );
 
-function keptIn(folder: string, now: number): Kept[] {
+function keptIn(folder: string): Kept[] {
   const entries: unknown = orElse(() => JSON.parse(readText(join(folder, 'results.json')) ?? '[]'), []);
   return (Array.isArray(entries) ? entries : []).filter(
-    (entry: Kept) => now - Date.parse(entry?.at) < KEPT_MS && sessionValidators.check?.(entry),
+    (entry: Kept) => Date.now() - Date.parse(entry?.at) < KEPT_MS && sessionValidators.check?.(entry),
   );
 }
 
-export const keptResults = (repo: Repo): Kept[] => folders(repo).flatMap((folder) => keptIn(folder, Date.now()));
+export const keptResults = (repo: Repo): Kept[] => folders(repo).flatMap(keptIn);
 
-export function keepResults(repo: Repo, results: readonly Omit<Kept, 'seq' | 'at'>[]): void {
+export function keepResults(repo: Repo, results: readonly SessionRecord[]): void {
   const folder = keptFolder(repo);
   if (!folder) return;
   const added = results.map((result) => ({ ...result, seq: -1, at: new Date().toISOString() }));
-  replaceFile(
-    join(folder, 'results.json'),
-    JSON.stringify([...keptIn(folder, Date.now()), ...added].slice(-MOST_KEPT)),
-  );
+  const latest = [...keptIn(folder), ...added].slice(-MOST_KEPT);
+  replaceFile(join(folder, 'results.json'), JSON.stringify(latest));
 }
 
 /** A holder touches its lock, since a process id means nothing outside a sandbox. */
@@ -64,7 +63,7 @@ export async function inTurn<Value>(repo: Repo, waits: () => void, work: () => P
   const take = (): boolean => succeeds(() => writeFileSync(file, '', { flag: 'wx' })) || !isHeld(file);
   for (let tries = 0; !take(); tries++) {
     if (tries === 0) waits();
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await sleep(POLL_MS);
   }
   const touch = (): void => void (existsSync(folder) && replaceFile(file, String(Date.now())));
   touch();

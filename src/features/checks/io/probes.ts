@@ -1,21 +1,20 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { NamedCheck } from '../../../core/checks/records';
+import { folderIn, type NamedCheck } from '../../../core/checks/project-checks';
 import type { Repo } from '../../../core/run/code';
 import type { Probes } from '../../../core/run/facts';
 import { orElse } from '../../../lib/problem/errors';
 import { shellWord } from '../../../lib/text/quote';
 import { readText } from '../../../system/files';
-import { fields, git, stampOf } from '../../../system/git/git';
+import { stampOf } from '../../../system/git/git';
 import { isOnPath } from '../../../system/process/run';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
-import { findChecks } from '../find/find-checks';
+import { findChecks, type Search } from '../find/find-checks';
 import type { ProjectFiles } from '../find/folder';
-import { folderIn, projectAt } from '../known-checks';
-import { jobsOfLine } from '../lines/jobs';
-import { isTestFile } from '../runners/test-files';
+import { jobsOf } from '../lines/jobs';
 import { toRun } from '../to-run';
 import { isChecking, keptResults } from './kept';
+import { testFilesIn } from './runners/ignored';
 
 /** Folders of over 1,000 names, which a process that answers many hooks lists again only once they have changed. */
 const largeFolders = new Map<string, { stamp: string; names: string[] }>();
@@ -38,13 +37,13 @@ const projectFiles = ({ root }: Repo, { env, remember }: GatheredFacts): Project
 });
 
 /** The checks that the files and these settings name, each with what its scripts come down to. */
-export function namedChecks(repo: Repo, search: Parameters<typeof findChecks>[1], facts: GatheredFacts): NamedCheck[] {
+export function namedChecks(repo: Repo, search: Search, facts: GatheredFacts): NamedCheck[] {
   // Instructions may tell an agent to run `pawl check`, which would then wait for itself.
   return findChecks(projectFiles(repo, facts), search)
     .filter(({ command }) => !/\bpawl (check|verify)\b/.test(command))
     .map((check) => {
       const key = check.dir === '.' ? check.command : `cd ${shellWord(check.dir)} && ${check.command}`;
-      const jobs = (jobsOfLine(key, projectAt(repo.root, facts)) ?? []).map(({ dir, words, env, script }) => ({
+      const jobs = jobsOf(key, repo.root, facts).map(({ dir, words, env, script }) => ({
         dir: folderIn(repo, dir),
         words: [...words],
         env: [...env],
@@ -77,10 +76,7 @@ export const checkProbes = (facts: GatheredFacts): Partial<Probes> => ({
     paths[0] && BUILD_FILES.some((name) => facts.exists(join(root, name)))
       ? paths.filter((path) => orElse(() => isCompiled(join(root, path)), false))
       : [],
-  testFiles: ({ root }) =>
-    facts.remember(`test files ${root}`, () =>
-      fields(git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])).filter(isTestFile),
-    ),
+  testFiles: ({ root }) => facts.remember(`test files ${root}`, () => testFilesIn(root)),
   checkCommands(names, cwd) {
     const { repo, checks } = toRun(facts, cwd, names, true);
     return checks.map(({ named, command }) => ({

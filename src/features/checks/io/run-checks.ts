@@ -1,22 +1,24 @@
 import { checkRecords, type Finished } from '../../../core/checks/check-record';
-import { asRequired, meets, type Required } from '../../../core/checks/required';
+import { asRequired, isLeftOut, meets, type Required } from '../../../core/checks/required';
 import {
   type CheckResult,
-  earlierPass,
+  currentResult,
+  inRun,
   isPass,
   outcomeText,
-  resultsOn,
+  runIn,
   touchedKey,
 } from '../../../core/checks/results';
 import type { Mark, Repo } from '../../../core/run/code';
 import { firstOpenStep } from '../../../core/run/steps';
-import { asData, oneLine } from '../../../lib/text/excerpt';
+import { compact, unique } from '../../../lib/list';
+import { asData, fewOf, oneLine } from '../../../lib/text/excerpt';
 import { withoutRuntimeFrames } from '../../../lib/text/stack';
 import type { Workspace } from '../../../system/workspace/workspace';
-import { inRun } from '../gates/green';
-import { filesOf, knownChecks, projectAt, runIn, standsFor } from '../known-checks';
+import { knownChecks, standsFor } from '../known-checks';
 import { runsTests } from '../lines/covers';
-import { jobsOfLine } from '../lines/jobs';
+import { jobsOf } from '../lines/jobs';
+import { failedIn } from '../runners/results';
 import { keepResults } from './kept';
 import { compare, goOn, type Ran, runOne } from './run-one';
 
@@ -29,7 +31,7 @@ export interface Checked {
   readonly ran?: Ran;
 }
 
-export interface Checking {
+interface Checking {
   readonly repo: Repo;
   /** The code without the change. With none, every failure counts as new. */
   readonly base?: Mark | undefined;
@@ -56,38 +58,21 @@ export function recordFindings(workspace: Workspace, finished: Finished): CheckR
   return results;
 }
 
-function reusable(
-  workspace: Workspace,
-  { repo, base }: Checking,
-  { key, command, expect, touchedOnly }: Required,
-): CheckResult | undefined {
+function reusable(workspace: Workspace, check: Required, { repo, base }: Checking): CheckResult | undefined {
   const facts = workspace.facts();
   const run = runIn(repo, facts);
-  const keys = touchedOnly ? [key, touchedKey(key)] : [key];
-  const own =
-    run &&
-    resultsOn(run, facts.snapshot(repo).tree).findLast((result) => keys.some((each) => result.keys.includes(each)));
-  const result = own ?? earlierPass(facts, repo, key, base);
-  if (!result || result.rewrote || result.narrowedBy || !meets(expect, result)) return undefined;
+  const result = currentResult({ facts, repo, run, base }, check);
+  if (!result || result.rewrote || result.narrowedBy || !meets(check.expect, result)) return undefined;
   // Pawl can count the tests that the agent's command did not show.
-  const hidden =
-    !result.byPawl &&
-    !result.tests &&
-    jobsOfLine(command, projectAt(repo.root, facts))?.some(({ words }) => runsTests(words));
-  if (hidden) return undefined;
-  if (run && !own) workspace.record([inRun(result, firstOpenStep(run)?.key ?? '')]);
+  if (!result.byPawl && !result.tests && jobsOf(check.command, repo.root, facts).some(runsTests)) return undefined;
+  if (run && !('step' in result)) workspace.record([inRun(result, firstOpenStep(run)?.key ?? '')]);
   return result;
 }
 
-async function runCheck(
-  workspace: Workspace,
-  check: Required,
-  { repo, base, touched }: Checking,
-): Promise<Omit<Checked, 'ok'>> {
+async function runCheck(workspace: Workspace, check: Required, { repo, base, touched }: Checking) {
   const facts = workspace.facts();
   const before = facts.snapshot(repo);
   const known = knownChecks(repo, facts.cwd, facts, true);
-  const jobs = jobsOfLine(check.command, projectAt(repo.root, facts)) ?? [];
   const first = await runOne(repo, check, facts, check.touchedOnly ? touched?.(check) : []);
   // A reproduction, a task's own command and a goal fail without the change by design.
   const { kind, tests: counts } = first.finding;
@@ -95,17 +80,17 @@ async function runCheck(
     /^(project|failed)$/.test(check.reason) || (check.reason !== 'goal' && (counts?.failed || kind === 'quick'));
   const compared = base && mayBeOld && first.finding.outcome === 'failed' && check.expect === 'pass';
   const judged = compared ? await compare(first, repo, check, base, facts) : first;
-  const ran = compared && !first.run.narrowed ? await goOn(judged, repo, check, base, facts) : judged;
+  const ran = compared && !first.run.narrowed ? await goOn(judged, repo, base, facts) : judged;
   const { outcome, keys, tests } = ran.finding;
   // An old failure ends a chain early, so only a pass speaks for every command in it.
-  const proven = outcome === 'failed-before' && tests ? jobs.filter(({ words }) => runsTests(words)) : jobs;
+  const proven = outcome === 'failed-before' && tests ? first.jobs.filter(runsTests) : first.jobs;
   const passed = outcome === 'passed' || (outcome === 'failed-before' && tests !== undefined);
-  const covered = standsFor(proven, passed, known, filesOf(repo, facts));
+  const covered = standsFor(proven, passed, known, facts);
   const wider = ran.run.narrowed
     ? covered.flatMap(({ key, named }) => (named?.kind === 'quick' ? key : []))
     : [...covered.map(({ key }) => key), touchedKey(check.key)];
-  const oldAt = compared && outcome === 'failed-before' && { oldAt: base.tree };
-  const findings = [{ ...ran.finding, ...oldAt, keys: [...new Set([...keys, ...wider])] }];
+  const oldAt = compared && outcome === 'failed-before' ? base.tree : undefined;
+  const findings = [{ ...ran.finding, oldAt, keys: unique([...keys, ...wider]) }];
   const [result] = recordFindings(workspace, { repo, findings, before });
   return { check, ran, result: result as CheckResult };
 }
@@ -119,12 +104,11 @@ export async function runChecks(
   const all: Checked[] = [];
   for (const check of checks) {
     const covered = all.some(({ result }) => result.keys.includes(check.key));
-    const reused = checking.again && !covered ? undefined : reusable(workspace, checking, check);
-    let done = reused ? { check, result: reused } : await runCheck(workspace, check, checking);
+    const reused = checking.again && !covered ? undefined : reusable(workspace, check, checking);
+    let done: Omit<Checked, 'ok'> = reused ? { check, result: reused } : await runCheck(workspace, check, checking);
     // A formatter or a snapshot writer leaves other code than it found.
     if (done.result.rewrote && isPass(done.result)) done = await runCheck(workspace, check, checking);
-    const absent = check.named?.kind === 'quick' && done.result.outcome === 'not-installed';
-    const ok = absent || meets(check.expect, done.result);
+    const ok = isLeftOut(check, done.result) || meets(check.expect, done.result);
     all.push({ ...done, ok });
     if (!ok && checking.stopEarly) break;
   }
@@ -142,39 +126,30 @@ function ends(whole: string, most: number): string {
 export function checkedLines({ check, result, ran, ok }: Checked): string[] {
   const name = check.named ? `Check ${check.named.name}` : `\`${oneLine(check.command, 120)}\``;
   const scope = result.keys.includes(check.key) ? '' : ', touched tests only,';
-  const line =
-    check.expect !== 'pass' && ok ? `${name} gave what the plan expects.` : `${name}${scope} ${outcomeText(result)}`;
+  const flaky = result.flaky ? ` Failed and then passed on the same code: ${fewOf(result.flaky)}.` : '';
+  const said = `${name}${scope} ${outcomeText(result)}${flaky}`;
+  const line = check.expect !== 'pass' && ok ? `${name} gave what the plan expects.` : said;
   // The totals of a test script that includes a quick check are not that check's.
   const isInside = check.named?.kind === 'quick' && result.kind === 'test' && result.outcome === 'passed';
   if (!ran) return [(isInside ? `${name} passed.` : line) + REUSED];
   if (ok) return [result.outcome === 'not-installed' ? `${line} Left out.` : line];
-  const failed = ran.run.tests.filter(
-    ({ status, id, failure }) => status === 'failed' && failure && !result.old?.includes(id),
-  );
+  const failed = failedIn(ran.run).filter(({ id, failure }) => failure && !result.old?.includes(id));
   const room = OUTPUT_CHARS / Math.min(failed.length, SHOWN_FAILURES);
   const details = failed.slice(0, SHOWN_FAILURES).map(({ id, failure = '' }) => `${id}\n${ends(failure, room)}`);
   const output = details.join('\n\n') || ends(ran.run.output.trim(), OUTPUT_CHARS);
-  return [
+  const started = result.outcome !== 'not-installed';
+  return compact([
     line,
-    ...(output && result.outcome !== 'not-installed' ? [asData(output, 4000)] : []),
-    ...(ran.notCompared
-      ? [`Pawl could not tell whether it failed before the change: ${oneLine(ran.notCompared, 300)}`]
-      : []),
-    ...(ran.log && result.outcome !== 'not-installed' && output !== ran.run.output.trim()
-      ? [`Full log: ${ran.log}`]
-      : []),
-  ];
+    started && output && asData(output, 4000),
+    ran.notCompared && `Pawl could not tell whether it failed before the change: ${oneLine(ran.notCompared, 300)}`,
+    started && ran.log && output !== ran.run.output.trim() && `Full log: ${ran.log}`,
+  ]);
 }
 
-/** The whole of a checkout's checks, for a worktree, a merge or a lane. `base` tells old failures from new ones. */
-export async function checkFolder(workspace: Workspace, checking: Checking & { readonly from?: string }) {
-  const facts = workspace.facts();
-  const { repo, base, from = '.' } = checking;
-  const named = facts.probe.findChecks(repo, from, base ? facts.changedSince(base, repo) : []);
-  const checked = await runChecks(
-    workspace,
-    named.map((check) => asRequired(check)),
-    checking,
-  );
+/** All the checks of the project at `from`, in a checkout that has no change yet. */
+export async function checkFolder(workspace: Workspace, { repo, from }: { repo: Repo; from: string }) {
+  const { probe } = workspace.facts();
+  const checks = probe.findChecks(repo, from, []).map((check) => asRequired(check));
+  const checked = await runChecks(workspace, checks, { repo });
   return { checked, ok: checked.every(({ ok }) => ok), lines: checked.flatMap(checkedLines) };
 }

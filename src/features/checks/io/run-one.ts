@@ -1,17 +1,18 @@
 import { join, relative } from 'node:path';
-import { type Finding, NOT_SET_UP, outputTail } from '../../../core/checks/check-record';
-import type { Required } from '../../../core/checks/required';
-import { resultsOf, touchedKey } from '../../../core/checks/results';
+import { type Finding, NOT_SET_UP, outputTail, unlessEmpty } from '../../../core/checks/check-record';
+import { folderIn } from '../../../core/checks/project-checks';
+import { mustPass, type Required } from '../../../core/checks/required';
+import { resultsOf, runIn, touchedKey } from '../../../core/checks/results';
 import type { Mark, Repo } from '../../../core/run/code';
+import { unique } from '../../../lib/list';
 import { messageOf } from '../../../lib/problem/errors';
 import { fingerprint } from '../../../lib/text/digest';
 import { shellWord } from '../../../lib/text/quote';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
-import { folderIn, kindOf, projectAt, runIn } from '../known-checks';
-import { deselectsIn, runsTests } from '../lines/covers';
-import { type Job, jobsOfLine } from '../lines/jobs';
+import { deselectsIn, kindOf, runsTests } from '../lines/covers';
+import { type Job, jobsOf } from '../lines/jobs';
 import { MOST_NAMES, nothingNewIn, withOld } from '../outcome';
-import type { TestResult, TestRun } from '../runners/results';
+import { failedIn, type TestRun } from '../runners/results';
 import { keptFolder } from './kept';
 import { withCopy } from './runners/copy';
 import { runTests } from './runners/run-tests';
@@ -19,22 +20,11 @@ import { runTests } from './runners/run-tests';
 export interface Ran {
   readonly finding: Finding;
   readonly run: TestRun;
+  readonly jobs: readonly Job[];
   readonly log: string | undefined;
   /** Why Pawl could not tell whether it failed without the change. */
   readonly notCompared?: string;
 }
-
-const OUTCOMES: Readonly<Record<TestRun['outcome'], Finding['outcome']>> = {
-  passed: 'passed',
-  failed: 'failed',
-  'no-tests': 'no-tests',
-  'not-installed': 'not-installed',
-  'timed-out': 'unfinished',
-  interrupted: 'unfinished',
-  'cut-off': 'unfinished',
-};
-
-const failedIn = ({ tests }: TestRun): TestResult[] => tests.filter(({ status }) => status === 'failed');
 
 const request = ({ named, command }: Required, facts: GatheredFacts) => ({
   command: named?.command ?? command,
@@ -47,26 +37,31 @@ export async function runOne(
   repo: Repo,
   check: Required,
   facts: GatheredFacts,
-  files: readonly string[] = [],
+  files?: readonly string[],
 ): Promise<Ran> {
   // In a linked worktree, `uv run` would point the user's shared environment at the worktree.
   const { UV_PROJECT_ENVIRONMENT, ...unshared } = facts.env;
   const env = repo.root === repo.main ? facts.env : unshared;
   const folder = keptFolder(repo);
   const log = folder && join(folder, `${(check.named?.name ?? fingerprint(check.key)).replace(/\W+/g, '-')}.log`);
-  const only = files.length > 0 ? { files } : undefined;
-  const run = await runTests({ ...request(check, facts), root: repo.root, env, log, only });
+  const run = await runTests({
+    ...request(check, facts),
+    root: repo.root,
+    env,
+    log,
+    only: files?.[0] ? files : undefined,
+  });
   // A file among the tests may be a helper or a sample, which holds none.
   if (run.narrowed && run.outcome === 'no-tests') return runOne(repo, check, facts);
-  const jobs = jobsOfLine(check.command, projectAt(repo.root, facts)) ?? [];
+  const jobs = jobsOf(check.command, repo.root, facts);
   const kind = check.named?.kind ?? (run.runners.length > 0 ? 'test' : kindOf(jobs));
-  const outcome = kind === 'quick' && run.outcome === 'no-tests' ? 'passed' : OUTCOMES[run.outcome];
-  const cutShort = outcome === 'not-installed' || outcome === 'unfinished';
-  const narrowedBy =
-    kind === 'test' && Object.entries(env).find(([name, value]) => deselectsIn(run.runners, `${name}=${value}`))?.[0];
-  const failures = failedIn(run)
-    .slice(0, MOST_NAMES)
-    .map(({ id }) => id);
+  const ended = run.outcome;
+  const unfinished = ended === 'timed-out' || ended === 'interrupted' || ended === 'cut-off';
+  const outcome = unfinished ? 'unfinished' : kind === 'quick' && ended === 'no-tests' ? 'passed' : ended;
+  const cause =
+    (unfinished || outcome === 'not-installed') && run.problem?.replace(`\`${request(check, facts).command}\``, 'It');
+  const deselecting = Object.entries(env).find(([name, value]) => deselectsIn(run.runners, `${name}=${value}`));
+  const failures = failedIn(run).map(({ id }) => id);
   const finding: Finding = {
     name: check.named?.name ?? check.command,
     kind,
@@ -75,23 +70,22 @@ export async function runOne(
     outcome,
     exit: run.exit,
     byPawl: true,
-    tail: outputTail(
-      cutShort ? `${run.output}\n${run.problem?.replace(`\`${request(check, facts).command}\``, 'It')}` : run.output,
-    ),
-    ...(run.runners.length > 0 && { tests: { ...run.counts } }),
-    ...(failures.length > 0 && { failures }),
-    ...(narrowedBy && { narrowedBy }),
-    ...(outcome === 'failed' && NOT_SET_UP.test(run.output) && { notSetUp: true }),
+    tail: outputTail(cause ? `${run.output}\n${cause}` : run.output),
+    tests: run.runners.length > 0 ? run.counts : undefined,
+    failures: unlessEmpty(failures.slice(0, MOST_NAMES)),
+    narrowedBy: kind === 'test' ? deselecting?.[0] : undefined,
+    notSetUp: (outcome === 'failed' && NOT_SET_UP.test(run.output)) || undefined,
   };
-  return { finding, run, log };
+  return { finding, run, jobs, log };
 }
 
 /** The failure, judged against a run of the same check on the code without the change. */
-function against({ finding, run }: Ran, root: string, before: TestRun, copy: string, runsSuite: boolean): Finding {
+function against({ finding, run, jobs }: Ran, root: string, before: TestRun, copy: string): Finding {
   const isAsBefore = (now: string, then: string): boolean =>
-    nothingNewIn({ output: now, root }, { output: then, root: copy }, finding.kind);
+    nothingNewIn(now.replaceAll(root, ''), then.replaceAll(copy, ''), finding.kind);
   if (run.counts.failed === 0) {
     if (before.outcome !== 'failed' || !isAsBefore(run.output, before.output)) return finding;
+    const runsSuite = jobs.some((job) => runsTests(job) && !job.script);
     // An old failure that comes before the tests keeps them all from running.
     return { ...finding, outcome: runsSuite && run.counts.passed === 0 ? 'no-tests' : 'failed-before' };
   }
@@ -102,48 +96,33 @@ function against({ finding, run }: Ran, root: string, before: TestRun, copy: str
     const byName = file && before.counts.passed > 0 && !loadError && !earlier?.loadError;
     return earlier && (byName || isAsBefore(failure, earlier.failure ?? ''));
   });
-  return withOld(
-    finding,
-    old.map(({ id }) => id),
-  );
+  return withOld(finding, old);
 }
 
 /** Finds out which failures are there without the change too. Only what failed runs again, in a copy of `base`. */
 export async function compare(ran: Ran, repo: Repo, check: Required, base: Mark, facts: GatheredFacts): Promise<Ran> {
-  const { run, finding } = ran;
-  const jobs = jobsOfLine(check.command, projectAt(repo.root, facts)) ?? [];
-  const runsSuite = jobs.some(({ words, script }) => runsTests(words) && !script);
   if (facts.changedSince(base, repo).length === 0)
-    return { ...ran, finding: against(ran, repo.root, run, repo.root, runsSuite) };
-  const failed = failedIn(run);
-  const byFile = failed.length > 0 && failed.every(({ file }) => file);
+    return { ...ran, finding: against(ran, repo.root, ran.run, repo.root) };
+  const failed = failedIn(ran.run);
+  const files =
+    failed.length > 0 && failed.every(({ file }) => file) ? unique(failed.map(({ file }) => file)) : undefined;
   // A run keeps its base, so what was found out about a test there stays true.
   const open = runIn(repo, facts);
   const compared =
     open?.start.base.tree === base.tree ? resultsOf(open).filter(({ old, byPawl }) => old && byPawl) : [];
-  if (
-    byFile &&
-    failed.every(({ id, loadError }) => !loadError && compared.some(({ failures }) => failures?.includes(id)))
-  )
-    return {
-      ...ran,
-      finding: withOld(
-        finding,
-        failed.flatMap(({ id }) => (compared.some(({ old }) => old?.includes(id)) ? id : [])),
-      ),
-    };
-  const added = new Set(
-    facts.probe.change(base, undefined, repo).files.flatMap(({ path, status }) => (status === 'added' ? path : [])),
-  );
-  const only = byFile
-    ? { files: [...new Set(failed.map(({ file }) => file))].filter((file) => !added.has(file)) }
-    : undefined;
-  if (only?.files.length === 0) return ran;
+  const isIn = (list: 'failures' | 'old', id: string): boolean => compared.some((result) => result[list]?.includes(id));
+  if (files && failed.every(({ id, loadError }) => !loadError && isIn('failures', id))) {
+    const old = failed.filter(({ id }) => isIn('old', id));
+    return { ...ran, finding: withOld(ran.finding, old) };
+  }
+  const added = facts.probe.change(base, undefined, repo).files.filter(({ status }) => status === 'added');
+  const only = files?.filter((file) => !added.some(({ path }) => path === file));
+  if (only?.length === 0) return ran;
   try {
     return await withCopy(repo, base, { env: facts.env, notCode: facts.notCode(repo) }, async (copy) => {
       const before = await copy.runTests({ ...request(check, facts), only });
       if (!/^(passed|failed|no-tests)$/.test(before.outcome)) throw new Error(before.problem);
-      return { ...ran, finding: against(ran, repo.root, before, copy.root, runsSuite) };
+      return { ...ran, finding: against(ran, repo.root, before, copy.root) };
     });
   } catch (error) {
     return { ...ran, notCompared: messageOf(error) };
@@ -157,14 +136,14 @@ function alone({ dir, env, text }: Job, repo: Repo): Required {
   );
   const exported = [`PATH=${bins.join(':')}:"$PATH"`, ...env.filter((pair) => !pair.includes('$')).map(shellWord)];
   const command = `cd ${shellWord(folderIn(repo, dir))} && export ${exported.join(' ')} && ${text}`;
-  return { command, key: command, expect: 'pass', plain: false, reason: 'project' };
+  return mustPass({ command, key: command }, 'project');
 }
 
 /** An old failure ends a chain such as `a && b` early. This runs what came after it, and judges the whole. */
-export async function goOn(ran: Ran, repo: Repo, check: Required, base: Mark, facts: GatheredFacts): Promise<Ran> {
+export async function goOn(ran: Ran, repo: Repo, base: Mark, facts: GatheredFacts): Promise<Ran> {
   if (!/^(failed-before|no-tests)$/.test(ran.finding.outcome)) return ran;
-  const jobs = jobsOfLine(check.command, projectAt(repo.root, facts)) ?? [];
-  const reached = ran.finding.tests ? jobs.findIndex(({ words }) => runsTests(words)) : 0;
+  const { jobs } = ran;
+  const reached = ran.finding.tests ? jobs.findIndex(runsTests) : 0;
   let { finding, run } = ran;
   for (const job of jobs.slice(Math.max(reached, 0) + 1)) {
     const part = alone(job, repo);

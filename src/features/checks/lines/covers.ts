@@ -1,5 +1,7 @@
-import { extname, relative, resolve, sep } from 'node:path';
+import { extname, join, relative, resolve, sep } from 'node:path';
 import { looksLikeTests } from '../../../core/checks/required';
+import type { CheckResult } from '../../../core/checks/results';
+import type { Facts } from '../../../core/run/facts';
 import { isOption, names } from '../../../lib/shell/options';
 import { isTestFile } from '../runners/test-files';
 import type { Job } from './jobs';
@@ -7,8 +9,15 @@ import type { Job } from './jobs';
 const QUICK =
   /^((npm|pnpm|yarn|bun|make|just)( run)? (lint|type-?check|check|build|e2e)\b|(tsc|eslint|mypy|pyright|flake8|golangci-lint|rubocop|(ruff|biome) check|go (vet|build)|cargo (clippy|check|build))( |$))/;
 
-export const runsTests = (words: readonly string[]): boolean => looksLikeTests(words.join(' '));
-export const isQuickCheck = (words: readonly string[]): boolean => QUICK.test(words.join(' '));
+export const runsTests = ({ words }: Pick<Job, 'words'>): boolean => looksLikeTests(words.join(' '));
+
+export function kindOf(jobs: readonly Job[], typed: readonly string[] = []): CheckResult['kind'] {
+  const commands = [{ words: typed }, ...jobs];
+  if (commands.some(runsTests)) return 'test';
+  if (commands.some(({ words }) => QUICK.test(words.join(' ')))) return 'quick';
+  const searches = jobs.every(({ words }) => /^(e?grep|rg|test|\[|diff|cmp|ls|find|cat|git)$/.test(words[0] ?? ''));
+  return jobs.length > 0 && searches ? 'search' : 'other';
+}
 
 /** Options that change how much a runner says, how long it waits or how soon it gives up, and never which tests run. */
 const HARMLESS =
@@ -72,22 +81,16 @@ const BAILS = /^(-[bf]|-[qvs]*x[qvs]*|--?(exitfirst|maxfail|bail|fail-?fast|stop
 /** Whether a failure may have kept some of these jobs from running in whole. */
 export const stopsEarly = (jobs: readonly Job[], output: string): boolean =>
   /stopping after \d+ fail/.test(output) ||
-  jobs.slice(0, -1).some(({ words }) => runsTests(words)) ||
+  jobs.slice(0, -1).some(runsTests) ||
   jobs.some(({ words }) =>
     words[0] === 'cargo' ? !words.includes('--no-fail-fast') : words.some((word) => BAILS.test(word)),
   );
-
-export interface Files {
-  readonly exists: (path: string) => boolean;
-  /** The test files below a folder, by absolute path. */
-  readonly testFiles: (dir: string) => readonly string[];
-}
 
 const under = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder + sep) || path.startsWith(`${folder}::`);
 
 /** Whether `ran` runs everything that `wanted` would. */
-function coversJob(ran: Job, wanted: Job, files: Files): boolean {
+function coversJob(ran: Job, wanted: Job, facts: Facts): boolean {
   const [a, b] = [selectionOf(ran), selectionOf(wanted)];
   if (a.runner !== b.runner || ran.script !== wanted.script) return false;
   const sameSetting =
@@ -97,23 +100,25 @@ function coversJob(ran: Job, wanted: Job, files: Files): boolean {
         wanted.env.includes(pair) ||
         !(deselects(pair) || /^\w*(SKIP|ONLY|FILTER|GREP|EXCLUDE)\w*=|^TESTS?=/.test(pair)),
     );
-  const tests = runsTests(wanted.words);
+  const isTests = runsTests(wanted);
   const sameOptions =
     a.options.every((option) => b.options.includes(option) || WIDENS.test(option)) &&
-    b.options.every((option) => a.options.includes(option) || (tests && FILTERS.test(option)));
+    b.options.every((option) => a.options.includes(option) || (isTests && FILTERS.test(option)));
   if (!sameSetting || !sameOptions) return false;
   if (`${a.paths}` === `${b.paths}`) return true;
-  if (!tests) return false;
+  if (!isTests) return false;
   const reached = (path: string): boolean => a.paths.length === 0 || a.paths.some((own) => under(path, own));
   // A suite does not collect a file that is absent, or is not named like a test.
   const collected = (path: string): boolean =>
     /^(cargo|python) /.test(b.runner) ||
     path.includes('*') ||
-    (files.exists(path) && (!extname(path) || isTestFile(relative(wanted.dir, path))));
+    (facts.exists(path) && (!extname(path) || isTestFile(relative(wanted.dir, path))));
   if (b.paths.length > 0) return b.paths.every((path) => reached(path) && collected(path.replace(/::.*/, '')));
-  const all = files.testFiles(wanted.dir);
+  const repo = facts.repoAt(wanted.dir);
+  const tests = repo ? facts.probe.testFiles(repo).map((path) => join(repo.root, path)) : [];
+  const all = tests.filter((path) => under(path, wanted.dir));
   return all.length > 0 && all.every(reached);
 }
 
-export const covers = (ran: readonly Job[], wanted: readonly Job[], files: Files): boolean =>
-  wanted.length > 0 && wanted.every((job) => ran.some((each) => coversJob(each, job, files)));
+export const covers = (ran: readonly Job[], wanted: readonly Job[], facts: Facts): boolean =>
+  wanted.length > 0 && wanted.every((job) => ran.some((each) => coversJob(each, job, facts)));

@@ -5,7 +5,7 @@ import type { Runner } from './runner';
 export const cargo: Runner = {
   name: 'cargo',
   program: ['cargo', '" test "*|" +"*" test "*'],
-  rewrite(args, { files, names, split, read, cannotNarrow }) {
+  rewrite(args, { files, split, read, cannotNarrow }) {
     const at = args.includes('--') ? args.indexOf('--') : args.length;
     const loud = (list: string[]) => list.filter((arg) => !/^(-q|--quiet|--no-fail-fast)$/.test(arg));
     const [own, passed] = [[...loud(args.slice(0, at)), '--no-fail-fast'], loud(args.slice(at + 1))];
@@ -13,17 +13,16 @@ export const cargo: Runner = {
     if (!files) return all;
     const sources = files.filter((file) => file.endsWith('.rs')).map(read);
     const declared = sources.map((text) =>
-      [...text.matchAll(/#\[[\w:]*test\b[^{;]*?\bfn (\w+)/g)].map((each) => each[1]),
+      [...text.matchAll(/#\[[\w:]*test\b[^{;]*?\bfn (\w+)/g)].map(([, name = '']) => name),
     );
     // Tests that a macro makes have no name to look for.
     const hidden = declared.some((each) => !each[0]) || sources.some((text) => /^\w+!|macro_rules!/m.test(text));
-    const filters = names?.map((name) => name.replace(/^\S+ /, '')) ?? (hidden ? [] : declared.flat());
-    if (!names && !sources[0]) return undefined;
+    const filters = hidden ? [] : declared.flat();
+    if (!sources[0]) return undefined;
     const valued =
       /^(-[pjF]|--(package|features|exclude|target(-dir)?|profile|manifest-path|jobs|test|bin|color|test-threads|skip))$/;
     const filtered = split([...own, ...passed], valued).operands.some((word) => !/^(test$|\+)/.test(word));
-    if (filters[0] && !filtered && filters.every((name) => /^\S+$/.test(name ?? '')))
-      return [...all, ...(filters as string[])];
+    if (filters[0] && !filtered) return [...all, ...filters];
     cannotNarrow();
     return all;
   },

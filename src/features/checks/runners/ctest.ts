@@ -5,12 +5,9 @@ import type { Runner } from './runner';
 export const ctest: Runner = {
   name: 'ctest',
   program: ['ctest', '*'],
-  rewrite(args, { files, names, literal, cannotNarrow }) {
-    const loud = args.filter((arg) => !/^(-Q|--quiet|--progress|--stop-on-failure)$/.test(arg));
-    if (names && !args.some((arg) => /^(-R|--tests-regex)/.test(arg)))
-      return [...loud, '-R', `^(${names.map(literal).join('|')})$`];
+  rewrite(args, { files, cannotNarrow }) {
     if (files) cannotNarrow();
-    return loud;
+    return args.filter((arg) => !/^(-Q|--quiet|--progress|--stop-on-failure)$/.test(arg));
   },
   show: (line) => `${line}\n`,
   read(lines) {

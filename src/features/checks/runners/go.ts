@@ -9,7 +9,7 @@ const STATUS: Record<string, Found['status']> = { pass: 'passed', fail: 'failed'
 export const go: Runner = {
   name: 'go',
   program: ['go', '" test "*'],
-  rewrite([, ...args], { files, names, split, literal, read, cannotNarrow }) {
+  rewrite([, ...args], { files, split, literal, read, cannotNarrow }) {
     const all = ['test', '-json', ...args.filter((arg) => arg !== '-failfast')];
     if (!files) return all;
     const valued =
@@ -28,8 +28,7 @@ export const go: Runner = {
     const packages = [...new Set(folders)].filter((folder) => patterns.some((pattern) => pattern.test(folder)));
     const declared = own.map((file) => read(file).match(/(?<=^func )(Test|Example|Fuzz)\w*/gm) ?? []);
     // A file of helpers or of suite methods can bear on any test of its package.
-    const tests =
-      names?.map((name) => name.split('/')[0]) ?? (declared.every((each) => each[0]) ? declared.flat() : []);
+    const tests = declared.every((each) => each[0]) ? declared.flat() : [];
     const whole = !tests[0] || tests.includes('TestMain') || args.some((arg) => /^--?run/.test(arg));
     return packages[0]
       ? ['test', ...options, ...(whole ? [] : [`-run=^(${tests.join('|')})$`]), ...packages]

@@ -29,12 +29,11 @@ export function readJestReport(lines: Iterable<string>): Report {
 export const jest: Runner = {
   name: 'jest',
   script: /\/(\.bin\/jest|jest(-cli)?\/bin\/jest(\.js)?|react-scripts\/scripts\/test\.js)$/,
-  rewrite(given, { files, report, split, literal, cannotNarrow }) {
+  rewrite(given, { cwd, files, report, split, literal, cannotNarrow }) {
     const args = given.filter(
       (arg, n) => !/^(--bail(=\d+)?|-b|--json)$/.test(arg) && !/^(--bail|-b) \d+$/.test(`${given[n - 1]} ${arg}`),
     );
-    const own = args.some((arg) => /^--outputFile/.test(arg));
-    if (own) return given;
+    if (args.some((arg) => /^--outputFile/.test(arg))) return given;
     const asked = ['--json', `--outputFile=${report}`, '--bail=0'];
     if (!files) return [...asked, ...args];
     // These take a list, whose end cannot be told from a file pattern.
@@ -45,7 +44,9 @@ export const jest: Runner = {
     const valued = /^(-[ctw]|--(config|env|maxWorkers|rootDir|preset|reporters|shard|test[A-Z]\w+|coverage[A-Z]\w+))$/;
     const { options, operands } = split(args, valued);
     const wanted = files.filter((file) => !operands[0] || operands.some((each) => RegExp(each, 'i').test(`./${file}`)));
-    const patterns = wanted.map((file) => `/${literal(file.replace(/^(\.\.\/)+/, ''))}$`);
+    // A worktree inside the checkout has files of the same names.
+    const from = cwd.replaceAll('\\', '/');
+    const patterns = wanted.map((file) => `${literal(`${from}/${file}`.replace(/.*\/\.\.(?=\/)/, ''))}$`);
     const rest = options.filter((option) => !/^--(coverage|collectCoverage|passWithNoTests)(=|$)/.test(option));
     return wanted[0] ? [...patterns, ...asked, '--passWithNoTests', '--coverage=false', ...rest] : undefined;
   },

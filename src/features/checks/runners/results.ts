@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 export interface TestResult {
   /** `file::name`, the same in any copy of the project. A second test of one name gains ` #2`. */
   readonly id: string;
@@ -12,12 +14,6 @@ export interface TestResult {
 }
 
 export type Counts = Readonly<Record<TestResult['status'], number>>;
-
-/** Files are from the root of the checkout. A runner may run more: the rest of a test's file, for one. */
-export interface Only {
-  readonly files?: readonly string[];
-  readonly tests?: readonly Pick<TestResult, 'file' | 'name'>[];
-}
 
 export interface TestRun {
   /** With no `runners`, `passed` and `failed` rest on the exit code alone. `failed` may have no failed test. */
@@ -48,9 +44,7 @@ export interface Report {
 
 const FAILURE_CHARS = 4000;
 
-export const plain = (text: string): string =>
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with one
-  text.replace(/\u001b\[[\d;?]*[A-Za-z]|\r$/gm, '');
+export const plain = (text: string): string => stripVTControlCharacters(text).replace(/\r$/gm, '');
 
 /** Keeps both ends, because some runners put the cause first and others last. */
 export const clip = (text: string): string =>
@@ -59,6 +53,9 @@ export const clip = (text: string): string =>
 /** Go's package at the top of the checkout has no folder to name. */
 const testId = (file: string, name: string): string =>
   file && file !== '.' && name ? `${file}::${name}` : name || file;
+
+export const failedIn = ({ tests }: Pick<TestRun, 'tests'>): TestResult[] =>
+  tests.filter(({ status }) => status === 'failed');
 
 export function countTests(tests: readonly Pick<TestResult, 'status'>[]): Counts {
   const counts = { passed: 0, failed: 0, skipped: 0 };

@@ -1,3 +1,4 @@
+import { orElse } from '../../../lib/problem/errors';
 import type { Found, Report } from './results';
 
 /** What one start of a runner is asked for, with helpers that work inside its process. */
@@ -9,8 +10,6 @@ export interface Ask {
   readonly plugin: string;
   /** The wanted files, from the runner's folder. Undefined when everything is to run. */
   readonly files: string[] | undefined;
-  /** The wanted tests, where no whole file is wanted. */
-  readonly names: string[] | undefined;
   /** Parts arguments into options and operands. `valued` matches the options that take the next word. */
   split(args: string[], valued: RegExp): { options: string[]; operands: string[] };
   /** A pattern that matches just this text. */
@@ -39,13 +38,7 @@ export interface Runner {
   readonly read: (lines: Iterable<string>) => Report;
 }
 
-export function parsed<Value>(text: string): Value | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export const parsed = <Value>(text: string): Value | undefined => orElse(() => JSON.parse(text), undefined);
 
 /** The format of Pawl's own reporters: a result on each line, then `"end"`. */
 export function readResultLines(lines: Iterable<string>): Report {

@@ -4,9 +4,9 @@ import type { StepContext } from '../../../core/run/gate';
 import { hasGate } from '../../../core/run/steps';
 import { fewOf } from '../../../lib/text/excerpt';
 import type { Workspace } from '../../../system/workspace/workspace';
-import { proofRecord, testCommands } from '../gates';
+import { proofRecord } from '../gates';
 import { verdictText } from '../report';
-import { baseOf, recordedVerdict, verdictOf } from '../subject';
+import { baseOf, recordedVerdict, testCommands, verdictOf } from '../subject';
 import { examine } from './examine';
 
 function isDue(context: StepContext): boolean {

@@ -6,7 +6,7 @@ import { fields, git } from '../../../system/git/git';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
 import { type Ignored, ignoredIn } from '../../checks/io/runners/ignored';
 import { isTestFile } from '../../checks/runners/test-files';
-import { isSource, sortEdits } from '../edits';
+import { type Edits, isSource, sortEdits, type Texts } from '../edits';
 import { emptyDefinitions } from '../syntax';
 import { filesNaming, ignoredSource, stemOf, testsNaming, testsOfOldBuild } from './outside-git';
 
@@ -19,32 +19,33 @@ export function repoOf(facts: GatheredFacts): Repo {
 export const ignoredOf = (facts: GatheredFacts): readonly Ignored[] =>
   facts.remember(`ignored ${repoOf(facts).root}`, () => ignoredIn(repoOf(facts)));
 
-export const startOf = (facts: GatheredFacts): number => Date.parse(facts.run()?.start.at ?? '');
+/** The files in an ignored entry that seem to be part of the work since a mark. */
+export const sourceOfWork = (facts: GatheredFacts, from: Mark, entry: Ignored): string[] =>
+  ignoredSource(repoOf(facts), entry, facts.probe.edits(from), Date.parse(facts.run()?.start.at ?? ''));
 
-/** Ignored source of this work that other files name. */
+/** Whether other files name ignored source of this work. */
 export function ignoredInUse(facts: GatheredFacts, from: Mark): boolean {
+  const source = ignoredOf(facts).flatMap((entry) => sourceOfWork(facts, from, entry));
+  return filesNaming(repoOf(facts), source.slice(0, 200).map(stemOf)).some(isSource);
+}
+
+function editsBetween(facts: GatheredFacts, from: Mark, to: Mark | undefined): Edits {
   const repo = repoOf(facts);
-  const source = ignoredOf(facts).flatMap((entry) =>
-    ignoredSource(repo, entry, facts.probe.edits(from), startOf(facts)),
-  );
-  return filesNaming(repo, source.slice(0, 200).map(stemOf)).some(isSource);
+  const textOf: Texts = (path, side) => {
+    const mark = side === 'before' ? from : path.endsWith('.rs') && to;
+    return mark ? fileAt(repo, mark, path) : facts.read(path);
+  };
+  return sortEdits(facts.probe.change(from, to), textOf, (path) => {
+    const users = filesNaming(repo, [stemOf(path)]).filter((each) => each !== path && isSource(each));
+    return users.length > 0 && users.every(isTestFile);
+  });
 }
 
 export const probes = (facts: GatheredFacts): Partial<Probes> => ({
-  edits: (from, to) =>
-    facts.remember(`edits ${repoOf(facts).root} ${from.tree} ${(to ?? facts.snapshot()).tree}`, () =>
-      sortEdits(
-        facts.probe.change(from, to),
-        (path, side) => {
-          const mark = side === 'before' ? from : path.endsWith('.rs') && to;
-          return mark ? fileAt(repoOf(facts), mark, path) : facts.read(path);
-        },
-        (path) => {
-          const users = filesNaming(repoOf(facts), [stemOf(path)]).filter((each) => each !== path && isSource(each));
-          return users.length > 0 && users.every(isTestFile);
-        },
-      ),
-    ),
+  edits(from, to) {
+    const key = `edits ${repoOf(facts).root} ${from.tree} ${(to ?? facts.snapshot()).tree}`;
+    return facts.remember(key, () => editsBetween(facts, from, to));
+  },
   usesNewNames(from) {
     const { tests, product } = facts.probe.edits(from);
     const words = new Set(tests.flatMap(({ added }) => added.flatMap((line) => line.split(/\W+/))));
@@ -65,13 +66,10 @@ export const probes = (facts: GatheredFacts): Partial<Probes> => ({
     const changed = new Set(facts.changedSince(from));
     const loose = untracked.filter((path) => changed.has(path));
     // While tracked files still wait for a commit, the work is simply not committed yet.
-    const isCommitted = (path: string): boolean => !(path in dirty);
-    const committed = [...changed].filter((path) => isCommitted(path) && isSource(path));
     if (!loose[0] || Object.keys(dirty).some((path) => changed.has(path) && !loose.includes(path))) return [];
-    const text = committed
-      .slice(0, 500)
-      .map((path) => facts.read(path) ?? '')
-      .join('\n');
+    const committed = [...changed].filter((path) => !(path in dirty) && isSource(path));
+    const texts = committed.slice(0, 500).map((path) => facts.read(path));
+    const text = texts.join('\n');
     const words = new Set(text.match(/[\w-]+/g));
     const hasFix = committed.some((path) => !isTestFile(path));
     // In a language without imports between files, any source file of the package may be needed.

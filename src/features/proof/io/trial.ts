@@ -1,16 +1,20 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { isSameTest } from '../../../core/checks/results';
-import type { Mark, Repo } from '../../../core/run/code';
+import { isSameTest, resultsOn } from '../../../core/checks/results';
+import type { Mark } from '../../../core/run/code';
+import type { StepContext } from '../../../core/run/gate';
+import { compact, uniqueBy } from '../../../lib/list';
 import { looksSecret } from '../../../lib/secrets/looks-secret';
 import { fewOf } from '../../../lib/text/excerpt';
 import { readText } from '../../../system/files';
 import { runProgram } from '../../../system/process/run';
-import { type Copy, type CopyOptions, withCopy } from '../../checks/io/runners/copy';
+import type { GatheredFacts } from '../../../system/workspace/gather-facts';
+import { type Copy, withCopy } from '../../checks/io/runners/copy';
 import type { Ignored } from '../../checks/io/runners/ignored';
-import type { Only, TestRun } from '../../checks/runners/results';
-import type { TestCommand } from '../gates';
+import { failedIn, type TestRun } from '../../checks/runners/results';
+import { baseOf, type TestCommand } from '../subject';
 import { type Build, buildOf } from './outside-git';
+import { ignoredOf, repoOf, sourceOfWork } from './probes';
 
 /** The code with some files as they were at another mark. `mend` then rewrites any of them. */
 export interface Variant {
@@ -19,30 +23,22 @@ export interface Variant {
   readonly mend: (path: string, text: string | undefined) => string | undefined;
 }
 
-export interface TrialOptions extends Pick<CopyOptions, 'env' | 'notCode' | 'isPart'> {
-  readonly ignored: readonly Ignored[];
-  /** The ignored source files that the copy should manage without. */
-  readonly sourceIn: (entry: Ignored) => readonly string[];
-  /** The ids of tests that fail in the checkout too. */
-  readonly failing: readonly string[];
-  readonly limitMs: number;
-}
-
+/** A check's run in the copy on the code as it is, with as little from outside git as will do. */
 export interface Control {
   readonly run: TestRun;
   /** Everything passed that passes in the checkout. */
   readonly isSound: boolean;
   /** Why it passes only with what git does not hold. */
-  readonly notHeld?: string;
+  readonly notHeld: string | undefined;
+  /** The copy has the checkout's built output, which it cannot make again. */
+  readonly usesOldBuild: boolean;
+  /** Runs the same tests on other code. */
+  vary(variant: Variant): Promise<TestRun>;
 }
 
-export interface Trial {
-  /** Runs the code as it is, with as little from outside git as will do. */
-  control(check: TestCommand, only: Only | undefined): Promise<Control>;
-  run(check: TestCommand, only: Only | undefined, variant: Variant, limitMs?: number): Promise<TestRun>;
-  /** The copy has the checkout's built output, which it cannot make again. */
-  usesOldBuild(): boolean;
-}
+export type Trial = (check: TestCommand) => Promise<Control>;
+
+const LIMIT_MS = 10 * 60_000;
 
 function rewrite({ root }: Copy, { paths, mend }: Variant): void {
   for (const path of paths) {
@@ -60,94 +56,98 @@ function rewrite({ root }: Copy, { paths, mend }: Variant): void {
   }
 }
 
-/** Gives `use` a way to run tests on the code at a mark and on variants of it, all within one time limit. */
+/** Whether a run in the copy has no failure but those of the checkout. */
+function isSound(run: TestRun, failing: readonly string[]): boolean {
+  const failed = failedIn(run);
+  const isExpected =
+    failed.length > 0 && failed.every(({ id }) => failing.some((name) => id.endsWith(name) || isSameTest(id, name)));
+  // A part of the suite may miss a threshold that is set for the whole.
+  const isPart = run.narrowed && run.counts.failed === 0 && run.counts.passed > 0;
+  return /^(passed|no-tests)$/.test(run.outcome) || (run.outcome === 'failed' && (isExpected || isPart));
+}
+
+/** What to say of tests that failed without these ignored files. `stale` are those that `build` makes again. */
+function whyNotHeld(
+  run: TestRun,
+  source: readonly string[],
+  stale: readonly string[],
+  build?: Build,
+): string | undefined {
+  const failed = fewOf(failedIn(run).map(({ id }) => id)) || 'The tests';
+  if (stale[0])
+    return `The tests pass only with the old or hand-made files in ${fewOf([...stale, ...source])}. ${failed} failed after \`${build?.command}\` in a clean copy. Build again, and mend what fails.`;
+  const way = source.some((path) => looksSecret(path))
+    ? 'Give the code a default, or have the tests set what they need.'
+    : 'Change .gitignore, or `git add -f` what belongs to the project.';
+  return source[0] && `The tests pass only with ${fewOf(source)}, which git ignores. ${way}`;
+}
+
+/** Lets `use` run tests in a copy of the code, or of a `part` of it, all within one time limit. */
 export function withTrial<Result>(
-  repo: Repo,
-  mark: Mark,
-  options: TrialOptions,
+  {
+    context,
+    facts,
+    only,
+    part,
+  }: { context: StepContext; facts: GatheredFacts; only: readonly string[] | undefined; part?: Mark },
   use: (trial: Trial) => Promise<Result>,
 ): Promise<Result> {
-  const { ignored, sourceIn, failing, limitMs } = options;
-  const end = Date.now() + limitMs;
-  const left = (most = limitMs): number => Math.max(1, Math.min(most, end - Date.now()));
-  const builds = [
-    ...new Map(
-      ignored.flatMap((entry) => buildOf(repo, entry) ?? []).map((build) => [JSON.stringify(build), build]),
-    ).values(),
-  ];
+  const [repo, ignored, mark] = [repoOf(facts), ignoredOf(facts), part ?? facts.snapshot()];
+  const sourceIn = (entry: Ignored): string[] => sourceOfWork(facts, baseOf(context), entry);
+  const failing = resultsOn(context.run, facts.snapshot().tree).flatMap(({ failures = [] }) => failures);
+  const end = Date.now() + Math.min(LIMIT_MS, facts.settings().checkMinutes * 60_000);
+  const left = (most = LIMIT_MS): number => Math.max(1, Math.min(most, end - Date.now()));
+  const isBuilt = (entry: Ignored): boolean => !!buildOf(repo, entry);
+  const builds = uniqueBy(compact(ignored.map((entry) => buildOf(repo, entry))), ({ dir, command }) => dir + command);
   const withheld = ignored.filter(
-    (entry) => entry.kind === 'built' || (entry.files[0] && buildOf(repo, entry)) || sourceIn(entry)[0],
+    (entry) => entry.kind === 'built' || (entry.files[0] && isBuilt(entry)) || sourceIn(entry)[0],
   );
   let stage: 'clean' | 'rebuilt' | 'everything' = 'clean';
   const takes = (entry: Ignored): boolean => stage === 'everything' || !withheld.includes(entry);
+  const env = { ...facts.env, PAWL_TESTS_ONLY: '1' };
 
-  return withCopy(repo, mark, { ...options, takes }, (copy) => {
-    let isFresh = true;
-    let unbuilt: Build | undefined;
-    async function run(
-      { command, dir }: TestCommand,
-      only: Only | undefined,
-      variant?: Variant,
-      most?: number,
-    ): Promise<TestRun> {
+  return withCopy(repo, mark, { env, notCode: facts.notCode(repo), ignored, takes, isPart: !!part }, (copy) => {
+    let [isFresh, buildFails] = [true, false];
+
+    async function run({ command, dir }: TestCommand, variant?: Variant, most?: number): Promise<TestRun> {
       if (variant || !isFresh) copy.reset(mark, variant);
       isFresh = false;
       if (variant) rewrite(copy, variant);
       for (const build of stage === 'rebuilt' ? builds : []) {
-        const ran = await runProgram(build.command, {
-          cwd: join(copy.root, build.dir),
-          root: copy.root,
-          env: copy.env,
-          timeoutMs: left(),
-        });
-        if (ran.exit !== 0 && !variant) unbuilt = build;
+        const where = { cwd: join(copy.root, build.dir), root: copy.root, env: copy.env };
+        const { exit } = await runProgram(build.command, { ...where, timeoutMs: left() });
+        buildFails ||= exit !== 0 && !variant;
       }
       return copy.runTests({ command, dir, only, timeoutMs: left(most) });
     }
-    const judged = (ran: TestRun): Control => {
-      const failed = ran.tests.filter(({ status }) => status === 'failed');
-      const isExpected =
-        failed.length > 0 &&
-        failed.every(({ id }) => failing.some((name) => id.endsWith(name) || isSameTest(id, name)));
-      // A part of the suite may miss a threshold that is set for the whole.
-      const isPart = ran.narrowed && ran.counts.failed === 0 && ran.counts.passed > 0;
-      return {
+
+    return use(async (check) => {
+      const control = (ran: TestRun, notHeld?: string): Control => ({
         run: ran,
-        isSound: /^(passed|no-tests)$/.test(ran.outcome) || (ran.outcome === 'failed' && (isExpected || isPart)),
-      };
-    };
-    async function control(check: TestCommand, only: Only | undefined): Promise<Control> {
-      const began = stage;
-      const first = judged(await run(check, only));
-      if (first.isSound || first.run.outcome === 'timed-out' || stage === 'everything' || options.isPart) return first;
+        isSound: isSound(ran, failing),
+        notHeld,
+        usesOldBuild: stage === 'everything' && withheld.some(({ kind }) => kind === 'built'),
+        // A run that takes much longer than the same tests did with the change is taken to hang.
+        vary: (variant) => run(check, variant, 10_000 + 3 * ran.ms),
+      });
+      const [began, first] = [stage, await run(check)];
+      if (isSound(first, failing) || first.outcome === 'timed-out' || stage === 'everything' || part)
+        return control(first);
       let rebuilt = first;
       if (builds[0] && stage === 'clean') {
         stage = 'rebuilt';
-        rebuilt = judged(await run(check, only));
-        if (rebuilt.isSound) return rebuilt;
+        rebuilt = await run(check);
+        if (isSound(rebuilt, failing)) return control(rebuilt);
       }
       stage = 'everything';
-      const last = withheld[0] && judged(await run(check, only));
-      if (!last?.isSound) {
+      const last = withheld[0] && (await run(check));
+      if (!last || !isSound(last, failing)) {
         stage = began;
-        return first;
+        return control(first);
       }
-      const failed =
-        fewOf(rebuilt.run.tests.flatMap(({ id, status }) => (status === 'failed' ? id : []))) || 'The tests';
-      const source = withheld.flatMap((entry) => (unbuilt && buildOf(repo, entry) ? [] : sourceIn(entry)));
-      const stale = unbuilt ? [] : withheld.flatMap((entry) => (buildOf(repo, entry) ? entry.path : []));
-      const way = source.some((path) => looksSecret(path))
-        ? 'Give the code a default, or have the tests set what they need.'
-        : 'Change .gitignore, or `git add -f` what belongs to the project.';
-      const notHeld = stale[0]
-        ? `The tests pass only with the old or hand-made files in ${fewOf([...stale, ...source])}. ${failed} failed after \`${builds[0]?.command}\` in a clean copy. Build again, and mend what fails.`
-        : source[0] && `The tests pass only with ${fewOf(source)}, which git ignores. ${way}`;
-      return { ...last, ...(notHeld && { notHeld }) };
-    }
-    return use({
-      control,
-      run,
-      usesOldBuild: () => stage === 'everything' && withheld.some(({ kind }) => kind === 'built'),
+      const source = withheld.flatMap((entry) => (buildFails && isBuilt(entry) ? [] : sourceIn(entry)));
+      const stale = buildFails ? [] : withheld.filter(isBuilt).map(({ path }) => path);
+      return control(last, whyNotHeld(rebuilt, source, stale, builds[0]));
     });
   });
 }

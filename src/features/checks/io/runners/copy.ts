@@ -28,7 +28,7 @@ import type { TestRun } from '../../runners/results';
 import { copyInto, type Ignored, ignoredIn, linkPackages } from './ignored';
 import { runTests, type TestRequest } from './run-tests';
 
-export interface CopyOptions {
+interface CopyOptions {
   readonly env: Env;
   readonly notCode: NotCode;
   /** Which ignored files and folders the copy gets beside installed packages. By default, all but built output. */
@@ -101,10 +101,8 @@ function checkOut(repo: Repo, mark: Mark, notCode: NotCode, root: string, keep: 
     inCopy('clean', '-ffdxq', ...keep.map((path) => `--exclude=${path}`));
     const staged = inCopy('ls-files', '-z', '--stage');
     const nested = staged.match(/(?<=(^|\0)160000 \w+ 0\t)[^\0]+/g) ?? [];
-    return [
-      ...nested,
-      ...(staged.includes('.gitattributes') ? fields(inCopy('ls-files', '-z', '--', ':(attr:filter=lfs)')) : []),
-    ];
+    const inLfs = staged.includes('.gitattributes') ? fields(inCopy('ls-files', '-z', '--', ':(attr:filter=lfs)')) : [];
+    return [...nested, ...inLfs];
   });
   for (const path of apart) removeFrom(root, path);
   if (apart[0]) for (const path of exportMark(repo, mark, root, notCode, apart)) copyInto(root, repo.root, path);
@@ -113,11 +111,15 @@ function checkOut(repo: Repo, mark: Mark, notCode: NotCode, root: string, keep: 
       copyInto(root, repo.root, path);
 }
 
-/** A mark with just a few paths, which is much quicker to read in a large repository. */
-function cutDown(repo: Repo, { mark, paths }: { mark: Mark; paths: readonly string[] }, notCode: NotCode): Mark {
-  if (!isLarge(repo) || paths.length > 100 || paths.some((path) => findRepo(join(repo.root, path))?.root !== repo.root))
-    return mark;
-  return withStore(repo, (run) => {
+/** The code at a mark with just some entries of its tree, which is much quicker to write in a large repository. */
+export const partOf = (
+  repo: Repo,
+  mark: Mark,
+  notCode: NotCode,
+  paths: readonly string[],
+  pick = (all: string[]) => all,
+) =>
+  withStore(repo, (run): Mark => {
     const entries = run([
       '--literal-pathspecs',
       'ls-tree',
@@ -127,9 +129,16 @@ function cutDown(repo: Repo, { mark, paths }: { mark: Mark; paths: readonly stri
       '--',
       ...paths,
     ]);
-    run(['update-index', '--add', '-z', '--index-info'], fields(entries));
-    return { ...mark, tree: run(['write-tree', '--missing-ok']).trim() };
+    run(['update-index', '--add', '-z', '--index-info'], pick(fields(entries)));
+    return { head: mark.head, tree: run(['write-tree', '--missing-ok']).trim(), dirty: {} };
   });
+
+/** A mark that is quick to read these paths from. */
+function cutDown(repo: Repo, { mark, paths }: { mark: Mark; paths: readonly string[] }, notCode: NotCode): Mark {
+  const isOwn = (path: string): boolean => findRepo(join(repo.root, path))?.root === repo.root;
+  return isLarge(repo) && paths.length <= 100 && paths.every(isOwn)
+    ? { ...mark, tree: partOf(repo, mark, notCode, paths).tree }
+    : mark;
 }
 
 /** Tests and build tools ask git for the project's root, files and history. What they write stays in the copy. */

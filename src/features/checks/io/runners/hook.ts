@@ -16,17 +16,11 @@ import { vitest } from '../../runners/vitest';
 
 export const RUNNERS: readonly Runner[] = [nodeTest, vitest, jest, mocha, pytest, unittest, go, cargo, ctest];
 
-/** Absolute paths, and the names of tests where no whole file is wanted. */
-export interface Wanted {
-  readonly files: readonly string[];
-  readonly names: readonly string[] | undefined;
-}
-
 /**
  * Runs in each Node process that a check starts, and in place of `node --test`, `go test`, `cargo test` and `ctest`.
  * It is sent as text, so it may use nothing from outside.
  */
-function hook(load: NodeJS.Require, isMain: boolean, folder: string, runners: Runner[], wanted?: Wanted): void {
+function hook(load: NodeJS.Require, isMain: boolean, folder: string, runners: Runner[], wanted?: string[]): void {
   const [fs, path] = [load('node:fs'), load('node:path')];
   const { env, argv } = process;
   const given = argv.slice(isMain ? 3 : 2);
@@ -53,8 +47,7 @@ function hook(load: NodeJS.Require, isMain: boolean, folder: string, runners: Ru
     cwd: note.cwd,
     report: env.PAWL_REPORT,
     plugin: path.join(folder, `${runners.indexOf(runner)}.cjs`),
-    files: wanted?.files.filter(fs.existsSync).map((file) => path.relative(note.cwd, file).replaceAll('\\', '/')),
-    names: wanted?.names?.slice(),
+    files: wanted?.filter(fs.existsSync).map((file) => path.relative(note.cwd, file).replaceAll('\\', '/')),
     split(args, valued) {
       const isOption = (word: string, n: number) => word.startsWith('-') || valued.test(args[n - 1] ?? '');
       return { options: args.filter(isOption), operands: args.filter((word, n) => !isOption(word, n)) };
@@ -117,12 +110,8 @@ exec ${program} "$@"
 `;
 
 /** Fills `folder`, and gives the environment in which any runner, under any wrapper, reports to `folder/reports`. */
-export function installHook(folder: string, env: Env, wanted: Wanted | undefined): Env {
-  const [bin, python, file] = ['bin', 'python', 'hook.cjs'].map((name) => join(folder, name)) as [
-    string,
-    string,
-    string,
-  ];
+export function installHook(folder: string, env: Env, wanted: readonly string[] | undefined): Env {
+  const [bin, python, file] = [join(folder, 'bin'), join(folder, 'python'), join(folder, 'hook.cjs')];
   for (const each of [bin, python, join(folder, 'reports')]) mkdirSync(each);
   const sent = RUNNERS.map(({ name, program, script, rewrite, show, plugin }, n) => {
     if (plugin) writeFileSync(join(folder, `${n}.cjs`), `module.exports = (${asText(plugin)})(require);`);
@@ -131,7 +120,7 @@ export function installHook(folder: string, env: Env, wanted: Wanted | undefined
   const call = `(${hook})(require, require.main === module, __dirname, [${sent}], ${JSON.stringify(wanted)})`;
   writeFileSync(file, `if (process.env.PAWL_HOOK === __dirname) ${call};`);
   for (const [name, text] of Object.entries(PYTHON_MODULES)) writeFileSync(join(python, `${name}.py`), text);
-  if (wanted) writeFileSync(join(folder, 'files.json'), JSON.stringify(wanted.files));
+  if (wanted) writeFileSync(join(folder, 'files.json'), JSON.stringify(wanted));
 
   const add = (program: string, body: string): void => {
     if (process.platform !== 'win32' && isOnPath(program, env))

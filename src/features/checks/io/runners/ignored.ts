@@ -1,8 +1,10 @@
 import { constants, cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Repo } from '../../../../core/run/code';
+import { orElse } from '../../../../lib/problem/errors';
 import { succeeds } from '../../../../system/files';
 import { fields, git } from '../../../../system/git/git';
+import { isTestFile } from '../../runners/test-files';
 
 /** A file or folder that git ignores, and what a copy of the code should make of it. */
 export interface Ignored {
@@ -32,9 +34,7 @@ function filesIn(root: string, top: string): Ignored['files'] | undefined {
     bytes += stat.size;
     return files.length <= MAX_FILES && bytes <= MAX_BYTES;
   };
-  let fits = false;
-  succeeds(() => (fits = walk(top)));
-  return fits ? files : undefined;
+  return orElse(() => walk(top), false) ? files : undefined;
 }
 
 export function ignoredIn({ root }: Repo): Ignored[] {
@@ -54,6 +54,10 @@ export function ignoredIn({ root }: Repo): Ignored[] {
     return files?.[0] ? [{ path, kind: BUILT.test(basename(path)) ? 'built' : 'local', files }] : [];
   });
 }
+
+/** The test files that git holds or would add. */
+export const testFilesIn = (root: string): string[] =>
+  fields(git(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])).filter(isTestFile);
 
 export function copyInto(copy: string, root: string, path: string): void {
   const options = { recursive: true, verbatimSymlinks: true, force: false, mode: constants.COPYFILE_FICLONE };

@@ -14,11 +14,15 @@ import { RUNNERS } from './hook';
 /** The report of one start of a runner, with files from the root of the checkout. */
 export interface RunnerReport extends Report {
   readonly runner: string;
-  readonly narrowed: boolean;
+  readonly narrowed?: boolean;
   /** It started and wrote nothing. */
   readonly missing?: boolean;
 }
 
+/** What the hook writes as a runner starts. `idle`: none of the wanted tests was its own, so it did not run. */
+type Note = Pick<RunnerReport, 'runner' | 'narrowed'> & { readonly cwd: string; readonly idle?: boolean };
+
+const JUNIT_FILES = ['*.xml', '**/*{junit,TEST-,est-result,report}*.xml', '**/*{report,result,Result,junit}*/**/*.xml'];
 const MAX_JSON_BYTES = 200_000_000;
 
 function goFolder(cwd: string, importPath: string): string {
@@ -45,9 +49,7 @@ function placed(report: Report, root: string, absolute: (file: string) => string
 export function askedReports(folder: string, root: string): RunnerReport[] {
   const notes = readdirSync(folder).filter((name) => name.endsWith('.json'));
   return notes.sort().flatMap((name) => {
-    const note = parsed<{ runner: string; cwd: string; narrowed: boolean; idle?: boolean }>(
-      readFileSync(join(folder, name), 'utf8'),
-    );
+    const note = parsed<Note>(readFileSync(join(folder, name), 'utf8'));
     const runner = RUNNERS.find((each) => each.name === note?.runner);
     if (!note || !runner) return [];
     const file = join(folder, name.replace(/json$/, 'report'));
@@ -55,35 +57,28 @@ export function askedReports(folder: string, root: string): RunnerReport[] {
     if (size === undefined) return [{ ...note, tests: [], whole: !!note.idle, missing: !note.idle }];
     if (runner.isOneValue && size > MAX_JSON_BYTES) return [{ ...note, tests: [], whole: false }];
     const report = runner.read(runner.isOneValue ? [readFileSync(file, 'utf8')] : linesOf(file));
-    return [
-      { ...note, ...placed(report, root, (path) => (runner.name === 'go' ? goFolder : resolve)(note.cwd, path)) },
-    ];
+    const absolute = runner.name === 'go' ? goFolder : resolve;
+    return [{ ...note, ...placed(report, root, (path) => absolute(note.cwd, path)) }];
   });
 }
 
 /** For a runner that could not be asked: JUnit files that it wrote anyway, or results in its output. */
 export function foundReports(cwd: string, root: string, log: string, since: number): RunnerReport[] {
-  const files = globSync(
-    ['*.xml', '**/*{junit,TEST-,est-result,report}*.xml', '**/*{report,result,Result,junit}*/**/*.xml'],
-    {
-      cwd,
-      absolute: true,
-      deep: 7,
-      ignore: ['**/{node_modules,vendor,src,deps}/**'],
-    },
-  ).filter((file) => statSync(file).mtimeMs >= since && holds(file, /<testsuites?\b/, 20));
-  const written = files
+  const written = globSync(JUNIT_FILES, {
+    cwd,
+    absolute: true,
+    deep: 7,
+    ignore: ['**/{node_modules,vendor,src,deps}/**'],
+  })
+    .filter((file) => statSync(file).mtimeMs >= since && holds(file, /<testsuites?\b/, 20))
     .sort()
     .map((file) => ({ runner: 'JUnit XML', ...placed(readJunit(linesOf(file)), root, (path) => resolve(cwd, path)) }));
   const printed = [
     { runner: 'cargo', sign: /^running \d+ tests?\r?$/, read: cargo.read },
     { runner: 'ctest', sign: /^ *\d+\/\d+ Test +#/, read: ctest.read },
     { runner: 'TAP', sign: /^(TAP version \d+|1\.\.\d+( #.*)?)\r?$/, read: readTap },
-  ].flatMap(({ runner, sign, read }) => (!files[0] && holds(log, sign) ? [{ runner, ...read(linesOf(log)) }] : []));
-  return [...written, ...printed.filter(({ tests, whole }) => tests[0] || !whole)].map((report) => ({
-    ...report,
-    narrowed: false,
-  }));
+  ].flatMap(({ runner, sign, read }) => (!written[0] && holds(log, sign) ? [{ runner, ...read(linesOf(log)) }] : []));
+  return [...written, ...printed.filter(({ tests, whole }) => tests[0] || !whole)];
 }
 
 function holds(file: string, sign: RegExp, within = Number.POSITIVE_INFINITY): boolean {
