@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import spawn from 'cross-spawn';
 import { UsageError } from '../lib/problem/errors';
 import type { Env } from '../system/plugin/folders';
@@ -15,6 +16,15 @@ export function runProgram(env: Env, program: string, args: readonly string[]) {
     ? undefined
     : { ok: status === 0, out: stdout ?? '', why: error?.message ?? (stderr || stdout).trim() };
 }
+
+/** Gives a payload to the hook of the copy of Pawl in `folder`, as a host would. */
+export const tryHook = (folder: string, host: string, payload: object, env: Env): { stdout: string; stderr: string } =>
+  spawn.sync(process.execPath, [join(folder, 'hooks/run.cjs'), host], {
+    env,
+    input: JSON.stringify(payload),
+    encoding: 'utf8',
+    timeout: 30_000,
+  });
 
 export const versionIn = (text = ''): string | undefined => text.match(/\d+\.\d+(\.\d+)?/)?.[0];
 

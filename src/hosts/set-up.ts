@@ -12,6 +12,15 @@ export interface PluginInfo {
   readonly keywords: readonly string[];
 }
 
+/** By path: text as it is, anything else as JSON. */
+export type Files = Readonly<Record<string, string | object>>;
+
+const textOf = (value: string | object): string =>
+  typeof value === 'string' ? value : `${JSON.stringify(value, null, 2)}\n`;
+
+export const textsOf = (files: Files): Map<string, string> =>
+  new Map(Object.entries(files).map(([path, value]) => [path, textOf(value)]));
+
 /** A change to the user's own settings, made only when they ask for it: `pawl install HOST --FLAG`. */
 export interface Offer {
   readonly flag: 'allow-check' | 'status-line';
@@ -25,8 +34,7 @@ export interface Offer {
 /** How Pawl is packaged for a host, and put into it. */
 export interface HostSetUp {
   readonly name: string;
-  /** The generated files by path: text as it is, anything else as JSON. */
-  readonly manifests: (plugin: PluginInfo, entries: readonly Entry[]) => Readonly<Record<string, string | object>>;
+  readonly manifests: (plugin: PluginInfo, entries: readonly Entry[]) => Files;
   readonly program: AgentProgram;
   readonly isPresent: (env: Env) => boolean;
   /** Each returns one line for the user. Doing either twice changes nothing. */

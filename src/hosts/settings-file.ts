@@ -1,7 +1,6 @@
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { UsageError } from '../lib/problem/errors';
 import { readText, replaceFile } from '../system/files';
-import { realPath } from '../system/git/repo';
 
 /** A host's JSON settings. A syntax error is named with its line. `strict`: for this host a comment is one too. */
 export function readSettings(file: string, strict = false): unknown {
@@ -24,5 +23,5 @@ export function editSettings(file: string, path: (string | number)[], value: unk
   readSettings(file);
   const text = readText(file) ?? '';
   const formattingOptions = { insertSpaces: !text.includes('\n\t'), tabSize: text.match(/\n( +)/)?.[1]?.length ?? 2 };
-  replaceFile(realPath(file), applyEdits(text, modify(text, path, value, { formattingOptions })));
+  replaceFile(file, applyEdits(text, modify(text, path, value, { formattingOptions })));
 }

@@ -18,18 +18,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { UsageError } from '../lib/problem/errors';
+import { orElse, UsageError } from '../lib/problem/errors';
 
 export const MAX_DOCUMENT_BYTES = 10 * 1024 * 1024;
 
-export const isFile = (path: string): boolean => {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    // Users' words are tried as paths, and may be too long or otherwise no path at all.
-    return false;
-  }
-};
+/** Users' words are tried as paths, and may be too long or otherwise no path at all. */
+export const isFile = (path: string): boolean =>
+  orElse(() => statSync(path, { throwIfNoEntry: false })?.isFile() === true, false);
 
 /** A file's bytes, or undefined where there is no file. One past the limit is refused unread. */
 export function readBytes(path: string): Buffer | undefined {
@@ -39,8 +34,8 @@ export function readBytes(path: string): Buffer | undefined {
 }
 
 export function readText(path: string): string | undefined {
-  const bytes = readBytes(path);
-  return bytes && new TextDecoder().decode(bytes);
+  const text = readBytes(path)?.toString();
+  return text?.startsWith('\ufeff') ? text.slice(1) : text;
 }
 
 /** Whether work that the system may refuse went through. */
@@ -54,11 +49,8 @@ export function succeeds(work: () => unknown): boolean {
 }
 
 /** Nothing for a folder that is not there or may not be read. */
-export function namesIn(folder: string): string[] {
-  let names: string[] = [];
-  if (existsSync(folder)) succeeds(() => (names = readdirSync(folder).sort()));
-  return names;
-}
+export const namesIn = (folder: string): string[] =>
+  existsSync(folder) ? orElse(() => readdirSync(folder).sort(), []) : [];
 
 /** Follows links as far as the path exists, so that two names of one place compare equal. */
 export function realPath(path: string): string {
@@ -96,7 +88,7 @@ export function replaceFile(given: string, content: string | Uint8Array, wanted 
 const DEAD_AFTER_MS = 3000;
 const TRIES = 20;
 
-const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+export const pause = (ms = 5): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 
 /** A dead holder's lock is stepped over and never removed, so two waiters cannot both take its place. */
 function lock(folder: string): string {
@@ -119,30 +111,45 @@ function contentOf(file: number): Buffer {
   return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, 0));
 }
 
-/** Returns whether the change is in place. If someone else wrote meanwhile, their version is what stays. */
+const startsWith = (bytes: Buffer, start: Buffer): boolean => bytes.subarray(0, start.length).equals(start);
+
+/** Room is appended first, so the write ends before whatever anyone appends later, however long they hold the file open. */
+function grow(path: string, file: number, read: Buffer, changed: Buffer): boolean {
+  const room = Buffer.alloc(changed.length - read.length, '\f');
+  appendFileSync(path, room);
+  const now = contentOf(file);
+  const roomAt = now.indexOf(room, read.length);
+  if (roomAt < 0 || !startsWith(now, read)) return false;
+  writeFileSync(path, Buffer.concat([changed, now.subarray(read.length, roomAt)]), { flag: 'r+' });
+  return true;
+}
+
+/** Cutting a file short could cut off a new line. So it is replaced, and what still reaches the old one is carried over. */
+function swap(path: string, file: number, before: Buffer, after: Buffer): boolean {
+  let untouched = false;
+  replaceFile(path, after, () => (untouched = readBytes(path)?.equals(before) ?? false));
+  if (!untouched || statSync(path).ino === fstatSync(file).ino) return untouched;
+  pause();
+  const late = contentOf(file);
+  if (startsWith(late, before)) appendFileSync(path, late.subarray(before.length));
+  else if (late.length > 0) replaceFile(path, late, () => readBytes(path)?.equals(after) ?? false);
+  return startsWith(late, before);
+}
+
+/** Returns whether the change is in place. If someone else rewrote the file meanwhile, their version is what stays. */
 function attempt(path: string, change: (bytes: Buffer) => Buffer): boolean {
   const file = openSync(path, 'r');
   try {
     const read = contentOf(file);
     const changed = change(read);
     if (changed.equals(read)) return true;
+    const inPlace = changed.length >= read.length && succeeds(() => closeSync(openSync(path, 'r+')));
     // What was appended while `change` worked is carried over, so that a slow edit of a busy file still gets done.
-    const before = contentOf(file);
-    if (!before.subarray(0, read.length).equals(read)) return false;
-    const after = Buffer.concat([changed, before.subarray(read.length)]);
-    let untouched = false;
-    const inode = fstatSync(file).ino;
-    replaceFile(path, after, () => (untouched = readBytes(path)?.equals(before) ?? false));
-    if (!untouched || statSync(path).ino === inode) return untouched;
-    // Whoever opened the file before the rename writes to the old one, which is still open here. They get time to finish.
-    pause();
-    const late = contentOf(file);
-    if (late.subarray(0, before.length).equals(before)) {
-      if (late.length > before.length) appendFileSync(path, late.subarray(before.length));
-      return true;
-    }
-    if (late.length > 0) replaceFile(path, late, () => readBytes(path)?.equals(after) ?? false);
-    return false;
+    const now = contentOf(file);
+    if (!startsWith(now, read) || statSync(path, { throwIfNoEntry: false })?.ino !== fstatSync(file).ino) return false;
+    return inPlace
+      ? grow(path, file, read, changed)
+      : swap(path, file, now, Buffer.concat([changed, now.subarray(read.length)]));
   } finally {
     closeSync(file);
   }

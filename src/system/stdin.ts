@@ -1,5 +1,6 @@
 import { readSync } from 'node:fs';
 import { UsageError } from '../lib/problem/errors';
+import { pause } from './files';
 
 /** Standard input, refused as soon as it passes the limit. */
 export function readStdin(limitMegabytes: number): Buffer {
@@ -14,7 +15,7 @@ export function readStdin(limitMegabytes: number): Buffer {
       const { code } = error as NodeJS.ErrnoException;
       if (code !== 'EAGAIN' && code !== 'EOF') throw error;
       if (code === 'EOF') return Buffer.concat(chunks);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      pause(2);
       continue;
     }
     if (length === 0) return Buffer.concat(chunks);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { shellResult } from '../../src/hosts/cursor/shell-result.ts';
+import { shellResult } from '../../src/hosts/cursor/events.ts';
 import { LAUNCHER, localise } from '../../src/hosts/cursor/wording.ts';
 import { cursorEditor } from '../support/cursor-editor.mjs';
 import { PLAN_PATH, planText } from '../support/plans.mjs';

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { adapters } from '../../src/app/hosts';
 import '../../src/app/registry';
 import { enforcementPage } from '../../src/hosts/shared/enforcement';
-import { withLauncher, withoutLauncher } from '../../src/hosts/shared/launcher';
+import { withLauncher, withoutLauncher } from '../../src/hosts/shared/tools';
 import { agentFailure } from '../../src/system/agents/program';
 import { PAWL, scratch } from '../support/project.mjs';
 

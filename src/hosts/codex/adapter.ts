@@ -1,13 +1,28 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Decision } from '../../core/events/reaction';
-import { fieldOf, textOf } from '../payload';
-import { withLauncher } from '../shared/launcher';
-import { collect, markStopped, subagents } from '../shared/subagents';
-import { type Dialect, type Heard, promptEvent, stopEvent, terminalHost } from '../shared/terminal-host';
-import { type Tools, toolEvents } from '../shared/tools';
-import { messaging, spawnArguments, spawning, starting } from './agents';
+import { orElse } from '../../lib/problem/errors';
+import { readText, replaceFile } from '../../system/files';
+import { safeName, sessionsFolder } from '../../system/ledger/sessions';
+import { textOf } from '../payload';
+import { admit, collect, link, linked, messageTo, running, stopping, subagents } from '../shared/subagents';
+import {
+  agentIn,
+  endingTurn,
+  type Heard,
+  type Hearing,
+  promptEvent,
+  type Readers,
+  shippedText,
+  starting,
+  terminalHost,
+  usualEnvelope,
+} from '../shared/terminal-host';
+import { onWindows, type Tools, toolEvents, withLauncher } from '../shared/tools';
 
 export const TOOLS: Tools = {
   shell: ['Bash'],
+  powerShell: onWindows('Bash'),
   edit: ['apply_patch'],
   research: ['view_image'],
   skill: [],
@@ -16,19 +31,94 @@ export const TOOLS: Tools = {
   agent: ['.*spawn_agent', '.*wait_agent', '.*followup_task', '.*send_message', '.*send_input'],
 };
 
-const SOURCES = ['resume', 'clear', 'compact'] as const;
 /** Codex refuses a slash command that it does not know, so a skill is typed as a mention. */
 const MENTION = /^\s*(?:\$pawl:([\w-]+)|\[\$pawl:([\w-]+)\]\([^)]*\))/;
 
-function answer(hookEventName: string, decision: Decision, updatedInput?: object): object {
+// Codex has no agent types for plugins, and OpenAI's API encrypts the message for a subagent. So the role is in the
+// task's name, and the brief waits in a file until the subagent's start hook can give it as context.
+
+const roleIn = (taskName: string): string => taskName.match(/^pawl_(implementer|reviewer|explorer)/)?.[0] ?? '';
+const readable = (message: string): string => (/^[\w+/=-]{60,}$/.test(message) ? '' : message);
+const briefFile = ({ env, session }: Hearing, call: string): string =>
+  join(sessionsFolder(env), `${safeName(session)}-${safeName(call)}.brief`);
+
+function spawning(hearing: Hearing, call: string): Heard {
+  const { input, memory } = hearing;
+  const name = textOf(input, 'task_name');
+  const [type, prompt] = [roleIn(name), readable(textOf(input, 'message'))];
+  return {
+    events: [{ kind: 'before-agent', call, type, prompt, model: textOf(input, 'model') }],
+    conclude(decision) {
+      const brief = decision.agentInput?.prompt;
+      const earlier = subagents(memory);
+      // Codex refuses a name that it has had, and a second round has the name of the first.
+      const key = brief && name && earlier.some((each) => each.key === name) ? `${name}_${earlier.length}` : name;
+      admit(memory, { call, role: type, key }, decision);
+      if (!brief) return undefined;
+      replaceFile(briefFile(hearing, call), brief);
+      // By default a subagent is given its caller's whole conversation.
+      return { ...Object(input), ...(name ? { task_name: key, fork_turns: 'none' } : { fork_context: false }) };
+    },
+  };
+}
+
+/** Only the first line of a subagent's transcript says which task it is. */
+const taskOf = (transcript: string): string | undefined =>
+  orElse(() => readFileSync(transcript, 'utf8').match(/"agent_path":"[^"]*\/([^"/]+)"/)?.[1], undefined);
+
+function briefing(hearing: Hearing): Heard {
+  const { payload, memory } = hearing;
+  const started = textOf(payload, 'agent_id');
+  const key = taskOf(textOf(payload, 'transcript_path')) ?? running(memory).findLast(({ agent }) => !agent)?.key;
+  const called = link(memory, started, key);
+  if (!called) return { events: [], mute: true };
+  const file = briefFile(hearing, called.call);
+  const role = roleIn(called.role).replace('pawl_', '');
+  const brief = [role && shippedText(`agents/${role}.md`), readText(file)].filter(Boolean).join('\n\n');
+  rmSync(file, { force: true });
+  return { events: [linked(called.call, started)], agent: undefined, mute: true, brief };
+}
+
+function beforeTool(hearing: Hearing): Heard | undefined {
+  const { payload, tool, input, memory } = hearing;
+  const call = textOf(payload, 'tool_use_id');
+  if (tool.endsWith('spawn_agent')) return spawning(hearing, call);
+  if (tool.endsWith('wait_agent')) return undefined;
+  if (/^(?!mcp__).*(followup_task|send_message|send_input)$/.test(tool)) {
+    const target = (textOf(input, 'target') || textOf(input, 'id')).split('/').at(-1);
+    const to = subagents(memory).findLast(({ key, agent }) => key === target || agent === target);
+    return { events: to ? [messageTo(to, call)] : [] };
+  }
+  // Commands run in a login shell, whose PATH a hook cannot know.
+  const given = tool === 'Bash' ? textOf(input, 'command') : '';
+  const command = withLauncher(given);
+  return { events: toolEvents(TOOLS, hearing), conclude: () => (command === given ? undefined : { command }) };
+}
+
+const readers: Readers = {
+  SessionStart: starting,
+  UserPromptSubmit({ payload, agent }) {
+    const text = textOf(payload, 'prompt');
+    return { events: [promptEvent(text.replace(MENTION, '/pawl:$1$2'), !agent)], expanded: MENTION.test(text) };
+  },
+  PreToolUse: beforeTool,
+  PostToolUse(hearing) {
+    const own = toolEvents(TOOLS, hearing, { output: textOf(hearing.payload, 'tool_response') });
+    return { events: [...(hearing.agent ? [] : collect(hearing.memory)), ...own] };
+  },
+  SubagentStart: briefing,
+  SubagentStop: (hearing) => stopping(hearing, textOf(hearing.payload, 'last_assistant_message')),
+  Stop: (hearing) => endingTurn(hearing, textOf(hearing.payload, 'last_assistant_message')),
+};
+
+function answer(decision: Decision, hookEventName?: string, updatedInput?: object): object {
   const { permission, reason, context, notice, hold } = decision;
   if (decision.endsPrompt) return { decision: 'block', reason: notice };
   const specific = {
     ...(context && { additionalContext: context }),
-    ...(permission === 'deny'
-      ? { permissionDecision: 'deny', permissionDecisionReason: reason }
-      : // Codex takes a new input only with `allow`, which leaves its sandbox and its approvals as they are.
-        updatedInput && { permissionDecision: 'allow', updatedInput }),
+    ...(permission === 'deny' && { permissionDecision: 'deny', permissionDecisionReason: reason }),
+    // Codex takes a new input only with `allow`, which leaves its sandbox and its approvals as they are.
+    ...(updatedInput && { permissionDecision: 'allow', updatedInput }),
   };
   return {
     systemMessage: notice,
@@ -36,67 +126,6 @@ function answer(hookEventName: string, decision: Decision, updatedInput?: object
     ...(Object.keys(specific).length > 0 && { hookSpecificOutput: { hookEventName, ...specific } }),
   };
 }
-
-const hear: Dialect['hear'] = (payload, { cwd, env, memory }) => {
-  const event = textOf(payload, 'hook_event_name');
-  const [name, call, id] = [textOf(payload, 'tool_name'), textOf(payload, 'tool_use_id'), textOf(payload, 'agent_id')];
-  const input = fieldOf(payload, 'tool_input');
-  const role = id && subagents(memory).findLast((each) => each.agent === id)?.role;
-  const agent = id ? { id, type: role || textOf(payload, 'agent_type') } : undefined;
-  const heard = (events: Heard['events'], inputFor?: (decision: Decision) => object | undefined): Heard => ({
-    events,
-    agent,
-    reply: (decision) => answer(event, decision, inputFor?.(decision)),
-  });
-  const tool = { name, input, cwd, powerShell: process.platform === 'win32' };
-  const [message, continued] = [
-    textOf(payload, 'last_assistant_message'),
-    fieldOf(payload, 'stop_hook_active') === true,
-  ];
-
-  switch (event) {
-    case 'SessionStart':
-      return heard([
-        { kind: 'session-start', source: SOURCES.find((each) => each === textOf(payload, 'source')) ?? 'startup' },
-      ]);
-    case 'UserPromptSubmit': {
-      const text = textOf(payload, 'prompt');
-      return { ...heard([promptEvent(text.replace(MENTION, '/pawl:$1$2'), !agent)]), expanded: MENTION.test(text) };
-    }
-    case 'PreToolUse': {
-      if (name.endsWith('spawn_agent')) {
-        const spawn = spawning(call, input, memory, env);
-        return heard([spawn.event], spawn.inputFor);
-      }
-      if (name.endsWith('wait_agent')) return undefined;
-      if (/^(?!mcp__).*(followup_task|send_message|send_input)$/.test(name))
-        return heard(messaging(call, input, memory));
-      // Commands run in a login shell, whose PATH a hook cannot know.
-      const given = name === 'Bash' ? textOf(input, 'command') : '';
-      const command = withLauncher(given);
-      return heard(toolEvents(TOOLS, tool), () => (command === given ? undefined : { command }));
-    }
-    case 'PostToolUse': {
-      const result = { output: textOf(payload, 'tool_response') };
-      return heard([...(agent ? [] : collect(memory)), ...toolEvents(TOOLS, { ...tool, result })]);
-    }
-    case 'SubagentStart': {
-      const { events, brief } = starting(payload, memory, env);
-      return { events, mute: true, reply: () => answer(event, { context: brief }) };
-    }
-    case 'SubagentStop': {
-      const stopped = heard([{ kind: 'agent-stop', report: message, continued }], (decision) => {
-        markStopped(memory, id, decision);
-        return undefined;
-      });
-      return { ...stopped, mute: true };
-    }
-    case 'Stop':
-      return { ...heard([stopEvent(memory, message, continued)]), mute: true };
-    default:
-      return undefined;
-  }
-};
 
 export const codex = terminalHost({
   name: 'codex',
@@ -120,9 +149,14 @@ export const codex = terminalHost({
   agentTool: 'spawn_agent',
   agentType: (role) => `pawl_${role}`,
   agentModel: (wanted) => (wanted.startsWith('gpt-') ? wanted : undefined),
-  agentArguments: spawnArguments,
-  place: (payload) => ({ session: textOf(payload, 'session_id'), cwd: textOf(payload, 'cwd') }),
-  hear,
-  failure: (systemMessage) => ({ systemMessage }),
+  agentArguments: ({ subagent_type, description, prompt, model }) => ({
+    task_name: `${subagent_type}_${description.toLowerCase().replace(/[^a-z0-9]+/g, '_')}`,
+    fork_turns: 'none',
+    ...(model && { model }),
+    message: prompt,
+  }),
+  open: (payload) => ({ ...usualEnvelope(payload), agent: agentIn(payload, 'agent_id', 'agent_type') }),
+  readers,
+  answer,
   shellSession: (env) => env.CODEX_SESSION_ID,
 });

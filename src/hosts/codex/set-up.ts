@@ -4,20 +4,21 @@ import { messageOf, UsageError } from '../../lib/problem/errors';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import { readText } from '../../system/files';
 import { type Env, homeFolder } from '../../system/plugin/folders';
-import { fieldOf, textOf } from '../payload';
+import { fieldAt, fieldOf, ofType, textOf, tokensIn } from '../payload';
 import { runProgram } from '../programs';
-import { type Contents, marketplace, packaged, skillFiles } from '../shared/package';
+import { type Contents, keyed, marketplace, packaged, skillFiles } from '../shared/package';
 import { toolMatchers } from '../shared/tools';
 import { codex, TOOLS } from './adapter';
 
 const PLUGIN_ID = 'pawl@pawl';
+const NOT_BY_THE_MODEL = 'policy:\n  allow_implicit_invocation: false\n';
 const TRUST = "Codex runs no hook until you trust it: start `codex`, and trust Pawl's hooks in `/hooks`.";
 
 const configFile = (env: Env): string => join(env.CODEX_HOME || join(homeFolder(env), '.codex'), 'config.toml');
 
 function setting(env: Env, ...keys: string[]): unknown {
   try {
-    return keys.reduce<unknown>(fieldOf, parse(readText(configFile(env)) ?? ''));
+    return fieldAt(parse(readText(configFile(env)) ?? ''), ...keys);
   } catch (error) {
     throw new UsageError(`${configFile(env)} cannot be read. Mend it, then try again. ${messageOf(error)}`);
   }
@@ -30,25 +31,22 @@ function codexPlugin(env: Env, ...args: string[]): void {
 
 function files({ plugin, skills, hook }: Contents) {
   const { before, after } = toolMatchers(TOOLS, 'mcp__.*');
-  const on = (event: string, matcher?: string, more?: object) => [
-    event,
-    [{ matcher, hooks: [{ type: 'command', command: hook(event), ...more }] }],
-  ];
+  const on = (event: string, matcher?: string, more?: object) => ({
+    [event]: [{ matcher, hooks: [{ type: 'command', command: hook(event), ...more }] }],
+  });
   // Without this, Codex puts a long context in a file, and a reviewer would not be given its whole brief.
   const whole = { additionalContextLimit: 0 };
   const hooks = [
     ...['SessionStart', 'UserPromptSubmit', 'SubagentStart'].map((event) => on(event, undefined, whole)),
     ...[on('PreToolUse', before), on('PostToolUse', after, whole), on('SubagentStop'), on('Stop')],
   ];
-  const unlisted = skills.flatMap(({ name, listed }) =>
-    listed ? [] : [[`skills/${name}/agents/openai.yaml`, 'policy:\n  allow_implicit_invocation: false\n']],
-  );
+  const typedOnly = skills.filter(({ listed }) => !listed);
   return {
     '.claude-plugin/marketplace.json': marketplace(plugin),
     '.codex-plugin/plugin.json': { ...plugin, hooks: './hooks.json' },
-    'hooks.json': { hooks: Object.fromEntries(hooks) },
+    'hooks.json': { hooks: Object.assign({}, ...hooks) },
     ...skillFiles(skills),
-    ...Object.fromEntries(unlisted),
+    ...keyed(typedOnly, ({ name }) => [`skills/${name}/agents/openai.yaml`, NOT_BY_THE_MODEL]),
   };
 }
 
@@ -64,27 +62,22 @@ const program: AgentProgram = {
   }),
   read({ stdout, stderr, exit }) {
     const events = jsonLines(stdout);
-    const last = (type: string): unknown => events.findLast((event) => textOf(event, 'type') === type);
-    const said = events
-      .map((event) => fieldOf(event, 'item'))
-      .filter((item) => textOf(item, 'type') === 'agent_message');
-    const usage = fieldOf(last('turn.completed'), 'usage');
-    const error = textOf(fieldOf(last('turn.failed'), 'error'), 'message');
+    const last = (type: string): unknown => ofType(events, type).at(-1);
+    const said = events.findLast((event) => textOf(event, 'item', 'type') === 'agent_message');
+    const tokens = tokensIn(fieldOf(last('turn.completed'), 'usage'));
+    const error = textOf(last('turn.failed'), 'error', 'message');
     return {
-      message: textOf(said.at(-1), 'text'),
+      message: textOf(said, 'item', 'text'),
       session: textOf(last('thread.started'), 'thread_id') || undefined,
-      tokens: usage
-        ? { input: Number(fieldOf(usage, 'input_tokens')), output: Number(fieldOf(usage, 'output_tokens')) }
-        : undefined,
-      failure: exit === 0 && usage ? undefined : agentFailure(error || stderr),
+      tokens,
+      failure: exit === 0 && tokens ? undefined : agentFailure(error || stderr),
     };
   },
   // Its sandbox keeps `.git` read-only.
   implementerCan: { runCommands: true, commit: false },
 };
 
-export const codexSetUp = packaged({
-  host: codex,
+export const codexSetUp = packaged(codex, {
   title: 'Codex',
   oldest: '0.177.0',
   program,

@@ -1,19 +1,38 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { HookEvent } from '../../core/events/event';
 import type { Decision } from '../../core/events/reaction';
 import { orElse } from '../../lib/problem/errors';
 import { digest } from '../../lib/text/digest';
 import { type Env, homeFolder } from '../../system/plugin/folders';
 import { fieldOf, listOf, textOf } from '../payload';
-import type { SessionMemory } from '../session-memory';
-import { BY_NAME, isOnPath, withLauncher } from '../shared/launcher';
-import { admit, collect, link, markStopped, newCallId, remember, running, subagents } from '../shared/subagents';
-import { type Dialect, type Heard, promptEvent, stopEvent, terminalHost } from '../shared/terminal-host';
-import { type Tools, toolEvents } from '../shared/tools';
+import {
+  callingAgent,
+  collect,
+  endOf,
+  link,
+  linked,
+  messageTo,
+  returned,
+  running,
+  stopping,
+  subagents,
+} from '../shared/subagents';
+import {
+  agentIn,
+  COMPACTED,
+  endingTurn,
+  type Heard,
+  type Hearing,
+  promptEvent,
+  type Readers,
+  starting,
+  terminalHost,
+} from '../shared/terminal-host';
+import { BY_NAME, reachingPawl, type Tools, toolEvents } from '../shared/tools';
 
 export const TOOLS: Tools = {
   shell: ['bash', 'powershell'],
+  powerShell: ['powershell'],
   edit: ['create', 'edit', 'str_replace_editor', 'apply_patch'],
   research: ['web_fetch', 'web_search'],
   skill: ['skill'],
@@ -32,138 +51,86 @@ const EXITED = /\n?<[^<>\n]*(?:completed|exited) with exit code (\d+)>\s*$/;
 /** After half a minute a command goes to the background, and waiting for it costs turns. */
 const SLOW_SECONDS = 600;
 
-/** A line of progress is all that a hook can show the user, and an answer is one line. */
-const progress = (message: string): object => ({ type: 'progress', message });
-
-function answer({ permission, reason, context, notice, hold }: Decision, modifiedArgs?: object): object {
-  const said = {
-    ...(permission && { permissionDecision: permission, permissionDecisionReason: reason }),
-    ...(modifiedArgs && permission !== 'deny' && { modifiedArgs }),
-    ...(context && { additionalContext: context }),
-    ...(hold && { decision: 'block', reason: hold }),
-  };
-  return notice && Object.keys(said).length === 0 ? progress(notice) : said;
-}
-
 function lastMessage(transcript: string): string {
   const text = readFileSync(transcript, 'utf8');
   const [line = ''] = text.slice(text.lastIndexOf('{"type":"assistant.message"')).split('\n', 1);
-  return textOf(fieldOf(JSON.parse(line), 'data'), 'content');
+  return textOf(JSON.parse(line), 'data', 'content');
 }
 
-function prompted(text: string, memory: SessionMemory): Heard {
+function prompted({ payload, memory, agent }: Hearing): Heard | undefined {
+  const text = textOf(payload, 'prompt');
+  if (agent) {
+    // Another plugin may have put its own text before the prompt.
+    const ofType = running(memory).find(({ role, state }) => role === agent.type && state === 'called');
+    const called = link(memory, agent.id, digest(text)) ?? link(memory, agent.id, ofType?.key);
+    return called && { events: [linked(called.call, agent.id)], agent: undefined, mute: true };
+  }
   const [, command] = text.match(TYPED_SKILL) ?? [];
   const rest = text.match(/\nARGUMENTS: ([\s\S]*)\n<\/skill-context>\s*$/)?.[1] ?? '';
   const prompt = command ? promptEvent(`${command} ${rest}`.trim()) : promptEvent(text, !NOT_TYPED.test(text));
-  return { events: [...collect(memory), prompt], expanded: Boolean(command), reply: answer };
+  return { events: [...collect(memory), prompt], expanded: Boolean(command) };
 }
 
-function beforeTask(input: unknown, memory: SessionMemory): Heard {
-  const [call, type, prompt] = [newCallId(), textOf(input, 'agent_type'), textOf(input, 'prompt')];
+/** This older tool also shows files. */
+const onlyViews = ({ tool, input }: Hearing): boolean =>
+  tool === 'str_replace_editor' && textOf(input, 'command') === 'view';
+
+function beforeTool(hearing: Hearing): Heard | undefined {
+  const { tool, input, memory } = hearing;
+  if (tool === 'task') return callingAgent(hearing, 'agent_type');
+  if (tool === 'read_agent' || onlyViews(hearing)) return undefined;
+  if (tool === 'write_agent') {
+    const named = [textOf(input, 'agent_id'), ...listOf(input, 'agent_ids')];
+    const to = textOf(input, 'scope')
+      ? running(memory)
+      : subagents(memory).filter(({ agent }) => named.includes(agent));
+    return { events: to.map((each) => messageTo(each)) };
+  }
+  const changed = reachingPawl(TOOLS, hearing, BY_NAME);
   return {
-    events: [{ kind: 'before-agent', call, type, prompt, model: textOf(input, 'model') }],
-    reply(decision) {
-      const { subagent_type: agent_type = type, prompt: sent = prompt } = decision.agentInput ?? {};
-      admit(memory, { call, role: type, key: digest(sent) }, decision);
-      return answer(decision, decision.agentInput && { ...Object(input), agent_type, prompt: sent });
-    },
+    events: toolEvents(TOOLS, hearing),
+    conclude: ({ slow }) => (slow ? { ...Object(changed ?? input), initial_wait: SLOW_SECONDS } : changed),
   };
 }
 
-/** In the foreground the task is over, even if its agent failed or was of a type that has no stop event. */
-function afterTask(input: unknown, report: string, memory: SessionMemory): HookEvent[] {
-  const key = digest(textOf(input, 'prompt'));
-  const silent = running(memory).findLast((each) => each.key === key);
-  if (!silent || textOf(input, 'mode') === 'background') return collect(memory);
-  const agent = { id: silent.agent ?? silent.call, type: silent.role };
-  remember(memory, { ...silent, agent: agent.id, state: 'stopped' });
-  return [{ kind: 'agent-stop', agent, report, continued: true }, ...collect(memory)];
-}
-
-function messages(input: unknown, memory: SessionMemory): HookEvent[] {
-  const named = [textOf(input, 'agent_id'), ...listOf(input, 'agent_ids')];
-  return (
-    textOf(input, 'scope') ? running(memory) : subagents(memory).filter(({ agent }) => named.includes(agent))
-  ).map(({ role, agent, call }) => ({
-    kind: 'before-agent',
-    call,
-    type: role,
-    prompt: '',
-    model: '',
-    resumes: agent ?? call,
-  }));
-}
-
-const hear: Dialect['hear'] = (payload, { cwd, env, memory }) => {
-  const [name, id, args] = [textOf(payload, 'toolName'), textOf(payload, 'agentId'), fieldOf(payload, 'toolArgs')];
-  const input: unknown = typeof args === 'string' ? orElse(() => JSON.parse(args), args) : args;
-  const agent = id ? { id, type: textOf(payload, 'agentType') } : undefined;
-  const tool = { name, input, cwd, powerShell: name === 'powershell' };
-  const continued = fieldOf(payload, 'stop_hook_active') === true;
-  // This older tool also shows files.
-  if (name === 'str_replace_editor' && textOf(input, 'command') === 'view') return undefined;
-
-  // Payloads do not name their event, so each hook's definition does.
-  switch (env.PAWL_EVENT) {
-    case 'sessionStart': {
-      const source = textOf(payload, 'source') === 'resume' ? 'resume' : 'startup';
-      return { events: [{ kind: 'session-start', source }], reply: answer };
-    }
-    case 'preCompact':
-      return agent ? undefined : { events: [{ kind: 'session-start', source: 'compact' }], mute: true, reply: answer };
-    case 'userPromptSubmitted': {
-      const text = textOf(payload, 'prompt');
-      if (!agent) return prompted(text, memory);
-      // Another plugin may have put its own text before the prompt.
-      const ofType = running(memory).find(({ role, state }) => role === agent.type && state === 'called');
-      const called = link(memory, id, digest(text)) ?? (ofType && link(memory, id, ofType.key));
-      if (!called) return undefined;
-      return {
-        events: [{ kind: 'after-agent', call: called.call, started: id, ended: false }],
-        mute: true,
-        reply: answer,
-      };
-    }
-    case 'preToolUse': {
-      if (name === 'task') return { ...beforeTask(input, memory), agent };
-      if (name === 'write_agent') return { events: messages(input, memory), agent, reply: answer };
-      if (name === 'read_agent') return undefined;
-      const given = TOOLS.shell.includes(name) ? textOf(input, 'command') : '';
-      const command = given.includes('pawl') && !isOnPath('pawl', env) ? withLauncher(given, BY_NAME) : given;
-      const argsFor = ({ slow }: Decision): object | undefined =>
-        slow || command !== given
-          ? { ...Object(input), command, ...(slow && { initial_wait: SLOW_SECONDS }) }
-          : undefined;
-      return { events: toolEvents(TOOLS, tool), agent, reply: (decision) => answer(decision, argsFor(decision)) };
-    }
-    case 'postToolUse':
-    case 'postToolUseFailure': {
-      const text = textOf(fieldOf(payload, 'toolResult'), 'textResultForLlm');
-      if (name === 'task') return { events: afterTask(input, text, memory), agent, reply: answer };
-      if (name === 'read_agent') return { events: collect(memory), agent, reply: answer };
-      const exit = text.match(EXITED)?.[1];
-      const result = { output: text.replace(EXITED, ''), ...(exit && { exit: Number(exit) }) };
-      return { events: toolEvents(TOOLS, { ...tool, result }), agent, reply: answer };
-    }
-    case 'subagentStop':
-      return {
-        events: [{ kind: 'agent-stop', report: textOf(payload, 'response'), continued }],
-        agent,
-        mute: true,
-        reply(decision) {
-          markStopped(memory, id, decision);
-          return answer(decision);
-        },
-      };
-    case 'agentStop': {
-      if (agent) return undefined;
-      const message = orElse(() => lastMessage(textOf(payload, 'transcriptPath')), '');
-      return { events: [stopEvent(memory, message, continued)], mute: true, reply: answer };
-    }
-    default:
-      return undefined;
+function afterTool(hearing: Hearing): Heard | undefined {
+  const { payload, tool, input, memory } = hearing;
+  const text = textOf(payload, 'toolResult', 'textResultForLlm');
+  if (tool === 'task' || tool === 'read_agent') {
+    // In the foreground the task is over, even if its agent failed or was of a type that has no stop event.
+    const silent = tool === 'task' && textOf(input, 'mode') !== 'background' && returned(hearing);
+    return { events: [...(silent ? [endOf(silent, text)] : []), ...collect(memory)] };
   }
+  const exit = text.match(EXITED)?.[1];
+  const result = { output: text.replace(EXITED, ''), ...(exit && { exit: Number(exit) }) };
+  return onlyViews(hearing) ? undefined : { events: toolEvents(TOOLS, hearing, result) };
+}
+
+const readers: Readers = {
+  sessionStart: starting,
+  preCompact: ({ agent }) => (agent ? undefined : COMPACTED),
+  userPromptSubmitted: prompted,
+  preToolUse: beforeTool,
+  postToolUse: afterTool,
+  postToolUseFailure: afterTool,
+  subagentStop: (hearing) => stopping(hearing, textOf(hearing.payload, 'response')),
+  agentStop(hearing) {
+    if (hearing.agent) return undefined;
+    const message = orElse(() => lastMessage(textOf(hearing.payload, 'transcriptPath')), '');
+    return endingTurn(hearing, message);
+  },
 };
+
+function answer({ permission, reason, context, notice, hold }: Decision, _?: string, modifiedArgs?: object): object {
+  const said = {
+    ...(permission && { permissionDecision: permission, permissionDecisionReason: reason }),
+    ...(modifiedArgs && { modifiedArgs }),
+    ...(context && { additionalContext: context }),
+    ...(hold && { decision: 'block', reason: hold }),
+  };
+  // A line of progress is all that a hook can show the user, and an answer is one line.
+  return notice && Object.keys(said).length === 0 ? { type: 'progress', message: notice } : said;
+}
 
 export const copilot = terminalHost({
   name: 'copilot',
@@ -182,24 +149,29 @@ export const copilot = terminalHost({
     speakToUser: true,
   },
   injectsBootstrap: true,
-  commandPrefix: '/pawl:',
   agentTool: 'task',
   agentType: (role) => `pawl:${role}`,
-  // The user chooses subagents' models in `/subagents`.
-  agentModel: () => undefined,
   agentArguments: ({ subagent_type, description, prompt }) => ({
     agent_type: subagent_type,
     name: description.replace(/\W+/g, '-'),
     description,
     prompt,
   }),
-  place: (payload, env) => ({
-    session: textOf(payload, 'parentAgentId') || textOf(payload, 'sessionId'),
-    cwd: textOf(payload, 'cwd'),
-    project: env.COPILOT_PROJECT_DIR,
-  }),
-  hear,
-  failure: progress,
+  open(payload, env) {
+    const args = fieldOf(payload, 'toolArgs');
+    return {
+      // Payloads do not name their event, so each hook's definition does.
+      event: env.PAWL_EVENT ?? '',
+      session: textOf(payload, 'parentAgentId') || textOf(payload, 'sessionId'),
+      cwd: textOf(payload, 'cwd'),
+      project: env.COPILOT_PROJECT_DIR,
+      tool: textOf(payload, 'toolName'),
+      input: typeof args === 'string' ? orElse(() => JSON.parse(args), args) : args,
+      agent: agentIn(payload, 'agentId', 'agentType'),
+    };
+  },
+  readers,
+  answer,
   shellSession(env) {
     const id = env.COPILOT_AGENT_SESSION_ID;
     // A subagent's shell has an id of its own, which no hook sees and which has no folder.

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import type { Env } from '../../system/plugin/folders';
-import { fieldOf, textOf } from '../payload';
+import { fieldAt, fieldOf, ofType, textOf } from '../payload';
 import { editSettings, readSettings } from '../settings-file';
-import { type Contents, marketplace, packaged, skillFiles, withFrontMatter } from '../shared/package';
+import { type Contents, keyed, marketplace, packaged, skillFiles, withFrontMatter } from '../shared/package';
 import { toolMatchers } from '../shared/tools';
 import { copilot, copilotFolder, TOOLS } from './adapter';
 
@@ -16,8 +16,7 @@ const AGENT_TOOLS: Readonly<Record<string, readonly string[]>> = {
 };
 
 const settingsFile = (env: Env): string => join(copilotFolder(env), 'settings.json');
-const setting = (env: Env, ...keys: string[]): unknown =>
-  keys.reduce<unknown>(fieldOf, readSettings(settingsFile(env)));
+const setting = (env: Env, ...keys: string[]): unknown => fieldAt(readSettings(settingsFile(env)), ...keys);
 
 function files({ plugin, skills, agents, hook }: Contents) {
   // An MCP server's tools are named SERVER-TOOL.
@@ -31,18 +30,17 @@ function files({ plugin, skills, agents, hook }: Contents) {
     ...['sessionStart', 'userPromptSubmitted', 'preCompact', 'subagentStop', 'agentStop'].map((event) => on(event)),
     ...[on('preToolUse', before), on('postToolUse', after), on('postToolUseFailure', 'task')],
   ];
-  const unlisted = new Set(skills.flatMap(({ name, listed }) => (listed ? [] : [name])));
+  const [listed, typedOnly] = [skills.filter((skill) => skill.listed), skills.filter((skill) => !skill.listed)];
   return {
     '.github/plugin/marketplace.json': marketplace(plugin),
     'plugin.json': { ...plugin, hooks: './hooks.json' },
     'hooks.json': { version: 1, hooks: Object.fromEntries(hooks) },
-    ...skillFiles(skills, ({ name }) => (unlisted.has(name) ? { 'disable-model-invocation': true } : {})),
-    ...Object.fromEntries(
-      agents.map(({ role, description, body }) => [
-        `agents/${role}.md`,
-        withFrontMatter({ name: role, description, ...(AGENT_TOOLS[role] && { tools: AGENT_TOOLS[role] }) }, body),
-      ]),
-    ),
+    ...skillFiles(listed),
+    ...skillFiles(typedOnly, { 'disable-model-invocation': true }),
+    ...keyed(agents, ({ role, description, body }) => [
+      `agents/${role}.md`,
+      withFrontMatter({ name: role, description, tools: AGENT_TOOLS[role] }, body),
+    ]),
   };
 }
 
@@ -58,10 +56,10 @@ const program: AgentProgram = {
   }),
   read({ stdout, stderr, exit }) {
     const events = jsonLines(stdout).filter((event) => !fieldOf(event, 'agentId'));
-    const last = (type: string): unknown => events.findLast((event) => textOf(event, 'type') === type);
+    const last = (type: string): unknown => ofType(events, type).at(-1);
     const error = fieldOf(last('session.error'), 'data');
     return {
-      message: textOf(fieldOf(last('assistant.message'), 'data'), 'content'),
+      message: textOf(last('assistant.message'), 'data', 'content'),
       session: textOf(last('result'), 'sessionId') || undefined,
       failure: exit === 0 ? undefined : agentFailure(textOf(error, 'message') || stderr, fieldOf(error, 'statusCode')),
     };
@@ -70,8 +68,7 @@ const program: AgentProgram = {
   implementerCan: { runCommands: false, commit: false },
 };
 
-export const copilotSetUp = packaged({
-  host: copilot,
+export const copilotSetUp = packaged(copilot, {
   title: 'Copilot CLI',
   oldest: '1.0.102',
   program,

@@ -1,20 +1,28 @@
 import { existsSync } from 'node:fs';
+import type { HookEvent } from '../../core/events/event';
 import { digest } from '../../lib/text/digest';
+import { clip } from '../../lib/text/excerpt';
 import { type Env, pluginRoot } from '../../system/plugin/folders';
 import { declaredAttended, type HookCall, type HostAdapter, isSilenced } from '../host';
 import { noHost } from '../no-host';
-import { fieldOf, textOf } from '../payload';
+import { flagOf, textOf } from '../payload';
 import { type SessionMemory, sessionMemory } from '../session-memory';
-import { contextFor, missedStart, wasOutrun } from './context';
-import { type CursorEvent, isCursorEvent, READERS } from './events';
+import { deliverable, INHERITED } from '../shared/terminal-host';
+import { type CursorEvent, READERS } from './events';
 import { cursorFeature } from './feature';
 import { foldersOf } from './folders';
 import { endForegroundTasks, parentOf } from './tasks';
-import { localise } from './wording';
+import { LAUNCHER, localise } from './wording';
 
 /** Heard twice, these would record twice. A repeated request is decided again, so that a refusal still stands. */
 const ONCE: readonly CursorEvent[] = ['beforeSubmitPrompt', 'postToolUse', 'postToolUseFailure'];
 const AFTER_TASKS: readonly CursorEvent[] = ['beforeShellExecution', 'beforeSubmitPrompt', 'stop'];
+/** The events whose answer can carry context. */
+const CARRIERS: readonly CursorEvent[] = ['sessionStart', 'beforeSubmitPrompt', 'postToolUse', 'postToolUseFailure'];
+/** Cursor drops context of over 10,000 characters whole. */
+const MAX_CONTEXT_CHARS = 9900;
+
+const isCursorEvent = (name: string): name is CursorEvent => Object.hasOwn(READERS, name);
 
 /**
  * Cursor also loads a Pawl that is installed in Claude Code, and runs the hooks of both copies at once. Each appends
@@ -34,6 +42,30 @@ function sessionOfShell(env: Env): string | undefined {
   return parentOf(own, env)?.session ?? (own.lastAt('opened') >= 0 ? own.id : undefined);
 }
 
+/** Cursor has no event after a compaction, and `sessionStart` may come late or never. */
+function missedStart(name: CursorEvent, top: SessionMemory): HookEvent[] {
+  if (name === 'sessionStart' || !CARRIERS.includes(name)) return [];
+  const openedAt = top.lastAt('opened');
+  if (top.lastAt('compacting') > openedAt) return [{ kind: 'session-start', source: 'compact' }];
+  if (openedAt >= 0 || name !== 'beforeSubmitPrompt') return [];
+  top.add({ type: 'outran', pending: true });
+  return [{ kind: 'session-start', source: 'startup' }];
+}
+
+/** Whether a quick first prompt has already done the work of this `sessionStart`. */
+function wasOutrun(top: SessionMemory): boolean {
+  const pending = top.all('outran').at(-1)?.pending ?? false;
+  if (pending) top.add({ type: 'outran', pending: false });
+  return pending;
+}
+
+function contextFor(name: CursorEvent, own: SessionMemory, opening: boolean, context = ''): object {
+  if (own.all('switched').at(-1)?.off) return {};
+  const path = opening && !context.includes(LAUNCHER) ? `Run \`pawl\` as \`${LAUNCHER}\`.` : '';
+  const text = [path, deliverable(own, !CARRIERS.includes(name), [context])].filter(Boolean).join('\n');
+  return text ? { additional_context: clip(text, MAX_CONTEXT_CHARS) } : {};
+}
+
 function read(payload: unknown, env: Env): HookCall | undefined {
   const name = textOf(payload, 'hook_event_name');
   if (!isCursorEvent(name) || isSilenced(env)) return undefined;
@@ -45,7 +77,7 @@ function read(payload: unknown, env: Env): HookCall | undefined {
   const hearing = hear(own, once ? digest(JSON.stringify(payload)) : `${name} ${textOf(payload, 'generation_id')}`);
   if (hearing === 'taken' || (hearing === 'again' && once)) return undefined;
   // Nothing in its events marks the CLI's print mode, so `PAWL_ATTENDED=0` has to say that nobody is there.
-  const attended = fieldOf(payload, 'is_background_agent') === true ? false : declaredAttended(env);
+  const attended = flagOf(payload, 'is_background_agent') ? false : declaredAttended(env);
   if (name === 'sessionStart' && wasOutrun(own) && attended !== false) return undefined;
 
   const top = parent ? sessionMemory(env, parent.session) : own;
@@ -96,8 +128,7 @@ export const cursor: HostAdapter = {
   },
   agentTool: 'Task',
   agentType: (agent) => agent,
-  // Which models there are depends on the user's plan.
-  models: { mechanical: 'inherit', code: 'inherit', judgement: 'inherit', hardest: 'inherit' },
+  models: INHERITED,
   agentModel: (wanted) => wanted,
   localise,
   read,

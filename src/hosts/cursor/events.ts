@@ -1,14 +1,29 @@
-import { join } from 'node:path';
 import type { HookEvent } from '../../core/events/event';
-import { typedCommand } from '../../core/events/typed-command';
-import { powerShellAsPosix } from '../../lib/shell/powershell';
-import { isFile } from '../../system/files';
-import { pluginRoot } from '../../system/plugin/folders';
-import { fieldOf, textOf } from '../payload';
-import { type Heard, permission, type Reading } from './reading';
-import { shellResult } from './shell-result';
-import { afterTask, beforeTask, openTasks, subagentStart, subagentStop } from './tasks';
-import { withPlainPawl } from './wording';
+import type { Decision } from '../../core/events/reaction';
+import { orElse } from '../../lib/problem/errors';
+import type { Env } from '../../system/plugin/folders';
+import { fieldOf, flagOf, textOf } from '../payload';
+import type { SessionMemory } from '../session-memory';
+import { running } from '../shared/subagents';
+import { promptEvent, typedSkill } from '../shared/terminal-host';
+import { shellLine } from '../shared/tools';
+import { afterTask, beforeTask, subagentStart, subagentStop } from './tasks';
+import { permission, withPlainPawl } from './wording';
+
+/** One payload, with who sent it and where. */
+export interface Heard {
+  readonly payload: unknown;
+  readonly env: Env;
+  /** The conversation that the user sees. */
+  readonly top: SessionMemory;
+  readonly file: string | undefined;
+}
+
+/** What a payload means, and the part of the answer that is particular to its event. */
+export interface Reading {
+  readonly events: readonly HookEvent[];
+  readonly answer?: (decision: Decision) => object;
+}
 
 /** Cursor sends a follow-up as a user's message, and nothing else tells the two apart. */
 const FOLLOW_UP = '[Pawl] ';
@@ -18,23 +33,48 @@ export const RESEARCH_TOOLS = ['WebSearch', 'WebFetch', 'Fetch'];
 
 function prompt({ payload }: Heard): Reading {
   const text = textOf(payload, 'prompt');
-  const event: HookEvent = { kind: 'prompt', text, human: !text.trimStart().startsWith(FOLLOW_UP) };
-  const name = typedCommand(event)?.name;
-  const isSkill = name !== undefined && isFile(join(pluginRoot, 'skills', name, 'SKILL.md'));
+  const event = promptEvent(text, !text.trimStart().startsWith(FOLLOW_UP));
   return {
-    events: isSkill ? [event, { kind: 'skill', name }] : [event],
+    events: [event, ...typedSkill([event]).events],
     answer: ({ endsPrompt, notice }) => (endsPrompt ? { continue: false, user_message: notice } : {}),
   };
 }
 
 /** No event names the shell. On Windows it is PowerShell, unless Cursor was started with a POSIX one. */
-const shellLine = (line: string, { env }: Heard) =>
-  process.platform === 'win32' && !/sh(\.exe)?$/.test(env.SHELL?.replace(/pwsh/, '') ?? '')
-    ? ({ command: powerShellAsPosix(withPlainPawl(line)), dialect: 'powershell' } as const)
-    : { command: withPlainPawl(line) };
+const lineOf = (line: string, { env }: Heard) =>
+  shellLine(
+    withPlainPawl(line),
+    process.platform === 'win32' && !/sh(\.exe)?$/.test(env.SHELL?.replace(/pwsh/, '') ?? ''),
+  );
+
+const NEVER_RAN: readonly (readonly [RegExp, number])[] = [
+  [/: command not found\b|: not found$|: No such file or directory$|: no such file or directory: /, 127],
+  [/: Permission denied$|: permission denied: /, 126],
+];
+const FROM_A_SHELL = /^(?:-{0,2}|\/[\w/]{1,40}\/)(?:(?:ba|z|da)?sh|\(eval\))?:/;
+
+/** Cursor reports any failure as exit 1. A shell's last words show when the command never ran, which is no red. */
+function failureCode(output: string): number {
+  const last = output.slice(-2000).trimEnd().split(/\r?\n/).at(-1) ?? '';
+  return (FROM_A_SHELL.test(last) && NEVER_RAN.find(([words]) => words.test(last))?.[1]) || 1;
+}
+
+/** A failed command arrives as `postToolUseFailure`, or as `postToolUse` with an exit code. */
+export function shellResult(payload: unknown): { output: string; exit?: number } {
+  if (textOf(payload, 'hook_event_name') === 'postToolUseFailure') {
+    const output = textOf(payload, 'error_message');
+    const ended = textOf(payload, 'failure_type') === 'error' && !flagOf(payload, 'is_interrupt');
+    return ended ? { output, exit: failureCode(output) } : { output };
+  }
+  const result: unknown = orElse(() => JSON.parse(textOf(payload, 'tool_output')), undefined);
+  const output = textOf(result, 'output') || textOf(result, 'stdout') + textOf(result, 'stderr');
+  const exit = fieldOf(result, 'exitCode');
+  if (typeof exit !== 'number' || !Number.isInteger(exit)) return { output };
+  return { output, exit: exit === 1 ? failureCode(output) : exit };
+}
 
 function beforeShell(heard: Heard): Reading {
-  const line = shellLine(textOf(heard.payload, 'command'), heard);
+  const line = lineOf(textOf(heard.payload, 'command'), heard);
   return {
     events: [{ kind: 'before-shell', ...line }],
     answer: ({ permission: wanted, reason }) =>
@@ -61,7 +101,7 @@ function afterTool(heard: Heard): Reading {
   const tool = textOf(payload, 'tool_name');
   if (tool === 'Task') return afterTask(heard);
   if (tool === 'Shell' && textOf(payload, 'failure_type') !== 'permission_denied') {
-    const line = shellLine(textOf(fieldOf(payload, 'tool_input'), 'command'), heard);
+    const line = lineOf(textOf(payload, 'tool_input', 'command'), heard);
     return { events: [{ kind: 'after-shell', ...line, ...shellResult(payload) }] };
   }
   if (textOf(payload, 'hook_event_name') !== 'postToolUse') return { events: [] };
@@ -78,7 +118,7 @@ function stop({ payload, top }: Heard): Reading {
     stops.some(({ held, seq }) => held && seq > promptedAt) ||
     (!afterPrompt && Number(fieldOf(payload, 'loop_count')) > 0);
   const cancelled = textOf(payload, 'status') !== 'completed';
-  const background = openTasks(top).some((task) => task.background && task.seq > promptedAt);
+  const background = running(top).some((task) => task.background);
   return {
     events: [{ kind: 'stop', message: '', continued, cancelled, background, agentsRunning: background }],
     answer({ hold }) {
@@ -107,5 +147,3 @@ export const READERS = {
 };
 
 export type CursorEvent = keyof typeof READERS;
-
-export const isCursorEvent = (name: string): name is CursorEvent => Object.hasOwn(READERS, name);

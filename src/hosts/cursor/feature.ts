@@ -1,6 +1,7 @@
 import validators from 'validators:./records@cursorSessionRecords';
 import { deny, reaction } from '../../core/events/reaction';
 import { pawlCalls, placedCommands } from '../../core/events/shell-calls';
+import type { Unchecked } from '../../core/ledger/format';
 import type { Feature } from '../../system/feature';
 
 /** `pawl verdict` cannot tell who is calling it. The hook before it can. */
@@ -20,8 +21,15 @@ const followShell = reaction('tell', ['after-shell'], ({ command, agent }, facts
   return cwd && facts.exists(cwd) ? { session: [{ type: 'shell-moved', agent: agent?.id ?? '', cwd }] } : undefined;
 });
 
+/** In format 1, Cursor had records of its own for what other hosts now share. */
+function upgrade({ prompt, ended, shown, ...record }: Unchecked): Unchecked[] | undefined {
+  if (record.type === 'owed') return [{ ...record, type: 'postponed' }];
+  const state = shown ? 'told' : ended ? 'stopped' : 'called';
+  return record.type === 'task' ? [{ ...record, type: 'subagent', key: prompt, state }] : undefined;
+}
+
 export const cursorFeature: Feature = {
   name: 'cursor',
-  records: { session: { validators } },
+  records: { session: { validators, upgrade } },
   reactions: [reviewersOnly, followShell],
 };

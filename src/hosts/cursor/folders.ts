@@ -23,14 +23,9 @@ function mainRoot(roots: readonly string[], session: string): string | undefined
   return (withRun ?? repos.find(({ repo }) => repo))?.root ?? roots[0];
 }
 
-export interface Folders {
-  readonly project: string | undefined;
-  readonly cwd: string;
-  /** The file that the tool acts on. */
-  readonly file: string | undefined;
-}
+type Folders = { project: string | undefined; cwd: string; file: string | undefined };
 
-/** Where an event happened. `shellAt` is where an earlier `cd` left the shell, for a command with an empty `cwd`. */
+/** Where an event happened, and the file that its tool acts on. `shellAt` is where an earlier `cd` left the shell. */
 export function foldersOf(payload: unknown, env: Env, session: string, shellAt?: string): Folders {
   const input = fieldOf(payload, 'tool_input');
   const roots = workspaceRoots(payload, env);

@@ -1,12 +1,67 @@
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import fs from 'fs-extra';
+import { type Entry, lookUp } from '../../core/content/catalog';
 import { UsageError } from '../../lib/problem/errors';
 import { type Env, homeFolder } from '../../system/plugin/folders';
 import { copyPlugin, removePlugin } from '../copy-plugin';
-import type { HostSetUp } from '../set-up';
-import { cursorManifests } from './manifests';
+import { tryHook } from '../programs';
+import type { Files, HostSetUp, PluginInfo } from '../set-up';
+import { type CursorEvent, EDIT_TOOLS, RESEARCH_TOOLS } from './events';
 import { cursorProgram } from './program';
+import { withCursorNames } from './wording';
+
+const HOOKS_FILE = 'hooks/cursor.json';
+
+const COMMAND = 'node "${CURSOR_PLUGIN_ROOT}/hooks/run.cjs" cursor';
+const always = {};
+
+/** Cursor does not anchor a matcher, so `Write` alone would also match `WriteShellStdin`. */
+const forTools = (...tools: string[]) => ({ matcher: `^(${tools.join('|')})$` });
+
+const options: Record<CursorEvent, object> = {
+  sessionStart: always,
+  beforeSubmitPrompt: always,
+  beforeShellExecution: always,
+  // `beforeShellExecution` names no parent, so a subagent's first command is placed by this event.
+  preToolUse: forTools('Shell', ...EDIT_TOOLS, 'Task', 'MCP:.*'),
+  postToolUse: forTools('Shell', ...EDIT_TOOLS, 'Task', ...RESEARCH_TOOLS),
+  postToolUseFailure: forTools('Shell', 'Task'),
+  subagentStart: always,
+  subagentStop: always,
+  preCompact: always,
+  // Cursor's limit may count a whole conversation's follow-ups. Pawl keeps its own, per prompt.
+  stop: { loop_limit: null },
+};
+
+const hooks = Object.fromEntries(
+  Object.entries(options).map(([event, own]) => [event, [{ command: `${COMMAND} ${event}`, ...own }]]),
+);
+
+const IN_CURSOR = [
+  'In Cursor, load a skill by reading its SKILL.md. `pawl` is not on the PATH: run `node ROOT/bin/pawl`, where ROOT holds',
+  "Pawl's `skills` folder, usually `~/.cursor/plugins/local/pawl`. Agents and slash commands have no `pawl:` prefix.",
+  'In a run, `pawl next` after each Task. A subagent follows its own prompt, and starts no skill or run.',
+].join(' ');
+
+/** A rule is in the first request, however quick the first prompt. The `sessionStart` hook may not be. */
+const bootstrapRule = (entries: readonly Entry[]): string =>
+  [
+    "---\ndescription: How Pawl's skills and runs are used.\nalwaysApply: true\n---",
+    withCursorNames(lookUp(entries, 'using-pawl')?.body.trim() ?? ''),
+    `${IN_CURSOR}\n`,
+  ].join('\n\n');
+
+const manifests = (plugin: PluginInfo, entries: readonly Entry[]): Files => ({
+  '.cursor-plugin/plugin.json': { ...plugin, hooks: `./${HOOKS_FILE}` },
+  '.cursor-plugin/marketplace.json': {
+    name: plugin.name,
+    owner: plugin.author,
+    metadata: { description: plugin.description },
+    plugins: [{ name: plugin.name, description: plugin.description, source: './' }],
+  },
+  [HOOKS_FILE]: { version: 1, hooks },
+  'rules/using-pawl.mdc': bootstrapRule(entries),
+});
 
 const cursorFolder = (env: Env): string => join(homeFolder(env), '.cursor');
 const localCopy = (env: Env): string => join(cursorFolder(env), 'plugins', 'local', 'pawl');
@@ -29,24 +84,18 @@ function refuseClone(env: Env): void {
 function fault(env: Env): string | undefined {
   const folder = localCopy(env);
   if (found(env) === 'link') return 'is a link, which Cursor does not load';
-  const missing = ['.cursor-plugin/plugin.json', 'hooks/cursor.json', 'rules/using-pawl.mdc'].find(
+  const missing = ['.cursor-plugin/plugin.json', HOOKS_FILE, 'rules/using-pawl.mdc'].find(
     (path) => !fs.existsSync(join(folder, path)),
   );
   if (missing) return `lacks ${missing}`;
-  const { stdout, stderr } = spawnSync(process.execPath, [join(folder, 'hooks/run.cjs'), 'cursor'], {
-    env: { ...env, PAWL: 'on' },
-    input: JSON.stringify({ hook_event_name: 'sessionStart' }),
-    encoding: 'utf8',
-    timeout: 30_000,
-  });
-  return stdout?.includes('additional_context') && !stderr
-    ? undefined
-    : `has a hook that does not answer (${stderr.trim()})`;
+  const { stdout, stderr } = tryHook(folder, 'cursor', { hook_event_name: 'sessionStart' }, { ...env, PAWL: 'on' });
+  const answers = stdout?.includes('additional_context') && !stderr;
+  return answers ? undefined : `has a hook that does not answer (${stderr.trim()})`;
 }
 
 export const cursorSetUp: HostSetUp = {
   name: 'cursor',
-  manifests: cursorManifests,
+  manifests,
   program: cursorProgram,
   isPresent: (env) => fs.existsSync(cursorFolder(env)),
 

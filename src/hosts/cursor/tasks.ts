@@ -1,22 +1,12 @@
 import type { HookEvent } from '../../core/events/event';
-import type { SessionEntry, SessionRecord } from '../../core/ledger/schema';
+import type { SessionEntry } from '../../core/ledger/schema';
 import { digest } from '../../lib/text/digest';
 import type { Env } from '../../system/plugin/folders';
-import { fieldOf, textOf } from '../payload';
+import { fieldOf, flagOf, textOf } from '../payload';
 import { type SessionMemory, sessionMemory } from '../session-memory';
-import { type Heard, permission, type Reading } from './reading';
-
-type Task = Omit<Extract<SessionRecord, { type: 'task' }>, 'type'>;
-
-/** Each Task call as it now stands, in the order in which they began. */
-const tasksOf = (top: SessionMemory): SessionEntry<'task'>[] => [
-  ...new Map(top.all('task').map((task) => [task.call, task])).values(),
-];
-
-export const openTasks = (top: SessionMemory): SessionEntry<'task'>[] => tasksOf(top).filter(({ ended }) => !ended);
-
-const save = (top: SessionMemory, { at, seq, ...task }: Task & { at?: string; seq?: number }): void =>
-  top.add({ ...task, type: 'task' });
+import { endOf, isAtWork, linked, remember, type Subagent, subagents } from '../shared/subagents';
+import type { Heard, Reading } from './events';
+import { permission } from './wording';
 
 /** Cursor's ids can hold a line break. */
 const idOf = (payload: unknown, key: string): string => textOf(payload, key).replace(/\s+/g, '_');
@@ -38,41 +28,30 @@ function roleOf(type: string, prompt: string): string {
   return brief && type !== 'reviewer' ? (brief === 'review' ? 'reviewer' : 'implementer') : type || 'subagent';
 }
 
-const linked = (call: string, ended = false): HookEvent => ({ kind: 'after-agent', call, started: call, ended });
-
 /** A last message may come after the end was inferred. No agent is sent back: a follow-up might go to its parent. */
-function endTask(top: SessionMemory, task: Task, report = ''): HookEvent[] {
-  if (task.shown || (task.ended && !report)) return [];
-  save(top, { ...task, ended: true, shown: report !== '' });
-  return [
-    linked(task.call),
-    { kind: 'agent-stop', agent: { id: task.call, type: task.role }, report, continued: true },
-  ];
+function endTask(top: SessionMemory, task: Subagent, report = ''): HookEvent[] {
+  if (task.state === 'told' || (task.state === 'stopped' && !report)) return [];
+  remember(top, { ...task, state: report ? 'told' : 'stopped' });
+  return [linked(task.call), endOf({ ...task, agent: task.call }, report)];
 }
 
 /** `subagentStop` does not always come. A foreground task blocks its parent, so it is over once the parent acts. */
 export const endForegroundTasks = (top: SessionMemory): HookEvent[] =>
-  openTasks(top).flatMap((task) => (task.background ? [] : endTask(top, task)));
+  subagents(top).flatMap((task) => (task.background ? [] : endTask(top, task)));
+
+const NO_RESUMING = "A resumed agent keeps its author's context. Dispatch the reviewer without `resume`.";
 
 function dispatch({ top, env }: Heard, call: string, input: unknown, prompt: string): Reading {
   const type = textOf(input, 'subagent_type').replace(/^pawl:/, '');
   const role = roleOf(type, prompt);
   if (role === 'reviewer' && fieldOf(input, 'resume'))
-    return {
-      events: [],
-      answer: () =>
-        permission('deny', "A resumed agent keeps its author's context. Dispatch the reviewer without `resume`."),
-    };
+    return { events: [], answer: () => permission('deny', NO_RESUMING) };
   return {
     events: [{ kind: 'before-agent', call, type, prompt, model: textOf(input, 'model') }],
     answer(decision) {
       if (decision.permission === 'deny') return permission('deny', decision.reason);
-      save(top, {
-        call,
-        role,
-        prompt: digest(prompt.trim()),
-        background: fieldOf(input, 'run_in_background') === true,
-      });
+      const background = flagOf(input, 'run_in_background');
+      remember(top, { call, role, key: digest(prompt.trim()), state: 'called', background });
       callMemory(env, call).add({ type: 'child-of', session: top.id, agent: call, role });
       return {};
     },
@@ -80,12 +59,12 @@ function dispatch({ top, env }: Heard, call: string, input: unknown, prompt: str
 }
 
 /** The Task call that an event is about: by its id, else the open one with this prompt that has no subagent yet. */
-function taskOf({ payload, top }: Heard): Task | undefined {
+function taskOf({ payload, top }: Heard): Subagent | undefined {
   const ids = ['subagent_id', 'tool_call_id', 'tool_use_id'].map((key) => idOf(payload, key));
-  const prompt = digest(textOf(payload, 'task').trim());
+  const key = digest(textOf(payload, 'task').trim());
   return (
-    tasksOf(top).findLast(({ call, agent = call }) => ids.includes(call) || ids.includes(agent)) ??
-    openTasks(top).findLast((task) => !task.agent && task.prompt === prompt)
+    subagents(top).findLast(({ call, agent = call }) => ids.includes(call) || ids.includes(agent)) ??
+    subagents(top).findLast((task) => isAtWork(task) && !task.agent && task.key === key)
   );
 }
 
@@ -100,7 +79,7 @@ export function subagentStart(heard: Heard): Reading {
   const { payload, top } = heard;
   const [known, agent] = [taskOf(heard), idOf(payload, 'subagent_id')];
   if (!known) return agent ? dispatch(heard, agent, payload, textOf(payload, 'task')) : { events: [] };
-  save(top, { ...known, agent });
+  remember(top, { ...known, agent });
   return { events: [linked(known.call)] };
 }
 
@@ -113,6 +92,6 @@ export function subagentStop(heard: Heard): Reading {
 /** The Task tool's output has no documented shape, so no report is read from it. It does bring the next step. */
 export function afterTask(heard: Heard): Reading {
   const task = taskOf(heard);
-  const launched = task?.background && !task.ended && textOf(heard.payload, 'hook_event_name') === 'postToolUse';
-  return { events: task && !launched ? [...endTask(heard.top, task), linked(task.call, true)] : [] };
+  const launched = task?.background && isAtWork(task) && textOf(heard.payload, 'hook_event_name') === 'postToolUse';
+  return { events: task && !launched ? [...endTask(heard.top, task), linked(task.call, task.call, true)] : [] };
 }

@@ -1,6 +1,7 @@
 import { join, sep } from 'node:path';
 import { shellWord } from '../../lib/text/quote';
 import { pluginRoot } from '../../system/plugin/folders';
+import { outsideData } from '../shared/terminal-host';
 
 const SCRIPT = join(pluginRoot, 'bin', 'pawl').replaceAll(sep, '/');
 
@@ -29,17 +30,19 @@ export const withCursorNames = (text: string): string =>
 const COMMAND =
   /(`(?:cd [^`\n]{1,999} && )?)pawl(?= [a-z])|^((?:cd [^`\n]{1,999} && )?)pawl(?= verify -| check | [a-z]+$)/;
 
-/** The path is spelled out once in a message, at its first command. Data is left as it is, even when cut short. */
+/** The path is spelled out once in a message, at its first command. */
 export function localise(text: string): string {
   let spelled = text.includes(LAUNCHER);
-  return text
-    .split(/(<pawl-data>\n[\s\S]*?(?:<\/pawl-data>|$))/)
-    .map((part, n) => {
-      if (n % 2 === 1) return part;
-      const named = withCursorNames(part);
-      if (spelled) return named;
-      spelled = COMMAND.test(named);
-      return named.replace(COMMAND, (_, span?: string, line?: string) => `${span ?? line}${LAUNCHER}`);
-    })
-    .join('');
+  return outsideData(text, (part) => {
+    const named = withCursorNames(part);
+    if (spelled) return named;
+    spelled = COMMAND.test(named);
+    return named.replace(COMMAND, (_, span?: string, line?: string) => `${span ?? line}${LAUNCHER}`);
+  });
 }
+
+/** Only `user_message` was seen to reach the model, although the docs name `agent_message`. So both hold it all. */
+export const permission = (value: string, reason?: string): object => ({
+  permission: value,
+  ...(reason && { user_message: reason, agent_message: reason }),
+});

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import { type Env, homeFolder } from '../../system/plugin/folders';
-import { fieldOf, textOf } from '../payload';
+import { fieldAt, fieldOf, textOf, tokensIn } from '../payload';
 import { readSettings } from '../settings-file';
-import { type Contents, packaged, skillFiles, withFrontMatter } from '../shared/package';
+import { type Contents, keyed, packaged, skillFiles, withFrontMatter } from '../shared/package';
 import { toolMatchers } from '../shared/tools';
 import { gemini, TOOLS } from './adapter';
 
@@ -19,7 +19,7 @@ const NOT_SIGNED_IN = 41;
 
 const geminiFolder = (env: Env): string => join(env.GEMINI_CLI_HOME || homeFolder(env), '.gemini');
 
-function files({ plugin: { name, version, description }, bootstrap, skills, agents, hook }: Contents) {
+function files({ plugin: { name, version, description }, skills, agents, hook }: Contents) {
   const { before, after } = toolMatchers(TOOLS, 'mcp_.*');
   const on = (event: string, matcher?: string) => [
     event,
@@ -29,21 +29,20 @@ function files({ plugin: { name, version, description }, bootstrap, skills, agen
     ...['SessionStart', 'BeforeAgent', 'AfterAgent'].map((event) => on(event)),
     ...[on('BeforeTool', before), on('AfterTool', after), on('PreCompress', 'manual')],
   ];
+  const bootstrap = skills.find((skill) => skill.name === 'using-pawl')?.body;
   return {
     'gemini-extension.json': { name, version, description, contextFileName: 'GEMINI.md' },
     'GEMINI.md': `${bootstrap}\n\nA subagent follows its own prompt, and starts no skill or run.\n`,
     'hooks/hooks.json': { hooks: Object.fromEntries(hooks) },
     ...skillFiles(skills.filter(({ listed }) => listed)),
     // A command comes to the hook as it was typed, and the hook adds the skill's text.
-    ...Object.fromEntries([
-      ...skills.map((skill) => [
-        `commands/pawl/${skill.name}.toml`,
-        stringify({ description: skill.description, prompt: `/pawl:${skill.name} {{args}}` }),
-      ]),
-      ...agents.map(({ role, body, ...front }) => [
-        `agents/${front.name}.md`,
-        withFrontMatter({ ...front, ...AGENT_SETTINGS[role] }, body),
-      ]),
+    ...keyed(skills, (skill) => [
+      `commands/pawl/${skill.name}.toml`,
+      stringify({ description: skill.description, prompt: `/pawl:${skill.name} {{args}}` }),
+    ]),
+    ...keyed(agents, ({ role, body, ...front }) => [
+      `agents/${front.name}.md`,
+      withFrontMatter({ ...front, ...AGENT_SETTINGS[role] }, body),
     ]),
   };
 }
@@ -62,24 +61,20 @@ const program: AgentProgram = {
     const events = jsonLines(stdout);
     const lastAt = (type: string): number => events.findLastIndex((event) => textOf(event, 'type') === type);
     const result = events[lastAt('result')];
-    const stats = fieldOf(result, 'stats');
     const pieces = events.slice(lastAt('tool_result') + 1).filter((event) => textOf(event, 'role') === 'assistant');
     const status = exit === NOT_SIGNED_IN ? 401 : stderr.match(/\bstatus: (\d{3})\b/)?.[1];
     const failed = exit !== 0 || textOf(result, 'status') !== 'success';
     return {
       message: pieces.map((piece) => textOf(piece, 'content')).join(''),
       session: textOf(events[lastAt('init')], 'session_id') || undefined,
-      tokens: stats
-        ? { input: Number(fieldOf(stats, 'input_tokens')), output: Number(fieldOf(stats, 'output_tokens')) }
-        : undefined,
-      failure: failed ? agentFailure(textOf(fieldOf(result, 'error'), 'message') || stderr, status) : undefined,
+      tokens: tokensIn(fieldOf(result, 'stats')),
+      failure: failed ? agentFailure(textOf(result, 'error', 'message') || stderr, status) : undefined,
     };
   },
   implementerCan: { runCommands: false, commit: false },
 };
 
-export const geminiSetUp = packaged({
-  host: gemini,
+export const geminiSetUp = packaged(gemini, {
   title: 'Gemini CLI',
   oldest: '0.72.0',
   program,
@@ -88,7 +83,7 @@ export const geminiSetUp = packaged({
   obstacles: (env, project) =>
     [geminiFolder(env), join(project, '.gemini')].flatMap((folder) => {
       const file = join(folder, 'settings.json');
-      const off = fieldOf(fieldOf(readSettings(file), 'hooksConfig'), 'enabled') === false;
+      const off = fieldAt(readSettings(file), 'hooksConfig', 'enabled') === false;
       return off ? [`Set \`hooksConfig.enabled\` to true in ${file}.`] : [];
     }),
 });

@@ -1,14 +1,23 @@
 import { resolve } from 'node:path';
 import type { HookEvent } from '../../core/events/event';
-import type { Decision } from '../../core/events/reaction';
-import { fieldOf, textOf } from '../payload';
-import { type Dialect, type Heard, promptEvent, stopEvent, terminalHost } from '../shared/terminal-host';
+import { fieldAt, fieldOf, flagOf, textOf } from '../payload';
+import { linked } from '../shared/subagents';
+import {
+  agentIn,
+  COMPACTED,
+  endingTurn,
+  type Hearing,
+  promptEvent,
+  type Readers,
+  terminalHost,
+} from '../shared/terminal-host';
 import { type Tools, toolEvents } from '../shared/tools';
 
 // OpenCode has no command hooks. `hooks/opencode.mjs` runs inside it, sends these payloads and acts on the answers.
 
 const TOOLS: Tools = {
   shell: ['bash'],
+  powerShell: [],
   edit: ['write', 'edit', 'multiedit', 'apply_patch', 'patch'],
   research: ['webfetch', 'websearch'],
   skill: ['skill'],
@@ -19,56 +28,37 @@ const TOOLS: Tools = {
 /** OpenCode ends a command after two minutes. Pawl's checks have a limit of their own. */
 const SLOW_COMMAND_MS = 3_600_000;
 
-function answer({ permission, reason, context, notice, hold, agentInput, slow }: Decision): object {
-  const { model, ...given } = agentInput ?? {};
-  const input = slow ? { timeout: SLOW_COMMAND_MS } : given;
-  return { context, notice, hold, input, ...(permission === 'deny' && { deny: reason }) };
+function calling({ payload, input }: Hearing): HookEvent {
+  const [call, type, resumes] = [textOf(payload, 'call'), textOf(input, 'subagent_type'), textOf(input, 'task_id')];
+  return { kind: 'before-agent', call, type, prompt: textOf(input, 'prompt'), model: '', ...(resumes && { resumes }) };
 }
 
-function taskEvents(payload: unknown, before: boolean): HookEvent[] {
-  const [call, input, metadata] = [textOf(payload, 'call'), fieldOf(payload, 'input'), fieldOf(payload, 'metadata')];
-  const [type, resumes] = [textOf(input, 'subagent_type'), textOf(input, 'task_id')];
-  if (before)
-    return [
-      { kind: 'before-agent', call, type, prompt: textOf(input, 'prompt'), model: '', ...(resumes && { resumes }) },
-    ];
-  const started = textOf(metadata, 'sessionId');
-  const linked = { kind: 'after-agent', call, started, ended: false } as const;
-  if (textOf(payload, 'event') === 'after') return [{ ...linked, ended: !fieldOf(metadata, 'background') }];
-  const [report, continued] = [textOf(payload, 'text'), fieldOf(payload, 'continued') === true];
-  return [linked, { kind: 'agent-stop', agent: { id: started, type }, report, continued }];
-}
-
-const hear: Dialect['hear'] = (payload, { cwd, memory }) => {
-  const [event, name, text] = [textOf(payload, 'event'), textOf(payload, 'tool'), textOf(payload, 'text')];
-  const id = textOf(payload, 'agent');
-  const agent = id ? { id, type: textOf(payload, 'agentType') } : undefined;
-  const heard = (events: HookEvent[], mute = false): Heard => ({ events, agent, mute, reply: answer });
-  const tool = { name, input: fieldOf(payload, 'input'), cwd };
-
-  switch (event) {
-    case 'prompt': {
-      // OpenCode has no event for a session that is picked up again, so the first prompt stands for its start.
-      const source = memory.lastAt('opened') < 0 ? 'startup' : 'resume';
-      const start = fieldOf(payload, 'first') === true ? [{ kind: 'session-start', source } as const] : [];
-      return heard([...start, promptEvent(text, fieldOf(payload, 'typed') === true)]);
-    }
-    case 'compacted':
-      return heard([{ kind: 'session-start', source: 'compact' }], true);
-    case 'before':
-      return heard(name === 'task' ? taskEvents(payload, true) : toolEvents(TOOLS, tool), true);
-    case 'after': {
-      const exit = fieldOf(fieldOf(payload, 'metadata'), 'exit');
-      const result = { output: textOf(payload, 'output'), ...(typeof exit === 'number' && { exit }) };
-      return heard(name === 'task' ? taskEvents(payload, false) : toolEvents(TOOLS, { ...tool, result }));
-    }
-    case 'reported':
-      return heard(taskEvents(payload, false), true);
-    case 'stop':
-      return heard([stopEvent(memory, text, fieldOf(payload, 'continued') === true)], true);
-    default:
-      return undefined;
-  }
+const readers: Readers = {
+  prompt({ payload, memory }) {
+    // OpenCode has no event for a session that is picked up again, so the first prompt stands for its start.
+    const source = memory.lastAt('opened') < 0 ? 'startup' : 'resume';
+    const start = flagOf(payload, 'first') ? [{ kind: 'session-start', source } as const] : [];
+    return { events: [...start, promptEvent(textOf(payload, 'text'), flagOf(payload, 'typed'))] };
+  },
+  compacted: () => COMPACTED,
+  before: (hearing) => ({
+    events: hearing.tool === 'task' ? [calling(hearing)] : toolEvents(TOOLS, hearing),
+    mute: true,
+  }),
+  after(hearing) {
+    const { payload, tool } = hearing;
+    const [exit, background] = [fieldAt(payload, 'metadata', 'exit'), fieldAt(payload, 'metadata', 'background')];
+    const result = { output: textOf(payload, 'output'), ...(typeof exit === 'number' && { exit }) };
+    if (tool !== 'task') return { events: toolEvents(TOOLS, hearing, result) };
+    return { events: [linked(textOf(payload, 'call'), textOf(payload, 'metadata', 'sessionId'), !background)] };
+  },
+  reported({ payload, input }) {
+    const agent = { id: textOf(payload, 'metadata', 'sessionId'), type: textOf(input, 'subagent_type') };
+    const [report, continued] = [textOf(payload, 'text'), flagOf(payload, 'continued')];
+    const start = linked(textOf(payload, 'call'), agent.id);
+    return { events: [start, { kind: 'agent-stop', agent, report, continued }], mute: true };
+  },
+  stop: (hearing) => endingTurn(hearing, textOf(hearing.payload, 'text'), 'continued'),
 };
 
 export const opencode = terminalHost({
@@ -87,17 +77,20 @@ export const opencode = terminalHost({
     speakToUser: true,
   },
   injectsBootstrap: true,
-  commandPrefix: '/pawl:',
   agentTool: 'task',
   agentType: (role) => `pawl:${role}`,
-  agentModel: () => undefined,
   agentArguments: ({ subagent_type, description, prompt }) => ({ subagent_type, description, prompt }),
-  place(payload) {
-    const project = textOf(payload, 'directory');
-    const cwd = project && resolve(project, textOf(fieldOf(payload, 'input'), 'workdir'));
-    return { session: textOf(payload, 'session'), cwd, project };
+  open(payload) {
+    const [event, session, tool] = [textOf(payload, 'event'), textOf(payload, 'session'), textOf(payload, 'tool')];
+    const [project, input] = [textOf(payload, 'directory'), fieldOf(payload, 'input')];
+    const cwd = project && resolve(project, textOf(input, 'workdir'));
+    return { event, session, cwd, project, tool, input, agent: agentIn(payload, 'agent', 'agentType') };
   },
-  hear,
-  failure: (notice) => ({ notice }),
+  readers,
+  answer({ permission, reason, context, notice, hold, agentInput, slow }) {
+    const { model, ...given } = agentInput ?? {};
+    const input = slow ? { timeout: SLOW_COMMAND_MS } : given;
+    return { context, notice, hold, input, ...(permission === 'deny' && { deny: reason }) };
+  },
   shellSession: (env) => env.PAWL_OPENCODE_SESSION,
 });

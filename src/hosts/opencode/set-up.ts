@@ -1,12 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { UsageError } from '../../lib/problem/errors';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import { readText, replaceFile } from '../../system/files';
 import { type Env, homeFolder } from '../../system/plugin/folders';
-import { fieldOf, textOf } from '../payload';
-import { type Contents, packaged, skillFiles } from '../shared/package';
+import { fieldAt, fieldOf, ofType, textOf } from '../payload';
+import { type Contents, keyed, notOurs, packaged, skillFiles } from '../shared/package';
 import { opencode } from './adapter';
 
 const MARK = '// Written by `pawl install opencode`. `pawl uninstall opencode` removes it.\n';
@@ -22,15 +21,14 @@ function files({ folder, runtime, skills, agents }: Contents) {
   const content = {
     skills: join(folder, 'skills'),
     // A command comes to the hook as it was typed, and the hook adds the skill's text.
-    commands: Object.fromEntries(
-      skills.map(({ name, description }) => [`pawl:${name}`, { description, template: `/pawl:${name} $ARGUMENTS` }]),
-    ),
-    agents: Object.fromEntries(
-      agents.map(({ name, role, description, body }) => {
-        const permission = { skill: 'deny', ...(role !== 'implementer' && { edit: 'deny' }) };
-        return [name, { mode: 'subagent', description, prompt: body, permission }];
-      }),
-    ),
+    commands: keyed(skills, ({ name, description }) => [
+      `pawl:${name}`,
+      { description, template: `/pawl:${name} $ARGUMENTS` },
+    ]),
+    agents: keyed(agents, ({ name, role, description, body }) => {
+      const permission = { skill: 'deny', ...(role !== 'implementer' && { edit: 'deny' }) };
+      return [name, { mode: 'subagent', description, prompt: body, permission }];
+    }),
   };
   return {
     'index.mjs': [
@@ -52,27 +50,22 @@ const program: AgentProgram = {
   }),
   read({ stdout, stderr, exit }) {
     const events = jsonLines(stdout);
-    const all = (type: string, key: string): unknown[] =>
-      events.flatMap((event) => (textOf(event, 'type') === type ? [fieldOf(event, key)] : []));
-    const spent = all('step_finish', 'part').map((part) => fieldOf(part, 'tokens'));
+    const spent = ofType(events, 'step_finish');
     const total = (key: string): number =>
-      spent.reduce<number>((sum, each) => sum + Number(fieldOf(each, key) ?? 0), 0);
-    const error = fieldOf(all('error', 'error').at(-1), 'data');
+      spent.reduce<number>((sum, step) => sum + Number(fieldAt(step, 'part', 'tokens', key) ?? 0), 0);
+    const error = fieldAt(ofType(events, 'error').at(-1), 'error', 'data');
+    const why = textOf(error, 'message') || stderr;
     return {
-      message: textOf(all('text', 'part').at(-1), 'text'),
+      message: textOf(ofType(events, 'text').at(-1), 'part', 'text'),
       session: textOf(events[0], 'sessionID') || undefined,
       tokens: spent.length > 0 ? { input: total('input'), output: total('output') } : undefined,
-      failure:
-        exit === 0 && !error
-          ? undefined
-          : agentFailure(textOf(error, 'message') || stderr, fieldOf(error, 'statusCode')),
+      failure: exit === 0 && !error ? undefined : agentFailure(why, fieldOf(error, 'statusCode')),
     };
   },
   implementerCan: { runCommands: false, commit: false },
 };
 
-export const opencodeSetUp = packaged({
-  host: opencode,
+export const opencodeSetUp = packaged(opencode, {
   title: 'OpenCode',
   oldest: '1.19.5',
   program,
@@ -80,8 +73,7 @@ export const opencodeSetUp = packaged({
   registry: {
     has: (env, folder) => readText(loaderFile(env)) === loader(folder),
     add(env, folder) {
-      if (readText(loaderFile(env))?.startsWith(MARK) === false)
-        throw new UsageError(`Pawl did not write ${loaderFile(env)}. Move it away, then try again.`);
+      if (readText(loaderFile(env))?.startsWith(MARK) === false) throw notOurs(loaderFile(env));
       replaceFile(loaderFile(env), loader(folder));
     },
     remove(env) {

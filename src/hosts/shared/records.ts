@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox';
-import { maybe, oneOf, text } from '../../core/ledger/parts';
+import { flag, maybe, oneOf, text } from '../../core/ledger/parts';
 
-/** What the terminal hosts' events leave out, and their adapters have to remember between them. */
+/** What hosts' events leave out, and their adapters have to remember between them. */
 export const terminalSessionRecords = {
   /** A call for a subagent as it now stands. The latest record of a call replaces the earlier ones. */
   subagent: Type.Object({
@@ -10,8 +10,9 @@ export const terminalSessionRecords = {
     /** What the host's later events have in common with the call: its name, or a digest of its prompt. */
     key: text,
     agent: maybe(text),
-    /** `told`: its caller has been given the result. */
+    /** `told`: its result has been passed on. */
     state: oneOf('called', 'started', 'stopped', 'told'),
+    background: maybe(flag),
   }),
   /** The start of the text with which a stop was held, by which its echo is known. */
   'held-with': Type.Object({ text }),

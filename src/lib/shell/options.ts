@@ -1,4 +1,4 @@
-export const names = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/).filter(Boolean));
+export const names = (list: string): ReadonlySet<string> => new Set(list.match(/\S+/g));
 
 export const isOption = (word: string): boolean => word.length > 1 && word.startsWith('-');
 

@@ -8,6 +8,7 @@ import {
   type Statement,
   type Word,
 } from 'unbash';
+import { names } from './options';
 
 /** A subshell. What `cd` does in one ends with it. */
 export interface Scope {
@@ -91,13 +92,19 @@ function simple(node: Command, around: Surroundings = TOP): SimpleCommand {
   };
 }
 
-const loopVariable = ({ name, wordlist }: For, around: Surroundings): SimpleCommand => ({
+const NO_COMMAND: SimpleCommand = {
   words: [],
   env: [],
   writes: [],
   overwrites: [],
   reads: [],
+  sets: [],
   input: undefined,
+  ...TOP,
+};
+
+const loopVariable = ({ name, wordlist }: For, around: Surroundings): SimpleCommand => ({
+  ...NO_COMMAND,
   ...around,
   sets: [{ name: name.value, values: wordlist?.map(wordText) ?? ['$@'] }],
 });
@@ -169,8 +176,21 @@ const UNREADABLE: ShellSyntax = { broken: true, definesFunction: false, commands
 let last: { line: string; syntax: ShellSyntax } | undefined;
 
 export function parseShell(line: string): ShellSyntax {
-  if (last?.line !== line) last = { line, syntax: readSyntax(line) };
+  if (last?.line !== line) last = { line, syntax: plainSyntax(line) ?? readSyntax(line) };
   return last.syntax;
+}
+
+/** Words with no quote, operator, expansion or assignment. Most lines are such, and loading the parser is slow. */
+const PLAIN_LINE = /^[\w./][\w./-]*( [\w@%+:,./-][\w@%+:,./=-]*)*$/;
+const RESERVED = names(`if then elif else fi for select while until do done case esac in function time coproc
+  export declare typeset local readonly alias let eval`);
+
+function plainSyntax(line: string): ShellSyntax | undefined {
+  const words = line.length < 1000 && PLAIN_LINE.test(line) ? line.split(' ') : [];
+  if (!words[0] || RESERVED.has(words[0])) return undefined;
+  const commands = [{ ...NO_COMMAND, words }];
+  const pipelines = [{ stages: commands, ends: [line.length] }];
+  return { broken: false, definesFunction: false, commands, statements: [{ pipelines, masked: false }] };
 }
 
 function readSyntax(line: string): ShellSyntax {
