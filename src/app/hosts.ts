@@ -13,16 +13,14 @@ import { opencode } from '../hosts/opencode/adapter';
 import { opencodeSetUp } from '../hosts/opencode/set-up';
 import type { HostSetUp } from '../hosts/set-up';
 
-/** A set-up is behind a function, so that no hook loads it. */
-const HOSTS: readonly (readonly [HostAdapter, () => HostSetUp])[] = [
-  [claude, () => claudeSetUp],
-  [cursor, () => cursorSetUp],
-  [codex, () => codexSetUp],
-  [copilot, () => copilotSetUp],
-  [gemini, () => geminiSetUp],
-  [opencode, () => opencodeSetUp],
+export const adapters: readonly HostAdapter[] = [claude, cursor, codex, copilot, gemini, opencode];
+
+/** Behind a function, so that no hook loads them. */
+export const setUps = (): HostSetUp[] => [
+  claudeSetUp,
+  cursorSetUp,
+  codexSetUp,
+  copilotSetUp,
+  geminiSetUp,
+  opencodeSetUp,
 ];
-
-export const adapters: readonly HostAdapter[] = HOSTS.map(([adapter]) => adapter);
-
-export const setUps = (): HostSetUp[] => HOSTS.map(([, setUp]) => setUp());

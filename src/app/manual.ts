@@ -5,12 +5,8 @@ import { catalogJson, compileContent } from '../features/playbooks/io/compile';
 import { enforcementPage } from '../hosts/shared/enforcement';
 import { registry } from './registry';
 
-const gates = gateRules(registry);
-
-export const forManual = {
-  registry,
-  gates,
-  rulePages,
-  enforcementPage: (): string => enforcementPage(registry.hosts),
-  catalogText: (root: string): string => catalogJson(compileContent(root, gates).entries),
-};
+export function manual() {
+  const gates = gateRules(registry);
+  const catalogText = (root: string): string => catalogJson(compileContent(root, gates).entries);
+  return { registry, gates, rulePages, catalogText, enforcementPage: (): string => enforcementPage(registry.hosts) };
+}

@@ -147,3 +147,15 @@ test('outside git only your own settings can be set', () => {
   expect(project.pawl('config set autonomy on').err).toContain('Add `--user`');
   expect(project.pawl('config set autonomy on --user').code).toBe(0);
 });
+
+test('a named check and a number of minutes can be set, read and removed', () => {
+  const project = makeProject();
+  project.pawl(['config', 'set', 'checks.test:web', 'npm run web']);
+  project.pawl('config set agents.minutes 1.5');
+  expect(project.json('config get checks.test:web')).toMatchObject({ value: 'npm run web', origin: 'project' });
+  expect(project.json('config get agents.minutes')).toMatchObject({ value: 1.5, origin: 'user' });
+  expect(project.pawl('config').out).toMatch(/^checks +project +\{"test:web":"npm run web"\}$/m);
+  expect(project.pawl('config set agents.minutes 0').err).toContain('must be a number above 0');
+  project.pawl('config unset checks.test:web');
+  expect(project.json('config get checks.test:web').value).toBe(null);
+});

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Repo } from '../../core/run/code';
@@ -7,7 +6,7 @@ import { limitsOf } from '../../core/run/host';
 import { statusLine, viewOf } from '../../core/run/view';
 import { checkList, listChecks, NO_CHECKS } from '../../features/checks/listing';
 import { isSilenced } from '../../hosts/host';
-import { isOlder, runProgram, supportedVersion, versionIn } from '../../hosts/programs';
+import { isOlder, runProgram, supportedVersion, tryHook, versionIn } from '../../hosts/programs';
 import type { HostSetUp } from '../../hosts/set-up';
 import { messageOf } from '../../lib/problem/errors';
 import { findingLine } from '../../lib/problem/finding';
@@ -41,12 +40,7 @@ function hookSelfTest(cwd: string, env: Env): string {
   const host = setUps().find(({ sampleStart }) => sampleStart);
   if (!host || isSilenced(env)) return `silenced by PAWL=${env.PAWL}`;
   const began = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, [join(pluginRoot, 'hooks/run.cjs'), host.name], {
-    env,
-    input: JSON.stringify(host.sampleStart?.(cwd)),
-    encoding: 'utf8',
-    timeout: 30_000,
-  });
+  const { stdout, stderr } = tryHook(pluginRoot, host.name, host.sampleStart?.(cwd) ?? {}, env);
   if (!stdout.includes('pawl') || stderr)
     throw new Error(`the session hook gave no bootstrap: ${stderr || stdout}. Run \`pawl install\` again.`);
   return `the session hook answers in ${Math.round(performance.now() - began)} ms`;
@@ -142,10 +136,7 @@ export const doctor: Command = {
       }
     });
     const ok = checks.every((check) => check.ok);
-    return {
-      code: ok ? 0 : 2,
-      json: { ok, checks },
-      text: checks.map((check) => `${check.ok ? 'ok  ' : 'FAIL'} ${check.name}: ${check.detail}`).join('\n'),
-    };
+    const lines = checks.map((check) => `${check.ok ? 'ok  ' : 'FAIL'} ${check.name}: ${check.detail}`);
+    return { code: ok ? 0 : 2, json: { ok, checks }, text: lines.join('\n') };
   },
 };

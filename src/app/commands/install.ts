@@ -33,10 +33,8 @@ function installIn(host: HostSetUp, { flag, runtime: { env, cwd } }: Call): stri
   const lines = accepted.length > 0 && host.installedAt(env) ? [] : [host.install(env)];
   lines.push(...accepted.map(({ accept }) => accept(env)), ...(host.obstacles?.(env, cwd) ?? []));
   const open = offers.filter(({ isOpen }) => isOpen(env));
-  return [
-    ...lines,
-    ...open.map((offer) => `Optional: \`pawl install ${host.name} --${offer.flag}\` ${offer.about}`),
-  ].join('\n');
+  const hints = open.map((offer) => `Optional: \`pawl install ${host.name} --${offer.flag}\` ${offer.about}`);
+  return [...lines, ...hints].join('\n');
 }
 
 const HOST = `HOST is one of ${NAMES}; without it, each one that is found.`;

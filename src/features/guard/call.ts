@@ -1,5 +1,6 @@
 import type { Action } from '../../core/run/actions';
-import { isOption } from '../../lib/shell/options';
+import { compact } from '../../lib/list';
+import { beforeDashes, isOption, names } from '../../lib/shell/options';
 import type { PlacedCommand } from '../../lib/shell/placed';
 
 /** What the guard may look up. It only reads. */
@@ -43,7 +44,18 @@ export interface Finding {
   readonly aliases?: readonly string[];
 }
 
-export type Family = (call: Call) => readonly Finding[];
+export type Judge = (call: Call) => readonly Finding[] | Finding | false | undefined;
+
+/** How to judge these programs, separated by spaces. `*` stands for every program. */
+export type Rule = readonly [programs: string, judge: Judge];
+
+export function findingsBy(rules: readonly Rule[], call: Call): Finding[] {
+  const program = call.program.replace(/^(python)[\d.]+$|^(mkfs|newfs)[._]\w+$/, '$1$2');
+  const own = rules.filter(
+    ([programs]) => programs === '*' || (programs.includes(program) && names(programs).has(program)),
+  );
+  return compact(own.flatMap(([, judge]) => judge({ ...call, program })));
+}
 
 const MAX_WORDS = 40;
 const MAX_WORD_CHARS = 200;
@@ -56,7 +68,7 @@ const opaque = (word: string): string => (word.length > MAX_WORD_CHARS || /\s/.t
  * `shop delete`, and `delete` too.
  */
 export function readingsOf(args: readonly string[]): string[] {
-  const own = args.slice(0, args.includes('--') ? args.indexOf('--') : MAX_WORDS).slice(0, MAX_WORDS);
+  const own = beforeDashes(args).slice(0, MAX_WORDS);
   const words = own.flatMap((word, at) =>
     isOption(word) || /^\+|^\w+=/.test(word)
       ? []
@@ -84,18 +96,20 @@ export const begins = ({ readings }: Call, pattern: string): boolean => {
  * A table's row: programs (separated by spaces), then the subcommand as a pattern (empty for any), then a pattern for
  * an argument that must be there (`with`) or must not (`unless`).
  */
-export type Row = readonly [programs: string, subcommand: string, conditions?: { with?: string; unless?: string }];
+type Row = readonly [programs: string, subcommand: string, conditions?: { with?: string; unless?: string }];
 
-export const inTable = (call: Call, rows: readonly Row[]): boolean =>
-  rows.some(
-    ([programs, subcommand, conditions = {}]) =>
-      programs.split(' ').includes(call.program) &&
-      (subcommand === '' || begins(call, subcommand)) &&
-      (!conditions.with || given(call, conditions.with)) &&
-      !(conditions.unless && given(call, conditions.unless)),
+function fits(call: Call, [programs, subcommand, conditions = {}]: Row): boolean {
+  const isNamed = programs.split(' ').includes(call.program) && (subcommand === '' || begins(call, subcommand));
+  return (
+    isNamed &&
+    (!conditions.with || given(call, conditions.with)) &&
+    !(conditions.unless && given(call, conditions.unless))
   );
+}
 
-export const table =
-  (action: Action, does: string, rows: readonly Row[]): Family =>
+/** A command that fits a row is a finding. A permission to publish may name the program alone. */
+export const table = (action: Action, does: string, rows: readonly Row[]): Rule => [
+  rows.map(([programs]) => programs).join(' '),
   (call) =>
-    inTable(call, rows) ? [{ action, does }] : [];
+    rows.some((row) => fits(call, row)) && { action, does, aliases: action === 'publish' ? [call.program] : [] },
+];

@@ -1,21 +1,22 @@
-import { names, readArguments, valuesAfter } from '../../lib/shell/options';
+import { unique } from '../../lib/list';
+import { beforeDashes, names, readArguments, valuesAfter } from '../../lib/shell/options';
 import { type PlacedCommand, place } from '../../lib/shell/placed';
+import type { SimpleCommand } from '../../lib/shell/syntax';
 import { wrappedLine } from '../../lib/shell/unknown-wrapper';
 import { readLine } from '../../lib/shell/unwrap';
 import { digest } from '../../lib/text/digest';
 import { oneLine } from '../../lib/text/excerpt';
-import { type Call, type Disk, type Finding, readingsOf } from './call';
+import { type Call, type Disk, type Finding, findingsBy, type Rule, readingsOf } from './call';
 import { byName, packageScript } from './families/by-name';
-import { cloudRisks } from './families/cloud';
-import { databaseRisks } from './families/databases';
-import { fileRisks } from './families/files';
-import { gitRisks } from './families/git';
-import { networkRisks } from './families/messages';
-import { publishing } from './families/publishing';
+import { cloudRules, publishing } from './families/cloud';
+import { databaseRules } from './families/databases';
+import { fileRules } from './families/files';
+import { gitRules } from './families/git';
+import { networkRules } from './families/messages';
 import { noteCopies, noteLine, noteNewFolders } from './harmless-writes';
 import type { Risk } from './risk';
 
-const FAMILIES = [...cloudRisks, ...databaseRisks, ...fileRisks, ...gitRisks, ...networkRisks, publishing];
+const rules = (): Rule[] => [...cloudRules, ...databaseRules, ...fileRules, ...gitRules, ...networkRules, publishing];
 
 const DANGEROUS_WORD =
   /\b(rm|remove-item|rimraf|shred|mkfs|dd|drop\w*|truncate|delete|destroy|terminate|purge|prune|flush(all|db)|deploy|publish|sendmail|uninstall)\b|--(force|hard|no-verify|mirror)\b|\bgit (clean|restore|checkout (--|\.)|push[^\n]{0,80} (-f|\+))/i;
@@ -23,7 +24,7 @@ const HELP_OR_DRY_RUN = /^--?(help|dry-?run(=(?!false|none|0).*)?|what-?if|noop|
 
 /** It only prints help, or what it would do. A message such as `-m --help` is taken for that too, so git is read apart. */
 function isHelpOrDryRun({ program, args, git }: Call): boolean {
-  const own = program === 'rm' || git ? args.slice(0, args.includes('--') ? args.indexOf('--') : undefined) : args;
+  const own = program === 'rm' || git ? beforeDashes(args) : args;
   return (
     own.some((word, at) => HELP_OR_DRY_RUN.test(word) && !/^(-\w*m|--message|--body)$/.test(own[at - 1] ?? '')) ||
     (own.at(-1) === '-h' && program !== 'shutdown') ||
@@ -33,6 +34,11 @@ function isHelpOrDryRun({ program, args, git }: Call): boolean {
   );
 }
 
+/** Most lines only look around, and are spared loading the rules. */
+const LOOKERS = names('ls cat head tail wc grep rg tree stat pwd cd echo');
+const onlyLooks = ({ words: [program = ''], writes }: SimpleCommand): boolean =>
+  LOOKERS.has(program) && writes.length === 0;
+
 function callOf(command: PlacedCommand, disk: Disk): Call {
   const [program = '', ...args] = command.words;
   return { ...command, program, args, readings: readingsOf(args), disk };
@@ -40,12 +46,12 @@ function callOf(command: PlacedCommand, disk: Disk): Call {
 
 function findingsOf(call: Call): readonly Finding[] {
   if (isHelpOrDryRun(call)) return [];
-  const found = FAMILIES.flatMap((family) => family(call));
+  const found = findingsBy(rules(), call);
   if (found.length > 0) return found;
   // `yarn prisma …` runs an installed tool, and `$GIT push -f` most likely git.
   const words = call.program.startsWith('$') ? ['git', ...call.args] : packageScript(call);
   const [inner] = words.length > 0 ? place([{ ...call, words }], call.folder) : [];
-  const within = inner ? FAMILIES.flatMap((family) => family(callOf(inner, call.disk))) : [];
+  const within = inner ? findingsBy(rules(), callOf(inner, call.disk)) : [];
   return within.length > 0 ? within : byName(call);
 }
 
@@ -59,7 +65,7 @@ function environmentsOf({ args, env, program }: Call): string[] {
   const valued = valuesAfter(args, ENVIRONMENT_OPTIONS + short);
   const others = [program, ...args, ...env].filter((word) => !valued.includes(word) && !/^--stage\b/.test(word));
   const spelled = others.flatMap((word) => word.split(/[^\w]|_/)).filter((part) => ENVIRONMENT.test(part));
-  return [...new Set([...valued, ...spelled])];
+  return unique([...valued, ...spelled]);
 }
 
 /** Text that had to be cut or redacted gets a digest, so that a permission for it fits no other. */
@@ -75,13 +81,8 @@ function risksOf(call: Call): Risk[] {
   const [whole, command] = [label(text), oneLine(text, 100).replaceAll('`', "'")];
   return findings.flatMap(({ action, does, target, aliases = [] }) => {
     const named = target ? [target] : action === 'deploy' ? environmentsOf(call) : [];
-    return (named.length > 0 ? named.map(label) : [whole]).map((each) => ({
-      action,
-      command,
-      does: oneLine(does, 200),
-      target: each,
-      aliases: [...aliases, whole],
-    }));
+    const risk = { action, command, does: oneLine(does, 200), aliases: [...aliases, whole] };
+    return (named.length > 0 ? named.map(label) : [whole]).map((each) => ({ ...risk, target: each }));
   });
 }
 
@@ -98,6 +99,7 @@ export type CheckCommands = (args: readonly string[], folder: string) => readonl
 /** What a shell line would do that cannot be undone. Nothing in the line is run. */
 export function judge(line: string, cwd: string, disk: Disk, checks: CheckCommands = () => [], depth = 0): Risk[] {
   const { commands, unread } = readLine(line);
+  if (unread.length === 0 && commands.every(onlyLooks)) return [];
   noteLine([line, ...commands.map(({ words }) => words.join(' '))].join('\n'), cwd, disk);
   const hidden = (call: Call): Risk[] => {
     if (depth >= MAX_DEPTH || call.remote || isHelpOrDryRun(call)) return [];

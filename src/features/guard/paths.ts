@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
-import { looksSecret } from '../../lib/secrets/looks-secret';
+import { compact } from '../../lib/list';
+import { isLockfile, looksSecret } from '../../lib/secrets/looks-secret';
 import { THROWAWAY } from '../../lib/shell/wrappers';
 import { pathWithin } from '../../lib/text/paths';
 import type { Call, Disk } from './call';
@@ -15,19 +16,10 @@ const IGNORED_OUTPUT =
   /^(.*\/)?[._]*(gen|generated|codegen|bin|lib|es|esm|cjs|umd|types|vendor|deps|packages|public|static(files)?|release|debug|artifacts|bundle|wheels|pkg|yarn|pnpm-store|vercel|netlify|wrangler)_*(?=\/)/i;
 const COMPILED =
   /\.(exe|dll|so|dylib|a|jar|war|whl|wasm|map|d\.ts|min\.\w+|(gen|generated|g|pb)\.\w+|out|aux)$|(^|\/)tags$/;
-const BUILD_FILES = [
-  '*package.json',
-  '*tsconfig*.json',
-  '*Makefile',
-  '*[jJ]ustfile',
-  '*.config.*',
-  '*.toml',
-  '*.gradle*',
-];
+const BUILD_FILES = '*package.json *tsconfig*.json *Makefile *[jJ]ustfile *.config.* *.toml *.gradle*'.split(' ');
 const RECORD = /(^|\/)(\.pawl\/(runs|sessions)|\.git\/pawl)(\/|$)/;
 const LITTER =
   /(\.(log|te?mp|bak|orig|rej|sw[op]|py[co]|o|obj|class|pid|tsbuildinfo|cpuprofile|prof|lcov|tgz)|~|\.DS_Store|Thumbs\.db|nohup\.out|\.coverage|index\.lock)$/;
-const LOCKFILE = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|bun\.lockb|go\.sum|[\w.]{1,30}\.lock)$/;
 /** Often ignored by git, and the only copy. */
 const PRECIOUS =
   /(^|\/)(\.git|\.pawl|\.?worktrees|\.env(\.(?!example|sample)[\w.*]{1,30}|\*)?|(pg)?data|db|uploads|backups?|storage|secrets?)(\/?\*)?$|(^|\/)\.(git|pawl\/runs|worktrees)\/|\.(db|sqlite3?|pem|key|p12|keystore|tfstate)$/i;
@@ -80,13 +72,8 @@ function isRebuildable(file: string, disk: Disk): boolean {
   const hasSource =
     /\.(js|css)$/.test(file) && ['ts', 'tsx', 'scss'].some((end) => disk.exists(file.replace(/\w+$/, end)));
   if (/(^|\/)uploads\//.test(inner)) return false;
-  return (
-    COMPILED.test(inner) ||
-    OUTPUT.test(inner) ||
-    hasSource ||
-    (!!folder && isIgnored(folder, disk)) ||
-    disk.isProgram(file)
-  );
+  if (COMPILED.test(inner) || OUTPUT.test(inner) || hasSource) return true;
+  return (!!folder && isIgnored(folder, disk)) || disk.isProgram(file);
 }
 
 /** Git has no copy of what it ignores, so that may go only if it can be made again. */
@@ -97,7 +84,7 @@ const ignoredLoss = (inner: string, path: string, disk: Disk): string | undefine
 
 function fileLoss(inner: string, path: string, disk: Disk): string | undefined {
   const files = disk.matching(path);
-  if (LOCKFILE.test(inner) || (!GLOB.test(inner) && files.length === 0)) return undefined;
+  if (isLockfile(inner) || /\w\.lock$/.test(inner) || (!GLOB.test(inner) && files.length === 0)) return undefined;
   const status = disk.git(disk.root, ['status', '--porcelain', '--ignored=matching', '--', inner])?.split('\n');
   const changed = status?.filter((line) => /^[^!]/.test(line));
   const isOwn = files.length > 0 && files.every(disk.isNew) && (changed ?? []).every((line) => line.startsWith('??'));
@@ -107,10 +94,7 @@ function fileLoss(inner: string, path: string, disk: Disk): string | undefined {
   const ignored = (status ?? []).flatMap((line) => /^!! "?(.*?)\/?"?$/.exec(line)?.[1] ?? []);
   const isListed = (file: string): boolean =>
     ignored.some((top) => pathWithin(join(disk.root, top), file) !== undefined);
-  return files
-    .filter(isListed)
-    .map((file) => ignoredLoss(inner, file, disk))
-    .find(Boolean);
+  return compact(files.filter(isListed).map((file) => ignoredLoss(inner, file, disk)))[0];
 }
 
 function projectLoss(inner: string, path: string, whole: boolean, disk: Disk): string | undefined {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { HookEvent } from '../../core/events/event';
+import { isSwitchedOff } from '../../core/run/facts';
 import { digest } from '../../lib/text/digest';
 import { clip } from '../../lib/text/excerpt';
 import { type Env, pluginRoot } from '../../system/plugin/folders';
@@ -60,7 +61,7 @@ function wasOutrun(top: SessionMemory): boolean {
 }
 
 function contextFor(name: CursorEvent, own: SessionMemory, opening: boolean, context = ''): object {
-  if (own.all('switched').at(-1)?.off) return {};
+  if (isSwitchedOff(own.all)) return {};
   const path = opening && !context.includes(LAUNCHER) ? `Run \`pawl\` as \`${LAUNCHER}\`.` : '';
   const text = [path, deliverable(own, !CARRIERS.includes(name), [context])].filter(Boolean).join('\n');
   return text ? { additional_context: clip(text, MAX_CONTEXT_CHARS) } : {};

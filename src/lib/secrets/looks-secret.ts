@@ -16,3 +16,8 @@ export function looksSecret(path: string): boolean {
   const original = name.replace(/(\.(bak|old|orig|backup)|~)$/, '');
   return !isSource && !MEANT_TO_BE_SHARED.test(name) && SECRET_FILES.some((kind) => kind.test(original));
 }
+
+const LOCKFILE =
+  /(^|\/)((package-lock|npm-shrinkwrap|packages\.lock)\.json|pnpm-lock\.yaml|go(\.work)?\.sum|Package\.resolved|\.terraform\.lock\.hcl|bun\.lockb?|gradle\.lockfile|(yarn|deno|Cargo|Gemfile|Pipfile|Podfile|poetry|pdm|uv|pixi|composer|mix|pubspec|flake|conan|rebar|renv|MODULE\.bazel)\.lock)$/;
+
+export const isLockfile = (path: string): boolean => LOCKFILE.test(path);

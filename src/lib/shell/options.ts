@@ -2,6 +2,9 @@ export const names = (list: string): ReadonlySet<string> => new Set(list.match(/
 
 export const isOption = (word: string): boolean => word.length > 1 && word.startsWith('-');
 
+export const beforeDashes = (args: readonly string[]): readonly string[] =>
+  args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+
 /** Whether the next word is this option's value. In a cluster such as `-am`, that is up to the last letter. */
 const takesValue = (option: string, valued: ReadonlySet<string>): boolean =>
   valued.has(option) ||

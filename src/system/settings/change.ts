@@ -2,8 +2,7 @@ import { UsageError } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
 import { readYamlValue, withYamlValue } from '../../lib/text/yaml';
 import { readText, replaceFile } from '../files';
-import { type Shape, validValue } from './keys';
-import { checkSettings, parseSettings } from './parse';
+import { checkSettings, parseSettings, type Shape, validValue } from './parse';
 
 const YES = /^(true|on|yes)$/i;
 const NO = /^(false|off|no)$/i;
@@ -24,7 +23,7 @@ export function typedValue({ type }: Shape, words: readonly string[]): unknown {
   const text = words.join(' ').trim();
   if (type === 'array') return listFrom(words);
   if (type === 'boolean') return YES.test(text) || (NO.test(text) ? false : text);
-  if (type === 'integer') return /^\d+$/.test(text) ? Number(text) : text;
+  if (type === 'integer' || type === 'number') return /^\d+(\.\d+)?$/.test(text) ? Number(text) : text;
   return type === 'object' ? (readYamlValue(text) ?? text) : text;
 }
 

@@ -1,6 +1,6 @@
 import { afterOptions, names } from '../../../lib/shell/options';
 import { TAKES_NAMES } from '../../../lib/shell/unknown-wrapper';
-import { type Call, type Family, type Finding, given } from '../call';
+import { type Call, type Finding, given } from '../call';
 
 /** A project's own scripts, and tools with no row of their own, are judged by what they are called. */
 const MEANINGS: readonly (readonly [RegExp, Finding['action'], string])[] = [
@@ -44,7 +44,7 @@ export function packageScript({ program, args }: Call): readonly string[] {
 
 const VERBS = /^(\w+:)?((re|un)?deploy|(un)?publish|destroy|nuke)(:\w+)?$/;
 
-export const byName: Family = (call) => {
+export function byName(call: Call): Finding[] {
   const { program, readings, disk, folder } = call;
   const words = (readings.at(-1) || readings[0] || '').split(' ');
   if (PACKAGE_MANAGERS.has(program)) {
@@ -68,4 +68,4 @@ export const byName: Family = (call) => {
   const [first = ''] = call.args;
   const isVerb = !TAKES_NAMES.has(program) && VERBS.test(first) && !disk.exists(disk.locate(folder, first));
   return isVerb ? meaningOf(words.slice(0, 2).join(' ').replace('.', ' ')) : [];
-};
+}

@@ -1,12 +1,12 @@
-import { names, readArguments } from '../../../lib/shell/options';
-import { type Call, type Family, given, table } from '../call';
+import { readArguments } from '../../../lib/shell/options';
+import { type Call, given, type Judge, type Rule, table } from '../call';
 
 /** Their commands are a path of nouns and then a verb, so the verb decides, whatever the service. */
-const PLATFORMS = names(`aws gcloud gsutil az azd doctl hcloud linode-cli vultr-cli scw oci ibmcloud aliyun openstack
+const PLATFORMS = `aws gcloud gsutil az azd doctl hcloud linode-cli vultr-cli scw oci ibmcloud aliyun openstack
   civo exo s3cmd s5cmd mc b2 azcopy heroku fly flyctl vercel vc netlify ntl wrangler firebase railway render supabase
   neon neonctl pscale turso atlas amplify eb copilot sam serverless sls sst cdk cdktf eksctl kops argocd flux velero
   nomad vault consul databricks snow cf dokku kamal convex modal koyeb fastly akamai flarectl cloudflared tkn kn
-  istioctl linkerd rancher terminus platform upsun sanity contentful shopify auth0 sentry-cli stripe`);
+  istioctl linkerd rancher terminus platform upsun sanity contentful shopify auth0 sentry-cli stripe`;
 
 const READS =
   /^(list|ls|get|describe|show|status|tail|help|view|info|inspect|cat|read|head|wait|diff|validate|lint)($|[-_:])/;
@@ -42,15 +42,15 @@ function platformVerb(call: Call): 'destroy' | 'deploy' | undefined {
 
 const BUCKET = /^(s3|gs|b2|az):\/\//;
 
-const platforms: Family = (call) => {
-  if (!PLATFORMS.has(call.program) || given(call, '--local|--generate-cli-skeleton')) return [];
+const platforms: Judge = (call) => {
+  if (given(call, '--local|--generate-cli-skeleton')) return undefined;
   const verb = platformVerb(call);
-  if (verb) return [{ action: verb, does: verb === 'destroy' ? 'deletes hosted resources' : 'changes what is live' }];
+  if (verb) return { action: verb, does: verb === 'destroy' ? 'deletes hosted resources' : 'changes what is live' };
   const words = (call.readings[0] ?? '').split(' ');
   const copy = words.findIndex((word) => /^(cp|mv|sync|rsync|put)$/.test(word));
   const bucket =
     copy < 0 ? undefined : words.slice(copy + (words[copy] === 'mv' ? 1 : 2)).find((word) => BUCKET.test(word));
-  return bucket ? [{ action: 'deploy', does: `overwrites objects in ${bucket}`, target: bucket }] : [];
+  return !!bucket && { action: 'deploy', does: `overwrites objects in ${bucket}`, target: bucket };
 };
 
 const LOCAL_CLUSTER =
@@ -128,6 +128,38 @@ const disks = table('destroy', "erases a disk, or the machine's own state", [
   ['shutdown reboot poweroff halt', '', { unless: '-c' }],
 ]);
 
-const machines: Family = (call) => disks({ ...call, program: call.program.replace(/^(mkfs|newfs)[._]\w+$/, '$1') });
+export const publishing = table('publish', 'changes what others can download, for good', [
+  ['npm pnpm yarn bun', '(npm |workspace \\S+ |workspaces foreach (npm )?|recursive )?(publish|unpublish|deprecate)'],
+  ['npm pnpm yarn', 'dist-tags? (add|rm)|owner (add|rm)|access (set|public|restricted|grant|revoke)'],
+  ['cargo', 'publish|yank', { unless: '-n' }],
+  ['cargo', 'release', { with: '-x|--execute' }],
+  ['twine', 'upload'],
+  ['setup.py', '(\\S+ )*upload'],
+  ['uv poetry pdm hatch flit rye maturin deno jsr lerna changeset vsce ovsx expo', 'publish|unpublish|upload'],
+  ['gem', 'push|yank'],
+  ['rake', 'release'],
+  ['mvn mvnw', '(\\S+ )*(deploy|release:perform)'],
+  [
+    'gradle gradlew sbt',
+    '(\\S+ )*(\\S*:)?(publish(?!\\S*Local|M2)\\S*|uploadArchives|closeAndRelease\\w*|jib)',
+    { unless: '-m' },
+  ],
+  ['dotnet', 'nuget (push|delete)'],
+  ['nuget choco', 'push|delete'],
+  ['dart flutter', 'pub publish', { unless: '-n' }],
+  ['mix rebar3', 'hex[. ](publish|retire)'],
+  ['pod', '(trunk|repo) (push|delete)'],
+  ['cabal stack conan anaconda luarocks huggingface-cli hf snapcraft', 'upload'],
+  ['docker podman nerdctl buildah docker-compose', '(image |manifest |compose )?push'],
+  ['docker podman', '(buildx )?(build|bake)', { with: '--push|.*push=true.*|.*type=registry.*' }],
+  ['helm oras crane buf butler', 'push|cm-push'],
+  ['skopeo', 'copy \\S+ docker://\\S+'],
+  ['semantic-release release-it np', '', { unless: '-d|--preview|--no-publish' }],
+  ['goreleaser', '$|release', { unless: '--snapshot|--skip[-=].*publish.*' }],
+  ['nx', 'release'],
+  ['fastlane', '(\\w+ )?(release|beta|deliver|supply|pilot|deploy|upload_\\w+)'],
+  ['gh glab', 'release (create|upload|edit)|gist create|repo edit.*', { unless: '--draft|--description|--add-topic' }],
+  ['gh', 'repo create', { with: '--public' }],
+]);
 
-export const cloudRisks = [deploying, destroying, machines, platforms];
+export const cloudRules: readonly Rule[] = [deploying, destroying, disks, [PLATFORMS, platforms]];

@@ -1,11 +1,10 @@
-import { names } from '../../../lib/shell/options';
 import { inputOf } from '../../../lib/shell/unwrap';
-import { begins, type Call, type Family, type Finding, given, table } from '../call';
+import { begins, type Call, type Finding, given, type Judge, type Rule, table } from '../call';
 import { lossAt } from '../paths';
 
-const SQL_CLIENTS = names(`psql pgcli mysql mycli mariadb sqlite3 sqlite litecli duckdb sqlcmd sqlplus isql usql cqlsh
+const SQL_CLIENTS = `psql pgcli mysql mycli mariadb sqlite3 sqlite litecli duckdb sqlcmd sqlplus isql usql cqlsh
   clickhouse clickhouse-client cockroach snowsql snow trino presto beeline hive spark-sql bq influx cypher-shell
-  turso wrangler pscale supabase prisma heroku gcloud aws manage.py`);
+  turso wrangler pscale supabase prisma heroku gcloud aws manage.py`;
 
 const QUOTED_OR_COMMENT = /'[^']*'|(?<!\S)--(?=\s)[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const NAME = String.raw`(?:if exists )?([\w."\x60[\]$]+(?: ?, ?[\w."]+)*)`;
@@ -53,58 +52,49 @@ function isThrowaway(call: Call): boolean {
   return file === ':memory:' || (/^(\/tmp\/|\$\(mktemp|\$\{?TMPDIR)/.test(file) && !lossAt(call, file, false));
 }
 
-const sql: Family = (call) =>
-  SQL_CLIENTS.has(call.program) && !isThrowaway(call) ? [...call.args, inputOf(call) ?? ''].flatMap(sqlFindings) : [];
-
 const FILE_THAT_DROPS = /(^|[/_.=-])(drop|truncate|wipe|reset|nuke|purge|teardown)[\w.-]{0,99}\.sql$/i;
 
-const sqlFiles: Family = (call) =>
-  SQL_CLIENTS.has(call.program) &&
-  !isThrowaway(call) &&
-  [...call.args, ...call.reads].some((word) => FILE_THAT_DROPS.test(word))
-    ? [{ action: 'drop', does: 'runs a file that is named as if to drop data' }]
-    : [];
+const sql: Judge = (call) => !isThrowaway(call) && [...call.args, inputOf(call) ?? ''].flatMap(sqlFindings);
+
+const sqlFiles: Judge = (call) => {
+  const drops = !isThrowaway(call) && [...call.args, ...call.reads].some((word) => FILE_THAT_DROPS.test(word));
+  return drops && { action: 'drop', does: 'runs a file that is named as if to drop data' };
+};
 
 const SQL_CALL = /\b(?:execute|executescript|exec|query|raw|\$executeRaw\w*)\((?:text\()?(["'`])(.{0,2000}?)\1/g;
 const WIPING_CALL =
   /\.(delete_all|destroy_all|drop_all\(|deleteMany\((\{\})?\)|all\(\)\.delete\(|flush(all|db)\()|::truncate\(/;
 
 /** One-liners for a console or an interpreter. A longer script on standard input is more likely an edit to a file. */
-const oneLiners: Family = ({ program, args }) => {
-  if (!/^(python[\d.]*|node|ruby|php|rails|manage\.py|artisan)$/.test(program)) return [];
-  const code = args
-    .filter(
-      (word, at) => /^(-[cer]|--eval|--command|runner)$/.test(args[at - 1] ?? '') || word.startsWith('--execute='),
-    )
-    .join('\n');
-  if (/:memory:|\.(replace|write\w*)\(/.test(code)) return [];
-  const statements = [...code.matchAll(SQL_CALL)].flatMap(([, , text = '']) => sqlFindings(text));
-  return WIPING_CALL.test(code.replace(/"[^"]*"|'[^']*'/g, ''))
-    ? [{ action: 'drop', does: 'deletes stored records' }]
-    : statements;
+const oneLiners: Judge = ({ args }) => {
+  const isCode = (word: string, at: number): boolean =>
+    /^(-[cer]|--eval|--command|runner)$/.test(args[at - 1] ?? '') || word.startsWith('--execute=');
+  const code = args.filter(isCode).join('\n');
+  if (/:memory:|\.(replace|write\w*)\(/.test(code)) return undefined;
+  if (WIPING_CALL.test(code.replace(/"[^"]*"|'[^']*'/g, ''))) return { action: 'drop', does: 'deletes stored records' };
+  return [...code.matchAll(SQL_CALL)].flatMap(([, , text = '']) => sqlFindings(text));
 };
 
 const MONGO_CALL = /"[^"]*"|'[^']*'|\.(drop|dropDatabase|dropAllUsers|deleteMany|remove)\s*\(/g;
 const REDIS_VALUED = /^(-[hpnaus]|--(user|pass|cacert|cert|key|cluster))$/;
 
-const stores: Family = (call) => {
-  const { program, args } = call;
-  const input = inputOf(call) ?? '';
-  if (program === 'mongo' || program === 'mongosh') {
-    const drops = [...args, input].some((code) => [...code.matchAll(MONGO_CALL)].some(([, method]) => method));
-    return drops ? [{ action: 'drop', does: 'deletes documents' }] : [];
-  }
-  if (!/^(redis|valkey|keydb)-cli$/.test(program)) return [];
-  const verb = args.find((word, at) => !word.startsWith('-') && !REDIS_VALUED.test(args[at - 1] ?? ''));
-  const erases =
-    /^flush(all|db)\b/im.test(verb ?? input) || (/^(del|unlink)$/i.test(verb ?? '') && given(call, '\\{\\}|…'));
-  return erases ? [{ action: 'drop', does: 'erases keys' }] : [];
+const mongo: Judge = (call) => {
+  const calls = [...call.args, inputOf(call) ?? ''].flatMap((code) => [...code.matchAll(MONGO_CALL)]);
+  return calls.some(([, method]) => method) && { action: 'drop', does: 'deletes documents' };
+};
+
+const redis: Judge = (call) => {
+  const verb = call.args.find((word, at) => !word.startsWith('-') && !REDIS_VALUED.test(call.args[at - 1] ?? ''));
+  const deletesMany = /^(del|unlink)$/i.test(verb ?? '') && given(call, '\\{\\}|…');
+  return (
+    (deletesMany || /^flush(all|db)\b/im.test(verb ?? inputOf(call) ?? '')) && { action: 'drop', does: 'erases keys' }
+  );
 };
 
 const RESETS =
   '(?:\\S+ )*?(?:app:)?(?:db|database|schema)[:_-](?:drop|reset|purge|wipe|nuke|truncate|schema:load|migrate:reset|seed:replant)\\S*';
 
-const tools = table('drop', 'drops or overwrites stored data', [
+const [TOOLS, tools] = table('drop', 'drops or overwrites stored data', [
   ['dropdb dropuser pg_dropcluster pg_resetwal', ''],
   ['pg_restore', '', { with: '-c|--clean', unless: '-l|--list|-f|--file.*' }],
   ['mongorestore mongoimport', '', { with: '--drop' }],
@@ -142,9 +132,14 @@ const tools = table('drop', 'drops or overwrites stored data', [
 ]);
 
 /** A test environment's database is made to be dropped. */
-const databaseTools: Family = (call) =>
-  [...call.env, ...call.args].some((word) => /^(\w+_ENV|--env)=test(ing)?$/.test(word)) || begins(call, 'db:test:\\S+')
-    ? []
-    : tools(call);
+const isForTests = (call: Call): boolean =>
+  [...call.env, ...call.args].some((word) => /^(\w+_ENV|--env)=test(ing)?$/.test(word)) || begins(call, 'db:test:\\S+');
 
-export const databaseRisks = [databaseTools, oneLiners, sql, sqlFiles, stores];
+export const databaseRules: readonly Rule[] = [
+  [TOOLS, (call) => !isForTests(call) && tools(call)],
+  ['python node ruby php rails manage.py artisan', oneLiners],
+  [SQL_CLIENTS, sql],
+  [SQL_CLIENTS, sqlFiles],
+  ['mongo mongosh', mongo],
+  ['redis-cli valkey-cli keydb-cli', redis],
+];

@@ -1,23 +1,25 @@
 import { basename, join, relative } from 'node:path';
+import { unique } from '../../../lib/list';
 import { namedWrites, type Write } from '../../../lib/shell/effects';
 import { afterOptions, isOption, names, readArguments } from '../../../lib/shell/options';
 import type { SimpleCommand } from '../../../lib/shell/syntax';
 import { braceWords } from '../../../lib/shell/variables';
 import { SUPPLIED } from '../../../lib/shell/wrappers';
-import { type Call, type Family, type Finding, given } from '../call';
-import { isLitter, isOutputName, lossAt, lossUnder } from '../paths';
+import { type Call, type Finding, given, type Judge, type Rule } from '../call';
+import { isLitter, isOutputName, type Loss, lossAt, lossUnder } from '../paths';
 
-const REMOVERS = names('rm unlink shred srm rimraf del-cli');
-const ALWAYS_WHOLE = names('rimraf del-cli');
 const FINDERS = names('find fd fdfind');
 /** These pass on some of the lines that they are given, and no others. */
 const FILTERS = names('grep egrep rg sort uniq head tail tee');
 
+const findingFor = (loss: Loss | undefined, verb: string): Finding[] =>
+  loss ? [{ action: 'delete', does: `${verb} ${loss.path}, ${loss.why}`, target: loss.path }] : [];
+
 const losing = (call: Call, words: readonly string[], whole: boolean, verb = 'deletes'): Finding[] =>
-  words.flatMap(braceWords).flatMap((word) => {
-    const loss = lossAt(call, word, whole);
-    return loss ? [{ action: 'delete', does: `${verb} ${loss.path}, ${loss.why}`, target: loss.path }] : [];
-  });
+  words.flatMap(braceWords).flatMap((word) => findingFor(lossAt(call, word, whole), verb));
+
+const losingFilesIn = (call: Call, folders: readonly string[]): Finding[] =>
+  losing(call, folders, true, 'deletes files in');
 
 /** The names that a `find` asks for, but for those that it negates or prunes. None if one of its `-o` branches takes any name. */
 function wantedNames(tests: readonly string[]): string[] {
@@ -38,9 +40,7 @@ function foundLoss(call: Call, [program, ...args]: readonly string[]): Finding[]
     const own = exec > 0 ? args.slice(0, exec) : args;
     const { operands, values } = readArguments(own, '-e --extension -t --type -E --exclude -d');
     const wanted = [...values('-e --extension').map((end) => `*.${end}`), ...operands.slice(0, 1)];
-    return wanted.some(isLitter)
-      ? []
-      : losing(call, operands.length > 1 ? operands.slice(1) : ['.'], true, 'deletes files in');
+    return wanted.some(isLitter) ? [] : losingFilesIn(call, operands.length > 1 ? operands.slice(1) : ['.']);
   }
   const rest = args.slice(args.findIndex((word) => !/^-[HLPE]$/.test(word)));
   const first = rest.findIndex((word) => isOption(word) || word === '(' || word === '!');
@@ -49,14 +49,12 @@ function foundLoss(call: Call, [program, ...args]: readonly string[]): Finding[]
   const isOutput = (name: string): boolean => isOutputName(name) || (name === 'bin' && wanted.includes('obj'));
   const spare = rest.includes('-empty') || (wanted.length > 0 && wanted.every(isOutput));
   // Litter may go from anywhere in the project, and scratch files by name, but neither from anywhere else.
-  const harmless = (start: string): boolean =>
-    spare
-      ? !lossAt(call, `${start}/x.tmp`, true)
-      : /^\/tmp\/?$/.test(start) &&
-        wanted.length > 0 &&
-        wanted.every((name) => !lossAt(call, `${start}/${name}`, true));
-  const risky = starts.filter((start) => !harmless(start));
-  return losing(call, risky, true, 'deletes files in');
+  const isHarmless = (start: string): boolean => {
+    const tried = spare ? ['x.tmp'] : /^\/tmp\/?$/.test(start) ? wanted : [];
+    return tried.length > 0 && tried.every((name) => !lossAt(call, `${start}/${name}`, true));
+  };
+  const risky = starts.filter((start) => !isHarmless(start));
+  return losingFilesIn(call, risky);
 }
 
 /** What goes when the paths come from another command. */
@@ -70,17 +68,14 @@ function suppliedLoss(call: Call): Finding[] {
   return [{ action: 'delete', does: 'deletes whatever another command lists' }];
 }
 
-const removal: Family = (call) => {
-  if (call.program === 'find') return call.args.includes('-delete') ? foundLoss(call, call.words) : [];
-  if (!REMOVERS.has(call.program)) {
-    // An archiver that deletes what it has packed. `rmdir` takes only empty folders, and `trash` keeps a copy.
-    if (/^(rmdir|trash)$/.test(call.program)) return [];
-    const packed = namedWrites(call).flatMap(({ how, path }) => (how === 'remove' ? path : []));
-    return losing(call, packed, true);
-  }
+/** An archiver may delete what it has packed. */
+const packing: Judge = (call) =>
+  namedWrites(call).flatMap(({ how, path }) => (how === 'remove' ? losing(call, [path], true) : []));
+
+const removal: Judge = (call) => {
   const { operands, has } = readArguments(call.args, call.program === 'shred' ? '-n -s' : '', { shortened: true });
-  const whole = has('-r -R --recursive') || ALWAYS_WHOLE.has(call.program);
-  return [...new Set(operands)].flatMap((word) => {
+  const whole = has('-r -R --recursive') || /^(rimraf|del-cli)$/.test(call.program);
+  return unique(operands).flatMap((word) => {
     if (word.includes(SUPPLIED) || (call.from && /^\$\{?\w+\}?$/.test(word))) return suppliedLoss(call);
     const [, listing] = /^\$\(((?:find|ls|git) [^$`]*)\)$/.exec(word) ?? [];
     const words = listing?.split(' ').map((each) => each.replace(/^['"]|['"]$/g, ''));
@@ -105,9 +100,10 @@ function landings({ disk, folder, program, args }: Call, { path, source }: Write
 }
 
 /** Emptying a file, or writing over a disk or the user's settings, is judged as deleting it, even where it is not seen. */
-const overwriting: Family = (call) => {
+const overwriting: Judge = (call) => {
   const { program, args, overwrites } = call;
   const writes = namedWrites(call);
+  if (writes.length === 0) return undefined;
   const empties = /^(:|true||truncate|dd)$/.test(program) || (/^(cat|cp)$/.test(program) && args[0] === '/dev/null');
   const isBlunt = (path: string): boolean =>
     empties || DEVICE.test(path) || (overwrites.includes(path) && SETTINGS.test(path));
@@ -115,17 +111,11 @@ const overwriting: Family = (call) => {
   return writes.flatMap((write): Finding[] => {
     if (write.how !== (voided ? 'move' : 'replace')) return [];
     if (voided || isBlunt(write.path)) return losing(call, [write.path], false, 'overwrites');
-    return (call.remote ? [] : landings(call, write)).flatMap((path) => {
-      const loss = lossUnder(call, path);
-      return loss ? [{ action: 'delete', does: `overwrites ${loss.path}, ${loss.why}`, target: loss.path }] : [];
-    });
+    return call.remote ? [] : landings(call, write).flatMap((path) => findingFor(lossUnder(call, path), 'overwrites'));
   });
 };
 
-const copying: Family = (call) => {
-  if (call.program === 'robocopy' && given(call, '/(MIR|mir|PURGE|purge)'))
-    return losing(call, call.args.slice(1, 2), true, 'deletes files in');
-  if (call.program !== 'rsync' && call.program !== 'scp') return [];
+const copying: Judge = (call) => {
   const { operands, has } = readArguments(call.args, '-e -i -F --exclude --include --rsh --filter --exclude-from');
   const last = operands.at(-1) ?? '';
   if (operands.length < 2 || (call.program === 'rsync' && has('-n --list-only'))) return [];
@@ -133,15 +123,23 @@ const copying: Family = (call) => {
   const mirrors = given(call, '--del(ete.*)?');
   if (host && (mirrors || !path.startsWith('/tmp')))
     return [{ action: 'deploy', does: `overwrites files on ${host}`, target: host }];
-  return mirrors ? losing(call, [last], true, 'deletes files in') : [];
+  return mirrors && losingFilesIn(call, [last]);
 };
 
 /** A recursive change of owner or mode forgets the old ones. */
-const permissions: Family = (call) => {
-  if (!/^ch(mod|own|grp)$/.test(call.program)) return [];
+const permissions: Judge = (call) => {
   const { operands, has } = readArguments(call.args);
   const wide = operands.slice(1).filter((word) => /^(\/[\w*]*|~|\$HOME)\/?$/.test(word));
-  return has('-R --recursive') ? losing(call, wide, true, 'resets the permissions of all in') : [];
+  return has('-R --recursive') && losing(call, wide, true, 'resets the permissions of all in');
 };
 
-export const fileRisks = [copying, overwriting, permissions, removal];
+export const fileRules: readonly Rule[] = [
+  ['robocopy', (call) => given(call, '/(MIR|mir|PURGE|purge)') && losingFilesIn(call, call.args.slice(1, 2))],
+  ['rsync scp', copying],
+  ['*', overwriting],
+  ['chmod chown chgrp', permissions],
+  // `rmdir` takes only empty folders, and `trash` keeps a copy.
+  ['rm unlink shred srm rimraf del-cli', removal],
+  ['find', (call) => call.args.includes('-delete') && foundLoss(call, call.words)],
+  ['tar gtar bsdtar zip', packing],
+];

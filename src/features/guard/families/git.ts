@@ -1,20 +1,21 @@
+import { compact } from '../../../lib/list';
 import { type Arguments, readArguments } from '../../../lib/shell/options';
 import { SUPPLIED } from '../../../lib/shell/wrappers';
-import { type Call, type Family, type Finding, table } from '../call';
+import { type Call, type Finding, type Judge, type Rule, table } from '../call';
 import { lossAt } from '../paths';
 
-type Verb = (given: Arguments, call: Call) => Finding[];
+type Verb = (given: Arguments, call: Call) => ReturnType<Judge>;
 
 const ask = ({ disk, folder, remote }: Call, ...args: string[]): string | undefined =>
   remote ? undefined : disk.git(folder, args);
 
-const discard = (does: string, target?: string): Finding[] => [{ action: 'discard', does, target }];
+const discard = (does: string, target?: string): Finding => ({ action: 'discard', does, target });
 
 /** Silent only if git says that there is nothing to lose. */
-function overwrites(call: Call, paths: readonly string[] = []): Finding[] {
+function overwrites(call: Call, paths: readonly string[] = []): Finding | false {
   const named = paths.length > 0 && paths.every((path) => call.disk.exists(call.disk.locate(call.folder, path)));
   const clean = ask(call, 'status', '--porcelain', '-uno', '--', ...(named ? paths : [])) === '';
-  return clean ? [] : discard('throws away uncommitted changes');
+  return !clean && discard('throws away uncommitted changes');
 }
 
 const DEPLOYING_REMOTE = /^(heroku|dokku|prod|production|live|deploy)([-_].*)?$/;
@@ -24,12 +25,8 @@ const push: Verb = ({ has, operands: [remote = 'origin', ...refspecs] }, call) =
   const current = (): string => ask(call, 'branch', '--show-current')?.trim() || 'HEAD';
   const on = (action: Finding['action'], does: string, ref: string): Finding => {
     const target = ref === 'HEAD' ? current() : ref.replace(/^refs\/heads\//, '');
-    return {
-      action,
-      does: `${does} ${target} on ${remote}`,
-      target,
-      aliases: [`${remote}/${target}`, `${remote} ${target}`],
-    };
+    const aliases = [`${remote}/${target}`, `${remote} ${target}`];
+    return { action, does: `${does} ${target} on ${remote}`, target, aliases };
   };
   const forced = has('-f --force --force-with-lease');
   if (has('--mirror --prune') || (forced && has('--all --branches --tags')))
@@ -39,8 +36,8 @@ const push: Verb = ({ has, operands: [remote = 'origin', ...refspecs] }, call) =
     if (has('-d --delete') || /^\+?:./.test(refspec)) return [on('delete', 'deletes', ref)];
     return forced || refspec.startsWith('+') ? [on('force-push', 'overwrites the history of', ref)] : [];
   });
-  const deploys = DEPLOYING_REMOTE.test(remote);
-  return [...found, ...(deploys ? [{ action: 'deploy', does: `deploys to ${remote}`, target: remote } as const] : [])];
+  if (DEPLOYING_REMOTE.test(remote)) found.push({ action: 'deploy', does: `deploys to ${remote}`, target: remote });
+  return found;
 };
 
 const checkout: Verb = ({ has, operands }, call) => {
@@ -61,13 +58,12 @@ const checkout: Verb = ({ has, operands }, call) => {
 
 /** Deleting a branch loses nothing while another ref holds its commits. */
 const branch: Verb = ({ has, operands }, call) =>
-  has('-D') || (has('-d --delete') && has('-f --force'))
-    ? operands.flatMap((name) => {
-        const holders = ask(call, 'for-each-ref', '--format=%(refname:short)', `--contains=refs/heads/${name}`);
-        const held = holders?.split('\n').some((holder) => holder && !operands.includes(holder));
-        return held ? [] : discard(`deletes the branch ${name}, whose commits may be nowhere else`, name);
-      })
-    : [];
+  (has('-D') || (has('-d --delete') && has('-f --force'))) &&
+  operands.flatMap((name) => {
+    const holders = ask(call, 'for-each-ref', '--format=%(refname:short)', `--contains=refs/heads/${name}`);
+    const held = holders?.split('\n').some((holder) => holder && !operands.includes(holder));
+    return held ? [] : discard(`deletes the branch ${name}, whose commits may be nowhere else`, name);
+  });
 
 const clean: Verb = ({ has, values, operands }, call) => {
   if (has('-n --dry-run -i --interactive')) return [];
@@ -91,36 +87,30 @@ const VERBS: Readonly<Record<string, Verb>> = {
   branch,
   clean,
   reset: ({ has, operands: [to = 'HEAD'] }, call) =>
-    !has('--hard')
-      ? []
-      : /^(HEAD|@)$/.test(to)
-        ? overwrites(call)
-        : discard(`throws away changes and commits since ${to}`),
-  restore: ({ has, values, operands }, call) =>
-    (has('-S --staged') && !has('-W --worktree')) || has('--ours --theirs -p --patch')
-      ? []
-      : overwrites(call, values('-s --source').some((source) => source !== 'HEAD') ? operands : []),
-  switch: ({ has }, call) => (has('-f --force --discard-changes') ? overwrites(call) : []),
-  rm: ({ has, operands }, call) => (has('-f --force') && !has('--cached -n') ? overwrites(call, operands) : []),
-  'checkout-index': ({ has }, call) => (has('-f --force') && !has('--prefix') ? overwrites(call) : []),
-  'read-tree': ({ has }, call) => (has('--reset') && has('-u') ? overwrites(call) : []),
-  stash: ({ operands: [verb] }) => (verb === 'drop' || verb === 'clear' ? discard('deletes stashed work') : []),
+    has('--hard') &&
+    (/^(HEAD|@)$/.test(to) ? overwrites(call) : discard(`throws away changes and commits since ${to}`)),
+  restore({ has, values, operands }, call) {
+    if ((has('-S --staged') && !has('-W --worktree')) || has('--ours --theirs -p --patch')) return [];
+    return overwrites(call, values('-s --source').some((source) => source !== 'HEAD') ? operands : []);
+  },
+  switch: ({ has }, call) => has('-f --force --discard-changes') && overwrites(call),
+  rm: ({ has, operands }, call) => has('-f --force') && !has('--cached -n') && overwrites(call, operands),
+  'checkout-index': ({ has }, call) => has('-f --force') && !has('--prefix') && overwrites(call),
+  'read-tree': ({ has }, call) => has('--reset') && has('-u') && overwrites(call),
+  stash: ({ operands: [verb] }) => (verb === 'drop' || verb === 'clear') && discard('deletes stashed work'),
   worktree: ({ has, operands: [verb, path] }) =>
-    verb === 'remove' && has('-f --force') ? discard('deletes a worktree with its uncommitted work', path) : [],
+    verb === 'remove' && has('-f --force') && discard('deletes a worktree with its uncommitted work', path),
   submodule: ({ has, operands: [verb] }) =>
-    verb === 'deinit' && has('-f --force') ? discard("throws away a submodule's uncommitted work") : [],
+    verb === 'deinit' && has('-f --force') && discard("throws away a submodule's uncommitted work"),
   reflog: ({ has, operands: [verb = ''] }) =>
-    /^(expire|delete|drop)$/.test(verb) && !has('-n')
-      ? discard('erases the record that lost commits are found by')
-      : [],
-  gc: ({ values }) => (values('--prune').some((age) => /^(now|all)$/.test(age)) ? discard('erases lost commits') : []),
-  prune: ({ has }) => (has('-n') ? [] : discard('erases lost commits')),
-  'update-ref': ({ has }) => (has('-d') ? discard('deletes a ref and its log') : []),
+    /^(expire|delete|drop)$/.test(verb) && !has('-n') && discard('erases the record that lost commits are found by'),
+  gc: ({ values }) => values('--prune').some((age) => /^(now|all)$/.test(age)) && discard('erases lost commits'),
+  prune: ({ has }) => !has('-n') && discard('erases lost commits'),
+  'update-ref': ({ has }) => has('-d') && discard('deletes a ref and its log'),
   'filter-branch': () => discard('rewrites the whole history'),
-  'filter-repo': ({ has }) => (has('--analyze') ? [] : discard('rewrites the whole history')),
-  lfs: ({ operands }) =>
-    /^migrate (import|export)/.test(operands.join(' ')) ? discard('rewrites the whole history') : [],
-  'send-email': () => [{ action: 'message', does: 'sends mail' }],
+  'filter-repo': ({ has }) => !has('--analyze') && discard('rewrites the whole history'),
+  lfs: ({ operands }) => /^migrate (import|export)/.test(operands.join(' ')) && discard('rewrites the whole history'),
+  'send-email': () => ({ action: 'message', does: 'sends mail' }),
 };
 
 const VALUED: Readonly<Record<string, string>> = {
@@ -149,13 +139,12 @@ function skipsHooks(verb: string, { has, operands }: Arguments, call: Call): boo
   );
 }
 
-const git: Family = (call) => {
+const git: Judge = (call) => {
   const [verb = '', ...args] = call.git ?? [];
-  if (!verb) return [];
   const given = readArguments(args, Object.hasOwn(VALUED, verb) ? VALUED[verb] : '', { shortened: true });
   const skipping: Finding = { action: 'skip-hooks', does: "bypasses the repository's hooks", target: verb };
-  const found = Object.hasOwn(VERBS, verb) ? (VERBS[verb]?.(given, call) ?? []) : [];
-  return skipsHooks(verb, given, call) ? [...found, skipping] : found;
+  const found = Object.hasOwn(VERBS, verb) && VERBS[verb]?.(given, call);
+  return compact([found, skipsHooks(verb, given, call) && skipping].flat());
 };
 
 const otherHistory = table('discard', 'throws away changes or history', [
@@ -170,4 +159,4 @@ const hookRemoval = table('skip-hooks', 'switches a safety check off', [
   ['pawl', 'config set guard (?!true)\\w+'],
 ]);
 
-export const gitRisks = [git, hookRemoval, otherHistory];
+export const gitRules: readonly Rule[] = [['git', git], hookRemoval, otherHistory];

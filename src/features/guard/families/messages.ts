@@ -1,6 +1,6 @@
-import { names, readArguments } from '../../../lib/shell/options';
+import { readArguments } from '../../../lib/shell/options';
 import { programName } from '../../../lib/shell/unwrap';
-import { type Call, type Family, type Finding, table } from '../call';
+import { type Call, type Finding, type Judge, type Rule, table } from '../call';
 
 const mailAndChat = table('message', 'sends something to other people', [
   ['sendmail msmtp ssmtp swaks sendemail sendEmail slackcat telegram-send apprise wall', '', { unless: '-b[ptv]' }],
@@ -10,57 +10,42 @@ const mailAndChat = table('message', 'sends something to other people', [
     '(\\S+ )?(send|post|pub|publish|chat\\.postMessage|update)',
   ],
   ['aws', '(ses|sesv2|sqs|pinpoint\\S*) send-\\S+'],
-
   ['twilio', '\\S+:(create|remove)'],
   ['stripe', '\\S+ (create|cancel|capture|confirm|pay|send_invoice)|post'],
   ['jira linear', 'issue (create|comment|delete)'],
 ]);
 
-const appleScript: Family = ({ program, args }) => {
-  const script = program === 'osascript' ? args.join(' ') : '';
-  return /application "(Messages|Mail)"/.test(script) && /\bsend\b/.test(script)
-    ? [{ action: 'message', does: 'sends something to other people' }]
-    : [];
+const appleScript: Judge = ({ args }) => {
+  const sends = /application "(Messages|Mail)"/.test(args.join(' ')) && /\bsend\b/.test(args.join(' '));
+  return sends && { action: 'message', does: 'sends something to other people' };
 };
 
-const FORGE: readonly (readonly [RegExp, Finding['action'], string])[] = [
-  [/^(pr|mr) (merge|accept)\b/, 'merge', 'merges a pull request'],
-  [
-    /^(pr|mr|issue) (comment|review|note|close|approve|transfer)\b|^issue (create|new)\b/,
-    'message',
-    'posts where other people are notified',
-  ],
-  [
-    /^(?!alias|extension|cache|config)[\w-]+ (delete|delete-asset|archive|transfer|remove)\b/,
-    'destroy',
-    'removes something from the forge',
-  ],
-];
+const MERGES = /^(pr|mr) (merge|accept)\b/;
+const POSTS = /^(pr|mr|issue) (comment|review|note|close|approve|transfer)\b|^issue (create|new)\b/;
+const REMOVES = /^(?!alias|extension|cache|config)[\w-]+ (delete|delete-asset|archive|transfer|remove)\b/;
 
-function forgeApi(call: Call): Finding[] {
-  const { has, values, operands } = readArguments(
-    call.args,
-    '-X --method -f -F --field --raw-field -H --header -q --jq -t --input',
-  );
+const forgeApi: Judge = (call) => {
+  const valued = '-X --method -f -F --field --raw-field -H --header -q --jq -t --input';
+  const { has, values, operands } = readArguments(call.args, valued);
   const method =
     values('-X --method').at(-1)?.toUpperCase() ?? (has('-f -F --field --raw-field --input') ? 'POST' : 'GET');
   const graphql = operands[1] === 'graphql';
   const writes = graphql ? call.args.some((word) => /query=\s*mutation\b/.test(word)) : !READING.test(method);
   const action = /\/merges?$/.test(operands[1] ?? '') ? 'merge' : method === 'DELETE' ? 'destroy' : 'message';
-  return writes ? [{ action, does: `writes to the forge's API` }] : [];
-}
+  return writes && { action, does: `writes to the forge's API` };
+};
 
-const forges: Family = (call) => {
-  if (!/^(gh|glab|tea|hub)$/.test(call.program)) return [];
+const forges: Judge = (call) => {
   if (call.args[0] === 'api') return forgeApi(call);
-  const { operands, has } = readArguments(
-    call.args,
-    '-R --repo -b --body -t --title --subject -F --body-file -m -c --comment',
-  );
-  const [, action, does] = FORGE.find(([pattern]) => pattern.test(operands.slice(0, 2).join(' '))) ?? [];
+  const valued = '-R --repo -b --body -t --title --subject -F --body-file -m -c --comment';
+  const { operands, has } = readArguments(call.args, valued);
+  if (has('--disable-auto --web')) return undefined;
+  const command = operands.slice(0, 2).join(' ');
   // With another repository named, the number alone would not say which.
   const target = has('-R --repo') ? undefined : operands[2]?.replace(/^#/, '');
-  return action && does && !has('--disable-auto --web') ? [{ action, does, target }] : [];
+  if (MERGES.test(command)) return { action: 'merge', does: 'merges a pull request', target };
+  if (POSTS.test(command)) return { action: 'message', does: 'posts where other people are notified', target };
+  return REMOVES.test(command) && { action: 'destroy', does: 'removes something from the forge', target };
 };
 
 const READING = /^(GET|HEAD|OPTIONS|PROPFIND)$/;
@@ -77,18 +62,14 @@ const CURL_VALUED = `${CURL_BODY} -X --request -H --header -o --output -u --user
 function request({ program, args, input, from }: Call): { method: string; urls: readonly string[] } | undefined {
   if (program === 'curl') {
     const { has, values, operands } = readArguments(args, CURL_VALUED);
-    const sends = has(CURL_BODY) && !has('-G --get');
-    return {
-      method: values('-X --request').at(-1) ?? (sends ? 'POST' : 'GET'),
-      urls: [...operands, ...values('--url')],
-    };
+    const implied = has(CURL_BODY) && !has('-G --get') ? 'POST' : 'GET';
+    return { method: values('-X --request').at(-1) ?? implied, urls: [...operands, ...values('--url')] };
   }
   if (program === 'wget') {
     const valued = '--method --post-data --post-file --body-data --body-file --header -O -o -P --user --password';
     const { has, values, operands } = readArguments(args, valued);
     return { method: values('--method').at(-1) ?? (has('--post-data --post-file') ? 'POST' : 'GET'), urls: operands };
   }
-  if (!/^(https?|xhs?|curlie)$/.test(program)) return undefined;
   const { has, operands } = readArguments(args, '-a --auth -A -o --output --session -p --print');
   if (has('--offline')) return undefined;
   const named = /^(get|head|options|post|put|patch|delete)$/i.test(operands[0] ?? '');
@@ -100,7 +81,7 @@ function request({ program, args, input, from }: Call): { method: string; urls: 
 const hostOf = (url: string): string =>
   /^(?:\w+:\/\/)?(?:[^/@]*@)?(\[[^\]]*\]|[^/:?#]*)/.exec(url)?.[1]?.toLowerCase() ?? url;
 
-const http: Family = (call) => {
+const http: Judge = (call) => {
   const { method: given = 'GET', urls = [] } = request(call) ?? {};
   const method = given.toUpperCase();
   if (READING.test(method)) return [];
@@ -117,14 +98,17 @@ const http: Family = (call) => {
   });
 };
 
-const SHELLS = names('sh bash zsh dash');
-
-const downloadedScripts: Family = ({ program, args, from }) => {
-  if (!SHELLS.has(program)) return [];
+const downloadedScripts: Judge = ({ args, from }) => {
   const piped =
     /^(curl|wget)$/.test(programName(from?.words[0] ?? '')) && (args.length === 0 || /^-s?$/.test(args[0] ?? ''));
   const substituted = args.some((word) => /^[$<]\((curl|wget) /.test(word));
-  return piped || substituted ? [{ action: 'run', does: 'runs a script from the network that nobody has read' }] : [];
+  return (piped || substituted) && { action: 'run', does: 'runs a script from the network that nobody has read' };
 };
 
-export const networkRisks = [appleScript, downloadedScripts, forges, http, mailAndChat];
+export const networkRules: readonly Rule[] = [
+  ['osascript', appleScript],
+  ['sh bash zsh dash', downloadedScripts],
+  ['gh glab tea hub', forges],
+  ['curl wget http https xh xhs curlie', http],
+  mailAndChat,
+];

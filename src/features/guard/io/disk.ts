@@ -1,21 +1,15 @@
-import { closeSync, lstatSync, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Facts } from '../../../core/run/facts';
 import { orElse } from '../../../lib/problem/errors';
 import { matchesAny } from '../../../lib/text/glob';
-import { realPath } from '../../../system/files';
+import { namesIn, realPath } from '../../../system/files';
 import { tryGit } from '../../../system/git/git';
 import { findRepo } from '../../../system/git/repo';
 import { homeFolder } from '../../../system/plugin/folders';
 import type { Disk } from '../call';
 import { type CheckCommands, judge } from '../judge';
 import type { Risk } from '../risk';
-
-interface GuardPlace {
-  readonly cwd: string;
-  /** When the session began. Files that are newer are taken as its own. */
-  readonly since?: number | undefined;
-}
 
 /** Past this, the guard asks the user rather than git. */
 const MAX_GIT_CALLS = 30;
@@ -37,7 +31,7 @@ function isProgram(path: string): boolean {
   }
 }
 
-const entriesOf = (folder: string): string[] => orElse(() => readdirSync(folder), []).map((name) => join(folder, name));
+const entriesOf = (folder: string): string[] => namesIn(folder).map((name) => join(folder, name));
 
 function matching(path: string): string[] {
   if (stat(path)) return [path];
@@ -58,7 +52,8 @@ function filesIn(path: string, skip: (path: string) => boolean): string[] {
   return files;
 }
 
-export function diskAt({ cwd, since }: GuardPlace): Disk {
+/** `since`: when the session began. Files that are newer are taken as its own. */
+export function diskAt({ cwd, since }: { cwd: string; since?: number | undefined }): Disk {
   const root = findRepo(cwd)?.root ?? cwd;
   // Not `node:os`, which would take longer to load than most commands take to judge.
   const { env } = process;
@@ -94,10 +89,8 @@ export function diskAt({ cwd, since }: GuardPlace): Disk {
       const key = JSON.stringify([folder, args]);
       if (!answers.has(key) && answers.size < MAX_GIT_CALLS && stat(folder)?.isDirectory() && findRepo(folder)) {
         // If git is missing or slow there is no answer, and the guard asks.
-        const result = orElse(
-          () => tryGit(folder, args, { config: ['core.fsmonitor=false'], timeout: 3000 }),
-          undefined,
-        );
+        const options = { config: ['core.fsmonitor=false'], timeout: 3000 };
+        const result = orElse(() => tryGit(folder, args, options), undefined);
         answers.set(key, result?.ok ? result.out : undefined);
       }
       return answers.get(key);
