@@ -94,6 +94,18 @@ describe('making a worktree', () => {
     expect(project.git('status', '-s')).toBe('');
   });
 
+  test("with no network it gets a copy of the main checkout's packages, and names the edits that it lacks", () => {
+    const project = shop({ '.gitignore': 'node_modules\n', 'package-lock.json': '{}' });
+    project.write({ 'node_modules/a/index.js': 'mine', 'app.txt': 'good, and edited\n' });
+    const tools = projectAt(scratch(), project.env);
+    script(tools, 'npm', 'exit 1');
+    const { code, out } = project.pawl('worktree w', { env: { PATH: `${tools.root}:${project.env.PATH}` } });
+    expect([code, project.read('.worktrees/w/node_modules/a/index.js')]).toEqual([0, 'mine']);
+    expect(out).toMatch(/lacks the uncommitted changes to app\.txt.*packages were copied/s);
+    project.write({ '.worktrees/w/node_modules/a/index.js': 'changed there' });
+    expect(project.read('node_modules/a/index.js')).toBe('mine');
+  });
+
   test('a few failing tests at the baseline are no reason to stop, but a broken suite is', () => {
     const suite = (failing) =>
       `for (const n of [1, 2, 3]) require('node:test')('t' + n, () => { if (n <= ${failing}) throw 1; });`;

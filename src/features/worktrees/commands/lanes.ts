@@ -31,7 +31,7 @@ async function openLane(workspace: Workspace, run: Run, repo: Repo, step: Step):
       .map(({ seq, ...chosen }) => chosen),
   ]);
   workspace.record([{ type: 'lane', step: step.key, run: id, root: made.root }]);
-  return `${step.id} has ${made.root}${setUp.some(({ exit }) => exit !== 0) ? ', where installing the dependencies failed' : ''}.`;
+  return `${step.id} has ${made.root}${setUp.some(({ exit, copied }) => exit !== 0 && !copied) ? ', where installing the dependencies failed' : ''}.`;
 }
 
 /** What the final reviewer and the report need of a lane. */

@@ -4,6 +4,7 @@ import { markOf } from '../../../core/checks/check-record';
 import type { Repo } from '../../../core/run/code';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
+import { compact } from '../../../lib/list';
 import { fewOf } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { shellWord } from '../../../lib/text/quote';
@@ -23,6 +24,12 @@ function fewFailures(checked: readonly Checked[]): string[] {
   const failing = checked.filter(({ ok }) => !ok).map(({ result }) => result);
   const areFew = failing.every(({ tests, failures }) => failures?.length && tests && tests.passed > tests.failed);
   return areFew ? failing.flatMap(({ failures = [] }) => failures) : [];
+}
+
+function baselineLine(failures: readonly string[], command: string | undefined): string {
+  if (failures.length > 0)
+    return `The baseline fails in ${fewOf(failures)}. Tell the user and go on: that counts as an old failure.`;
+  return command ? `The baseline passes: \`${command}\`.` : 'There is no test command, so no baseline was run.';
 }
 
 /** Named after the run's plan or playbook, and never a branch that holds other work. */
@@ -99,35 +106,21 @@ export const worktree: Command = {
     const runner = !reused && pathWithin(made.main, made.root) && collectingRunner(facts, repo);
     const tool = made.root !== repo.root && toolsToReach(facts, made)?.enter;
     const stays = run && workspace.facts().run()?.root !== made.root;
-    const lines = [
+    const behind = reused || stays ? [] : Object.keys(facts.snapshot(repo).dirty);
+    const lines = compact([
       `${reused ? 'Reusing' : 'Made'} the worktree on ${branch ?? 'a detached head'}. Work there: \`cd ${shellWord(folder)}\``,
-      ...(tool
-        ? [
-            `First call ${tool} with the path ${JSON.stringify(made.root)}. It lies outside the project, so that the project's test runner does not collect it.`,
-          ]
-        : []),
-      ...(activate ? [`It has a Python environment of its own. Start commands there with \`. ${activate} &&\`.`] : []),
-      ...(runner
-        ? [
-            `Until it is removed, \`${runner}\` in the main checkout finds its tests too. Tell the user that a \`worktreeFolder\` outside the project avoids that.`,
-          ]
-        : []),
+      tool &&
+        `First call ${tool} with the path ${JSON.stringify(made.root)}. It lies outside the project, so that the project's test runner does not collect it.`,
+      activate && `It has a Python environment of its own. Start commands there with \`. ${activate} &&\`.`,
+      runner &&
+        `Until it is removed, \`${runner}\` in the main checkout finds its tests too. Tell the user that a \`worktreeFolder\` outside the project avoids that.`,
+      behind.length > 0 && `It lacks the uncommitted changes to ${fewOf(behind)}, which stay where they are.`,
       ...failedSetUp(setUp),
-      ...(failed
-        ? [
-            'The baseline fails.',
-            ...results,
-            'That is before any work. Tell the user, and ask whether to fix it first or go on.',
-          ]
-        : [
-            old.length > 0
-              ? `The baseline fails in ${fewOf(old)}. Tell the user and go on: that counts as an old failure.`
-              : baseline
-                ? `The baseline passes: \`${baseline.command}\`.`
-                : 'There is no test command, so no baseline was run.',
-          ]),
-      ...(stays && !run.start.nests ? [`The open run stays in ${run.root}, where it has uncommitted work.`] : []),
-    ];
+      failed
+        ? `The baseline fails.\n${results.join('\n')}\nThat is before any work. Tell the user, and ask whether to fix it first or go on.`
+        : baselineLine(old, baseline?.command),
+      stays && !run.start.nests && `The open run stays in ${run.root}, where it has uncommitted work.`,
+    ]);
     const json = { path: made.root, branch, reused, setUp, baseline: baseline ?? null };
     const outcome =
       run && !stays && !failed ? stepOutcome(workspace, { lead: lines }) : { json: {}, text: lines.join('\n') };

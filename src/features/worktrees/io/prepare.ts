@@ -4,6 +4,7 @@ import { outputTail } from '../../../core/checks/check-record';
 import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
 import { entriesOf, type Run } from '../../../core/run/fold';
+import { compact, unique } from '../../../lib/list';
 import { asData } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { readText } from '../../../system/files';
@@ -13,6 +14,7 @@ import { ALL_IS_CODE } from '../../../system/git/status';
 import { noteOrigin, originOf, uncommittedPaths } from '../../../system/git/worktrees';
 import type { Env } from '../../../system/plugin/folders';
 import { runProgram } from '../../../system/process/run';
+import { copyInto, ignoredIn } from '../../checks/io/runners/ignored';
 import { noteInstalled } from './contents';
 import { LAYERED_VENV } from './python-env';
 
@@ -52,6 +54,8 @@ export interface Ran {
   readonly command: string;
   readonly exit: number;
   readonly tail: string;
+  /** It failed, and the packages were copied from the main checkout. */
+  readonly copied?: boolean;
 }
 
 interface Install {
@@ -116,14 +120,31 @@ async function install(repo: Repo, { dir, file, command, folder = '' }: Install,
   return [made, await run(`${name}/${VENV_PYTHON} -m pip install --require-virtualenv -r requirements.txt`)];
 }
 
+/** With no network, the main checkout's Node packages serve. They are copied, since an installer would write through links. */
+function copyPackages(repo: Repo, { dir, file, folder = '' }: Install): string[] {
+  const listIn = (root: string) => readText(join(root, dir, file));
+  if (!folder.endsWith('node_modules') || !statOf(repo.main, folder) || listIn(repo.root) !== listIn(repo.main))
+    return [];
+  const nested = ignoredIn({ ...repo, root: repo.main }).flatMap(({ path }) =>
+    path.endsWith('/node_modules') ? path : [],
+  );
+  const folders = unique([folder, ...nested]).filter((path) => statOf(repo.root, posix.dirname(path)));
+  // A link in place of the folder would lead back to the user's.
+  const real = folders.filter((path) => statOf(repo.main, path)?.isDirectory());
+  for (const path of real) copyInto(repo.root, repo.main, path);
+  return real;
+}
+
 /** Installs the dependencies of the project in `from`. A folder of packages that is there already is left alone. */
 export async function prepareWorktree(repo: Repo, from: string, env: Env): Promise<Ran[]> {
   const before = new Set(uncommittedPaths(repo.root));
   const setUp: Ran[] = [];
   for (const each of installsFor(repo, from)) {
     if (each.folder && statOf(repo.root, each.folder)) continue;
-    setUp.push(...(await install(repo, each, env)));
-    if (each.folder) noteInstalled(repo, each.folder);
+    const ran = await install(repo, each, env);
+    const copied = ran.some(({ exit }) => exit !== 0) ? copyPackages(repo, each) : [];
+    setUp.push(...ran.map((step) => (copied.length > 0 ? { ...step, copied: true } : step)));
+    for (const folder of unique(compact([each.folder, ...copied]))) noteInstalled(repo, folder);
   }
   noteByproducts(
     repo,
@@ -165,6 +186,9 @@ export async function setUpMerge(checkout: Repo, work: Repo, from: string, env: 
 }
 
 export const failedSetUp = (setUp: readonly Ran[]): string[] =>
-  setUp.flatMap(({ command, exit, tail }) =>
-    exit === 0 ? [] : [`The set-up fails (\`${command}\`, exit ${exit}).\n${asData(tail, 600)}`],
-  );
+  setUp.flatMap(({ command, exit, tail, copied }) => {
+    if (copied) return `\`${command}\` failed, so the main checkout's packages were copied. Go on.`;
+    return exit === 0
+      ? []
+      : `The set-up fails (\`${command}\`, exit ${exit}). That matters only if a check needs it.\n${asData(tail, 600)}`;
+  });
