@@ -247,8 +247,18 @@ test('with no run, a pass after a failure of the same code says so', () => {
   const once =
     "test('once', () => { const f = process.env.HOME + '/n'; fs.appendFileSync(f, 'x'); assert.ok(fs.statSync(f).size > 1); });";
   const project = makeProject({ ...SHOP, 'test/once.test.js': tests(once) });
-  expect(project.pawl('check').code).toBe(1);
+  project.write({ 'src/cart.js': FIX });
+  expect(project.pawl('check')).toMatchObject({ code: 1, out: expect.stringContaining('check again') });
   expect(project.pawl('check').out).toContain('Failed and then passed on the same code: test/once.test.js::once.');
+});
+
+test('a line that breaks the code, tests it and restores it gets no remark once the code is checked', async () => {
+  const { editor } = await shop({ 'src/cart.js': FIX });
+  const line = 'echo "throw 1;" >> src/cart.js; npm test; git checkout -q src';
+  await editor.shell('pawl check');
+  expect(JSON.stringify(await editor.shell(line))).not.toContain('cannot tell');
+  await editor.write('more.js', '');
+  expect(JSON.stringify(await editor.shell(line))).toContain('cannot tell');
 });
 
 describe('a result with old failures', () => {

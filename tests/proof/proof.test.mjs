@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { testWith } from '../runners/support.mjs';
+import { runnerProject, testWith } from '../runners/support.mjs';
 import { BUG, bugFix, checked, EMPTY, FIX, manifest, NODE, SUMS, tests, WRONG } from './support.mjs';
 
 const expectClean = ({ step, caveats, missing }) =>
@@ -235,3 +235,19 @@ describe('the copy is what is tested', () => {
     expect(project.pawl('report').out).toContain('shop tests::sums');
   });
 });
+
+testWith('go')(
+  'a Go test that follows a rename, in its message too, is not bent, and one that does more is named',
+  () => {
+    const files = (name, value) => ({
+      'go.mod': 'module shop\ngo 1.19\n',
+      'cart.go': `package shop\nfunc ${name}() int { return ${value} }\n`,
+      'cart_test.go': `package shop\nimport "testing"\nfunc TestSum(t *testing.T) {\n\tif ${name}() != ${value} {\n\t\tt.Error("${name} is wrong")\n\t}\n}\n`,
+    });
+    const project = runnerProject(files('Sum', 3));
+    project.pawl('start refactoring rename');
+    project.pawl(['check', '--done', 'TestSum pins it.']);
+    expect(checked(project, files('total', 3)).caveats).toEqual({});
+    expect(checked(project, files('total', 4)).caveats).toEqual({ 'tests-changed': 'cart_test.go (edited).' });
+  },
+);

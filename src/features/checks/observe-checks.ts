@@ -1,5 +1,5 @@
 import { checkRecords, markOf } from '../../core/checks/check-record';
-import { CHECK_COMMAND } from '../../core/checks/results';
+import { CHECK_COMMAND, isPass, resultsIn } from '../../core/checks/results';
 import { type Decision, ifNew, reaction } from '../../core/events/reaction';
 import { pawlCalls } from '../../core/events/shell-calls';
 import { activeRun, type Facts } from '../../core/run/facts';
@@ -46,7 +46,13 @@ export const afterCheck = reaction('record', ['after-shell'], ({ command, exit, 
     return hidden && facts.commandsIn(command).some(runsTests) ? notCounted(command, agent, facts) : undefined;
   }
   const { repo, thenChanged, thenCommits } = line;
-  if (!began?.before && (thenChanged || thenCommits)) return notCounted(line.checks[0]?.command, agent, facts);
+  if (!began?.before && (thenChanged || thenCommits)) {
+    // A line that breaks the code, tests it and restores it leaves nothing to check.
+    const isChecked = resultsIn(facts, repo).some(
+      (result) => isPass(result) && result.tree === facts.snapshot(repo).tree,
+    );
+    return isChecked ? undefined : notCounted(line.checks[0]?.command, agent, facts);
+  }
   const { findings, unknown } = findingsOf(line, { exit, output }, facts);
   const told = notCounted(unknown[0], agent, facts);
   if (findings.length === 0) return told;

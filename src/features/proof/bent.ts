@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { without } from '../../lib/list';
 import type { TestResult } from '../checks/runners/results';
 import { type Edit, type Edits, isReal, isSource, RUNNER_SETTINGS } from './edits';
@@ -89,12 +90,20 @@ const assertions = (lines: readonly string[]): number => ownLines(lines).filter(
 const lostAssertions = (tests: readonly Edit[]): boolean =>
   assertions(tests.flatMap(({ added }) => added)) < assertions(tests.flatMap(({ removed }) => removed));
 
+type Side = 'added' | 'removed';
+
 /** The tests follow a rename or a new signature: each value and assertion that they had is still there. */
 function onlyFollows(tests: readonly Edit[]): boolean {
-  const values = (side: 'added' | 'removed'): string[] =>
-    ownLines(tests.flatMap((edit) => edit[side]))
+  const lines = (side: Side): string[] => ownLines(tests.flatMap((edit) => edit[side]));
+  const calls = (side: Side): string[] => lines(side).flatMap((line) => line.match(/\w+(?=\()/g) ?? []);
+  // A failure's message often names the function that was called.
+  const renamed = new Set([...without(calls('removed'), calls('added')), ...without(calls('added'), calls('removed'))]);
+  const unnamed = (value: string): string =>
+    /^["'`]/.test(value) ? value.replace(/\w+/g, (word) => (renamed.has(word) ? '_' : word)) : value;
+  const values = (side: Side): string[] =>
+    lines(side)
       .filter((line) => !DECLARES_TEST.test(line) || ASSERTS.test(line))
-      .flatMap((line) => line.match(VALUE) ?? []);
+      .flatMap((line) => line.match(VALUE)?.map(unnamed) ?? []);
   const exits = (lines: readonly string[]): number =>
     lines.filter((line) => SKIPS.test(line) || /\breturn;?$/.test(line)).length;
   const skips = tests.some(({ added, removed }) => exits(added) > exits(removed));
@@ -127,6 +136,9 @@ export function bentInRuns(
     if (today?.status === 'skipped') return `${test.id} (skipped)`;
     if (test.status === 'passed') return today || wasReplaced ? [] : `${test.id} (gone)`;
     if (follows && (test.loadError || MISSING_NAME.test(test.failure ?? ''))) return [];
+    // Go names only the folder of a package that does not build.
+    const inPackage = test.name ? [] : edited.filter(({ path }) => posix.dirname(path) === test.file);
+    if (inPackage[0]) return bentByText(edits, inPackage);
     return `${test.id} (${today || now.some(({ file }) => !test.name && file === test.file) ? 'edited to fit' : 'gone'})`;
   });
   const thinned =

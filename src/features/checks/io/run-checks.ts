@@ -6,6 +6,7 @@ import {
   inRun,
   isPass,
   outcomeText,
+  resultsIn,
   runIn,
   touchedKey,
 } from '../../../core/checks/results';
@@ -29,6 +30,8 @@ export interface Checked {
   readonly ok: boolean;
   /** Absent where an earlier result of the same code was reused. */
   readonly ran?: Ran;
+  /** It failed for the first time on this code, and only in test files that the change left alone. */
+  readonly mayBeFlaky?: boolean;
 }
 
 interface Checking {
@@ -91,8 +94,13 @@ async function runCheck(workspace: Workspace, check: Required, { repo, base, tou
     : [...covered.map(({ key }) => key), touchedKey(check.key)];
   const oldAt = compared && outcome === 'failed-before' ? base.tree : undefined;
   const findings = [{ ...ran.finding, oldAt, keys: unique([...keys, ...wider]) }];
+  const changed = compared ? facts.changedSince(base, repo) : [];
+  const fresh = failedIn(ran.run).filter(({ id }) => !ran.finding.old?.includes(id));
+  const isFirst = !resultsIn(facts, repo).some(({ tree, outcome }) => tree === before.tree && outcome === 'failed');
+  const mayBeFlaky =
+    !!compared && isFirst && fresh.length > 0 && fresh.every((test) => !test.loadError && !changed.includes(test.file));
   const [result] = recordFindings(workspace, { repo, findings, before });
-  return { check, ran, result: result as CheckResult };
+  return { check, ran, mayBeFlaky, result: result as CheckResult };
 }
 
 /** Runs each check that has not passed on this code yet, and records its result. */
@@ -123,7 +131,7 @@ function ends(whole: string, most: number): string {
 }
 
 /** A line for each check, and for one that failed what its failures said and where the rest is. */
-export function checkedLines({ check, result, ran, ok }: Checked): string[] {
+export function checkedLines({ check, result, ran, ok, mayBeFlaky }: Checked): string[] {
   const name = check.named ? `Check ${check.named.name}` : `\`${oneLine(check.command, 120)}\``;
   const scope = result.keys.includes(check.key) ? '' : ', touched tests only,';
   const flaky = result.flaky ? ` Failed and then passed on the same code: ${fewOf(result.flaky)}.` : '';
@@ -142,6 +150,7 @@ export function checkedLines({ check, result, ran, ok }: Checked): string[] {
     line,
     started && output && asData(output, 4000),
     ran.notCompared && `Pawl could not tell whether it failed before the change: ${oneLine(ran.notCompared, 300)}`,
+    mayBeFlaky && 'If your change cannot be the cause, check again: a pass goes on, with the test named as flaky.',
     started && ran.log && output !== ran.run.output.trim() && `Full log: ${ran.log}`,
   ]);
 }
