@@ -176,19 +176,20 @@ const UNREADABLE: ShellSyntax = { broken: true, definesFunction: false, commands
 let last: { line: string; syntax: ShellSyntax } | undefined;
 
 export function parseShell(line: string): ShellSyntax {
-  if (last?.line !== line) last = { line, syntax: plainSyntax(line) ?? readSyntax(line) };
+  if (last?.line !== line) last = { line, syntax: isPlainLine(line) ? plainSyntax(line) : readSyntax(line) };
   return last.syntax;
 }
 
-/** Words with no quote, operator, expansion or assignment. Most lines are such, and loading the parser is slow. */
 const PLAIN_LINE = /^[\w./][\w./-]*( [\w@%+:,./-][\w@%+:,./=-]*)*$/;
 const RESERVED = names(`if then elif else fi for select while until do done case esac in function time coproc
   export declare typeset local readonly alias let eval`);
 
-function plainSyntax(line: string): ShellSyntax | undefined {
-  const words = line.length < 1000 && PLAIN_LINE.test(line) ? line.split(' ') : [];
-  if (!words[0] || RESERVED.has(words[0])) return undefined;
-  const commands = [{ ...NO_COMMAND, words }];
+/** One command, with no quote, operator, expansion or assignment. Many lines are such, and loading the parser is slow. */
+export const isPlainLine = (line: string): boolean =>
+  line.length < 1000 && PLAIN_LINE.test(line) && !RESERVED.has(line.split(' ')[0] ?? '');
+
+function plainSyntax(line: string): ShellSyntax {
+  const commands = [{ ...NO_COMMAND, words: line.split(' ') }];
   const pipelines = [{ stages: commands, ends: [line.length] }];
   return { broken: false, definesFunction: false, commands, statements: [{ pipelines, masked: false }] };
 }
