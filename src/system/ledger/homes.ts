@@ -100,8 +100,10 @@ export function linkFiles(from: string, to: string): void {
 /** Notes the homes that sandboxed commands have made above `cwd`. Returns all but the main one. */
 export function adoptHomes(repo: Repo, cwd: string): string[] {
   const homes = homesOf(repo, cwd);
-  if (homes.length === 0 || writableHome(repo) !== mainHome(repo)) return [];
   const others = homes.filter((home) => home !== mainHome(repo));
+  // Every hook comes here, so the usual case must not try a write.
+  const isInOrder = others.length === 0 && (homes.length === 0 || existsSync(join(mainHome(repo), '.git', 'HEAD')));
+  if (isInOrder || writableHome(repo) !== mainHome(repo)) return [];
   if (`${others}` !== `${listed(repo)}`) writeFileSync(listFile(repo), others.join('\n'), { mode: 0o600 });
   return others;
 }

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { delimiter, join } from 'node:path';
 import spawn from 'cross-spawn';
+import { isFile } from '../files';
 import type { Env } from '../plugin/folders';
 import { openLog } from './log';
 import { withRelease } from './signals';
@@ -48,7 +49,7 @@ const pathKeyOf = (env: Env): string => (WINDOWS && Object.keys(env).find((key) 
 export function isOnPath(program: string, env: Env): boolean {
   const endings = WINDOWS ? ['', ...(env.PATHEXT ?? '.EXE;.CMD;.BAT').split(';')] : [''];
   const folders = (env[pathKeyOf(env)] ?? '').split(delimiter).filter(Boolean);
-  return folders.some((folder) => endings.some((ending) => existsSync(join(folder, program + ending))));
+  return folders.some((folder) => endings.some((ending) => isFile(join(folder, program + ending))));
 }
 
 function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
