@@ -31,11 +31,15 @@ function mentionsOf(name: string, text: string): Mention[] {
 const isNamed = ({ said, before, after }: Mention): boolean =>
   !said.includes(' ') || CALLED_A_PRINCIPLE.test(`${before.split(/[.!?] /).at(-1)} ${after.split(/[.!?\n]/)[0]}`);
 
+/** A path such as principles/laziness-protocol.md names a file. */
+const withoutPaths = (text: string): string => text.replace(/(?<=[\w.])\/[\w-]{1,80}|[\w-]{1,80}\.md\b/g, ' ');
+
 /**
  * A principle's triggers are phrases that nobody says by accident. Any other name, such as "experience first", is also
  * ordinary speech, and counts only where `isMeant` says so.
  */
-function principlesIn(text: string, { entries }: Catalog, isMeant: (mention: Mention) => boolean): Entry[] {
+function principlesIn(written: string, { entries }: Catalog, isMeant: (mention: Mention) => boolean): Entry[] {
+  const text = withoutPaths(written);
   const plain = ` ${spelled(text)} `;
   const isSaid = (phrase: string): boolean =>
     plain.includes(/^\w/.test(phrase) ? ` ${spelled(phrase)} ` : spelled(phrase));
@@ -46,22 +50,13 @@ function principlesIn(text: string, { entries }: Catalog, isMeant: (mention: Men
   );
 }
 
-/** A path such as principles/laziness-protocol.md names a file. */
-const withoutPaths = (text: string): string => text.replace(/(?<=[\w.])\/[\w-]{1,80}|[\w-]{1,80}\.md\b/g, ' ');
-
 /** The principles that a user invokes: by name, as a clause of its own. */
 export const principlesInvoked = (prompt: string, catalog: Catalog): Entry[] =>
-  principlesIn(
-    withoutPaths(ownWords(prompt).text),
-    catalog,
-    ({ before, after }) => LEAD_IN.test(before) && LEAD_OUT.test(after),
-  );
+  principlesIn(ownWords(prompt).text, catalog, ({ before, after }) => LEAD_IN.test(before) && LEAD_OUT.test(after));
+
+const standsOut = ({ said, before, after }: Mention): boolean =>
+  /^[A-Z].* [A-Z][a-z]+$/.test(said) || (/([*_"“`([]|\bper )$/i.test(before) && /^[*_"”`)\],]/.test(after));
 
 /** The principles that a reply cites: by name, in title case, or set off by emphasis, quotes or brackets. */
 export const principlesCited = (reply: string, catalog: Catalog): Entry[] =>
-  principlesIn(
-    withoutPaths(reply.slice(0, MAX_REPLY_CHARS)),
-    catalog,
-    ({ said, before, after }) =>
-      /^[A-Z].* [A-Z][a-z]+$/.test(said) || (/([*_"“`([]|\bper )$/i.test(before) && /^[*_"”`)\],]/.test(after)),
-  );
+  principlesIn(reply.slice(0, MAX_REPLY_CHARS), catalog, standsOut);

@@ -36,9 +36,8 @@ const routePrompt = reaction('tell', ['prompt'], ({ human, agent, text, inPlanMo
   const { entry } = route(text, facts.probe.catalog());
   // Outside git no run can start.
   if (!entry || (entry.kind === 'playbook' && !facts.repo) || waitingRun(facts)) return undefined;
-  return {
-    context: `Pawl: the ${entry.name} ${entry.kind} fits this request. Begin with ${loadCommand(entry)}, unless it is a tiny job.`,
-  };
+  const begin = `Begin with ${loadCommand(entry)}, unless it is a tiny job.`;
+  return { context: `Pawl: the ${entry.name} ${entry.kind} fits this request. ${begin}` };
 });
 
 const offerContract = reaction('tell', ['prompt'], ({ human, agent, text }, facts) => {
@@ -67,7 +66,7 @@ const typedSkill = reaction('tell', ['prompt'], (event, facts) => {
   const waiting = startsRun && !activeRun(facts) && waitingRun(facts);
   const lines = [...unread.map(entryText), ...(waiting ? [resumeHint(waiting)] : [])];
   if (lines.length === 0) return undefined;
-  return { context: lines.join('\n\n'), session: unread.map((each) => ({ type: 'read', name: each.name })) };
+  return { context: lines.join('\n\n'), session: unread.map((each) => reading(each.name)) };
 });
 
 /** Three fit a hook's context with room to spare. */

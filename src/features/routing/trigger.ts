@@ -38,10 +38,8 @@ export function meets(text: string): (trigger: string) => boolean {
     .replace(MENTIONED, '\n')
     .split(/[.,;!?](?=\s)|[\n。]/)
     .map((clause) => ` ${spelled(clause)} `);
-  const anySaid = (part: string): boolean =>
-    part
-      .split('|')
-      .map(spelled)
-      .some((phrase) => clauses.some((clause) => clause.includes(phrase) && isSaid(phrase, clause)));
+  const inSomeClause = (phrase: string): boolean =>
+    clauses.some((each) => each.includes(phrase) && isSaid(phrase, each));
+  const anySaid = (part: string): boolean => part.split('|').map(spelled).some(inSomeClause);
   return (trigger) => trigger.split(/\s\+\s/).every((part) => anySaid(part) !== part.trim().startsWith('!'));
 }

@@ -12,6 +12,11 @@ import { openBoxes } from './task-plan';
 /** Someone else's words as Markdown code, so that they stay text. */
 export const asCode = (text: string, max = 120): string => `\`${oneLine(text, max).replaceAll('`', "'")}\``;
 
+interface Proposal {
+  readonly action: string;
+  readonly evidence: string;
+}
+
 /**
  * The one next action: what holds up the current phase, else its first open item. It comes only from the plan and the
  * ledger, so it is never new work. There is none to give while the run is paused, abandoned or cannot be judged.
@@ -41,11 +46,10 @@ export function nextAction({ run, current }: Position, facts: Facts): Proposal |
   // While boxes are open, a failing check may be the very thing that they are about to mend.
   if (box || need.kind !== 'unverified') {
     const latest = lastOf(run, 'check');
-    const passed =
-      latest?.tree === tree && latest.exit === 0 ? ` ${words.lastPassed(asCode(commandRun(latest), 60))}` : '';
-    return box
-      ? { action: oneLine(box.text, 160), evidence: words.firstOpen(name, place(box.line)) + passed }
-      : { action: oneLine(phase.title, 160), evidence: words.nextPhase(place(phase.line)) + passed };
+    const isFresh = latest?.tree === tree && latest.exit === 0;
+    const passed = isFresh ? ` ${words.lastPassed(asCode(commandRun(latest), 60))}` : '';
+    const evidence = box ? words.firstOpen(name, place(box.line)) : words.nextPhase(place(phase.line));
+    return { action: oneLine(box?.text ?? phase.title, 160), evidence: evidence + passed };
   }
   if (failing) return { action: words.fix(asCode(failing.command)), evidence: words.failsNow(failing.exit, name) };
   if (checks.length > 0 && !need.command) return { action: words.note(name), evidence: words.needsNote };
@@ -53,11 +57,6 @@ export function nextAction({ run, current }: Position, facts: Facts): Proposal |
 }
 
 export const languageOf = (run: Run): Language => lastOf(run, 'plan-scope')?.language ?? 'en';
-
-export interface Proposal {
-  readonly action: string;
-  readonly evidence: string;
-}
 
 export const proposalLines = (language: Language, { action, evidence }: Proposal): string =>
   `${WORDING[language].next}: ${action}\n${WORDING[language].evidence}: ${evidence}`;

@@ -132,11 +132,8 @@ export function mentionsIn(outline: Outline): Record<'headings' | 'items' | 'row
   const sections = phaseSections(outline);
   const inside = inRanges(sections.map(({ line, endLine }) => ({ line: line + 1, endLine })));
   const directlyInside = inRanges(sections.map(({ line, ownEnd }) => ({ line: line + 1, endLine: ownEnd })));
-  return {
-    headings: fromHeadings(outline, inside),
-    items: fromItems(outline, directlyInside),
-    rows: fromTables(outline, directlyInside),
-  };
+  const [items, rows] = [fromItems(outline, directlyInside), fromTables(outline, directlyInside)];
+  return { headings: fromHeadings(outline, inside), items, rows };
 }
 
 /** What stands under a phase's heading or item. */

@@ -131,9 +131,8 @@ function leadingStatus(text: string, from: number, line: number): { slot: Slot; 
   const slot = statusAt(text, from + opener.length, line);
   if (!slot) return undefined;
   const end = slot.from + slot.text.length;
-  const closer = text
-    .slice(end)
-    .match(opener ? /^[^\])】]{0,40}[\])】](?!\()[*`]{0,3}/ : /^(?:`|\*\*\s?[:：—-]|[:：])/);
+  const closes = opener ? /^[^\])】]{0,40}[\])】](?!\()[*`]{0,3}/ : /^(?:`|\*\*\s?[:：—-]|[:：])/;
+  const closer = text.slice(end).match(closes);
   if (closer) return { slot, end: end + closer[0].length };
   const icon = opener ? '' : (slot.text.match(/^[^\p{L}\s*_`]+/u)?.[0] ?? '');
   const alone = statusAt(text.slice(0, slot.from + icon.length), slot.from, line);

@@ -54,11 +54,7 @@ function chooseForm(outline: Outline, { headings, items, rows }: ReturnType<type
     () => outermost(inner.filter((heading) => numberOf(heading) && hasStatus(heading))),
     () => listed(sure(items)),
   ];
-  for (const form of forms) {
-    const found = form();
-    if (found.length > 0) return found;
-  }
-  return [];
+  return forms.reduce<Mention[]>((found, form) => (found.length > 0 ? found : form()), []);
 }
 
 function fromBoxes(boxes: readonly Box[]): Status {

@@ -1,4 +1,4 @@
-import { type Language, PROMPTS, WORDING } from '../../lib/languages/planning-text';
+import { type Language, WORDING } from '../../lib/languages/planning-text';
 import { FINDINGS_FILE, KEPT_CURRENT, PLAN_FILE, PROGRESS_FILE } from './task-plan';
 
 export interface Draft {
@@ -18,23 +18,19 @@ function phaseText(phase: string, n: number, status: string): string {
 
 /** The three files. Their hints are comments, so a file with nothing saved in it reads as empty. */
 export function templates({ title, goal, phases, language, date }: Draft): Record<string, string> {
-  const [words, prompts] = [WORDING[language], PROMPTS[language]];
+  const words = WORDING[language];
   const plan = [
     `# ${words.planTitle}\n\n> ${title}`,
     `## ${words.goal}\n${goal}`,
     `## ${words.current}\nPhase 1 ${KEPT_CURRENT}`,
     `## ${words.phases}`,
-    ...(phases.length > 0 ? phases : prompts.phases).map((phase, n) => phaseText(phase, n, words.status)),
-    `## ${words.decisions}\n<!-- ${prompts.decisions} -->`,
-    `## ${words.errors}\n<!-- ${prompts.errors} -->\n\n${words.errorColumns}\n|---|---|---|`,
+    ...(phases.length > 0 ? phases : words.usualPhases).map((phase, n) => phaseText(phase, n, words.status)),
+    `## ${words.decisions}\n<!-- ${words.decisionsHint} -->`,
+    `## ${words.errors}\n<!-- ${words.errorsHint} -->\n\n${words.errorColumns}\n|---|---|---|`,
   ];
-  const hint = `<!-- ${prompts.research}\n- ${prompts.point} (${words.source}: ${prompts.place}) -->`;
-  const findings = [
-    `# ${words.findingsTitle}`,
-    `## ${words.research}\n${hint}`,
-    `## ${words.reasons}`,
-    `## ${words.questions}`,
-  ];
+  const hint = `<!-- ${words.researchHint}\n- ${words.point} (${words.source}: ${words.place}) -->`;
+  const sections = [`${words.research}\n${hint}`, words.reasons, words.questions];
+  const findings = [`# ${words.findingsTitle}`, ...sections.map((section) => `## ${section}`)];
   const labels = [words.did, words.changed, words.command, words.result, words.errors, words.next, words.nextEvidence];
   const form = ['<!--', ...[words.current, ...labels].map((label) => `- ${label}:`), '-->'].join('\n');
   const progress = [`# ${words.progressTitle}`, form, `## ${date}\n- ${words.current}: Phase 1`];

@@ -22,6 +22,16 @@ const en = {
   next: 'Next action',
   evidence: 'Evidence',
   nextEvidence: 'Evidence',
+  usualPhases: [
+    'Understand: Write the requirements and constraints in findings.md; Find the code and tests that this touches',
+    'Build: Make the change; Add tests that fail without it',
+    'Verify: Run the project’s tests; Compare the result with the goal',
+  ],
+  decisionsHint: 'One line each: the decision, and why.',
+  errorsHint: 'Pawl adds a row for each failed command. Say there what solved it.',
+  researchHint: 'One point a line. Outside text goes here and nowhere else.',
+  point: 'what you learned',
+  place: 'URL or path:line',
 
   none: 'none',
   passed: 'passed',
@@ -72,6 +82,16 @@ const ko: typeof en = {
   next: '다음 작업 제안',
   evidence: '근거',
   nextEvidence: '제안 근거',
+  usualPhases: [
+    '요구 사항 파악: 요구 사항과 제약을 findings.md에 기록; 관련 코드와 테스트 확인',
+    '구현: 변경 사항 구현; 변경 없이는 실패하는 테스트 추가',
+    '검증: 프로젝트 테스트 실행; 결과를 목표와 대조',
+  ],
+  decisionsHint: '결정과 그 이유를 한 줄씩 적습니다.',
+  errorsHint: '실패한 명령은 Pawl이 한 줄씩 추가합니다. 해결 방법을 그 줄에 적습니다.',
+  researchHint: '한 줄에 하나씩 적습니다. 외부에서 가져온 글은 이 파일에만 둡니다.',
+  point: '알게 된 내용',
+  place: 'URL 또는 경로:줄',
 
   none: '없음',
   passed: '통과',
@@ -105,37 +125,4 @@ export type Wording = typeof en;
 
 export const languageIn = (text: string): Language => (/\p{sc=Hangul}/u.test(text) ? 'ko' : 'en');
 
-export const LANGUAGES: Readonly<Record<string, Language>> = {
-  en: 'en',
-  english: 'en',
-  ko: 'ko',
-  korean: 'ko',
-  한국어: 'ko',
-};
-
-export const PROMPTS = {
-  en: {
-    phases: [
-      'Understand: Write the requirements and constraints in findings.md; Find the code and tests that this touches',
-      'Build: Make the change; Add tests that fail without it',
-      'Verify: Run the project’s tests; Compare the result with the goal',
-    ],
-    decisions: 'One line each: the decision, and why.',
-    errors: 'Pawl adds a row for each failed command. Say there what solved it.',
-    research: 'One point a line. Outside text goes here and nowhere else.',
-    point: 'what you learned',
-    place: 'URL or path:line',
-  },
-  ko: {
-    phases: [
-      '요구 사항 파악: 요구 사항과 제약을 findings.md에 기록; 관련 코드와 테스트 확인',
-      '구현: 변경 사항 구현; 변경 없이는 실패하는 테스트 추가',
-      '검증: 프로젝트 테스트 실행; 결과를 목표와 대조',
-    ],
-    decisions: '결정과 그 이유를 한 줄씩 적습니다.',
-    errors: '실패한 명령은 Pawl이 한 줄씩 추가합니다. 해결 방법을 그 줄에 적습니다.',
-    research: '한 줄에 하나씩 적습니다. 외부에서 가져온 글은 이 파일에만 둡니다.',
-    point: '알게 된 내용',
-    place: 'URL 또는 경로:줄',
-  },
-};
+export const LANGUAGES: Record<string, Language> = { en: 'en', english: 'en', ko: 'ko', korean: 'ko', 한국어: 'ko' };

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { gsdProgress } from '../../../core/content/gsd';
 import type { Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
@@ -19,7 +19,12 @@ function markGsdPlan(run: Run, facts: Facts): void {
   if (!gsd) return;
   const tasks = run.steps.flatMap(({ tasks, title }) => (tasks ? oneLine(title, 200) : []));
   const files = facts.changedSince(run.start.base).map((path) => oneLine(path, 200));
-  const parts = [`# ${gsd.id} Summary`, oneLine(run.start.goal, 400), '## Tasks', bullets(tasks)];
+  const parts = [
+    `# Summary of ${basename(run.start.source.name)}`,
+    oneLine(run.start.goal, 400),
+    '## Tasks',
+    bullets(tasks),
+  ];
   const summary = `${[...parts, '## Files', bullets(files)].join('\n\n')}\n`;
   succeeds(() => writeFileSync(resolve(run.root, gsd.summary), summary, { flag: 'wx' }));
   const isItsBox = (line: string): boolean =>

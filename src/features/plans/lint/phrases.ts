@@ -51,10 +51,8 @@ export const isMark = (plain: string): boolean => says('undecided', plain) || !s
 
 export function marker({ plain }: Sentence): Strength {
   const short = plain.slice(0, 600);
-  const at = Math.min(
-    whereSays('undecided', short),
-    ...[short.search(MARK_USED), short.search(BLANK)].filter((index) => index >= 0),
-  );
+  const marks = [short.search(MARK_USED), short.search(BLANK)].filter((index) => index >= 0);
+  const at = Math.min(whereSays('undecided', short), ...marks);
   if (at < Number.POSITIVE_INFINITY) {
     const clauses = short.slice(Math.max(0, at - 40), at).split(/[:：;,，]/);
     const mentioned = says('denies', clauses.at(-1) ?? '') || ABOUT_MARKERS.test(short);
@@ -93,9 +91,8 @@ function testRequest(sentence: Sentence): Strength {
   }
   if (isDenied(plain) || OPENS_WITH_RUN.test(plain)) return undefined;
   const left = residue(without(plain, 'care', 'asks', 'test'));
-  return left <= 12 && !says('outcome', plain) && !spansOf(sentence.text).some((span) => /[ =]|\(.+\)/.test(span))
-    ? 'bare'
-    : 'partial';
+  const saysHow = says('outcome', plain) || spansOf(sentence.text).some((span) => /[ =]|\(.+\)/.test(span));
+  return left <= 12 && !saysHow ? 'bare' : 'partial';
 }
 
 const NUMBERED = new RegExp(

@@ -21,9 +21,6 @@ export function asPath(text: string): string | undefined {
   return path.includes('/') || /^[^\s(]+\.[a-z][a-z\d]{0,9}$/.test(path) || BARE_NAMES.test(path) ? path : undefined;
 }
 
-export const isTestPath = (path: string): boolean =>
-  /(^|\/)(tests?|specs?|__tests__|e2e)\/|(^|\/)test_|[._-](test|spec)s?\.|Tests?\.\w+$/.test(path);
-
 /** The paths that an entry is about. Those in its remark are not. */
 function pathsIn(entry: string): string[] {
   const subject =
@@ -51,13 +48,12 @@ function filesIn(entry: string, line: number): PlanFile[] {
   });
 }
 
+const BETWEEN_ENTRIES = /[;；](?= ?[^`\s]{1,12}[:： ] ?`)|(?<=`),? (?=[a-z]{4,7}: )/i;
+
 export const filesOf = (passages: readonly Passage[]): PlanFile[] =>
-  passages
-    .filter(({ role }) => role === 'files')
-    .flatMap(({ text, line }) => {
-      const entries = fileLabel(text) ? text : text.replace(/^[^:：`|]{0,60}[:：][*_]{0,2}/, '');
-      return entries
-        .slice(0, 4000)
-        .split(/[;；](?= ?[^`\s]{1,12}[:： ] ?`)|(?<=`),? (?=[a-z]{4,7}: )/i)
-        .flatMap((entry) => filesIn(entry.trim(), line));
-    });
+  passages.flatMap(({ role, text, line }) => {
+    if (role !== 'files') return [];
+    const list = fileLabel(text) ? text : text.replace(/^[^:：`|]{0,60}[:：][*_]{0,2}/, '');
+    const entries = list.slice(0, 4000).split(BETWEEN_ENTRIES);
+    return entries.flatMap((entry) => filesIn(entry.trim(), line));
+  });

@@ -71,10 +71,9 @@ function formOf(document: Document): { form: PlanForm; spans: TaskSpan[] } {
 export function readOutline(text: string, otherwise?: 'outline' | 'checklist'): Outline {
   const document = readDocument(text);
   const shown = formOf(document);
-  const { form, spans } =
-    shown.spans.length === 0 && otherwise
-      ? { form: otherwise, spans: otherwise === 'outline' ? looseTasks(document) : checklistTasks(document) }
-      : shown;
+  const form = shown.spans.length === 0 && otherwise ? otherwise : shown.form;
+  const spans =
+    form === shown.form ? shown.spans : form === 'outline' ? looseTasks(document) : checklistTasks(document);
   let next = 0;
   const tasks = spans.map((span): Task => {
     const fences: Fence[] = [];
