@@ -47,7 +47,7 @@ export interface Rules {
   readonly blocker?: (run: Run, facts: Facts) => Need | undefined;
   /** Why it paused the run, if it did. */
   readonly whyPaused?: (run: Run) => string | undefined;
-  /** The names of files that it keeps beside the code, which are no part of a change. */
+  /** The names of files that it keeps beside the code, which are no part of a change. The first is the main one. */
   readonly workingFiles?: readonly string[];
 }
 

@@ -191,3 +191,21 @@ test('the status comes as one line for a status bar, and from the hook when it i
   const { notice, hold } = await editor.prompt('/pawl:status');
   expect(notice + hold).toMatch(/open +shape-it/);
 });
+
+test('the dialog leads with the requirements, and after an edit with what is new', async () => {
+  const { editor } = await awaitingApproval();
+  const spec = (rule) => `# Cart\n\nWhy it matters.\n\n- R1: It adds.\n- R2: ${rule}\n`;
+  await editor.write(SPEC, spec('It rounds up.'));
+  const first = await editor.shell(`pawl done ${SPEC} && pawl approve`, { yes: true });
+  expect(first.reason.split('\n').slice(1, 4)).toEqual([`${SPEC}:`, '- R1: It adds.', '- R2: It rounds up.']);
+  expect(first.output).toMatch(/^Recorded.\nThe user's approval is on record.\nPawl next/);
+  for (const [rule, then] of [
+    ['It rounds down.', 'pawl done over && pawl start feature'],
+    ['It never rounds.', 'true'],
+  ]) {
+    await editor.write(SPEC, spec(rule));
+    const { reason } = await editor.shell('pawl approve', { yes: true });
+    expect(reason.split('\n').slice(1)).toEqual([`${SPEC}, 1 line removed or replaced, 1 new:`, `- R2: ${rule}`]);
+    await editor.shell(then);
+  }
+});

@@ -212,3 +212,33 @@ describe('git in mid-run', () => {
     expect(editor.next().missing[0]).toMatch(/merge is in progress.*--continue.*--abort/);
   });
 });
+
+describe('what a step and an end say', () => {
+  const playbook = (gates) => ({
+    '.pawl/playbooks/job.md': `---\nname: job\ndescription: One step.\n---\n## Work\nGates: ${gates}\n\nDo it.\n`,
+  });
+
+  test('a step that wants a note and a check names one command', () => {
+    const { missing, command } = makeProject({ ...NODE_PROJECT, ...playbook('note, green') }).json('start job');
+    expect(missing).toEqual(['Record the result and check: `pawl check --done "NOTE"`.']);
+    expect(command).toBe('pawl check');
+  });
+
+  test('a run that only planned says how to build the plan', () => {
+    const project = makeProject({ ...NODE_PROJECT, ...playbook('artifact plan'), [PLAN_PATH]: planText(1) });
+    project.pawl('start job');
+    expect(project.pawl(`done ${PLAN_PATH}`).out).toContain(
+      `job ended, with no code changed. The plan is saved: \`pawl start ${PLAN_PATH}\``,
+    );
+  });
+
+  test('a changed file that only shares its name with planning notes is a caveat', () => {
+    const project = makeProject({ ...playbook('note'), 'site/progress.md': 'Old\n', 'same/findings.md': 'Same\n' });
+    project.pawl('start job');
+    project.write({ 'site/progress.md': 'New\n', 'new/findings.md': 'New\n', 'same/findings.md': 'Same\n' });
+    project.write({ 'notes/task_plan.md': '# Plan\n', 'notes/progress.md': 'Notes\n' });
+    expect(project.json('done over').caveats).toEqual([
+      { code: 'unreviewed-files', text: expect.stringContaining('shown new/findings.md, site/progress.md: ') },
+    ]);
+  });
+});

@@ -169,3 +169,15 @@ describe('rounds', () => {
     expect(records(project, 'parked')).toMatchObject([{ options: ['Tally', 'Count'], fallback: 'Count' }]);
   });
 });
+
+test('under a contract, an undo needs no dialog where edits need none', async () => {
+  const { editor } = await night({ terms: '' });
+  const permission = async (command, permission_mode) =>
+    (await editor.hook('PreToolUse', { tool_name: 'Bash', tool_input: { command }, permission_mode })).permission;
+  expect(await permission('pawl round undo x', 'acceptEdits')).toBeUndefined();
+  await editor.shell(TERMS);
+  expect(await permission('pawl round undo "It failed" && pawl next', 'acceptEdits')).toBe('allow');
+  expect(await permission('pawl round undo x', 'default')).toBeUndefined();
+  for (const line of ['pawl round undo x --run other', 'pawl round undo $X', 'pawl round undo x && pawl check'])
+    expect(await permission(line, 'acceptEdits')).toBeUndefined();
+});

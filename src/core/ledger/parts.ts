@@ -72,6 +72,10 @@ export const step = Type.Object({
 });
 export type Step = Static<typeof step>;
 
+/** A document as the user approved it. `lines` fingerprints it, so that they can be shown what changed since. */
+export const approvedDocument = Type.Object({ path: text, digest: text, lines: maybe(texts) });
+export type Approved = Static<typeof approvedDocument>;
+
 export const reviewFinding = Type.Object({ severity: oneOf('critical', 'important', 'minor'), text });
 export type ReviewFinding = Static<typeof reviewFinding>;
 

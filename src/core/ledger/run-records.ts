@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { caveat, flag, mark, maybe, oneOf, step, text, texts } from './parts';
+import { approvedDocument, caveat, flag, mark, maybe, oneOf, step, text, texts } from './parts';
 
 const steps = Type.Array(step);
 
@@ -50,8 +50,8 @@ export const coreRecords = {
     step: text,
     how: oneOf('held', 'skipped', 'waived', 'unchecked', 'unneeded', 'inherited'),
     mark,
-    /** The document that the user approved; a later edit opens the step again. */
-    approved: maybe(Type.Object({ path: text, digest: text })),
+    /** A later edit to it opens the step again. */
+    approved: maybe(approvedDocument),
   }),
   reopened: Type.Object({ step: text }),
   ended: Type.Union([

@@ -1,4 +1,4 @@
-import type { Gate, GateName, Review, Step, StepKind } from '../ledger/parts';
+import type { Approved, Gate, GateName, Review, Step, StepKind } from '../ledger/parts';
 import type { RunEntry, RunRecord } from '../ledger/schema';
 import type { Mark } from './code';
 import type { Facts } from './facts';
@@ -33,6 +33,8 @@ export interface Need {
   readonly command?: string;
   /** Later gates say nothing useful until this one holds. */
   readonly alone?: boolean;
+  /** The code of another need that the same command meets, which then goes unsaid. */
+  readonly covers?: string;
   /** What the user's yes records, where that is not an approval of the step. */
   readonly approves?: readonly RunRecord[];
   /** The gate that a waiver lifts, where that is not the one that asks. */
@@ -54,7 +56,7 @@ export interface GateRule {
   readonly onClose?: (
     context: StepContext,
     gate: Gate,
-  ) => { unchecked?: boolean; approved?: { path: string; digest: string }; records?: RunRecord[] } | undefined;
+  ) => { unchecked?: boolean; approved?: Approved; records?: RunRecord[] } | undefined;
 }
 
 export const gate = (name: GateName, ...args: string[]): Gate => ({ name, args });

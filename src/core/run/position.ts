@@ -72,7 +72,8 @@ function unmetGates(context: StepContext): Map<Gate, Need> {
 
 function merged(context: StepContext, needs: readonly Need[]): Need & { kind: NeedKind } {
   const { step } = context;
-  const need: Need = Object.assign({}, ...needs.toReversed(), { missing: needs.flatMap(({ missing }) => missing) });
+  const said = needs.filter(({ code }) => !needs.some(({ covers }) => covers === code));
+  const need: Need = Object.assign({}, ...needs.toReversed(), { missing: said.flatMap(({ missing }) => missing) });
   const fixing = step.tasks && failedReviews(context).length > 0;
   // Until an implementer has had its turn, whatever a task lacks is that implementer's job.
   const unstarted =

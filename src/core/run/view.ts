@@ -1,5 +1,6 @@
 import { compact } from '../../lib/list';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
+import { shellWord } from '../../lib/text/quote';
 import { type AgentInput, assignmentAt } from '../agents/dispatch';
 import { type Caveat, caveatLine, caveatsOf } from './caveats';
 import { endedWithNoCode } from './ending';
@@ -100,13 +101,23 @@ export const endSummary = (run: Run | undefined, facts: Facts): string[] =>
     ? facts.registry.features.flatMap(({ summary }) => summary?.(run, facts) ?? [])
     : [];
 
+/** To a model too, `complete` means that the work is done, and a run that only planned it has not begun that. */
+function noCodeText(run: Run): string {
+  const plans = run.steps.filter(({ gates }) =>
+    gates.some((gate) => gate.name === 'artifact' && gate.args[0] === 'plan'),
+  );
+  const plan = entriesOf(run, 'named').findLast(({ step }) => plans.some(({ key }) => key === step));
+  if (!plan) return 'Pawl: complete. No code changed.';
+  const next = `\`pawl start ${oneLine(shellWord(plan.path), 400)}\` builds it.`;
+  return `Pawl: ${oneLine(run.start.source.name, 60)} ended, with no code changed. The plan is saved: ${next}`;
+}
+
 function endedText({ state, missing, caveats }: View, run: Run | undefined): string {
   if (!run || state === 'none') return 'No run. `pawl start PLAYBOOK` or `pawl start PLAN.md` opens one.';
   if (state === 'active') return missing.join(' ');
   const unfinished = run.start.source.kind === 'plan' && state !== 'abandoned' && !lastOf(run, 'finished');
   return compact([
-    `Pawl: ${state}.`,
-    endedWithNoCode(run) && 'No code changed.',
+    endedWithNoCode(run) && state === 'complete' ? noCodeText(run) : `Pawl: ${state}.`,
     ...missing,
     ...caveats.map((caveat) => `Caveat ${caveatLine(caveat)}`),
     (lastOf(run, 'ruling') ?? lastOf(run, 'skipped')) &&
@@ -114,6 +125,8 @@ function endedText({ state, missing, caveats }: View, run: Run | undefined): str
     unfinished && 'Let the user choose: `pawl finish merge`, `pawl finish pr` or `pawl finish keep`.',
   ]).join(' ');
 }
+
+const saysMore = ({ id, kind }: NonNullable<View['step']>): boolean => kind !== 'step' && kind !== id;
 
 /** The view for a model. A step's guidance is left out once it has been given. */
 export function viewText(view: View, facts: Facts, withGuidance = true): string {
@@ -126,7 +139,7 @@ export function viewText(view: View, facts: Facts, withGuidance = true): string 
     return compact([endedText(view, run), ...endSummary(run, facts), guidance, ...warnings]).join('\n');
   }
   return compact([
-    `Pawl ${step.id}${step.kind === 'step' ? '' : ` (${step.kind})`}: ${step.title}`,
+    `Pawl ${step.id}${saysMore(step) ? ` (${step.kind})` : ''}: ${step.title}`,
     withGuidance && guidance,
     ...missing,
     dispatch && `${facts.host.agentTool} input: ${JSON.stringify(facts.host.agentArguments(dispatch))}`,
@@ -155,7 +168,7 @@ export function statusLine(view: Pick<View, 'state' | 'step' | 'missing' | 'cave
   const { step, missing, caveats, warnings = [] } = view;
   const steps = run.steps.filter(({ whenChanged }) => !whenChanged);
   const done = `${steps.filter(({ key }) => run.closed.has(key)).length}/${steps.length} steps`;
-  const where = step ? `${step.id}${step.kind === 'step' ? '' : `: ${step.kind}`}` : missing[0];
+  const where = step ? `${step.id}${saysMore(step) ? `: ${step.kind}` : ''}` : missing[0];
   // To a person, `complete` means that code was checked and reviewed.
   const state = endedWithNoCode(run) ? `${oneLine(run.start.source.name, 60)} ended, with no code changed` : view.state;
   return compact([`Pawl: ${state}`, done, where, ...caveats.map(caveatLine), ...warnings]).join(' · ');

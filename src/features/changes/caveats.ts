@@ -10,11 +10,15 @@ export function unseenCode(run: Run, facts: Facts): Caveat[] {
   if (firstOpenStep(run)) return [];
   const { crowds, trackedOnly, dirty, untracked } = facts.snapshot();
   const { files, unread } = facts.probe.change(run.start.base);
-  if (files.length === 0) return [];
+  const hidden = facts.probe.hiddenByName(run);
+  const byName =
+    hidden.length > 0 && `No reviewer was shown ${fewOf(hidden)}: a file of that name is taken for planning notes.`;
+  if (files.length === 0) return byName ? [{ code: 'unreviewed-files', text: byName }] : [];
   const users = entriesOf(run, 'user-saved')
     .flatMap((saved) => Object.entries(saved.files))
     .flatMap(([path, id]) => (dirty[path] === id && !untracked.includes(path) ? [path] : []));
   return compact([
+    byName,
     unread.length > 0 &&
       `No reviewer was shown ${fewOf(unread)}: too large, unreadable, or a repository that came or went.`,
     crowds.length > 0 &&

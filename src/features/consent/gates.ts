@@ -12,7 +12,7 @@ import { approvalDigest, digestAt, stepDocument } from '../../core/run/step-docu
 import { hasGate } from '../../core/run/steps';
 import { effectsOf } from '../../lib/shell/effects';
 import { oneLine } from '../../lib/text/excerpt';
-import { howToAsk } from './consent';
+import { asApproved, howToAsk } from './consent';
 
 const userMust = (line: string): Need => ({ kind: 'approval', user: true, missing: [line] });
 
@@ -39,7 +39,7 @@ export const approval: GateRule = {
   onClose(context) {
     const { step } = context;
     const path = stepDocument(context);
-    if (approved(context)) return path ? { approved: { path, digest: approvalDigest(context) } } : undefined;
+    if (approved(context)) return path ? { approved: asApproved(path, context.facts) } : undefined;
     const ruling = {
       decision: `Went on without the user's approval: ${step.title}`,
       why: 'Nobody was there to ask, or autonomy is on.',
@@ -83,7 +83,7 @@ export function editedSinceAgreed(run: Run, facts: Facts): Need | undefined {
   const need = userMust(
     `${oneLine(path)} changed after the yes. The user must approve it again. Tell them what changed. ${howToAsk(facts)}`,
   );
-  return { ...need, code: 'approval', approves: [{ type: 'agreed', path, digest: digestAt(facts, path) }] };
+  return { ...need, code: 'approval', approves: [{ type: 'agreed', ...asApproved(path, facts) }] };
 }
 
 const builds = (step: Step): boolean => hasGate(step, 'red') || hasGate(step, 'green');

@@ -3,16 +3,15 @@ import { pawlCalls } from '../../core/events/shell-calls';
 import { typedCommand } from '../../core/events/typed-command';
 import { activeRun, currentStep, type Facts } from '../../core/run/facts';
 import { lastOf } from '../../core/run/fold';
+import { stepDocument } from '../../core/run/step-document';
 import { compact } from '../../lib/list';
 import { messageOf } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
 import { redact } from '../../lib/text/redact';
-import { awaitsApproval, USER_COMMANDS, type UserCommand, userRecords, whatIsApproved } from './consent';
+import { awaitsApproval, NOUNS, USER_COMMANDS, type UserCommand, userRecords, whatIsApproved } from './consent';
 
 const userCommand = (name: string | undefined): UserCommand | undefined =>
   USER_COMMANDS.find((command) => command === name);
-
-const NOUNS = { approve: 'approval', waive: 'waiver', grant: 'grant' };
 
 function recorded(command: UserCommand, words: readonly string[], via: string, facts: Facts): Decision {
   try {
@@ -62,13 +61,14 @@ export const askTheUser = reaction('record', ['before-shell', 'prompt', 'stop'],
   const commands = asking.map(([name = '']) => name);
   const spelled = (prefix: string): string =>
     asking.map((args) => `\`${prefix}${oneLine(args.join(' '), 200)}\``).join(' and ');
+  const document = current && stepDocument({ run, step: current.step, facts });
   // The line has not run yet, so what the step needs now may not be what the user is asked about.
   const first = calls
     .slice(0, calls.indexOf(asking[0] ?? []))
-    .filter(([name, verb]) => name === 'done' || (name === 'config' && verb !== 'get'))
+    .filter(([name, first]) => (name === 'done' && first !== document) || (name === 'config' && first !== 'get'))
     .map((args) => `\`pawl ${oneLine(redact(args.join(' ')), 1500)}\``);
   const needs = first[0]
-    ? `It is about what the same line does first: ${first.join(' and ')}.`
+    ? `The answer is about this, which runs first: ${first.join(' and ')}.`
     : oneLine(current?.need.missing[0]?.split(/(?<=\.) (?!The user)/)[0] ?? '', 300);
   const where = current ? ` at "${oneLine(current.step.title)}". ${needs}` : '.';
   const reason = compact([

@@ -16,7 +16,7 @@ export const note: GateRule = {
     // Where a check comes next anyway, the note saves a turn by going with it.
     const checkIsDue = hasGate(step, 'green') || hasGate(step, 'red') || (next && hasGate(next, 'red'));
     return checkIsDue && !hasGate(step, 'approval')
-      ? { missing: ['Record the result and check: `pawl check --done "NOTE"` (`pawl done "NOTE"` only records).'] }
+      ? { missing: ['Record the result and check: `pawl check --done "NOTE"`.'], covers: 'not-checked' }
       : { missing: ['Record the result: `pawl done "NOTE"`.'] };
   },
 };

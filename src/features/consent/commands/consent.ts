@@ -2,7 +2,7 @@ import { lastOf } from '../../../core/run/fold';
 import { Refusal } from '../../../lib/problem/errors';
 import type { Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
-import { type UserCommand, userRecords } from '../consent';
+import { NOUNS, type UserCommand, userRecords } from '../consent';
 
 function forTheUser(name: UserCommand, usage: string, summary: string): Command {
   return {
@@ -21,7 +21,7 @@ function forTheUser(name: UserCommand, usage: string, summary: string): Command 
       const records = userRecords(name, facts, args, atTerminal ? 'terminal' : 'host');
       if (!atTerminal) records.push({ type: 'asked', commands: asked.toSpliced(asked.indexOf(name), 1) });
       workspace.record(records);
-      return stepOutcome(workspace, { sameStep: step.id });
+      return stepOutcome(workspace, { lead: [`The user's ${NOUNS[name]} is on record.`], sameStep: step.id });
     },
   };
 }

@@ -95,6 +95,9 @@ export const done: Command = {
     workspace.record([...noteFor(step.key), ...named]);
     const now = workspace.facts().position()?.current;
     if (now?.step.key !== step.key) return stepOutcome(workspace, { sameStep: step.id });
+    // The user has said yes to a line that goes on to `pawl approve`, so an order to ask them would be stale.
+    if (now.need.kind === 'approval' && lastOf(context.run, 'asked')?.commands.includes('approve'))
+      return { ...stepOutcome(workspace), text: 'Recorded.' };
     // What follows in a chain may be just what the step still needs, so a note that was wanted is no failure.
     const wanted = named.length > 0 || now.need.kind !== need.kind || now.need.missing.join() !== need.missing.join();
     const goesOn = now.need.user || now.need.review || now.step.implementer || now.need.code === 'not-checked';

@@ -23,7 +23,7 @@ import { realPath } from '../../../system/git/repo';
 import { baseBranchOf } from '../../../system/git/worktrees';
 import { createRun } from '../../../system/ledger/runs';
 import { openWorkspace, type Workspace } from '../../../system/workspace/workspace';
-import { runBase } from '../../changes/io/run-base';
+import { runBase } from '../../changes/io/run-change';
 import { checksAtStart } from '../../checks/io/at-start';
 import { agreedIn, approvedIn } from '../../consent/gates';
 import { carryDocuments } from '../../worktrees/io/documents';

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { reaction } from '../../../core/events/reaction';
 import { effectOf } from '../../../core/rules';
-import type { Facts } from '../../../core/run/facts';
+import { activeRun, type Facts } from '../../../core/run/facts';
 import { compact } from '../../../lib/list';
 import { parseShell, type SimpleCommand } from '../../../lib/shell/syntax';
 import { pathWithin } from '../../../lib/text/paths';
@@ -9,7 +9,14 @@ import { pathWithin } from '../../../lib/text/paths';
 /** A substitution shows up as a further command, but these can assign or run things unseen. */
 const HIDDEN = /\$[{[]|\$\(\(|\/dev\/(tcp|udp)/;
 
-function runsNothing(command: SimpleCommand, facts: Facts): boolean {
+/** A dialog would wait all night. Where the host lets the agent change these files itself, it would guard nothing. */
+function mayEdit(facts: Facts): boolean {
+  const run = activeRun(facts);
+  const isHere = run && facts.repo && pathWithin(facts.repo.root, run.root) !== undefined;
+  return Boolean(isHere) && facts.registry.features.some(({ unattended }) => unattended?.(facts));
+}
+
+function runsNothing(command: SimpleCommand, editsAllowed: boolean, facts: Facts): boolean {
   const [program, ...args] = command.words;
   const redirected = command.reads.length > 0 || command.writes.some((path) => path !== '/dev/null');
   if (redirected || command.env.length > 0) return false;
@@ -22,18 +29,20 @@ function runsNothing(command: SimpleCommand, facts: Facts): boolean {
   }
   // A word that the shell expands could turn one of Pawl's commands into another.
   const spelledOut = !/[$*?{]/.test(args[0] ?? '');
-  return program === 'pawl' && spelledOut && ['reads', 'moves'].includes(effectOf(facts.registry, args));
+  const effect = program === 'pawl' && spelledOut && effectOf(facts.registry, args);
+  return effect === 'reads' || effect === 'moves' || (effect === 'edits' && editsAllowed && mayEdit(facts));
 }
 
 /** Pawl's commands that run nothing need no dialog, alone or chained. Anything else is for the host's permissions. */
-export const approveOwnCommands = reaction('record', ['before-shell'], ({ command, dialect }, facts) => {
+export const approveOwnCommands = reaction('record', ['before-shell'], (event, facts) => {
+  const { command, dialect, editsAllowed = false } = event;
   if (dialect || !/(^|[\s;&])pawl(\s|$)/.test(command) || HIDDEN.test(command)) return undefined;
   const { broken, definesFunction, commands, statements } = parseShell(command);
   const stages = statements.flatMap(({ pipelines }) => pipelines.flatMap((pipeline) => pipeline.stages));
   if (broken || definesFunction || statements.some(({ masked }) => masked)) return undefined;
   if (stages.length !== commands.length || !stages.every(Boolean)) return undefined;
   if (commands.filter(({ words }) => words[0] === 'cd').length > 1) return undefined;
-  return commands.every((each) => runsNothing(each, facts)) ? { permission: 'allow' } : undefined;
+  return commands.every((each) => runsNothing(each, editsAllowed, facts)) ? { permission: 'allow' } : undefined;
 });
 
 export const approveOwnFiles = reaction('record', ['before-read'], ({ path }, { repo, pluginRoot, realPath }) => {

@@ -72,7 +72,11 @@ function objection(context: StepContext, changed: readonly string[]): string | u
 
 export const round: Command = {
   name: 'round',
-  effect: ([verb]) => (verb === 'keep' ? 'moves' : 'runs'),
+  effect([verb, ...words]) {
+    if (verb === 'keep') return 'moves';
+    // Another run's checkout may lie anywhere, and the shell could expand a word into `--run`.
+    return verb === 'undo' && !words.some((word) => /^[-*?[{]|\$/.test(word)) ? 'edits' : 'runs';
+  },
   usage: 'keep|undo CHANGE',
   summary:
     'End a round: keep a checked and committed change, or have Pawl undo it and save it as a patch. Both are logged.',

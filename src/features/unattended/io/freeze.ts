@@ -8,8 +8,8 @@ import { oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { fields, git } from '../../../system/git/git';
 import { realPath } from '../../../system/git/repo';
-import { kindOf, projectAt } from '../../checks/known-checks';
-import { jobsOfLine } from '../../checks/lines/jobs';
+import { kindOf } from '../../checks/lines/covers';
+import { jobsOf } from '../../checks/lines/jobs';
 import { isTestFile } from '../../checks/runners/test-files';
 import { among, scriptBehind } from '../frozen-paths';
 
@@ -58,7 +58,7 @@ export function judgingFiles(context: StepContext, command: string): string[] {
 /** A command that runs a suite rests on every test that is there now, named or not. */
 export function testsBehind(context: StepContext, command: string): string[] {
   const { run, facts } = context;
-  const jobs = jobsOfLine(command, projectAt(run.root, facts)) ?? [];
+  const jobs = jobsOf(command, run.root, facts);
   const typed = facts.commandsIn(command).map(({ words }) => words);
   const isSuite = typed.some((words) => kindOf(jobs, words) === 'test');
   return isSuite ? watchedFiles(context).filter(isTestFile) : [];
