@@ -50,6 +50,19 @@ test('a kill during the test, or a base that moves, leaves everything as it was'
   expect([project.git('branch', '--show-current'), project.read('.env')]).toEqual(['main', 'KEY=mine']);
 });
 
+test("a merge is tested with the main checkout's packages where the worktree has none", () => {
+  const project = shop({ '.gitignore': 'node_modules\n', 'test.sh': `node -e "require('dep')"\n` });
+  project.write({ 'node_modules/dep/index.js': '' });
+  withWork(project);
+  expect(project.pawl('finish merge w').all).toContain('Merged w into main; the result passes the tests.');
+});
+
+test('a tool that is not installed is no failure of the merged code', () => {
+  const project = shop({ '.pawl/config.yaml': 'testCommand: no-such-runner\n' });
+  withWork(project);
+  expect(project.pawl('finish merge w').err).toMatch(/could not be tested.*Install what is missing/);
+});
+
 test('an ignored or edited file in the way stops the merge, even with autostash', () => {
   const project = shop({ '.gitignore': 'local.ini\n' });
   project.git('config', 'merge.autoStash', 'true');

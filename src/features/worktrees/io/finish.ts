@@ -80,6 +80,11 @@ export async function merge(workspace: Workspace, finishing: Finishing, tip: str
     const { failed, unheld, checked, ...shown } = await testMerge(workspace, finishing, checkout, start);
     const missing =
       unheld.length > 0 ? ` Git ignores ${fewOf(unheld)}: if the code needs that, \`git add -f\` it.` : '';
+    const missingTools = checked.filter(({ ok, result }) => !ok && result.outcome === 'not-installed');
+    if (failed.length > 0 && missingTools.length === failed.length)
+      throw new Refusal(
+        `The merged result could not be tested. Nothing was merged or removed.${missing} Install what is missing in ${repo.root}, then \`pawl finish merge\` again.\n${shown.lines.join('\n')}`,
+      );
     if (failed.length > 0)
       throw new Refusal(
         `The merged result fails ${fewOf(failed)} in a clean checkout. Nothing was merged or removed.${missing} ${again}\n${shown.lines.join('\n')}`,

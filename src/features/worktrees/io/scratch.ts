@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Repo } from '../../../core/run/code';
-import { git } from '../../../system/git/git';
+import { git, statOf } from '../../../system/git/git';
 import { mainStore, removeOlder } from '../../../system/git/store';
 import { withRelease } from '../../../system/process/signals';
 import { ignoredIn, linkPackages } from '../../checks/io/runners/ignored';
@@ -37,6 +37,9 @@ export async function withCheckout<Result>(
     git(root, ['update-ref', '--no-deref', 'HEAD', commit]);
     git(root, ['read-tree', '--reset', '-u', '--no-recurse-submodules', commit], SLOW_GIT);
     for (const { kind, path } of ignoredIn(repo)) if (kind === 'packages') linkPackages(root, repo.root, path);
+    // A worktree with no packages of its own may have found the main checkout's in a folder above it.
+    if (!statOf(root, 'node_modules') && statOf(repo.main, 'node_modules'))
+      linkPackages(root, repo.main, 'node_modules');
     return use({ ...repo, root, gitDir });
   });
 }
