@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { deny, ifNew, reaction } from '../../src/core/events/reaction.ts';
 import { joinFormats, recordsIn } from '../../src/core/ledger/format.ts';
+import { caveatsOf } from '../../src/core/run/caveats.ts';
 import { entriesOf } from '../../src/core/run/fold.ts';
 import { inStep } from '../../src/core/run/gate.ts';
 import { statusLine, viewOf } from '../../src/core/run/view.ts';
@@ -89,6 +90,17 @@ describe('the engine', () => {
     delete files.luck;
     expect(statusLine(view(), facts.run())).toBe('Pawl: complete · 1/1 steps · flaky: It passed by luck.');
   });
+});
+
+test('a caveat that needs the checkout is not asked for by a status bar, or once the checkout is gone', () => {
+  const { facts, start } = fakeWorld([
+    toy,
+    { name: 'looks', checkoutCaveats: () => [{ code: 'flaky', text: 'Seen.' }] },
+  ]);
+  start([step('a', 'said')]);
+  expect(caveatsOf(facts.run(), facts)).toHaveLength(1);
+  expect(caveatsOf(facts.run(), facts, false)).toEqual([]);
+  expect(caveatsOf(facts.run(), { ...facts, workRepo: () => undefined })).toEqual([]);
 });
 
 describe('decide', () => {

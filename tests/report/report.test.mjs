@@ -309,3 +309,16 @@ test("users' text stays text in the Markdown, and mentions or closes nothing", (
     { seed: 8, numRuns: 2000 },
   );
 });
+
+test('a minor finding that the final reviewer keeps is listed once', () => {
+  const { project, append } = started();
+  const verdict = (review, ...texts) => ({
+    ...{ type: 'verdict', step: 'step-a', review, pass: true, text: '', source: 'observed', by: 'x' },
+    ...{ head: 'a'.repeat(40), tree: 'b'.repeat(40), findings: texts.map((text) => ({ severity: 'minor', text })) },
+  });
+  append(verdict('quality', 'a.js:3 Not documented.', 'a.js:30 Slow.'), verdict('final', 'a.js:3 Not in the README.'));
+  expect(project.json('report').findings.map(({ text }) => text)).toEqual([
+    'a.js:30 Slow.',
+    'a.js:3 Not in the README.',
+  ]);
+});

@@ -15,7 +15,7 @@ export function caveatsNow(run: Run, facts: Facts, withCheckout = true): Caveat[
 }
 
 /** A run that has ended keeps the caveats that it ended with. */
-export const caveatsOf = (run: Run, facts: Facts): readonly Caveat[] =>
-  isLive(run) ? caveatsNow(run, facts) : (lastOf(run, 'ended')?.caveats ?? []);
+export const caveatsOf = (run: Run, facts: Facts, withCheckout = true): readonly Caveat[] =>
+  isLive(run) ? caveatsNow(run, facts, withCheckout) : (lastOf(run, 'ended')?.caveats ?? []);
 
 export const caveatLine = ({ code, text }: Caveat): string => `${code}: ${text}`;

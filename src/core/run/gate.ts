@@ -59,7 +59,9 @@ export interface GateRule {
   ) => { unchecked?: boolean; approved?: Approved; records?: RunRecord[] } | undefined;
 }
 
-export const gate = (name: GateName, ...args: string[]): Gate => ({ name, args });
+export function gate(name: GateName, ...args: string[]): Gate {
+  return { name, args };
+}
 
 /** One name per gate of a step: a task has two review gates, and a waiver lifts only one. */
 export const gateId = ({ name, args }: Gate): string => (name === 'review' ? `review ${args[0]}` : name);

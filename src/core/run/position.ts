@@ -15,7 +15,7 @@ import { digestAt } from './step-document';
 import { firstOpenStep, keepsToBranch } from './steps';
 
 /** A state of the checkout in which no gate can be judged, with the way out of it. */
-export function obstacle(run: Run, facts: Facts): string | undefined {
+function obstacle(run: Run, facts: Facts): string | undefined {
   const repo = facts.workRepo();
   if (!repo)
     return `The run's worktree ${run.root} is gone. \`pawl worktree\` makes it again from its branch, or \`pawl abandon\`.`;

@@ -3,6 +3,7 @@ import type { RunEntry } from '../../core/ledger/schema';
 import { at, type Cells, type Describers, type Group, group, short } from '../../core/report/group';
 import type { Registry } from '../../core/rules';
 import { entriesOf, type Run } from '../../core/run/fold';
+import { stepIds } from '../../core/run/steps';
 import { stepList } from '../../core/run/view';
 import { redact } from '../../lib/text/redact';
 import { patchVerdicts, verdictText } from '../pull-requests/verdicts';
@@ -32,13 +33,6 @@ function verdictCells(run: Run): Map<number, { step: string; cells: Cells }> {
     found.set(answer.seq, { step: on.step, cells });
   }
   return found;
-}
-
-/** The id that people know a step by. A task that was amended away keeps its old one. */
-export function stepIds(run: Run): (key: string) => string {
-  const all = [run.start, ...entriesOf(run, 'amended')].flatMap(({ steps }) => steps);
-  const ids = new Map(all.map(({ key, id }) => [key, id]));
-  return (key) => ids.get(key) ?? key;
 }
 
 /** In the ledger's order, one at a time, so that a long run is never held twice. */

@@ -5,7 +5,7 @@ import { endedWithNoCode } from '../../core/run/ending';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, lastOf, type Run } from '../../core/run/fold';
 import { lastNote } from '../../core/run/gate';
-import { stepWith } from '../../core/run/steps';
+import { stepIds, stepWith } from '../../core/run/steps';
 import type { View } from '../../core/run/view';
 import type { FileDiff } from '../../lib/diff';
 import { compact, unique } from '../../lib/list';
@@ -14,7 +14,7 @@ import { failuresSeen } from '../proof/report';
 import { patchVerdicts } from '../pull-requests/verdicts';
 import { permissionText } from '../unattended/contract';
 import { contractSections } from '../unattended/report';
-import { type Row, rowsOf, stepIds, stepReports } from './log';
+import { type Row, rowsOf, stepReports } from './log';
 import {
   changeOf,
   changeText,

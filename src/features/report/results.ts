@@ -1,7 +1,8 @@
-import type { AgentCall } from '../../core/agents/fold';
+import type { AgentCall, Verdict } from '../../core/agents/fold';
 import type { ReviewFinding, Step } from '../../core/ledger/parts';
 import type { Facts } from '../../core/run/facts';
 import { isLive, lastOf, type Run } from '../../core/run/fold';
+import { stepIds } from '../../core/run/steps';
 import type { View } from '../../core/run/view';
 import { changedLines, diffFiles, type FileDiff } from '../../lib/diff';
 import { sum, unique, uniqueBy } from '../../lib/list';
@@ -10,7 +11,6 @@ import { count, oneLine } from '../../lib/text/excerpt';
 import { failuresSeen } from '../proof/report';
 import { requirementsIn } from '../reviews/requirements';
 import { baselineOf, bestOf, figureOf, harnessOf, measurementsOf, meetsTarget, shown } from '../unattended/metric';
-import { stepIds } from './log';
 
 interface ChangeSummary {
   readonly branch: string | undefined;
@@ -100,15 +100,23 @@ export function resultOf({ state, step, caveats }: View, changedCode: boolean): 
 
 type OpenFinding = ReviewFinding & { readonly step: string };
 
+const placeOf = (finding: string): string => finding.match(/^\S+:\d+/)?.[0] ?? finding;
+
 /** Every minor finding, which no gate asks anyone to mend, and whatever each review's last verdict found. */
 export function openFindingsOf(run: Run): OpenFinding[] {
   const idOf = stepIds(run);
   const last = new Set(
     uniqueBy(run.verdicts, ({ review, step, part }) => `${review === 'final' || step} ${review} ${part?.n}`),
   );
+  const final = run.verdicts.findLast(({ review }) => review === 'final');
+  // The final reviewer is handed the minor findings, and gives those that it keeps in its own words.
+  const restated = (text: string, by: Verdict): boolean =>
+    by.review !== 'final' && final?.findings.some((each) => placeOf(each.text) === placeOf(text)) === true;
   const open = run.verdicts.flatMap((verdict) =>
     verdict.findings.flatMap((finding) =>
-      finding.severity === 'minor' || last.has(verdict) ? [{ step: idOf(verdict.step), ...finding }] : [],
+      (finding.severity === 'minor' ? !restated(finding.text, verdict) : last.has(verdict))
+        ? [{ step: idOf(verdict.step), ...finding }]
+        : [],
     ),
   );
   const order = ['critical', 'important', 'minor'];

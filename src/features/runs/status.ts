@@ -1,6 +1,6 @@
 import { ifNew, reaction } from '../../core/events/reaction';
 import { typedCommand } from '../../core/events/typed-command';
-import { caveatLine, caveatsNow, caveatsOf } from '../../core/run/caveats';
+import { caveatLine, caveatsOf } from '../../core/run/caveats';
 import type { Facts } from '../../core/run/facts';
 import { isLive } from '../../core/run/fold';
 import { firstOpenStep } from '../../core/run/steps';
@@ -28,12 +28,11 @@ export function statusText(facts: Facts): string {
 export function statusBarLine(facts: Facts): string {
   const run = facts.run();
   if (!run || run.phase === 'abandoned') return '';
-  if (!isLive(run))
-    return oneLine(statusLine({ ...endedView(run, facts), step: null, caveats: caveatsOf(run, facts) }, run), 300);
-  const open = firstOpenStep(run);
+  const open = isLive(run) && firstOpenStep(run);
   const state = run.phase === 'paused' ? 'paused' : 'active';
-  const caveats = caveatsNow(run, { ...facts, workRepo: () => undefined }, false);
-  return oneLine(statusLine({ state, step: open ? { ...open, kind: 'step' } : null, missing: [], caveats }, run), 300);
+  const where = isLive(run) ? ({ state, missing: [] } as const) : endedView(run, facts);
+  const step = open ? { ...open, kind: 'step' } : null;
+  return oneLine(statusLine({ ...where, step, caveats: caveatsOf(run, facts, false) }, run), 300);
 }
 
 /** The user sees where an open run stands at each stop, its end once, and any later edit that makes that end untrue. */
