@@ -243,13 +243,15 @@ describe('with no run', () => {
   });
 });
 
-test('with no run, a pass after a failure of the same code says so', () => {
+test('a pass after a failure of the same code says so, and that test is tried again the next time', () => {
   const once =
     "test('once', () => { const f = process.env.HOME + '/n'; fs.appendFileSync(f, 'x'); assert.ok(fs.statSync(f).size > 1); });";
   const project = makeProject({ ...SHOP, 'test/once.test.js': tests(once) });
   project.write({ 'src/cart.js': FIX });
   expect(project.pawl('check')).toMatchObject({ code: 1, out: expect.stringContaining('check again') });
   expect(project.pawl('check').out).toContain('Failed and then passed on the same code: test/once.test.js::once.');
+  project.write({ '../home/n': '', 'src/more.js': '' });
+  expect(project.pawl('check')).toMatchObject({ code: 0, out: expect.stringContaining('Failed and then passed') });
 });
 
 test('a line that breaks the code, tests it and restores it gets no remark once the code is checked', async () => {

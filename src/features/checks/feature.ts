@@ -2,14 +2,13 @@ import runValidators from 'validators:../../core/checks/records@checkRunRecords'
 import sessionValidators from 'validators:../../core/checks/records@checkSessionRecords';
 import { upgradeChecks } from '../../core/checks/upgrade';
 import type { Feature } from '../../system/feature';
-import { changedChecks, checkCaveats } from './caveats';
 import { check } from './commands/check';
 import { verify } from './commands/verify';
 import { green } from './gates/green';
 import { red } from './gates/red';
 import { checkProbes } from './io/probes';
 import { afterCheck, beforeCheck, checkBegan, watchSettings } from './observe-checks';
-import { describe, report } from './report';
+import { changedChecks, checkCaveats, describe, report } from './report';
 
 export const checksFeature: Feature = {
   name: 'checks',

@@ -17,11 +17,11 @@ export const beforeCheck = reaction('record', ['before-shell'], ({ command }, fa
 /** The files are read while the check is already running. */
 export const checkBegan = reaction('later', ['before-shell'], ({ command }, facts) => {
   const found = facts.repo && checksInLine(command, facts.cwd, facts);
-  const id = fingerprint(command);
   // The same line may have been a check when run from another folder. That start must not be paired with this end.
-  if (!found && !facts.sessionLog('check-began').some((entry) => entry.command === id)) return undefined;
+  if (!found && !facts.sessionLog('check-began').some((entry) => entry.command === fingerprint(command)))
+    return undefined;
   const before = found && !found.changedFirst ? markOf(facts.snapshot(found.repo)) : undefined;
-  return { session: [{ type: 'check-began', command: id, cwd: facts.cwd, before }] };
+  return { session: [{ type: 'check-began', command: fingerprint(command), cwd: facts.cwd, before }] };
 });
 
 type Agent = { id: string; type: string } | undefined;

@@ -2,14 +2,27 @@ import { posix } from 'node:path';
 import { folderIn, type NamedCheck } from '../../core/checks/project-checks';
 import { asRequired, mustPass, type Required, repeatOf, requiredChecks } from '../../core/checks/required';
 import { resultsIn, standing } from '../../core/checks/results';
+import type { Check } from '../../core/ledger/parts';
 import type { Repo } from '../../core/run/code';
 import { activeRun, type Facts } from '../../core/run/facts';
+import type { Run } from '../../core/run/fold';
 import { type StepContext, stepBase } from '../../core/run/gate';
 import { firstOpenStep } from '../../core/run/steps';
 import { unique } from '../../lib/list';
 import { UsageError } from '../../lib/problem/errors';
 import { listChecks } from './listing';
 import { isTestFile } from './runners/test-files';
+
+declare module '../../core/rules' {
+  interface Rules {
+    /** Whether it holds evidence as good as a test that was seen to fail. */
+    readonly standsForRed?: (context: StepContext) => boolean;
+    /** Commands that it has made checks of a run, beside those of the project and the steps. */
+    readonly checksOf?: (run: Run) => readonly Pick<Check, 'command' | 'key'>[];
+    /** What it runs when `pawl check` meets a `not-measured` need. The guard is shown these. */
+    readonly harnessesOf?: (run: Run) => readonly Pick<Check, 'command' | 'key'>[];
+  }
+}
 
 function byName(name: string, all: readonly NamedCheck[]): Required {
   const found = all.find((check) => check.name === name);

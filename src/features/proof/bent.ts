@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { without } from '../../lib/list';
-import type { TestResult } from '../checks/runners/results';
+import type { TestResult } from '../checks/runners/runner';
 import { type Edit, type Edits, isReal, isSource, RUNNER_SETTINGS } from './edits';
 import { ASSERTS, DECLARES_TEST, IMPORTS, MISSING_NAME, SKIPS } from './syntax';
 

@@ -1,7 +1,7 @@
 import validators from 'validators:./records@proofRecords';
 import type { Feature } from '../../system/feature';
 import { examined, proof, standsForRed } from './gates';
-import { afterChecks } from './io/after-checks';
+import { afterChecks } from './io/examine';
 import { probes } from './io/probes';
 import { caveats, describe, failuresSeen, sections } from './report';
 

@@ -1,5 +1,5 @@
 import { clip, fewOf, oneLine } from '../../lib/text/excerpt';
-import { failedIn, type TestResult, type TestRun } from '../checks/runners/results';
+import { failedIn, type TestResult, type TestRun } from '../checks/runners/runner';
 import { assertsSomething } from './bent';
 import { type Edits, isSource } from './edits';
 import type { Verdict } from './records';

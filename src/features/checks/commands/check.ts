@@ -140,6 +140,15 @@ async function recordNote(call: Call, note: string): Promise<Outcome | undefined
   return activeRun(call.workspace.facts()) ? undefined : outcome;
 }
 
+function recordRefactoring(workspace: Workspace): void {
+  const run = activeRun(workspace.facts());
+  if (!run || !isTaskPlan(run))
+    throw new UsageError(
+      '--refactoring is for the run of a task plan. Other work has `pawl start refactoring "GOAL"`.',
+    );
+  workspace.record([{ type: 'refactoring' }]);
+}
+
 export const check: Command = {
   name: 'check',
   effect: (args) => (args.includes('--list') && !args.includes('--') ? 'reads' : 'runs'),
@@ -163,14 +172,7 @@ export const check: Command = {
         text: checkList(checks).join('\n'),
       };
     }
-    if (flag('refactoring')) {
-      const run = activeRun(workspace.facts());
-      if (!run || !isTaskPlan(run))
-        throw new UsageError(
-          '--refactoring is for the run of a task plan. Other work has `pawl start refactoring "GOAL"`.',
-        );
-      workspace.record([{ type: 'refactoring' }]);
-    }
+    if (flag('refactoring')) recordRefactoring(workspace);
     const note = call.option('done');
     const ended = note && activeRun(workspace.facts()) && (await recordNote(call, note));
     if (ended) return ended;

@@ -3,7 +3,7 @@ import { isCode } from '../../../core/checks/code-paths';
 import { reds, requiredChecks, resultFor } from '../../../core/checks/required';
 import { CHECK_COMMAND, resultText } from '../../../core/checks/results';
 import { type GateRule, type StepContext, stepBase } from '../../../core/run/gate';
-import { correctionNeed, howToCorrect } from './correction';
+import { correctionNeed, howToCorrect } from './green';
 
 const reasonGiven = (context: StepContext): string | undefined =>
   implementersOf(context).findLast(({ report }) => report?.noRed)?.report?.noRed;

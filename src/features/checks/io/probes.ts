@@ -16,6 +16,17 @@ import { toRun } from '../to-run';
 import { isChecking, keptResults } from './kept';
 import { testFilesIn } from './runners/ignored';
 
+declare module '../../../core/run/facts' {
+  interface Probes {
+    /** What `pawl check NAMES` would run now, each with its folder. Runs nothing. */
+    checkCommands: (names: readonly string[], cwd: string) => readonly Pick<NamedCheck, 'command' | 'dir'>[];
+    /** The test files in a checkout, by their paths from its top. */
+    testFiles: (repo: Repo) => readonly string[];
+    /** Whether a `pawl check` is at work in a checkout. */
+    checking: (repo: Repo) => boolean;
+  }
+}
+
 /** Folders of over 1,000 names, which a process that answers many hooks lists again only once they have changed. */
 const largeFolders = new Map<string, { stamp: string; names: string[] }>();
 

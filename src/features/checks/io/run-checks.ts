@@ -1,25 +1,27 @@
-import { checkRecords, type Finished } from '../../../core/checks/check-record';
+import { checkRecords, type Finding, type Finished } from '../../../core/checks/check-record';
 import { asRequired, isLeftOut, meets, type Required } from '../../../core/checks/required';
 import {
   type CheckResult,
   currentResult,
   inRun,
   isPass,
+  isSameTest,
   outcomeText,
   resultsIn,
   runIn,
   touchedKey,
 } from '../../../core/checks/results';
 import type { Mark, Repo } from '../../../core/run/code';
+import type { Facts } from '../../../core/run/facts';
 import { firstOpenStep } from '../../../core/run/steps';
 import { compact, unique } from '../../../lib/list';
 import { asData, fewOf, oneLine } from '../../../lib/text/excerpt';
 import { withoutRuntimeFrames } from '../../../lib/text/stack';
 import type { Workspace } from '../../../system/workspace/workspace';
-import { knownChecks, standsFor } from '../known-checks';
+import { type Known, knownChecks, standsFor } from '../known-checks';
 import { runsTests } from '../lines/covers';
-import { jobsOf } from '../lines/jobs';
-import { failedIn } from '../runners/results';
+import { type Job, jobsOf } from '../lines/jobs';
+import { failedIn, type TestResult } from '../runners/runner';
 import { keepResults } from './kept';
 import { compare, goOn, type Ran, runOne } from './run-one';
 
@@ -50,6 +52,9 @@ const SHOWN_FAILURES = 5;
 const OUTPUT_CHARS = 2400;
 export const REUSED = ' Already run on this code.';
 
+const newlyFailed = ({ run, finding }: Ran): TestResult[] =>
+  failedIn(run).filter(({ id }) => !finding.old?.includes(id));
+
 /** Ties findings to the code as a command has left it, and writes them wherever they will be looked for. */
 export function recordFindings(workspace: Workspace, finished: Finished): CheckResult[] {
   workspace.refresh();
@@ -72,35 +77,44 @@ function reusable(workspace: Workspace, check: Required, { repo, base }: Checkin
   return result;
 }
 
+/** A reproduction, a task's own command and a goal fail without the change by design. */
+function mayBeOld({ reason, expect }: Required, { outcome, kind, tests }: Finding): boolean {
+  if (outcome !== 'failed' || expect !== 'pass' || reason === 'goal') return false;
+  return reason === 'project' || reason === 'failed' || !!tests?.failed || kind === 'quick';
+}
+
+/** The keys of the other checks that a run of this one stands for. */
+function widerKeys({ finding: { outcome, tests }, run }: Ran, jobs: readonly Job[], known: Known[], facts: Facts) {
+  // An old failure ends a chain early, so only a pass speaks for every command in it.
+  const onlyTests = outcome === 'failed-before' && tests !== undefined;
+  const covered = standsFor(onlyTests ? jobs.filter(runsTests) : jobs, onlyTests || outcome === 'passed', known, facts);
+  return covered.filter(({ named }) => !run.narrowed || named?.kind === 'quick').map(({ key }) => key);
+}
+
 async function runCheck(workspace: Workspace, check: Required, { repo, base, touched }: Checking) {
   const facts = workspace.facts();
-  const before = facts.snapshot(repo);
-  const known = knownChecks(repo, facts.cwd, facts, true);
+  const [before, known] = [facts.snapshot(repo), knownChecks(repo, facts.cwd, facts, true)];
   const first = await runOne(repo, check, facts, check.touchedOnly ? touched?.(check) : []);
-  // A reproduction, a task's own command and a goal fail without the change by design.
-  const { kind, tests: counts } = first.finding;
-  const mayBeOld =
-    /^(project|failed)$/.test(check.reason) || (check.reason !== 'goal' && (counts?.failed || kind === 'quick'));
-  const compared = base && mayBeOld && first.finding.outcome === 'failed' && check.expect === 'pass';
-  const judged = compared ? await compare(first, repo, check, base, facts) : first;
-  const ran = compared && !first.run.narrowed ? await goOn(judged, repo, base, facts) : judged;
-  const { outcome, keys, tests } = ran.finding;
-  // An old failure ends a chain early, so only a pass speaks for every command in it.
-  const proven = outcome === 'failed-before' && tests ? first.jobs.filter(runsTests) : first.jobs;
-  const passed = outcome === 'passed' || (outcome === 'failed-before' && tests !== undefined);
-  const covered = standsFor(proven, passed, known, facts);
-  const wider = ran.run.narrowed
-    ? covered.flatMap(({ key, named }) => (named?.kind === 'quick' ? key : []))
-    : [...covered.map(({ key }) => key), touchedKey(check.key)];
-  const oldAt = compared && outcome === 'failed-before' ? base.tree : undefined;
-  const findings = [{ ...ran.finding, oldAt, keys: unique([...keys, ...wider]) }];
-  const changed = compared ? facts.changedSince(base, repo) : [];
-  const fresh = failedIn(ran.run).filter(({ id }) => !ran.finding.old?.includes(id));
-  const isFirst = !resultsIn(facts, repo).some(({ tree, outcome }) => tree === before.tree && outcome === 'failed');
-  const mayBeFlaky =
-    !!compared && isFirst && fresh.length > 0 && fresh.every((test) => !test.loadError && !changed.includes(test.file));
+  let [ran, mayBeFlaky] = [first, false];
+  if (base && mayBeOld(check, first.finding)) {
+    ran = await compare(first, repo, check, base, facts);
+    if (!first.run.narrowed) ran = await goOn(ran, repo, base, facts);
+    const [changed, fresh] = [facts.changedSince(base, repo), newlyFailed(ran)];
+    const isFirst = !resultsIn(facts, repo).some(({ tree, outcome }) => tree === before.tree && outcome === 'failed');
+    mayBeFlaky =
+      isFirst && fresh.length > 0 && fresh.every(({ file, loadError }) => !loadError && !changed.includes(file));
+  }
+  const wider = [...widerKeys(ran, first.jobs, known, facts), ...(ran.run.narrowed ? [] : [touchedKey(check.key)])];
+  const oldAt = ran.finding.outcome === 'failed-before' ? base?.tree : undefined;
+  const findings = [{ ...ran.finding, oldAt, keys: unique([...ran.finding.keys, ...wider]) }];
   const [result] = recordFindings(workspace, { repo, findings, before });
   return { check, ran, mayBeFlaky, result: result as CheckResult };
+}
+
+/** Only tests failed that have failed and then passed before, so a second run costs less than asking for a fix. */
+function isKnownFlake({ ran, mayBeFlaky }: Omit<Checked, 'ok'>, earlier: readonly CheckResult[]): boolean {
+  const flaky = earlier.flatMap((result) => result.flaky ?? []);
+  return !!ran && !!mayBeFlaky && newlyFailed(ran).every(({ id }) => flaky.some((name) => isSameTest(name, id)));
 }
 
 /** Runs each check that has not passed on this code yet, and records its result. */
@@ -115,7 +129,9 @@ export async function runChecks(
     const reused = checking.again && !covered ? undefined : reusable(workspace, check, checking);
     let done: Omit<Checked, 'ok'> = reused ? { check, result: reused } : await runCheck(workspace, check, checking);
     // A formatter or a snapshot writer leaves other code than it found.
-    if (done.result.rewrote && isPass(done.result)) done = await runCheck(workspace, check, checking);
+    const rewrote = done.result.rewrote && isPass(done.result);
+    if (rewrote || isKnownFlake(done, resultsIn(workspace.facts(), checking.repo)))
+      done = await runCheck(workspace, check, checking);
     const ok = isLeftOut(check, done.result) || meets(check.expect, done.result);
     all.push({ ...done, ok });
     if (!ok && checking.stopEarly) break;
@@ -141,7 +157,7 @@ export function checkedLines({ check, result, ran, ok, mayBeFlaky }: Checked): s
   const isInside = check.named?.kind === 'quick' && result.kind === 'test' && result.outcome === 'passed';
   if (!ran) return [(isInside ? `${name} passed.` : line) + REUSED];
   if (ok) return [result.outcome === 'not-installed' ? `${line} Left out.` : line];
-  const failed = failedIn(ran.run).filter(({ id, failure }) => failure && !result.old?.includes(id));
+  const failed = newlyFailed(ran).filter(({ failure }) => failure);
   const room = OUTPUT_CHARS / Math.min(failed.length, SHOWN_FAILURES);
   const details = failed.slice(0, SHOWN_FAILURES).map(({ id, failure = '' }) => `${id}\n${ends(failure, room)}`);
   const output = details.join('\n\n') || ends(ran.run.output.trim(), OUTPUT_CHARS);

@@ -12,7 +12,7 @@ import type { GatheredFacts } from '../../../system/workspace/gather-facts';
 import { deselectsIn, kindOf, runsTests } from '../lines/covers';
 import { type Job, jobsOf } from '../lines/jobs';
 import { MOST_NAMES, nothingNewIn, withOld } from '../outcome';
-import { failedIn, type TestRun } from '../runners/results';
+import { failedIn, type TestRun } from '../runners/runner';
 import { keptFolder } from './kept';
 import { withCopy } from './runners/copy';
 import { runTests } from './runners/run-tests';
@@ -37,20 +37,15 @@ export async function runOne(
   repo: Repo,
   check: Required,
   facts: GatheredFacts,
-  files?: readonly string[],
+  files: readonly string[] = [],
 ): Promise<Ran> {
   // In a linked worktree, `uv run` would point the user's shared environment at the worktree.
   const { UV_PROJECT_ENVIRONMENT, ...unshared } = facts.env;
   const env = repo.root === repo.main ? facts.env : unshared;
   const folder = keptFolder(repo);
   const log = folder && join(folder, `${(check.named?.name ?? fingerprint(check.key)).replace(/\W+/g, '-')}.log`);
-  const run = await runTests({
-    ...request(check, facts),
-    root: repo.root,
-    env,
-    log,
-    only: files?.[0] ? files : undefined,
-  });
+  const only = files[0] ? files : undefined;
+  const run = await runTests({ ...request(check, facts), root: repo.root, env, log, only });
   // A file among the tests may be a helper or a sample, which holds none.
   if (run.narrowed && run.outcome === 'no-tests') return runOne(repo, check, facts);
   const jobs = jobsOf(check.command, repo.root, facts);

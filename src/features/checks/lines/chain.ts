@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type PipelineNode, parse, type Statement } from 'unbash';
 import type { Facts } from '../../../core/run/facts';
-import { parseShell, type SimpleCommand } from '../../../lib/shell/syntax';
+import { isPlainLine, parseShell, type SimpleCommand } from '../../../lib/shell/syntax';
 
 const programOf = (link: Link | undefined): string => link?.stages[0]?.words[0] ?? '';
 
@@ -103,6 +103,8 @@ function enter(dir: string | undefined, target: string, facts: Facts): string | 
 export function chainOf(line: string, cwd: string, facts: Facts): Link[] | undefined {
   const { broken, definesFunction, commands } = parseShell(line);
   if (broken || definesFunction || commands.some(({ words }) => SUBVERTS.test(words[0] ?? ''))) return undefined;
+  // The parser takes a millisecond to load.
+  if (isPlainLine(line)) return [{ joiner: ';', stages: commands, dir: cwd, text: line }];
   const links: Link[] = [];
   let dir: string | undefined = cwd;
 

@@ -1,5 +1,5 @@
-import { clip, type Found, plain } from './results';
 import type { Runner } from './runner';
+import { clip, type Found, plain } from './runner';
 
 /** Stable Rust has no report but its output. A name starts with its target, since crates can share test names. */
 export const cargo: Runner = {

@@ -1,5 +1,4 @@
-import { clip, type Found } from './results';
-import { parsed, type Runner } from './runner';
+import { clip, type Found, parsed, type Runner } from './runner';
 
 type Event = Partial<Record<'Action' | 'Package' | 'ImportPath' | 'Test' | 'Output' | 'FailedBuild', string>>;
 

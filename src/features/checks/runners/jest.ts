@@ -1,4 +1,4 @@
-import type { Found, Report } from './results';
+import type { Found, Report } from './runner';
 import { parsed, type Runner } from './runner';
 
 interface FileResult {

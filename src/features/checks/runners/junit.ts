@@ -1,5 +1,5 @@
 import { SaxesParser } from 'saxes';
-import { clip, type Found, type Report } from './results';
+import { clip, type Found, type Report } from './runner';
 
 export function readJunit(lines: Iterable<string>): Report {
   const tests: Found[] = [];

@@ -1,4 +1,4 @@
-import { type Counts, plain } from './results';
+import { type Counts, plain } from './runner';
 
 export interface Summary {
   readonly runners: readonly string[];

@@ -1,5 +1,79 @@
+import { stripVTControlCharacters } from 'node:util';
 import { orElse } from '../../../lib/problem/errors';
-import type { Found, Report } from './results';
+
+export interface TestResult {
+  /** `file::name`, the same in any copy of the project. A second test of one name gains ` #2`. */
+  readonly id: string;
+  /** Empty when the result is that of a whole file. */
+  readonly name: string;
+  /** From the root of the checkout. A package's folder for Go; empty where the runner does not say. */
+  readonly file: string;
+  readonly status: 'passed' | 'failed' | 'skipped';
+  readonly failure?: string;
+  /** It could not be loaded or compiled, so no assertion ran. */
+  readonly loadError?: boolean;
+}
+
+export type Counts = Readonly<Record<TestResult['status'], number>>;
+
+export interface TestRun {
+  /** With no `runners`, `passed` and `failed` rest on the exit code alone. `failed` may have no failed test. */
+  readonly outcome: 'passed' | 'failed' | 'no-tests' | 'not-installed' | 'timed-out' | 'interrupted' | 'cut-off';
+  readonly runners: readonly string[];
+  readonly tests: readonly TestResult[];
+  readonly counts: Counts;
+  /** False when only a summary could be read: `tests` then has just the failures that it names. */
+  readonly listsAll: boolean;
+  /** False when `only` was not given, or a runner could not follow it and ran everything. */
+  readonly narrowed: boolean;
+  /** The cause and a way on, whenever failed tests are not the whole story. */
+  readonly problem?: string;
+  readonly exit: number;
+  readonly ms: number;
+  /** The end of the output. */
+  readonly output: string;
+}
+
+/** A result as a runner gives it. Its file may be absolute, or relative to where the runner ran. */
+export type Found = { -readonly [Key in keyof Omit<TestResult, 'id'>]: TestResult[Key] };
+
+export interface Report {
+  readonly tests: Found[];
+  /** It reached its end. */
+  readonly whole: boolean;
+}
+
+const FAILURE_CHARS = 4000;
+
+export const plain = (text: string): string => stripVTControlCharacters(text).replace(/\r$/gm, '');
+
+/** Keeps both ends, because some runners put the cause first and others last. */
+export const clip = (text: string): string =>
+  text.length > FAILURE_CHARS ? `${text.slice(0, FAILURE_CHARS / 2)}\n…\n${text.slice(3 - FAILURE_CHARS / 2)}` : text;
+
+/** Go's package at the top of the checkout has no folder to name. */
+const testId = (file: string, name: string): string =>
+  file && file !== '.' && name ? `${file}::${name}` : name || file;
+
+export const failedIn = ({ tests }: Pick<TestRun, 'tests'>): TestResult[] =>
+  tests.filter(({ status }) => status === 'failed');
+
+export function countTests(tests: readonly Pick<TestResult, 'status'>[]): Counts {
+  const counts = { passed: 0, failed: 0, skipped: 0 };
+  for (const { status } of tests) counts[status]++;
+  return counts;
+}
+
+export function withIds(tests: readonly Found[]): TestResult[] {
+  const seen = new Map<string, number>();
+  return tests.map(({ file, name, status, failure, loadError }) => {
+    const key = testId(file, name);
+    const count = (seen.get(key) ?? 0) + 1;
+    seen.set(key, count);
+    const test = { id: count > 1 ? `${key} #${count}` : key, file, name, status };
+    return status === 'failed' ? { ...test, failure: clip(plain(failure ?? '').trim()), loadError: !!loadError } : test;
+  });
+}
 
 /** What one start of a runner is asked for, with helpers that work inside its process. */
 export interface Ask {

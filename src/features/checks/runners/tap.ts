@@ -1,5 +1,5 @@
 import { Parser, type Result } from 'tap-parser';
-import type { Found, Report } from './results';
+import type { Found, Report } from './runner';
 
 export function readTap(lines: Iterable<string>): Report {
   const tests: Found[] = [];

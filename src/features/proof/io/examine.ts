@@ -1,16 +1,22 @@
 import type { Mark } from '../../../core/run/code';
+import { openStep } from '../../../core/run/facts';
+import { entriesOf, isTaskPlan } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
+import { hasGate } from '../../../core/run/steps';
 import { unique } from '../../../lib/list';
 import { messageOf } from '../../../lib/problem/errors';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
+import type { Workspace } from '../../../system/workspace/workspace';
 import { isSlowToCopy } from '../../checks/io/runners/copy';
 import { bentByText, bentInRuns, mayBeBent } from '../bent';
 import { pathsOf } from '../edits';
+import { proofRecord } from '../gates';
 import { couldNotRun, doubtAbout, type Finding, judgeRuns, notProven } from '../judge';
 import type { Verdict } from '../records';
+import { verdictText } from '../report';
 import { filesOfGuards, mayBeChance } from '../seen-red';
-import { baseOf, editedSince, onSight, testCommands } from '../subject';
+import { baseOf, editedSince, onSight, recordedVerdict, testCommands, verdictOf } from '../subject';
 import { testsOfOldBuild } from './outside-git';
 import { ignoredInUse, ignoredOf, repoOf } from './probes';
 import { type Control, type Trial, withTrial } from './trial';
@@ -106,7 +112,7 @@ async function inCopy(questions: Questions): Promise<Answers> {
 }
 
 /** Runs what is needed to judge the step's change, in a copy. */
-export async function examine(context: StepContext, facts: GatheredFacts): Promise<Verdict> {
+async function examine(context: StepContext, facts: GatheredFacts): Promise<Verdict> {
   const [repo, base, earlier, { read }] = [repoOf(facts), baseOf(context), editedSince(context), facts];
   const edits = facts.probe.edits(base);
   const { outcome, bent: seen, ...sight } = onSight(context);
@@ -139,4 +145,34 @@ export async function examine(context: StepContext, facts: GatheredFacts): Promi
     doubt || (best.outcome === 'unknown' && wasSeen && !usesIgnored && !byChance ? { outcome, ...sight } : best);
   const all = earlier.flatMap((mark) => bent.get(mark) ?? bentByText(facts.probe.edits(mark), editedAt(mark)));
   return { ...found, bent: unique([...all, ...seen]).slice(0, MOST_BENT) };
+}
+
+function isDue(context: StepContext): boolean {
+  const { step, facts } = context;
+  const recorded = recordedVerdict(context);
+  if (recorded && recorded.outcome !== 'not-held') return false;
+  // Before the fix there is no change to take out.
+  return hasGate(step, 'green') || (hasGate(step, 'red') && facts.probe.edits(baseOf(context)).code.length > 0);
+}
+
+/** From its last phase on, a task plan that would end without proof is told how to say that it needs none. */
+function mayBeRefactoring(context: StepContext | undefined): boolean {
+  if (!context || !isTaskPlan(context.run) || entriesOf(context.run, 'refactoring')[0]) return false;
+  const [phase, closing] = context.run.steps.slice(-2);
+  const isNearEnd = closing && [phase?.key, closing.key].includes(context.step.key);
+  return !!isNearEnd && verdictOf({ ...context, step: closing })?.outcome === 'unguarded';
+}
+
+/** The part of `pawl check` that judges the change, once the step's checks have passed. */
+export async function afterChecks(workspace: Workspace): Promise<{ lines: string[]; ok: boolean }> {
+  const context = openStep(workspace.facts());
+  const lines: string[] = [];
+  if (!context || testCommands(context).length === 0) return { lines, ok: true };
+  const verdict = isDue(context) ? await examine(context, workspace.facts()) : undefined;
+  if (verdict) workspace.record([proofRecord(context, verdict)]);
+  if (verdict && (verdict.outcome !== 'unneeded' || verdict.why)) lines.push(verdictText(verdict));
+  if (verdict?.bent[0]) lines.push(`The user will be told of changed tests: ${fewOf(verdict.bent, 5)}.`);
+  if (mayBeRefactoring(openStep(workspace.facts())))
+    lines.push('No test guards the change. If it alters no behaviour, say so: `pawl check --refactoring`.');
+  return { lines, ok: verdict?.outcome !== 'not-held' };
 }

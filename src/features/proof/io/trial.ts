@@ -11,7 +11,7 @@ import { runProgram } from '../../../system/process/run';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
 import { type Copy, withCopy } from '../../checks/io/runners/copy';
 import type { Ignored } from '../../checks/io/runners/ignored';
-import { failedIn, type TestRun } from '../../checks/runners/results';
+import { failedIn, type TestRun } from '../../checks/runners/runner';
 import { baseOf, type TestCommand } from '../subject';
 import { type Build, buildOf } from './outside-git';
 import { ignoredOf, repoOf, sourceOfWork } from './probes';

@@ -24,7 +24,7 @@ import type { NotCode } from '../../../../system/git/status';
 import { removeOlder, withStore } from '../../../../system/git/store';
 import type { Env } from '../../../../system/plugin/folders';
 import { withRelease } from '../../../../system/process/signals';
-import type { TestRun } from '../../runners/results';
+import type { TestRun } from '../../runners/runner';
 import { copyInto, type Ignored, ignoredIn, linkPackages } from './ignored';
 import { runTests, type TestRequest } from './run-tests';
 
