@@ -97,7 +97,12 @@ test('a pass of the touched tests is not told as a pass of the suite', async () 
   const { project, editor, edit } = await startedTaskPlan({ base: SHOP });
   await editor.write('test/retry.test.js', tests(EMPTY));
   await edit((text) => tick(text, 'Read'));
-  expect((await editor.shell('pawl check')).output).toContain('`pawl check` passed on this code.');
+  const { output } = await editor.shell('pawl check');
+  const partial = '`pawl check` (touched tests only, not the whole suite)';
+  expect(output).toContain(`${partial} passed on this code.`);
+  expect(output).toContain('If the user asked for this work too, go on');
+  expect(project.read('progress.md')).toContain(partial);
+  expect((await editor.shell('pawl resume')).output).toContain(`${partial} exit 0`);
   expect(project.read('progress.md')).not.toContain('npm test');
 });
 

@@ -1,9 +1,9 @@
-import { commandRun } from '../../core/checks/results';
+import { type CheckResult, commandRun, ownKey, touchedKey } from '../../core/checks/results';
 import { CLOSING_KEY } from '../../core/run/closing-step';
 import type { Facts } from '../../core/run/facts';
 import { lastOf, type Run } from '../../core/run/fold';
 import type { Position } from '../../core/run/position';
-import { type Language, WORDING } from '../../lib/languages/planning-text';
+import { type Language, WORDING, type Wording } from '../../lib/languages/planning-text';
 import { oneLine } from '../../lib/text/excerpt';
 import { fails, phaseChecks } from './phase-gate';
 import { isPhaseStep, phaseOf, planOf } from './phase-steps';
@@ -11,6 +11,12 @@ import { openBoxes } from './task-plan';
 
 /** Someone else's words as Markdown code, so that they stay text. */
 export const asCode = (text: string, max = 120): string => `\`${oneLine(text, max).replaceAll('`', "'")}\``;
+
+/** What was run, so worded that nobody later takes a run of a few tests for a green suite. */
+export function checkName(check: CheckResult, words: Wording, max: number): string {
+  const scope = ownKey(check).endsWith(touchedKey('')) ? ` (${words.touchedOnly})` : '';
+  return asCode(commandRun(check), max) + scope;
+}
 
 interface Proposal {
   readonly action: string;
@@ -47,7 +53,7 @@ export function nextAction({ run, current }: Position, facts: Facts): Proposal |
   if (box || need.kind !== 'unverified') {
     const latest = lastOf(run, 'check');
     const isFresh = latest?.tree === tree && latest.exit === 0;
-    const passed = isFresh ? ` ${words.lastPassed(asCode(commandRun(latest), 60))}` : '';
+    const passed = isFresh ? ` ${words.lastPassed(checkName(latest, words, 60))}` : '';
     const evidence = box ? words.firstOpen(name, place(box.line)) : words.nextPhase(place(phase.line));
     return { action: oneLine(box?.text ?? phase.title, 160), evidence: evidence + passed };
   }

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { commandRun, isPass, outcomeText, resultsOf, standing } from '../../core/checks/results';
+import { isPass, outcomeText, resultsOf, standing } from '../../core/checks/results';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, lastOf, type Run } from '../../core/run/fold';
 import { WORDING } from '../../lib/languages/planning-text';
@@ -9,7 +9,7 @@ import { linesOf } from '../../lib/text/markdown';
 import { redact } from '../../lib/text/redact';
 import { isOvercome } from './failures';
 import { differences } from './faults';
-import { asCode } from './next-action';
+import { asCode, checkName } from './next-action';
 import { outlineOf } from './phase-forms';
 import { planIn, planOf, withPhases } from './phase-steps';
 import { besidePlan, FINDINGS_FILE, openBoxes, PROGRESS_FILE, type TaskPlan, WITHOUT_GIT } from './task-plan';
@@ -47,7 +47,7 @@ function workDone(run: Run, facts: Facts, changed: readonly string[]): string {
   // A failure comes first, and no number of later passes crowds it out.
   const checks = [...failing.slice(-4), ...results.filter(isPass).slice(-2)].map((check) => {
     const failed = check.outcome === 'passed' ? '' : ` (${oneLine(outcomeText(check), 160)})`;
-    return `${asCode(commandRun(check), 80)} exit ${check.exit}${failed}${check.tree === tree ? '' : ', before later changes'}`;
+    return `${checkName(check, WORDING.en, 80)} exit ${check.exit}${failed}${check.tree === tree ? '' : ', before later changes'}`;
   });
   const noted = entriesOf(run, 'noted').slice(-2);
   const notes = noted.map(({ text }) => `noted: ${oneLine(text, 160)}`);

@@ -55,6 +55,7 @@ const edited = (run: Run, facts: Facts): boolean =>
   isOpen(run) && digest(facts.read(run.start.source.name) ?? '') !== run.digest;
 
 const LEAD = 'End your report with this one proposal, in the user’s language. It grants no permission.';
+const GO_ON = 'If the user asked for this work too, go on with it, and report when you stop.';
 
 function remarks(position: Position, facts: Facts): { guidance?: string; warnings?: string[] } {
   const { run } = position;
@@ -62,7 +63,8 @@ function remarks(position: Position, facts: Facts): { guidance?: string; warning
   const warning = run.phase === 'open' ? lossWarning(run) : undefined;
   const lines = proposal && asData(proposalLines(languageOf(run), proposal), 700);
   const finishedOne = [...run.closed.values()].some(({ how }) => how !== 'inherited');
-  return { ...(lines && { guidance: finishedOne ? `${LEAD}\n${lines}` : lines }), warnings: compact([warning]) };
+  const lead = position.current && !position.current.need.user ? `${GO_ON} ${LEAD}` : LEAD;
+  return { ...(lines && { guidance: finishedOne ? `${lead}\n${lines}` : lines }), warnings: compact([warning]) };
 }
 
 export const taskPlan: Source = {

@@ -46,7 +46,7 @@ type IsSecret = (value: string, kept: string, inSource: boolean) => boolean;
  * Each pattern has two groups: what is kept, and the secret. Every repeat is bounded or ends the pattern, and a token
  * is tried only at its start, so time is linear in the text.
  */
-const SECRETS: readonly (readonly [RegExp, IsSecret])[] = [
+const secretPatterns = (): (readonly [RegExp, IsSecret])[] => [
   [
     /()(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\s"'+>,-]|\\[nr]){1,40}(?:[A-Za-z\d+/=]{16,}|(?:Proc-Type|DEK-Info|Version): [\w, .-]{1,80})){1,400}(?:(?:[\s"'+>,-]|\\[nr]|[A-Za-z\d/=]){0,80}?-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?)/g,
     anyValue,
@@ -148,10 +148,13 @@ const COLOUR = /(?:\x1b|\\u001b)\[[\d;]{0,30}[mK]/g;
 const SOURCE_DIFF =
   /^\+\+\+ .{1,999}\.(?:[cm]?[jt]sx?|pyi?|rb|go|rs|java|kts?|swift|cs|c|cpp|h|php|exs?|scala|dart|lua|vue|svelte|graphql|prisma)\s/;
 
+let patterns: ReturnType<typeof secretPatterns> | undefined;
+
 /** A secret that spans lines leaves as many lines, so that line numbers in a diff or a plan stay true. */
 function masked(text: string): string {
   const inSource = SOURCE_DIFF.test(text);
-  return SECRETS.reduce(
+  patterns ??= secretPatterns();
+  return patterns.reduce(
     (rest, [pattern, isSecret]) =>
       rest.replace(pattern, (whole, kept: string, value: string) =>
         isSecret(value, kept, inSource) ? kept + MASK + value.replace(/[^\r\n]+/g, '') : whole,

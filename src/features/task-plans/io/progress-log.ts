@@ -1,6 +1,5 @@
 import { appendFileSync, closeSync, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { commandRun } from '../../../core/checks/results';
 import type { RunRecord } from '../../../core/ledger/schema';
 import type { Facts } from '../../../core/run/facts';
 import { entriesOf, isTaskPlan, type Run } from '../../../core/run/fold';
@@ -8,7 +7,7 @@ import { WORDING, type Wording } from '../../../lib/languages/planning-text';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { Mirror } from '../../../system/feature';
 import { isFile } from '../../../system/files';
-import { asCode, languageOf, nextAction } from '../next-action';
+import { asCode, checkName, languageOf, nextAction } from '../next-action';
 import { isPhaseStep } from '../phase-steps';
 import { isPhaseKey, PROGRESS_FILE } from '../task-plan';
 
@@ -23,11 +22,14 @@ function entry(record: RunRecord, run: Run, words: Wording): string[] {
       const paths = record.paths.slice(0, LISTED_FILES).map((path) => asCode(path, 200));
       return [`- ${words.changed}: ${paths.join(', ')}${more > 0 ? ` (+${more})` : ''}`];
     }
-    case 'check':
-      return [
-        `- ${words.command}: ${asCode(commandRun(record), 200)}`,
-        `- ${words.result}: ${record.outcome === 'passed' ? words.passed : words.failed} (exit ${record.exit})${record.failures?.length ? `: ${asCode(fewOf(record.failures), 300)}` : ''}`,
-      ];
+    case 'check': {
+      const { outcome, exit, failures = [] } = record;
+      const result = outcome === 'passed' ? words.passed : words.failed;
+      const old = outcome === 'failed-before' ? `, ${words.failedBefore}` : '';
+      const names = failures.length > 0 ? `: ${asCode(fewOf(failures), 300)}` : '';
+      const command = `- ${words.command}: ${checkName(record, words, 200)}`;
+      return [command, `- ${words.result}: ${result} (exit ${exit})${old}${names}`];
+    }
     case 'command-failed': {
       const attempt = `${words.attempt(record.attempt)}${record.unchanged ? `, ${words.unchanged}` : ''}`;
       const error = record.error ? `: ${asCode(record.error, 200)}` : '';
@@ -53,11 +55,11 @@ function outlook(added: readonly RunRecord[], facts: Facts, words: Wording): str
   const position = moved && !abandoned ? facts.position() : undefined;
   const proposal = position && nextAction(position, facts);
   if (!proposal) return [];
-  const next = position.current?.step;
+  const [next, today] = [position.current?.step, new Date(facts.now).toISOString().slice(0, 10)];
   return [
     `- ${words.next}: ${proposal.action}`,
     `- ${words.nextEvidence}: ${proposal.evidence}`,
-    ...(next ? ['', `## ${new Date(facts.now).toISOString().slice(0, 10)}`, `- ${words.current}: ${next.title}`] : []),
+    ...(next ? ['', `## ${today} (${next.id})`, `- ${words.current}: ${next.title}`] : []),
   ];
 }
 
