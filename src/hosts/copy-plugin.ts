@@ -83,9 +83,9 @@ function receiptOfCopy(target: string): Receipt {
 /** Puts a copy of the built plugin at `target`, which outlives the folder it came from. */
 export function copyPlugin(target: string, note: Note): boolean {
   const files = new Map(shippedFiles(pluginRoot).map((path) => [path, fs.readFileSync(join(pluginRoot, path))]));
-  const changed = placeFiles(target, files, note, receiptOfCopy(target));
+  if (!placeFiles(target, files, note, receiptOfCopy(target))) return false;
   for (const path of files.keys()) fs.chmodSync(join(target, path), fs.statSync(join(pluginRoot, path)).mode);
-  return changed;
+  return true;
 }
 
 export const removePlugin = (target: string): string => removeFiles(target, receiptOfCopy(target));

@@ -5,7 +5,9 @@ import '../../src/app/registry';
 import { enforcementPage } from '../../src/hosts/shared/enforcement';
 import { withLauncher, withoutLauncher } from '../../src/hosts/shared/tools';
 import { agentFailure } from '../../src/system/agents/program';
+import { sessionsFolder } from '../../src/system/ledger/sessions';
 import { PAWL, scratch } from '../support/project.mjs';
+import { put } from './support/real-hosts.mjs';
 
 const host = (name) => adapters.find((each) => each.name === name);
 
@@ -130,4 +132,18 @@ test('a slow command gets more time where the host would cut it short', () => {
     ...input,
     initial_wait: 600,
   });
+});
+
+test("what format 1 kept of Cursor's tasks and waiting context is still read", () => {
+  const env = { HOME: scratch() };
+  const old = [
+    { type: 'task', call: 'a', role: 'reviewer', prompt: 'p', background: false },
+    { type: 'task', call: 'b', role: 'reviewer', prompt: 'q', background: false, ended: true },
+    { type: 'owed', text: 'Step 2.' },
+  ];
+  const lines = old.map((record) => JSON.stringify({ v: 1, at: '2026-01-01T00:00:00Z', ...record }));
+  put(join(sessionsFolder(env), 's.jsonl'), lines.join('\n'));
+  const call = host('cursor').read({ hook_event_name: 'beforeSubmitPrompt', conversation_id: 's' }, env);
+  expect(call.events.filter(({ kind }) => kind === 'agent-stop')).toMatchObject([{ agent: { id: 'a' } }]);
+  expect(call.answer({}).additional_context).toContain('Step 2.');
 });

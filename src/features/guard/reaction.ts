@@ -4,6 +4,7 @@ import { activeRun } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { nobodyThere } from '../../core/run/presence';
 import { openStepKey } from '../../core/run/steps';
+import { unique } from '../../lib/list';
 import { orElse } from '../../lib/problem/errors';
 import { explain, permissionFor, type Risk } from './risk';
 
@@ -13,14 +14,16 @@ const grantLine = ({ action, target }: Risk): string => `/pawl:grant ${action} $
 
 function parked(run: Run, risks: readonly Risk[]): RunRecord[] {
   const asked = new Set(entriesOf(run, 'parked').map(({ question }) => question));
-  return [...new Set(risks.map(({ command }) => command))].slice(0, MAX_RECORDS).flatMap((command): RunRecord[] => {
-    const own = risks.filter((risk) => risk.command === command).slice(0, MAX_RECORDS);
-    const question = `May \`${command}\` run? It ${own[0]?.does}.`;
-    const options = [`Allow it: ${[...new Set(own.map(grantLine))].join(', then ')}`, 'Run it yourself', 'Leave it'];
-    return asked.has(question)
-      ? []
-      : [{ type: 'parked', step: openStepKey(run), question, options, fallback: 'Leave it' }];
-  });
+  return unique(risks.map(({ command }) => command))
+    .slice(0, MAX_RECORDS)
+    .flatMap((command): RunRecord[] => {
+      const own = risks.filter((risk) => risk.command === command).slice(0, MAX_RECORDS);
+      const question = `May \`${command}\` run? It ${own[0]?.does}.`;
+      const options = [`Allow it: ${unique(own.map(grantLine)).join(', then ')}`, 'Run it yourself', 'Leave it'];
+      return asked.has(question)
+        ? []
+        : [{ type: 'parked', step: openStepKey(run), question, options, fallback: 'Leave it' }];
+    });
 }
 
 function refusal(run: Run | undefined, risks: readonly Risk[]): Decision {
@@ -48,7 +51,9 @@ export const guard = reaction('record', ['before-shell'], ({ command }, facts) =
   );
   if (open.length === 0) return { run: uses };
   // A grant belongs to a run.
-  const grants = [...new Set(open.map((risk) => `\`${grantLine(risk)}\``))].slice(0, 3).join(', then ');
+  const grants = unique(open.map((risk) => `\`${grantLine(risk)}\``))
+    .slice(0, 3)
+    .join(', then ');
   const ifNotAsked = `Take the safer way, or ask the user to run it${run ? ` or to type ${grants}` : ''}.`;
   return { run: uses, permission: 'ask', reason: explain(open), ifNotAsked };
 });

@@ -1,6 +1,7 @@
 import type { HookEvent } from '../../core/events/event';
 import type { Decision } from '../../core/events/reaction';
 import type { SessionRecord } from '../../core/ledger/schema';
+import { uniqueBy } from '../../lib/list';
 import { digest } from '../../lib/text/digest';
 import { flagOf, textOf } from '../payload';
 import type { SessionMemory } from '../session-memory';
@@ -9,9 +10,8 @@ import type { Heard, Hearing } from './terminal-host';
 export type Subagent = Omit<Extract<SessionRecord, { type: 'subagent' }>, 'type'>;
 
 /** The session's subagents, oldest first. */
-export const subagents = (memory: SessionMemory, since = -1): Subagent[] => [
-  ...new Map(memory.all('subagent').flatMap((each) => (each.seq > since ? [[each.call, each] as const] : []))).values(),
-];
+export const subagents = (memory: SessionMemory, since = -1): Subagent[] =>
+  uniqueBy(memory.all('subagent'), ({ call }) => call).filter(({ seq }) => seq > since);
 
 export const remember = (memory: SessionMemory, { call, role, key, agent, state, background }: Subagent): void =>
   memory.add({ type: 'subagent', call, role, key, state, agent, background });

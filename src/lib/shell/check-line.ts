@@ -19,7 +19,6 @@ export interface CheckLine {
   readonly key: string;
   /** The line's exit code is that of its last statement, a chain of plain commands. */
   readonly plain: boolean;
-
   /** Other statements ran before the chain. */
   readonly preceded: boolean;
 }

@@ -1,3 +1,5 @@
+import { byProgram } from './options';
+
 export interface PsWord {
   readonly text: string;
   readonly posix: string;
@@ -17,6 +19,9 @@ interface Bound {
   readonly read: (line: string) => string;
 }
 
+type Spell = (bound: Bound) => string[];
+type Cmdlet = readonly [positional: string, spell: Spell];
+
 const SWITCHES =
   'recurse force whatif append confirm verbose passthru nonewline wait nonewwindow file directory usebasicparsing noclobber';
 const OTHERS =
@@ -30,77 +35,61 @@ const web = ({ get, when }: Bound): string[] => [
   ...get('uri'),
 ];
 
-/** Names and aliases; the parameters that may be given by position; the POSIX words. */
-const CMDLETS: readonly (readonly [string, string, (bound: Bound) => string[]])[] = [
-  [
-    'remove-item rm ri del erase rd rmdir',
-    'path',
-    ({ get, when, piped }) => [
-      ...(piped && !get('path')[0] ? ['xargs'] : []),
-      'rm',
-      ...when('recurse', '-r'),
-      ...get('path'),
-    ],
-  ],
-  [
-    'copy-item cp copy cpi',
-    'path destination',
-    ({ get, when }) => ['cp', ...when('recurse', '-r'), ...get('path'), get('destination')[0] ?? '.'],
-  ],
-  [
-    'move-item mv move mi rename-item ren rni',
-    'path destination newname',
-    ({ get, when }) => ['mv', when('force', '-f')[0] ?? '-n', ...get('path'), ...get('destination'), ...get('newname')],
-  ],
-  [
-    'set-content out-file tee-object tee export-csv',
-    'path value',
-    ({ get, when }) => ['tee', ...when('append', '-a'), ...when('noclobber', '-a'), ...get('path')],
-  ],
-  ['add-content ac', 'path value', ({ get }) => ['tee', '-a', ...get('path')]],
-  ['clear-content clc', 'path', ({ get }) => ['truncate', '-s0', ...get('path')]],
-  [
-    'new-item ni',
-    'path',
-    ({ get, when }) => [
-      /^d/i.test(get('itemtype')[0] ?? '') ? 'mkdir' : (when('force', 'tee')[0] ?? 'touch'),
-      ...get('path'),
-      ...get('name'),
-    ],
-  ],
-  ['set-location cd sl chdir push-location', 'path', ({ get }) => ['cd', ...get('path')]],
-  ['pop-location', '', () => ['popd']],
-  ['get-content gc cat type', 'path', ({ get }) => ['cat', ...get('path')]],
-  [
-    'get-childitem gci ls dir get-item gi',
-    'path filter',
-    ({ get }) => [
-      'find',
-      ...get('path'),
-      ...[...get('filter'), ...get('include')].flatMap((name, n) => [n ? '-o -name' : '-name', name]),
-    ],
-  ],
-  ['write-output write-host echo', 'value', ({ get }) => ['echo', ...get('value')]],
-  ['select-object select where-object where ? sort-object select-string sls out-null out-string', '', () => ['grep']],
-  ['invoke-webrequest iwr invoke-restmethod irm', 'uri', web],
-  [
-    'invoke-expression iex',
-    'command',
-    ({ get, texts, read }) => {
-      const code = texts('command').join(' ');
-      return !code ? ['sh'] : code.startsWith('$') ? ['eval', ...get('command')] : [read(code)];
-    },
-  ],
-  [
-    'start-process saps start',
-    'path argumentlist',
-    ({ get, texts, read }) => [read(['&', ...get('path'), ...texts('argumentlist')].join(' '))],
-  ],
-  ['[io.directory]::delete [io.file]::delete', 'path', ({ get }) => ['rm', '-r', ...get('path').slice(0, 1)]],
-  ['[io.file]::writealltext [io.file]::writealllines', 'path', ({ get }) => ['tee', ...get('path').slice(0, 1)]],
-  ['format-volume clear-disk', '', () => ['mkfs', '/dev/disk']],
-  ['send-mailmessage', 'to', ({ get }) => ['sendmail', ...get('to')]],
+const onPath = (...words: string[]): Cmdlet => ['path', ({ get }) => [...words, ...get('path')]];
+const onFirst = (...words: string[]): Cmdlet => ['path', ({ get }) => [...words, ...get('path').slice(0, 1)]];
+
+function remove({ get, when, piped }: Bound): string[] {
+  const fed = piped && !get('path')[0] ? ['xargs'] : [];
+  return [...fed, 'rm', ...when('recurse', '-r'), ...get('path')];
+}
+
+function create({ get, when }: Bound): string[] {
+  const program = /^d/i.test(get('itemtype')[0] ?? '') ? 'mkdir' : (when('force', 'tee')[0] ?? 'touch');
+  return [program, ...get('path'), ...get('name')];
+}
+
+function find({ get }: Bound): string[] {
+  const tests = [...get('filter'), ...get('include')].flatMap((name, n) => [n ? '-o -name' : '-name', name]);
+  return ['find', ...get('path'), ...tests];
+}
+
+function evaluate({ get, texts, read }: Bound): string[] {
+  const code = texts('command').join(' ');
+  return !code ? ['sh'] : code.startsWith('$') ? ['eval', ...get('command')] : [read(code)];
+}
+
+const copy: Spell = ({ get, when }) => ['cp', ...when('recurse', '-r'), ...get('path'), get('destination')[0] ?? '.'];
+const move: Spell = ({ get, when }) => [
+  'mv',
+  when('force', '-f')[0] ?? '-n',
+  ...['path', 'destination', 'newname'].flatMap(get),
 ];
+const write: Spell = ({ get, when }) => ['tee', ...when('append', '-a'), ...when('noclobber', '-a'), ...get('path')];
+const start: Spell = ({ get, texts, read }) => [read(['&', ...get('path'), ...texts('argumentlist')].join(' '))];
+
+/** By names and aliases: the parameters that may be given by position, and the POSIX words. */
+const CMDLETS = byProgram<Cmdlet>({
+  'remove-item rm ri del erase rd rmdir': ['path', remove],
+  'copy-item cp copy cpi': ['path destination', copy],
+  'move-item mv move mi rename-item ren rni': ['path destination newname', move],
+  'set-content out-file tee-object tee export-csv': ['path value', write],
+  'add-content ac': ['path value', ({ get }) => ['tee', '-a', ...get('path')]],
+  'clear-content clc': onPath('truncate', '-s0'),
+  'new-item ni': ['path', create],
+  'set-location cd sl chdir push-location': onPath('cd'),
+  'pop-location': ['', () => ['popd']],
+  'get-content gc cat type': onPath('cat'),
+  'get-childitem gci ls dir get-item gi': ['path filter', find],
+  'write-output write-host echo': ['value', ({ get }) => ['echo', ...get('value')]],
+  'select-object select where-object where ? sort-object select-string sls out-null out-string': ['', () => ['grep']],
+  'invoke-webrequest iwr invoke-restmethod irm': ['uri', web],
+  'invoke-expression iex': ['command', evaluate],
+  'start-process saps start': ['path argumentlist', start],
+  '[io.directory]::delete [io.file]::delete': onFirst('rm', '-r'),
+  '[io.file]::writealltext [io.file]::writealllines': onFirst('tee'),
+  'format-volume clear-disk': ['', () => ['mkfs', '/dev/disk']],
+  'send-mailmessage': ['to', ({ get }) => ['sendmail', ...get('to')]],
+});
 
 /** Binds words to parameters as PowerShell does: in any case, by any prefix, and then by position. */
 function bind(args: readonly PsWord[], positional: readonly string[]): Map<string, PsWord[]> {
@@ -139,7 +128,7 @@ function bind(args: readonly PsWord[], positional: readonly string[]): Map<strin
 export function respell([first, ...args]: readonly PsWord[], piped: boolean, read: Bound['read']): string[] {
   if (!first) return [];
   const name = first.text.toLowerCase().replace(/^microsoft\.powershell\.\w+\/|(?<=^\[)system\./, '');
-  const [, positional = '', spell] = CMDLETS.find(([list]) => list.split(' ').includes(name)) ?? [];
+  const [positional = '', spell] = CMDLETS.get(name) ?? [];
   // Windows finds a program in any case.
   if (!spell) return [/^[\w.-]+$/.test(name) ? name : first.posix, ...args.map(({ posix }) => posix)];
   const bound = bind(args, positional.split(' '));

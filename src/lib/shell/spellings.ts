@@ -1,15 +1,15 @@
+import { byProgram } from './options';
+
 export const PACKAGE_MANAGERS = new Set(['npm', 'pnpm', 'yarn']);
 
 /** Options that change how much a runner says, or how soon it gives up, and never which tests it runs. */
-const ONLY_OUTPUT: Readonly<Record<string, RegExp>> = {
-  npm: /^(--silent|-s)$/,
-  pnpm: /^(--silent|-s)$/,
-  yarn: /^(--silent|-s)$/,
+const ONLY_OUTPUT = byProgram({
+  'npm pnpm yarn': /^(--silent|-s)$/,
   pytest: /^(-[qvxs]+|-r\w+|--(quiet|verbose|no-header|exitfirst|(tb|color|maxfail|durations)=\w+))$/,
   python: /^(-[vq]|--verbose)$/,
   go: /^(-v|-count=1)$/,
   cargo: /^(-q|--quiet)$/,
-};
+});
 
 /** One spelling for the many ways to run the same tests. */
 export function plainWords(words: readonly string[]): string[] {
@@ -19,7 +19,7 @@ export function plainWords(words: readonly string[]): string[] {
   if (/\/pytest$/.test(line[0] ?? '')) line[0] = 'pytest';
   const [program = '', ...args] = line;
   const isRunner = program !== 'python' || args[1] === 'unittest';
-  const noise = isRunner && Object.hasOwn(ONLY_OUTPUT, program) ? ONLY_OUTPUT[program] : undefined;
+  const noise = isRunner ? ONLY_OUTPUT.get(program) : undefined;
   const kept = args.filter((arg) => !noise?.test(arg));
   if (PACKAGE_MANAGERS.has(program)) {
     if (/^run(-script)?$/.test(kept[0] ?? '') && kept[1] === 'test') kept.shift();

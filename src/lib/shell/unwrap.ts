@@ -6,7 +6,7 @@ import { type Inner, wrapperFor } from './wrappers';
 const INTERPRETER = /^(python[\d.]*|node|bun|ruby|perl|php)$/;
 const STRING = String.raw`"(?:[^"\\\n]|\\.){0,2000}"|'(?:[^'\\\n]|\\.){0,2000}'`;
 const CALLS =
-  'system|exec|execSync|popen|run|call|check_call|check_output|rmtree|rm_rf|rm_r|rmSync|remove_tree|(?:requests|httpx|axios)[.](?:post|put|patch|delete)';
+  'system|exec|execSync|popen|run|call|check_call|check_output|rmtree|rm_rf|rm_r|rmSync|remove_tree|unlink(?:Sync)?|(?<=\\bos[.])remove|(?<=\\bFile[.])delete|(?:requests|httpx|axios)[.](?:post|put|patch|delete)';
 
 // Strings and comments come first, so that a call that is only quoted is passed over. An unclosed one ends its line.
 const TOKEN = new RegExp(
@@ -23,7 +23,8 @@ function inlineCommands(program: string, args: readonly string[], input: string 
     if (!call) return [];
     const words = (literal.match(new RegExp(STRING, 'g')) ?? []).map((text) => text.slice(1, -1));
     if (call.includes('.')) return [{ words: ['curl', '-X', call.split('.')[1] ?? '', ...words] }];
-    if (/^r(m|emove)/.test(call)) return [{ words: ['rm', call === 'rmSync' && !recursive ? '-f' : '-r', ...words] }];
+    const isTree = /tree|rm_r/.test(call) || (call === 'rmSync' && recursive);
+    if (/^(rm|remove|unlink|delete)/.test(call)) return [{ words: ['rm', isTree ? '-r' : '-f', ...words] }];
     return [literal.startsWith('[') ? { words } : { line: words[0] }];
   });
 }

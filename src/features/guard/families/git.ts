@@ -81,11 +81,20 @@ const clean: Verb = ({ has, values, operands }, call) => {
   return spare ? [] : discard('deletes untracked files');
 };
 
+/** The working tree's own diff, applied in reverse, is `git checkout .` by another name. */
+function unapplying({ has, operands }: Arguments, call: Call): Finding | false {
+  const patch = call.from?.words.join(' ') ?? operands[0]?.match(/^<\((.*)\)$/)?.[1] ?? '';
+  return (
+    has('-R --reverse') && !has('--check --cached') && /^git diff( HEAD)?( -- .*)?$/.test(patch) && overwrites(call)
+  );
+}
+
 const VERBS: Readonly<Record<string, Verb>> = {
   push,
   checkout,
   branch,
   clean,
+  apply: unapplying,
   reset: ({ has, operands: [to = 'HEAD'] }, call) =>
     has('--hard') &&
     (/^(HEAD|@)$/.test(to) ? overwrites(call) : discard(`throws away changes and commits since ${to}`)),
@@ -159,4 +168,9 @@ const hookRemoval = table('skip-hooks', 'switches a safety check off', [
   ['pawl', 'config set guard (?!true)\\w+'],
 ]);
 
-export const gitRules: readonly Rule[] = [['git', git], hookRemoval, otherHistory];
+export const gitRules: readonly Rule[] = [
+  ['git', git],
+  ['patch', (call) => unapplying(readArguments(call.args), call)],
+  hookRemoval,
+  otherHistory,
+];

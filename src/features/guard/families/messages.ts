@@ -98,16 +98,19 @@ const http: Judge = (call) => {
   });
 };
 
-const downloadedScripts: Judge = ({ args, from }) => {
-  const piped =
-    /^(curl|wget)$/.test(programName(from?.words[0] ?? '')) && (args.length === 0 || /^-s?$/.test(args[0] ?? ''));
-  const substituted = args.some((word) => /^[$<]\((curl|wget) /.test(word));
+const downloadedScripts: Judge = ({ program, args, from, input }) => {
+  const readsScript = input === undefined && (args.length === 0 || /^-s?$/.test(args[0] ?? ''));
+  const piped = readsScript && /^(curl|wget)$/.test(programName(from?.words[0] ?? ''));
+  // An interpreter's later arguments are data for its script.
+  const substituted = (program.endsWith('sh') ? args : args.slice(0, 1)).some((word) =>
+    /^[$<]\((curl|wget) /.test(word),
+  );
   return (piped || substituted) && { action: 'run', does: 'runs a script from the network that nobody has read' };
 };
 
 export const networkRules: readonly Rule[] = [
   ['osascript', appleScript],
-  ['sh bash zsh dash', downloadedScripts],
+  ['sh bash zsh dash python node ruby perl php', downloadedScripts],
   ['gh glab tea hub', forges],
   ['curl wget http https xh xhs curlie', http],
   mailAndChat,
