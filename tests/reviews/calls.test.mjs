@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { foldCalls } from '../../src/core/agents/fold.ts';
 import { standingReviews } from '../../src/features/reviews/caveats.ts';
-import { callAnswered, callMade } from '../../src/features/reviews/pending-call.ts';
+import { callMade } from '../../src/features/reviews/pending-call.ts';
 import { upgradeRunCall, upgradeSessionCall } from '../../src/features/reviews/upgrade.ts';
 
 const folded = (records, upgrade) =>
@@ -43,8 +43,8 @@ test('a call keeps its cost, which a background agent gives after its id', () =>
 test('a call that Pawl makes itself is recorded and answered with no host event', () => {
   const pending = { record: { type: 'dispatched', step: 'final', review: 'final', tree: 't' } };
   const facts = { snapshot: () => ({ tree: 't', head: 'h' }) };
-  const answer = callAnswered('own-1', '**Critical:** a.js:1 Lost.\nVERDICT: pass', facts, { tokens: 9 });
-  expect(folded([callMade(pending, 'own-1', 'opus'), ...answer])).toMatchObject([
+  const answer = { agent: 'own-1', model: 'opus', message: '**Critical:** a.js:1 Lost.\nVERDICT: pass', tokens: 9 };
+  expect(folded(callMade(pending, answer, facts))).toMatchObject([
     { agent: 'own-1', model: 'opus', tokens: 9, report: { pass: false, tree: 't' } },
   ]);
 });

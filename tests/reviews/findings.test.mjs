@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readFindings } from '../../src/core/agents/findings.ts';
+import { readFindings } from '../../src/core/agents/agent-report.ts';
 
 const severities = (report) => readFindings(report.split('\n')).map(({ severity }) => severity);
 

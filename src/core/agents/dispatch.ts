@@ -3,6 +3,7 @@ import type { Facts } from '../run/facts';
 import type { Need, NeedKind, StepContext } from '../run/gate';
 import type { ModelRole } from '../run/host';
 import type { Position } from '../run/position';
+import type { AgentCall } from './fold';
 import { boundAt, FRESH_FROM_ROUND, implementersOf, partsLeft, reviewersOf, roundsUsed } from './rounds';
 
 export type Role = 'implementer' | 'reviewer';
@@ -27,7 +28,7 @@ export interface Assignment {
   readonly briefPath: string;
   readonly input: AgentInput;
   /** An earlier implementer that knows the task. */
-  readonly resume?: string;
+  readonly resume: string | undefined;
 }
 
 export function agentInput(role: Role, tier: ModelRole, description: string, prompt: string, facts: Facts): AgentInput {
@@ -63,33 +64,26 @@ function partDue(context: StepContext, { review }: Need): number {
   return left.find((n) => !out.includes(n)) ?? left[0] ?? 1;
 }
 
+/** An implementer goes on with its own task, until the rounds call for a fresh one or for another model. */
+export const mayResume = (context: StepContext, earlier: AgentCall, model = ''): boolean =>
+  earlier.model === model && roundsUsed(context) + 1 < FRESH_FROM_ROUND;
+
+type Standing = Pick<Position, 'run' | 'current'>;
+
 /** The agent that the current step needs, if it needs one. */
-export function assignmentAt({ run, current }: Position, facts: Facts, wantedPart?: number): Assignment | undefined {
+export function assignmentAt({ run, current }: Standing, facts: Facts, share?: number): Assignment | undefined {
   if (!current || !(current.need.review || (current.need.work && current.step.implementer))) return undefined;
   const { step, need } = current;
   const context = { run, step, facts };
   const [role, tier] = [need.review ? 'reviewer' : 'implementer', tierFor(context, need)] as const;
-  const part = wantedPart ?? partDue(context, need);
-  const share = part > 1 ? `part-${part}-` : '';
-  const briefPath = join(facts.runFolder(run), `${step.id}-${share}${need.kind}.md`);
+  const part = share ?? partDue(context, need);
+  const briefPath = join(facts.runFolder(run), `${step.id}-${part > 1 ? `part-${part}-` : ''}${need.kind}.md`);
   const name = need.kind.startsWith(step.id) ? need.kind : `${step.id} ${need.kind}`;
   const input = agentInput(role, tier, part > 1 ? `${name}, part ${part}` : name, pointerTo(briefPath), facts);
   const earlier = need.review ? undefined : implementersOf(context).findLast(({ report }) => report);
-  const canResume =
-    facts.host.can.continueAgents &&
-    earlier?.model === (input.model ?? '') &&
-    roundsUsed(context) + 1 < FRESH_FROM_ROUND &&
-    earlier.seq > boundAt(run);
-  return {
-    context,
-    need,
-    role,
-    tier,
-    part,
-    briefPath,
-    input,
-    ...(canResume && earlier.agent && { resume: earlier.agent }),
-  };
+  const canResume = facts.host.can.continueAgents && earlier && mayResume(context, earlier, input.model);
+  const resume = canResume && earlier.seq > boundAt(run) ? earlier.agent : undefined;
+  return { context, need, role, tier, part, briefPath, input, resume };
 }
 
 /** Whether one of the current step's agents is still out, so that there is nothing to announce yet. */

@@ -1,5 +1,5 @@
-import type { Review } from '../ledger/parts';
-import { entriesOf, type Run } from '../run/fold';
+import type { Review, ReviewFinding } from '../ledger/parts';
+import { entriesOf, lastOf, type Run } from '../run/fold';
 import { answeredSince, isWaived, type StepContext } from '../run/gate';
 import type { AgentCall, Verdict } from './fold';
 
@@ -7,12 +7,9 @@ export const MAX_FIX_ROUNDS = 5;
 /** From this round on, a fresh implementer on the strongest model takes over. */
 export const FRESH_FROM_ROUND = 4;
 
-const reviewsOf = ({ step }: StepContext): Review[] =>
-  step.gates.flatMap(({ name, args }) => (name === 'review' ? [args[0] as Review] : []));
-
 /** A task's verdicts belong to its step. A final one covers the whole run, whichever step asked for it. */
 export function verdictsOf(context: StepContext): Verdict[] {
-  const final = reviewsOf(context).includes('final');
+  const final = context.step.gates.some(({ name, args }) => name === 'review' && args[0] === 'final');
   return context.run.verdicts.filter(({ step, review }) => (final ? review === 'final' : step === context.step.key));
 }
 
@@ -22,7 +19,7 @@ export const implementersOf = ({ run, step }: StepContext): AgentCall[] =>
 export const isDone = ({ report }: AgentCall): boolean => report?.status?.startsWith('DONE') ?? false;
 
 /** The record at which the present session took the run. Agents from before it are gone. */
-export const boundAt = (run: Run): number => entriesOf(run, 'bound').at(-1)?.seq ?? 0;
+export const boundAt = (run: Run): number => lastOf(run, 'bound')?.seq ?? 0;
 
 /** Started and not heard from. */
 export const inFlight = ({ run }: StepContext, { agent, report, seq }: AgentCall): boolean =>
@@ -66,11 +63,17 @@ export function roundsUsed(context: StepContext): number {
   return Math.max(fixes.length, failedReviews(context).length - 1);
 }
 
-export const openFindings = (verdicts: readonly Verdict[]): Verdict['findings'] => {
+export function openFindings(verdicts: readonly Pick<Verdict, 'findings'>[]): ReviewFinding[] {
   const all = verdicts.flatMap(({ findings }) => findings);
   const blocking = all.filter(({ severity }) => severity !== 'minor');
   return blocking.length > 0 ? blocking : all;
-};
+}
+
+export const findingText = ({ severity, text }: ReviewFinding): string => `[${severity}] ${text}`;
+
+/** A line for each open finding, or the reports themselves where they list none. */
+export const findingsOf = (verdicts: readonly Pick<Verdict, 'findings' | 'text'>[]): string[] =>
+  openFindings(verdicts).length > 0 ? openFindings(verdicts).map(findingText) : verdicts.map(({ text }) => text);
 
 /** At the cap, how many of the open findings still lack a ruling. */
 export function unruled(context: StepContext, failures: readonly Verdict[]): number {

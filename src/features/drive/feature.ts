@@ -19,6 +19,8 @@ declare module '../../core/run/facts' {
   }
 }
 
+const DRIVEN = '`pawl drive` is carrying this run. Wait for it to end; `pawl pause` stops it after this call.';
+
 export const driveFeature: Feature = {
   name: 'drive',
   records: { run: { validators } },
@@ -27,23 +29,14 @@ export const driveFeature: Feature = {
   probes: ({ repo }) => ({ isDriven: (id) => !!repo && !!otherDriver(repo, id) }),
   // No step may close on an agent's half-made edit, and the editor must not dispatch beside the driver.
   blocker: (run, facts) =>
-    facts.probe.isDriven(run.start.parent ?? run.id)
-      ? {
-          code: 'driven',
-          running: true,
-          missing: ['`pawl drive` is carrying this run. Wait for it to end; `pawl pause` stops it after this call.'],
-        }
-      : undefined,
+    facts.probe.isDriven(run.start.parent ?? run.id) ? { code: 'driven', running: true, missing: [DRIVEN] } : undefined,
   describe: {
     goal: ({ goal, until, branch }) => [`Took up a goal: ${goal}`, `Until ${until}`, branch, 'started'],
     'goals-ended': ({ why }) => ['No further goal is worth doing', why, '', 'ended'],
   },
-  report: (run, most) => [
-    group(
-      'Agent calls',
-      run.dispatches.filter(({ tokens, ms }) => tokens || ms),
-      most,
-      (call) => [run.steps.find(({ key }) => key === call.step)?.id ?? '', call.kind, call.model, costText(call)],
-    ),
-  ],
+  report(run, most) {
+    const costed = run.dispatches.filter(({ tokens, ms }) => tokens || ms);
+    const idOf = (step: string): string => run.steps.find(({ key }) => key === step)?.id ?? '';
+    return [group('Agent calls', costed, most, (call) => [idOf(call.step), call.kind, call.model, costText(call)])];
+  },
 };

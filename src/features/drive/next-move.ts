@@ -1,7 +1,6 @@
 import { concernsOpen, implementersOf } from '../../core/agents/rounds';
 import { CHECK_COMMAND } from '../../core/checks/results';
-import type { StepContext } from '../../core/run/gate';
-import type { Position } from '../../core/run/position';
+import type { CurrentStep } from '../../core/run/facts';
 import { contractInForce } from '../unattended/contract';
 
 export type DriverMove =
@@ -23,11 +22,8 @@ const MET_BY_EDITS = new Set<string>(['work', 'repair', 'green', 'committed', 'e
 const BROKEN_SET_UP = new Set(['not-installed', 'unfinished', 'no-checks', 'not-checked', 'not-examined']);
 
 /** What the driver does about the current need. `tried` says whether it has made a move on this step and code. */
-export function nextMove(
-  context: StepContext,
-  { need, unmet }: NonNullable<Position['current']>,
-  tried: (move: DriverMove) => boolean,
-): DriverMove {
+export function nextMove(context: CurrentStep, tried: (move: DriverMove) => boolean): DriverMove {
+  const { need, unmet } = context;
   const first = unmet[0]?.name;
   if (!first || need.user || need.kind === 'ruling') return 'decision';
   if (first === 'goals') return need.command ? 'goals' : 'decision';

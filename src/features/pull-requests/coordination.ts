@@ -1,6 +1,6 @@
 import { type AgentInput, agentInput, pointerTo, type Role } from '../../core/agents/dispatch';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
+import { lastOf, type Run } from '../../core/run/fold';
 import { hasGate } from '../../core/run/steps';
 
 // What a coordinator imposes on verifiers and merges as well as on the owners of its units.
@@ -11,9 +11,9 @@ const ORDERS = 'Standing orders, which replace any earlier ones:';
 export const coordinates = (run: Run): boolean =>
   run.start.source.kind === 'playbook' && run.steps.some((each) => hasGate(each, 'units'));
 
-export const standingOrders = (run: Run): readonly string[] => entriesOf(run, 'orders').at(-1)?.orders ?? [];
+export const standingOrders = (run: Run): readonly string[] => lastOf(run, 'orders')?.orders ?? [];
 
-export const haltReason = (run: Run): string => entriesOf(run, 'halted').at(-1)?.reason ?? '';
+export const haltReason = (run: Run): string => lastOf(run, 'halted')?.reason ?? '';
 
 /** The prompt with the run's standing orders at its end, word for word and once. */
 export function withOrders(prompt: string, run: Run): string {

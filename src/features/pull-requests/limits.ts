@@ -1,5 +1,6 @@
 import { changedLines, diffFiles } from '../../lib/diff';
 import { oneLine } from '../../lib/text/excerpt';
+import { atMost } from '../reviews/sort-change';
 
 /** Where a project pins the limits that its checks hold it to. A number in the product's own code is behaviour. */
 const LIMITS_FILE =
@@ -76,5 +77,5 @@ export function loosenedLimits(diff: string): string[] {
         : [];
     });
   });
-  return found.length > MAX_LIMITS ? [...found.slice(0, MAX_LIMITS), `and ${found.length - MAX_LIMITS} more`] : found;
+  return atMost(MAX_LIMITS, found);
 }

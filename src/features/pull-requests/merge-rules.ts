@@ -1,10 +1,12 @@
+import { findingText } from '../../core/agents/rounds';
 import { entriesOf, type Run } from '../../core/run/fold';
+import { compact } from '../../lib/list';
 import { asData } from '../../lib/text/excerpt';
 import { matchesAny } from '../../lib/text/glob';
 import { approvedPermissions } from '../unattended/contract';
 import { coordinates, haltReason } from './coordination';
-import type { Patch } from './io/patch';
 import type { Pull } from './io/pull';
+import type { Patch } from './io/verifier';
 import { readinessOf } from './readiness';
 import { decisive, loosenedBy, type PatchVerdict, patchVerdicts, pullsSeen } from './verdicts';
 
@@ -41,12 +43,10 @@ export function verdictFor(run: Run, patch: Patch): PatchVerdict | undefined {
 }
 
 export const findingsData = ({ answer }: PatchVerdict): string =>
-  asData(answer.findings.map(({ severity, text }) => `[${severity}] ${text}`).join('\n') || answer.text, 3000);
+  asData(answer.findings.map(findingText).join('\n') || answer.text, 3000);
 
-function limitGaps(run: Run, pull: Pull, verdict: PatchVerdict): string[] {
-  const limits = loosenedBy(verdict);
-  if (limits.length === 0) return [];
-  const { number } = pull;
+function limitGap(run: Run, pull: Pull, verdict: PatchVerdict): string | false {
+  const [{ number }, limits] = [pull, loosenedBy(verdict)];
   const signed =
     permission(run, 'loosen', pull) || entriesOf(run, 'limit-signed').some(({ patch }) => patch === verdict.on.patch);
   const signer = coordinates(run)
@@ -55,31 +55,20 @@ function limitGaps(run: Run, pull: Pull, verdict: PatchVerdict): string[] {
   const gap = verdict.answer.proof
     ? !signed && `That needs a second sign-off: ${signer}.`
     : `The verifier gave no proof that this is justified. Put the limit back, or \`pawl pr verify ${number}\` again.`;
-  return gap ? [`It loosens a pinned limit. ${gap}\n${asData(limits.join('\n'), 1500)}`] : [];
+  return limits.length > 0 && gap && `It loosens a pinned limit. ${gap}\n${asData(limits.join('\n'), 1500)}`;
 }
 
-function verdictGaps(run: Run, pull: Pull, verdict: PatchVerdict | undefined): string[] {
-  const { number } = pull;
-  if (!verdict) {
-    const earlier = patchVerdicts(run).some(({ on }) => on.subject === `#${number}`);
-    const why = earlier
-      ? 'The patch has changed since its verdict.'
-      : 'Nobody but its author has passed it, and CI is no verdict.';
-    return [`${why} Run \`pawl pr verify ${number}\`.`];
-  }
-  if (!verdict.pass)
-    return [
-      `Its verifier failed this patch. Fix it, push, then \`pawl pr verify ${number}\`.\n${findingsData(verdict)}`,
-    ];
-  return limitGaps(run, pull, verdict);
+function verdictGap(run: Run, pull: Pull, verdict: PatchVerdict | undefined): string | false {
+  const verify = `\`pawl pr verify ${pull.number}\``;
+  if (verdict?.pass) return limitGap(run, pull, verdict);
+  if (verdict) return `Its verifier failed this patch. Fix it, push, then ${verify}.\n${findingsData(verdict)}`;
+  return patchVerdicts(run).some(({ on }) => on.subject === `#${pull.number}`)
+    ? `The patch has changed since its verdict. Run ${verify}.`
+    : `Nobody but its author has passed it, and CI is no verdict. Run ${verify}.`;
 }
 
 /** All that stands between a pull request and its merge. Each line names the way on. */
-export function mergeGaps(
-  run: Run,
-  pull: Pull,
-  verdict: PatchVerdict | undefined,
-): { missing: string[]; onlyTheGrant: boolean } {
+export function mergeGaps(run: Run, pull: Pull, verdict?: PatchVerdict): { missing: string[]; onlyTheGrant: boolean } {
   const { state, blockers } = readinessOf(pull);
   const ask = `Ask the user to type \`/pawl:grant merge ${pull.number}\`.`;
   // The author could have typed a reported verdict, so the user has to answer for it.
@@ -88,13 +77,11 @@ export function mergeGaps(
     reported === undefined
       ? `The user has not granted this merge. ${ask}`
       : `The pass is reported, not observed, so it needs a grant given after it. Say so. ${ask}`;
-  const others = [
-    ...(haltReason(run) ? ['The run is halted. `pawl unit go` lifts that.'] : []),
-    ...verdictGaps(run, pull, verdict),
-    ...(state === 'ready'
-      ? []
-      : [`It is not ready: ${blockers.join('; ')}. \`pawl pr ${pull.number}\` has the details.`]),
-  ];
+  const others = compact([
+    haltReason(run) && 'The run is halted. `pawl unit go` lifts that.',
+    verdictGap(run, pull, verdict),
+    state !== 'ready' && `It is not ready: ${blockers.join('; ')}. \`pawl pr ${pull.number}\` has the details.`,
+  ]);
   if (permission(run, 'merge', pull, reported)) return { missing: others, onlyTheGrant: false };
   return { missing: [ungranted, ...others], onlyTheGrant: others.length === 0 };
 }

@@ -1,4 +1,5 @@
 import type { RunEntry } from '../../core/ledger/schema';
+import { compact, uniqueBy } from '../../lib/list';
 import { count, fewOf } from '../../lib/text/excerpt';
 import { shellWord } from '../../lib/text/quote';
 import type { GhCheck } from './gh-schema';
@@ -16,7 +17,7 @@ export interface Readiness {
   /** `waiting` may clear with time, and `blocked` needs someone to act. */
   readonly state: RunEntry<'pr-seen'>['state'];
   /** In the order to work on them. */
-  readonly blockers: readonly string[];
+  readonly blockers: string[];
   readonly checks: readonly CheckResult[];
 }
 
@@ -29,7 +30,6 @@ function resultOf({ state, status, conclusion }: GhCheck): CheckResult['result']
 
 /** GitHub lists a check once per run of it. The latest counts, and one that has not started is the latest. */
 function latestChecks({ statusCheckRollup, required, mergeStateStatus }: Pull): CheckResult[] {
-  const all = statusCheckRollup ?? [];
   // Where no check is required, all of them count. GitHub says UNSTABLE when only optional ones have not passed.
   const someRequired = [...(required?.values() ?? [])].includes(true);
   const isOptional = ({ name, context }: GhCheck): boolean => {
@@ -39,14 +39,14 @@ function latestChecks({ statusCheckRollup, required, mergeStateStatus }: Pull): 
       : someRequired && !known;
   };
   const nameOf = ({ workflowName, name, context }: GhCheck): string =>
-    [workflowName, name || context].filter(Boolean).join(' / ');
+    compact([workflowName, name || context]).join(' / ');
   const began = (check: GhCheck): string => (resultOf(check) === 'pending' ? '~' : (check.startedAt ?? ''));
   const failedLast = (check: GhCheck): number => Number(resultOf(check) === 'failed');
-  const ordered = all.toSorted((a, b) =>
+  const ordered = (statusCheckRollup ?? []).toSorted((a, b) =>
     began(a) === began(b) ? failedLast(a) - failedLast(b) : began(a) < began(b) ? -1 : 1,
   );
-  return [...new Map(ordered.map((check) => [nameOf(check), check]))].map(([name, check]) => ({
-    name,
+  return uniqueBy(ordered, nameOf).map((check) => ({
+    name: nameOf(check),
     result: resultOf(check),
     url: check.detailsUrl || check.targetUrl || '',
     ...(isOptional(check) && { optional: true }),
@@ -84,8 +84,7 @@ export function readinessOf(pull: Pull): Readiness {
   const [failed, pending] = [named('failed'), named('pending')];
   const { mergeable, mergeStateStatus: status, reviewDecision, openThreads } = pull;
   const conflicts = mergeable === 'CONFLICTING' || status === 'DIRTY';
-  const present = (lines: readonly (string | false | undefined)[]): string[] => lines.flatMap((line) => line || []);
-  const work = present([
+  const work = compact([
     conflicts && 'conflicts with its base',
     openThreads.length > 0 && count(openThreads.length, 'open review thread'),
     reviewDecision === 'CHANGES_REQUESTED' && 'a reviewer requested changes',
@@ -94,7 +93,7 @@ export function readinessOf(pull: Pull): Readiness {
     (pull.isDraft || status === 'DRAFT') && 'a draft',
     stackBlocker(pull),
   ]);
-  const waits = present([
+  const waits = compact([
     pending.length > 0 && `checks pending: ${fewOf(pending)}`,
     counted.length === 0 &&
       (checks.length > 0 ? 'no check has passed on this head' : 'no checks have run on this head'),
@@ -106,7 +105,7 @@ export function readinessOf(pull: Pull): Readiness {
   const allowed =
     status === 'CLEAN' || status === 'HAS_HOOKS' || (status === 'UNSTABLE' && counted.length < checks.length);
   const unexplained = work.length + waits.length === 0 && !allowed;
-  const others = present([
+  const others = compact([
     reviewDecision === 'REVIEW_REQUIRED'
       ? 'needs an approving review on GitHub'
       : unexplained && `GitHub holds it as ${status}: a branch rule or a required check is not met`,

@@ -24,24 +24,14 @@ export const describe: Describers = {
 };
 
 export function sections(run: Run, most: number): Section[] {
-  const verdicts = patchVerdicts(run);
-  const loosening = verdicts.filter((verdict) => verdict.pass && loosenedBy(verdict).length > 0);
-  return [
-    {
-      ...group('Looser limit', loosening, most, (verdict) => [
-        `${verdict.on.subject}: ${loosenedBy(verdict).join(', ')}`,
-        `proof: ${verdict.answer.proof ?? 'none'}`,
-      ]),
-      attention: true,
-    },
-    group('Pull requests, as last seen', pullsSeen(run), most, (seen) => {
-      const verdict = verdictOnSeen(verdicts, seen);
-      return [
-        `#${seen.pr} ${seen.state} at ${short(seen.head)}`,
-        ...seen.blockers,
-        verdict ? verdictText(verdict) : '',
-        seen.url,
-      ];
-    }),
-  ];
+  const loosening = patchVerdicts(run).filter((verdict) => verdict.pass && loosenedBy(verdict).length > 0);
+  const limits = group('Looser limit', loosening, most, (verdict) => [
+    `${verdict.on.subject}: ${loosenedBy(verdict).join(', ')}`,
+    `proof: ${verdict.answer.proof ?? 'none'}`,
+  ]);
+  const pulls = group('Pull requests, as last seen', pullsSeen(run), most, (seen) => {
+    const [{ pr, state, head, blockers, url }, verdict] = [seen, verdictOnSeen(run, seen)];
+    return [`#${pr} ${state} at ${short(head)}`, ...blockers, verdict ? verdictText(verdict) : '', url];
+  });
+  return [{ ...limits, attention: true }, pulls];
 }

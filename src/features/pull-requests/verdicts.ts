@@ -1,6 +1,7 @@
 import type { RunEntry } from '../../core/ledger/schema';
 import type { Caveat } from '../../core/run/caveats';
 import { entriesOf, type Run } from '../../core/run/fold';
+import { compact, unique, uniqueBy } from '../../lib/list';
 import { fewOf } from '../../lib/text/excerpt';
 
 type Answer = RunEntry<'reported' | 'verdict'>;
@@ -34,7 +35,7 @@ export function reportedPasses(run: Run): Caveat[] {
   const subjects = patchVerdicts(run).flatMap(({ pass, source, on }) =>
     pass && source === 'reported' ? [on.subject] : [],
   );
-  const text = `The verifier's pass of ${fewOf([...new Set(subjects)])} was reported by an agent, not observed.`;
+  const text = `The verifier's pass of ${fewOf(unique(subjects))} was reported by an agent, not observed.`;
   return subjects.length > 0 ? [{ code: 'reported-verdict', text }] : [];
 }
 
@@ -42,20 +43,13 @@ export function reportedPasses(run: Run): Caveat[] {
 export const decisive = (verdicts: readonly PatchVerdict[]): PatchVerdict | undefined =>
   verdicts.findLast(({ pass }) => !pass) ?? verdicts.findLast(({ source }) => source === 'observed') ?? verdicts.at(-1);
 
-export const loosenedBy = ({ on, answer }: PatchVerdict): string[] => [
-  ...on.limits,
-  ...(answer.loosens ? [answer.loosens] : []),
-];
+export const loosenedBy = ({ on, answer }: PatchVerdict): string[] => compact([...on.limits, answer.loosens]);
 
 export const verdictText = ({ pass, source, by, answer }: PatchVerdict): string =>
   `${pass ? 'pass' : 'fail'} (${source}, by ${by}${answer.checked ? `, checked ${answer.checked}` : ''})`;
 
 /** Each pull request that the run has looked at, as it was last seen. */
-export const pullsSeen = (run: Run): RunEntry<'pr-seen'>[] => [
-  ...new Map(entriesOf(run, 'pr-seen').map((seen) => [seen.pr, seen])).values(),
-];
+export const pullsSeen = (run: Run): RunEntry<'pr-seen'>[] => uniqueBy(entriesOf(run, 'pr-seen'), ({ pr }) => pr);
 
-export const verdictOnSeen = (
-  verdicts: readonly PatchVerdict[],
-  { head, patch }: RunEntry<'pr-seen'>,
-): PatchVerdict | undefined => decisive(verdicts.filter(({ on }) => on.head === head || on.patch === patch));
+export const verdictOnSeen = (run: Run, { head, patch }: RunEntry<'pr-seen'>): PatchVerdict | undefined =>
+  decisive(patchVerdicts(run).filter(({ on }) => on.head === head || on.patch === patch));

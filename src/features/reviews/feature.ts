@@ -3,23 +3,19 @@ import sessionValidators from 'validators:./records@reviewSessionRecords';
 import type { Mark } from '../../core/run/code';
 import type { Run } from '../../core/run/fold';
 import type { Feature } from '../../system/feature';
-import { reviewCaveats } from './caveats';
+import { checkoutCaveats, reviewCaveats } from './caveats';
 import { verdict } from './commands/verdict';
-import { repair } from './gates/repair';
-import { review } from './gates/review';
+import { repair, review } from './gates/review';
 import { work } from './gates/work';
 import { pastWork } from './io/past-work';
 import { writeBriefs } from './io/write-brief';
-import { beforeAgent } from './reactions/admit-agents';
+import { beforeAgent, readOnlyReviewer } from './reactions/admit-agents';
 import { hearUser } from './reactions/hear-user';
 import { afterAgent, agentStop, briefOpened, lateFailure } from './reactions/observe-agents';
-import { readOnlyReviewer } from './reactions/read-only-reviewer';
 import { upgradeRunCall, upgradeSessionCall } from './upgrade';
 
 declare module '../../core/ledger/parts' {
   interface Gates {
-    repair: true;
-    review: true;
     work: true;
   }
 }
@@ -45,6 +41,7 @@ export const reviewsFeature: Feature = {
   reactions: [beforeAgent, afterAgent, agentStop, briefOpened, lateFailure, hearUser, readOnlyReviewer],
   commands: [verdict],
   caveats: reviewCaveats,
+  checkoutCaveats,
   describe: { 'already-built': ({ note }) => ['Closed a task that other work had built', note, '', 'no change'] },
   probes: pastWork,
   prepare: writeBriefs,

@@ -1,6 +1,7 @@
 import type { Step } from '../../core/ledger/parts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import type { StepContext } from '../../core/run/gate';
+import { compact, unique } from '../../lib/list';
 import { fewOf } from '../../lib/text/excerpt';
 
 /** Something decided or learned in one step that later work should know. */
@@ -45,19 +46,19 @@ function filesNamed({ text }: Note, steps: readonly Step[], { facts }: StepConte
 export function notesFor(context: StepContext, files: readonly string[] | 'all'): string[] {
   const { run, step, facts } = context;
   const parent = run.start.parent ? facts.ofRun(run.start.parent).run() : undefined;
-  const lines = [parent, run].flatMap((source) =>
-    (source ? notesIn(source) : []).flatMap((note) => {
+  const lines = compact([parent, run]).flatMap((source) =>
+    notesIn(source).flatMap((note) => {
       const own = note.step === step.key;
       const named = filesNamed(note, (parent ?? run).steps, context);
       const touches = (path: string): boolean =>
         files === 'all' || files.some((each) => `${each}/`.startsWith(`${path}/`));
       const concerns = named.length === 0 || files.length === 0 || named.some(touches);
       if (!own && files !== 'all' && (note.local || !concerns)) return [];
-      const since = own || note.local ? undefined : source?.closed.get(note.step)?.mark;
-      const about = named.length > 0 ? named : (source?.steps.find(({ key }) => key === note.step)?.files ?? []);
+      const since = own || note.local ? undefined : source.closed.get(note.step)?.mark;
+      const about = named.length > 0 ? named : (source.steps.find(({ key }) => key === note.step)?.files ?? []);
       const changed = since ? facts.changedSince(since).filter((path) => about.includes(path)) : [];
       return [changed.length > 0 ? `${note.text} (may be stale: ${fewOf(changed)} changed since)` : note.text];
     }),
   );
-  return files === 'all' ? [...new Set(lines)] : [...new Set(lines)].slice(-LATEST);
+  return unique(lines).slice(files === 'all' ? 0 : -LATEST);
 }

@@ -28,10 +28,20 @@ export interface OutsideChange {
 /** There is one reviewer here, so it is given more than one of several would be. */
 const ROOM_BYTES = 400_000;
 
-export const sessionCalls = (facts: Facts): AgentCall[] => {
+/** It belongs to no step, and its code is in `covers`. */
+export const SESSION_CALL = {
+  type: 'dispatched',
+  step: '',
+  kind: 'review',
+  review: 'final',
+  prompt: '',
+  tree: '',
+} as const;
+
+export function sessionCalls(facts: Facts): AgentCall[] {
   const calls = facts.sessionLog('dispatched');
   return calls.length > 0 ? foldCalls([...calls, ...facts.sessionLog('linked'), ...facts.sessionLog('reported')]) : [];
-};
+}
 
 /** Beside git's own files, so that nothing is written into the project. */
 const briefPathIn = ({ gitDir }: Repo, { session = '' }: Facts): string =>
@@ -39,10 +49,8 @@ const briefPathIn = ({ gitDir }: Repo, { session = '' }: Facts): string =>
 
 /** What the model passes on. The hook puts the brief in place of its prompt, or writes it where the prompt says. */
 export function outsideReviewer(facts: Facts): AgentInput {
-  const prompt =
-    facts.host.can.rewriteInput || !facts.repo
-      ? "Review this session's change."
-      : pointerTo(briefPathIn(facts.repo, facts));
+  const path = !facts.host.can.rewriteInput && facts.repo && briefPathIn(facts.repo, facts);
+  const prompt = path ? pointerTo(path) : "Review this session's change.";
   return agentInput('reviewer', 'judgement', 'review', prompt, facts);
 }
 
@@ -64,24 +72,12 @@ export function briefOutsideRun(event: HookEvent<'before-agent'>, change: Outsid
   ] as const;
   const range = `the session's changes, up to ${snapshot.head || 'now'} and uncommitted changes`;
   const subject = { review: 'final', root: repo.root, range, diff: joinFiles(fits ? files : needed), about } as const;
-  const {
-    texts: [brief = ''],
-    tooLarge,
-  } = reviewerBriefs(subject, facts, ROOM_BYTES, 1);
+  const { texts, tooLarge } = reviewerBriefs(subject, facts, ROOM_BYTES, 1);
+  const [brief = ''] = texts;
   const model = event.model || input.model;
   const covered = (fits ? paths : why).filter((path) => !tooLarge.includes(path));
   const covers = { root: repo.root, mark: markOf(snapshot), paths: covered };
-  const call = {
-    type: 'dispatched',
-    call: event.call,
-    step: '',
-    kind: 'review',
-    review: 'final',
-    model: model ?? '',
-    prompt: '',
-    tree: '',
-    covers,
-  } as const;
+  const call = { ...SESSION_CALL, call: event.call, model: model ?? '', covers };
   if (facts.host.can.rewriteInput) return { agentInput: { ...(model && { model }), prompt: brief }, session: [call] };
   if (event.prompt.trim() !== input.prompt)
     return deny(`A reviewer is told only where its brief is.\n${dispatchLine(input, facts)}`);

@@ -3,9 +3,8 @@ import { type Assignment, assignmentAt } from '../../core/agents/dispatch';
 import { boundAt, verdictsOf } from '../../core/agents/rounds';
 import { markOf } from '../../core/checks/check-record';
 import type { RunRecord } from '../../core/ledger/schema';
-import type { Facts } from '../../core/run/facts';
+import type { CurrentStep, Facts } from '../../core/run/facts';
 import { entriesOf } from '../../core/run/fold';
-import type { Position } from '../../core/run/position';
 import { digest } from '../../lib/text/digest';
 import { reviewerBriefs } from './reviewer-brief';
 import { implementerBrief, reviewSubject } from './run-briefs';
@@ -23,10 +22,10 @@ export interface PendingCall extends Assignment {
 const MAX_COVERED_PATHS = 1000;
 
 /** One call, or one for each share of a large change that has no pass yet. */
-export function pendingCalls(position: Position | undefined, facts: Facts): PendingCall[] {
-  const assignment = position && assignmentAt(position, facts);
-  if (!position || !assignment) return [];
-  const { context, need } = assignment;
+export function pendingCalls(context: CurrentStep): PendingCall[] {
+  const { run, need, facts } = context;
+  const assignment = assignmentAt({ run, current: context }, facts);
+  if (!assignment) return [];
   const snapshot = facts.snapshot();
   const { review, kind } = need;
   const record = { type: 'dispatched', step: context.step.key, kind, prompt: '', tree: snapshot.tree } as const;
@@ -37,15 +36,11 @@ export function pendingCalls(position: Position | undefined, facts: Facts): Pend
   const passed = verdictsOf(context).flatMap(({ pass, tree, part, ...each }) =>
     pass && tree === snapshot.tree && each.review === review && part?.of === texts.length ? [part.n] : [],
   );
+  const shown = { review, covers, unshown: unshown[0] ? unshown.slice(0, MAX_COVERED_PATHS) : undefined };
   return texts.flatMap((brief, index) => {
-    const n = index + 1;
-    if (passed.includes(n)) return [];
-    const shown = {
-      covers,
-      ...(texts.length > 1 && { part: { n, of: texts.length } }),
-      ...(unshown.length > 0 && { unshown: unshown.slice(0, MAX_COVERED_PATHS) }),
-    };
-    return [{ ...(assignmentAt(position, facts, n) ?? assignment), brief, record: { ...record, review, ...shown } }];
+    const [n, of] = [index + 1, texts.length];
+    const own = passed.includes(n) ? undefined : assignmentAt({ run, current: context }, facts, n);
+    return own ? { ...own, brief, record: { ...record, ...shown, part: of > 1 ? { n, of } : undefined } } : [];
   });
 }
 
@@ -68,24 +63,19 @@ export function briefOnHost(call: PendingCall): string {
   );
 }
 
-/** For a call that Pawl makes itself, with no host event. `agent` is any id that no other call of the run has. */
-export const callMade = ({ record }: PendingCall, agent: string, model: string): RunRecord => ({
-  ...record,
-  call: agent,
-  agent,
-  model,
-});
-
-/** Its answer. `facts` must be fresh, since a verdict counts only for the code as it was handed over. */
-export function callAnswered(
-  agent: string,
-  message: string,
+/**
+ * The records of a call that Pawl made itself, with no host event. `agent` is any id that no other call of the run has.
+ * `facts` must be fresh, since a verdict counts only for the code as it was handed over.
+ */
+export function callMade(
+  { record }: PendingCall,
+  { agent, model, message, ...usage }: { agent: string; model: string; message: string; tokens?: number; ms: number },
   facts: Facts,
-  usage?: { tokens?: number; ms?: number },
 ): RunRecord[] {
   const { tree, head } = facts.snapshot();
   return [
+    { ...record, call: agent, agent, model },
     { type: 'reported', agent, ...readReport(message), tree, head },
-    ...(usage ? [{ type: 'linked', call: agent, agent, ...usage } as const] : []),
+    { type: 'linked', call: agent, agent, ...usage },
   ];
 }

@@ -11,8 +11,8 @@ import { readDocument } from '../plans/read/document';
 const MOST_DOCUMENTS = 5;
 const SPEC_CHARS = 30_000;
 
-/** The documents that the plan's header links, by their path from the plan or from the checkout. */
-function linkedDocuments(run: Run, facts: Facts): { path: string; text: string }[] {
+/** The text of the documents that the plan's header links, by their path from the plan or from the checkout. */
+function linkedDocuments(run: Run, facts: Facts): string[] {
   const { kind, name } = run.start.source;
   // After a merge the run's worktree is gone, and its documents are here.
   const root = (facts.workRepo() ?? facts.repo)?.root ?? run.root;
@@ -22,7 +22,7 @@ function linkedDocuments(run: Run, facts: Facts): { path: string; text: string }
     const path = [given, join(dirname(name), given)].find(
       (each) => !/^([/\\~]|\.\.|\w:)/.test(join(each)) && facts.exists(join(root, each)),
     );
-    return path && path !== name ? [{ path, text: facts.read(join(root, path)) ?? '' }] : [];
+    return path && path !== name ? [facts.read(join(root, path)) ?? ''] : [];
   });
 }
 
@@ -34,17 +34,12 @@ export interface Requirement {
 }
 
 export function requirementsIn(run: Run, facts: Facts): Requirement[] {
-  const citations = run.steps.map((step) => ({
-    step,
-    keys: new Set(citedIn(step.text).flatMap((key) => [key, key.replace(/\.\d+$/, '')])),
-  }));
+  const citations = run.steps.map(
+    ({ text }) => new Set(citedIn(text).flatMap((key) => [key, key.replace(/\.\d+$/, '')])),
+  );
   return linkedDocuments(run, facts)
-    .flatMap(({ text }) => requirementsOf(readDocument(text)))
-    .map(({ id, text }) => ({
-      id,
-      text,
-      steps: citations.flatMap(({ step, keys }) => (keys.has(keyOf(id)) ? [step] : [])),
-    }));
+    .flatMap((text) => requirementsOf(readDocument(text)))
+    .map(({ id, text }) => ({ id, text, steps: run.steps.filter((_, n) => citations[n]?.has(keyOf(id))) }));
 }
 
 /** A task gets the text of the requirements that it cites. The final reviewer gets them all, and which no task cites. */

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import type { Review } from '../../core/ledger/parts';
 import type { Facts } from '../../core/run/facts';
 import { type FileDiff, joinFiles } from '../../lib/diff';
+import { unique } from '../../lib/list';
 import { briefText, bullets, fenced, type Sections } from '../../lib/text/brief-text';
 import { fewOf } from '../../lib/text/excerpt';
-import { diffFlags } from './diff-flags';
-import { inParts, sortChange } from './sort-change';
+import { atMost, diffFlags, inParts, sortChange } from './sort-change';
 
 /** Everything that a reviewer is shown. Agents and `pawl review` get the same. */
 export interface ReviewSubject {
@@ -39,12 +39,11 @@ const LISTED = 200;
 
 const EARLIER =
   'State a result for each. Write `FIXED: what you checked` for one that is gone, and list again one that is not. Then look at what the fix could have broken.';
+const ONE_PART =
+  'You see some of the files, and other reviewers see the rest. Do not report as missing what may be in a file that you were not given.';
 
 export const jobOf = (review: Review, facts: Facts): string =>
   facts.read(join(facts.pluginRoot, 'skills/requesting-code-review', `${review}.md`)) ?? '';
-
-const listed = (lines: readonly string[]): string =>
-  bullets(lines.length > LISTED ? [...lines.slice(0, LISTED), `and ${lines.length - LISTED} more`] : lines);
 
 /** What every reviewer of the change is told, before its own share of the diff. */
 export const sharedSections = ({ review, root, range, about, earlier = [] }: ReviewSubject, facts: Facts): Sections => [
@@ -58,18 +57,13 @@ export function reviewerBriefs(subject: ReviewSubject, facts: Facts, room = PART
   const read = (path: string) => facts.read(join(subject.root, path));
   const { files, summaries, unshown } = sortChange(subject.diff, read);
   const all = inParts(files, room);
-  const [parts, rest] = [all.slice(0, most), [...new Set(all.slice(most).flatMap(pathsOf))]];
-  const unread = [...(subject.unread ?? []), ...rest];
+  const [parts, rest] = [all.slice(0, most), unique(all.slice(most).flatMap(pathsOf))];
+  const unread = [...(subject.unread ?? []), ...rest].map((path) => `${path}: too large, or unreadable`);
   const fixed = sortChange(subject.fix ?? '', read).files;
   const shared: Sections = [
     ...sharedSections(subject, facts),
-    [
-      'One part of the change',
-      parts.length > 1
-        ? `You see some of the files, and other reviewers see the rest. Do not report as missing what may be in a file that you were not given. All the files: ${fewOf(pathsOf(files), LISTED)}.`
-        : '',
-    ],
-    ['Changed, and not quoted', listed([...summaries, ...unread.map((path) => `${path}: too large, or unreadable`)])],
+    ['One part of the change', parts.length > 1 ? `${ONE_PART} All the files: ${fewOf(pathsOf(files), LISTED)}.` : ''],
+    ['Changed, and not quoted', bullets(atMost(LISTED, [...summaries, ...unread]))],
     ['Flagged in the diff', bullets(diffFlags(files))],
   ];
   const texts = parts.map((part) => {

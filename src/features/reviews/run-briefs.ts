@@ -1,8 +1,8 @@
 import type { Verdict } from '../../core/agents/fold';
-import { implementersOf, openFindings, standingFailures, verdictsOf } from '../../core/agents/rounds';
+import { findingsOf, findingText, implementersOf, standingFailures, verdictsOf } from '../../core/agents/rounds';
 import { checkLines, failingNow, requiredChecks } from '../../core/checks/required';
 import { CHECK_COMMAND } from '../../core/checks/results';
-import type { Review, ReviewFinding, Step } from '../../core/ledger/parts';
+import type { Review, Step } from '../../core/ledger/parts';
 import { caveatLine, caveatsNow } from '../../core/run/caveats';
 import type { Change } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
@@ -10,18 +10,14 @@ import { entriesOf, type Run } from '../../core/run/fold';
 import { inStep, type Need, type StepContext, stepBase } from '../../core/run/gate';
 import { wordsOfRun } from '../../core/run/request';
 import { diffFiles, joinFiles } from '../../lib/diff';
+import { compact, unique } from '../../lib/list';
 import { briefText, bullets, fenced, type Sections } from '../../lib/text/brief-text';
 import { clip } from '../../lib/text/excerpt';
 import { withoutRuntimeFrames } from '../../lib/text/stack';
-import { type EarlierFailure, earlierFailures } from './earlier-failures';
+import { type EarlierFailure, earlierFailures } from './caveats';
 import { notesFor } from './notes';
 import { requirementSections } from './requirements';
 import type { ReviewSubject } from './reviewer-brief';
-
-const findingText = ({ severity, text }: ReviewFinding): string => `[${severity}] ${text}`;
-
-const findingsOf = (verdicts: readonly Verdict[]): string[] =>
-  openFindings(verdicts).length > 0 ? openFindings(verdicts).map(findingText) : verdicts.map(({ text }) => text);
 
 const taskText = ({ text, revised }: Step): string =>
   revised
@@ -39,7 +35,7 @@ function deferredFindings(run: Run): string[] {
   const findings = run.verdicts.flatMap((verdict) =>
     verdict.findings.filter(({ severity }) => severity === 'minor' || late(verdict)),
   );
-  return [...new Set(findings.map(findingText))];
+  return unique(findings.map(findingText));
 }
 
 function wholeRunSections(context: StepContext): Sections {
@@ -50,17 +46,13 @@ function wholeRunSections(context: StepContext): Sections {
     const task = run.steps.find(({ key }) => key === step);
     return `${task?.id} closed with this note: ${note}\n${fenced(task?.text ?? '')}`;
   });
+  const skips = entriesOf(run, 'skipped').map(({ gates, reason }) => `Skipped ${gates.join(', ')}: ${reason}`);
+  const waivers = entriesOf(run, 'waived').map(({ gate, reason }) => `The user waived ${gate}: ${reason}`);
   return [
     ['The goal', goal],
     ['The plan', source.kind === 'plan' ? `${source.name}\n\n${run.preamble}\n\n${bullets(tasks)}` : ''],
     ['Tasks that changed nothing: see that each is really built', built.join('\n\n')],
-    [
-      'Skips and waivers: judge these too',
-      bullets([
-        ...entriesOf(run, 'skipped').map(({ gates, reason }) => `Skipped ${gates.join(', ')}: ${reason}`),
-        ...entriesOf(run, 'waived').map(({ gate, reason }) => `The user waived ${gate}: ${reason}`),
-      ]),
-    ],
+    ['Skips and waivers: judge these too', bullets([...skips, ...waivers])],
     ['Findings left for you', bullets(deferredFindings(run))],
   ];
 }
@@ -69,21 +61,15 @@ function evidenceSections(context: StepContext, final: boolean): Sections {
   const { run, step, facts } = context;
   const notes = final && run.start.source.kind !== 'plan' ? entriesOf(run, 'noted') : inStep(context, 'noted');
   const failures = facts.probe.failuresSeen?.(run, step.key).slice(0, 10) ?? [];
-  const claims = [
-    ...implementersOf(context)
-      .slice(-2)
-      .flatMap(({ report }) => report?.text ?? []),
-    // A task's notes are the controller's, who may not steer its reviewers.
-    ...(step.implementer ? [] : notes.map(({ text }) => text)),
-  ];
+  const reports = implementersOf(context).slice(-2);
+  // A task's notes are the controller's, who may not steer its reviewers.
+  const claims = compact([...reports.map(({ report }) => report), ...(step.implementer ? [] : notes)]);
+  const seen = failures.map(({ test, output }) => fenced(`${test}\n${clip(withoutRuntimeFrames(output), 2000)}`));
   return [
     ['Recorded checks', bullets(checkLines(context)) || 'None.'],
-    [
-      'Without the change these tests fail: see that it is for the right reason',
-      failures.map(({ test, output }) => fenced(`${test}\n${clip(withoutRuntimeFrames(output), 2000)}`)).join('\n'),
-    ],
+    ['Without the change these tests fail: see that it is for the right reason', seen.join('\n')],
     ['Caveats that Pawl found', bullets(caveatsNow(run, facts).map(caveatLine))],
-    ["The author's report: a claim, not evidence", fenced(claims.join('\n\n'))],
+    ["The author's report: a claim, not evidence", fenced(claims.map(({ text }) => text).join('\n\n'))],
   ];
 }
 
@@ -94,7 +80,7 @@ function withInherited(change: Change, inherited: readonly EarlierFailure[], fac
   const failed = new Set(inherited.flatMap(({ paths }) => paths));
   const older = diffFiles(facts.probe.change(inherited[0].run.start.base).diff).filter(({ path }) => failed.has(path));
   const rest = diffFiles(change.diff).filter(({ path }) => !older.some((file) => file.path === path));
-  return { diff: joinFiles([...older, ...rest]), paths: [...new Set([...failed, ...own])], unread };
+  return { diff: joinFiles([...older, ...rest]), paths: unique([...failed, ...own]), unread };
 }
 
 export function reviewSubject(context: StepContext, review: Review): ReviewSubject & { paths: string[] } {
@@ -111,72 +97,45 @@ export function reviewSubject(context: StepContext, review: Review): ReviewSubje
     ['Plan-wide constraints', run.preamble],
     ['The task', taskText(step)],
   ];
-  return {
-    review,
-    root: run.root,
-    range: `${base.head.slice(0, 12) || 'the start'}..${head.slice(0, 12)}${Object.keys(dirty).length > 0 ? ' and uncommitted changes' : ''}`,
-    diff,
-    unread,
-    paths,
-    about: [
-      userSection(context),
-      ...(final ? wholeRunSections(context) : task),
-      ...requirementSections(context, final),
-      [
-        'Rulings and discoveries: judge these too',
-        bullets(notesFor(context, final ? 'all' : [...paths, ...(step.files ?? [])])),
-      ],
-      ...evidenceSections(context, final),
-    ],
-    earlier: findingsOf([
-      ...inherited.map(({ verdict }) => verdict),
-      ...failed.filter((each) => each.tree === last?.tree),
-    ]),
-    fix: fixedFrom ? facts.probe.change(fixedFrom).diff : '',
-  };
+  const notes = notesFor(context, final ? 'all' : [...paths, ...(step.files ?? [])]);
+  const about: Sections = [
+    userSection(context),
+    ...(final ? wholeRunSections(context) : task),
+    ...requirementSections(context, final),
+    ['Rulings and discoveries: judge these too', bullets(notes)],
+    ...evidenceSections(context, final),
+  ];
+  const range = `${base.head.slice(0, 12) || 'the start'}..${head.slice(0, 12)}${Object.keys(dirty).length > 0 ? ' and uncommitted changes' : ''}`;
+  const failures = [...inherited.map(({ verdict }) => verdict), ...failed.filter((each) => each.tree === last?.tree)];
+  const fix = fixedFrom ? facts.probe.change(fixedFrom).diff : '';
+  return { review, root: run.root, range, diff, unread, paths, about, earlier: findingsOf(failures), fix };
 }
 
 export function implementerBrief(context: StepContext, need: Need): string {
   const { run, step, facts } = context;
-  const checks = requiredChecks(context);
   const check = facts.host.localise(`\`${CHECK_COMMAND}${run.start.parent ? ` --run ${run.id}` : ''}\``);
   const begun = implementersOf(context).some(({ agent }) => agent);
   const expected = { pass: 'must pass', fail: 'must fail', nothing: 'must find nothing' };
+  const checks = requiredChecks(context).map(({ command, expect }) => `\`${command}\` ${expected[expect]}`);
+  const findings = findingsOf(standingFailures(context, facts.snapshot().tree));
+  const failing = failingNow(context).map(({ command, output }) => `\`${command}\`\n${fenced(output)}`);
+  const notes = inStep(context, 'noted').map(({ text }) => text);
+  const task = step.tasks
+    ? taskText(step)
+    : `Make the work of ${run.start.source.name} pass its final check and review.`;
   return briefText([
     ['Where', `Work and commit in ${run.root}${run.branch ? `, on ${run.branch}` : ''}.`],
-    [
-      'Fix these review findings, and nothing else',
-      bullets(findingsOf(standingFailures(context, facts.snapshot().tree))),
-    ],
-    [
-      'Failing now',
-      failingNow(context)
-        .map(({ command, output }) => `\`${command}\`\n${fenced(output)}`)
-        .join('\n'),
-    ],
+    ['Fix these review findings, and nothing else', bullets(findings)],
+    ['Failing now', failing.join('\n')],
     ['Still missing', begun && need.code !== 'work' && need.code !== 'repair' ? bullets(need.missing) : ''],
     ['Already committed: do not redo', step.tasks ? bullets(facts.probe.commitsSince(stepBase(context))) : ''],
-    [
-      'From the controller',
-      bullets(
-        inStep(context, 'noted')
-          .slice(-50)
-          .map(({ text }) => text),
-      ),
-    ],
+    ['From the controller', bullets(notes.slice(-50))],
     ['Rulings and discoveries', bullets(notesFor(context, step.tasks ? (step.files ?? []) : 'all'))],
     userSection(context),
     ['Plan-wide constraints', run.preamble, 'whole'],
-    [
-      'The task',
-      step.tasks ? taskText(step) : `Make the work of ${run.start.source.name} pass its final check and review.`,
-      'whole',
-    ],
+    ['The task', task, 'whole'],
     ...requirementSections(context, false),
     ['Warnings about the task', bullets(step.warnings ?? [])],
-    [
-      'Checks',
-      `Run ${check} there before you report.\n${bullets(checks.map(({ command, expect }) => `\`${command}\` ${expected[expect]}`))}`,
-    ],
+    ['Checks', `Run ${check} there before you report.\n${bullets(checks)}`],
   ]);
 }

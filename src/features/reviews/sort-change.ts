@@ -1,7 +1,41 @@
 import { posix } from 'node:path';
 import { changedLines, diffFiles, type FileDiff } from '../../lib/diff';
 import { looksSecret } from '../../lib/secrets/looks-secret';
-import { count, fewOf } from '../../lib/text/excerpt';
+import { count, fewOf, oneLine } from '../../lib/text/excerpt';
+
+const TEST_CASE = /^\s*(?:(?:it|test)(?:\.\w+)?\s*\(|(?:async )?def test_|func Test|#\[(?:\w+::)?test\]|@Test\b)/;
+const SKIPPED =
+  /\b(?:it|test|describe|suite)\.(?:skip|todo|only)\b|\bx(?:it|describe)\(|\b(?:skip|todo): ?(?:true|['"])|@(?:pytest\.mark|unittest)\.(?:skip|xfail)|\b(?:t|pytest)\.[sS]kip\w*\(|#\[ignore|@(?:Disabled|Ignore)\b/;
+const STUB = /\b(?:TODO|FIXME|XXX)\b|not[ _]?(?:yet )?implemented|\b(?:todo|unimplemented)!\(/i;
+const TEST_SCRIPT = /^\s*"test"\s*:/;
+const MAX_FLAGS = 40;
+
+export const atMost = (most: number, lines: readonly string[]): string[] =>
+  lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : [...lines];
+
+/** What a reviewer should not have to find alone: stubs, and tests that were skipped or deleted. */
+export function diffFlags(files: readonly FileDiff[]): string[] {
+  const flags: string[] = [];
+  const removedTests = new Map<string, string>();
+  const addedTests = new Set<string>();
+  for (const file of files) {
+    const { path } = file;
+    if (file.deleted && TEST_FILE.test(path)) flags.push(`${path} deleted test file`);
+    for (const { added, line, text: whole } of changedLines(file)) {
+      const text = whole.slice(0, 400);
+      if (TEST_CASE.test(text) && added) addedTests.add(text.trim());
+      else if (TEST_CASE.test(text)) removedTests.set(text.trim(), `${path} deleted or renamed test: ${oneLine(text)}`);
+      if (!added) {
+        if (path.endsWith('package.json') && TEST_SCRIPT.test(text)) flags.push(`${path} the test script changed`);
+      } else if (SKIPPED.test(text)) flags.push(`${path}:${line} skipped test: ${oneLine(text)}`);
+      else if (STUB.test(text) && !path.endsWith('.md')) flags.push(`${path}:${line} possible stub: ${oneLine(text)}`);
+    }
+  }
+  const all = [...[...removedTests].flatMap(([test, flag]) => (addedTests.has(test) ? [] : [flag])), ...flags];
+  return atMost(MAX_FLAGS, all);
+}
+
+type Read = (path: string) => string | undefined;
 
 /** A change as reviewers get it. */
 export interface SortedChange {
@@ -20,7 +54,7 @@ const GENERATED_NAME =
 const GENERATED_MARK = /@generated|\b(auto-?generated|code generated)\b/i;
 const DATA = /\.(csv|tsv|jsonl?|ndjson|svg|xml|txt|po|ipynb|log)$|(^|\/)(fixtures?|testdata|vendor)\//i;
 const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|bmp|tiff?|pdf|woff2?|[ot]tf|eot|mp[34]|wav|ogg|webm|mov)$/i;
-export const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|[._-](test|spec)\.|(^|\/)test_[^/]*$/i;
+const TEST_FILE = /(^|\/)(tests?|specs?|__tests__)\/|[._-](test|spec)\.|(^|\/)test_[^/]*$/i;
 
 /** Below these sizes a file is quoted whatever it is, so that a name or a header cannot hide a few lines of code. */
 const SMALL_LOCKFILE = 4000;
@@ -41,18 +75,12 @@ function sources(file: FileDiff): string {
 }
 
 /** Why a file is not quoted, if it is not. `missed`: that leaves something unreviewed. */
-function summaryOf(
-  file: FileDiff,
-  read: (path: string) => string | undefined,
-): { text: string; missed: boolean } | undefined {
+function summaryOf(file: FileDiff, read: Read): { text: string; missed: boolean } | undefined {
   const { path, from, text, created, deleted, binary } = file;
   if (looksSecret(path) || looksSecret(from))
     return { text: 'may hold secrets, so it is not quoted', missed: !deleted };
-  if (binary)
-    return {
-      text: `binary, ${deleted ? 'deleted' : 'not shown'}`,
-      missed: !deleted && !MEDIA.test(path) && !LOCKFILE.test(path),
-    };
+  const needsReading = !deleted && !MEDIA.test(path) && !LOCKFILE.test(path);
+  if (binary) return { text: `binary, ${deleted ? 'deleted' : 'not shown'}`, missed: needsReading };
   if (LOCKFILE.test(path) && text.length > SMALL_LOCKFILE)
     return { text: `a lockfile, ${size(file)}${sources(file)}`, missed: false };
   if (text.length <= SMALL) return undefined;
@@ -65,18 +93,14 @@ function summaryOf(
   return { text: `generated, ${size(file)}`, missed: created || from !== path || newlyMarked };
 }
 
-const rank = ({ path, deleted }: FileDiff): number =>
-  LOCKFILE.test(path) || GENERATED_NAME.test(path)
-    ? 5
-    : DATA.test(path) && posix.basename(path) !== 'package.json'
-      ? 4
-      : deleted
-        ? 3
-        : /\.(mdx?|rst|adoc)$/i.test(path)
-          ? 2
-          : Number(TEST_FILE.test(path));
+/** Source, tests, documents, deleted files, data, and last what a program wrote. */
+function rank({ path, deleted }: FileDiff): number {
+  const isData = DATA.test(path) && posix.basename(path) !== 'package.json';
+  const isMade = LOCKFILE.test(path) || GENERATED_NAME.test(path);
+  return [true, TEST_FILE.test(path), /\.(mdx?|rst|adoc)$/i.test(path), deleted, isData, isMade].lastIndexOf(true);
+}
 
-export function sortChange(diff: string, read: (path: string) => string | undefined): SortedChange {
+export function sortChange(diff: string, read: Read): SortedChange {
   const all = diffFiles(diff).map((file) => ({ file, summary: summaryOf(file, read) }));
   return {
     files: all.flatMap(({ file, summary }) => (summary ? [] : [file])).sort((a, b) => rank(a) - rank(b)),

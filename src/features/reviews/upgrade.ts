@@ -1,6 +1,8 @@
 import type { RecordFormat } from '../../core/ledger/format';
+import { SESSION_CALL } from './outside-run';
 
 const NO_CODE = { tree: '', head: '' };
+const REPORTED_VERDICT = { type: 'verdict', step: '', review: 'final', source: 'reported', by: '', ...NO_CODE };
 
 /** Format 1 had records of their own for calls to verifiers and to the owners of units. */
 export const upgradeRunCall: NonNullable<RecordFormat['upgrade']> = ({ resumes, path, ...record }) => {
@@ -14,18 +16,7 @@ export const upgradeRunCall: NonNullable<RecordFormat['upgrade']> = ({ resumes, 
     case 'errand-active':
       return [{ ...record, type: 'owner-active' }];
     case 'verifier-reported':
-      return [
-        {
-          ...record,
-          type: 'verdict',
-          step: '',
-          review: 'final',
-          subject: path,
-          source: 'reported',
-          by: '',
-          ...NO_CODE,
-        },
-      ];
+      return [{ ...record, ...REPORTED_VERDICT, subject: path }];
     default:
       return undefined;
   }
@@ -35,6 +26,5 @@ export const upgradeRunCall: NonNullable<RecordFormat['upgrade']> = ({ resumes, 
 export const upgradeSessionCall: NonNullable<RecordFormat['upgrade']> = ({ root, mark, paths, ...record }) => {
   if (record.type !== 'briefed') return undefined;
   if (record.agent) return [{ ...record, type: 'linked' }];
-  const call = { step: '', kind: 'review', review: 'final', model: '', prompt: '', tree: '' };
-  return [{ ...record, type: 'dispatched', ...call, covers: { root, mark, paths } }];
+  return [{ ...record, ...SESSION_CALL, model: '', covers: { root, mark, paths } }];
 };

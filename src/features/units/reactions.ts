@@ -3,13 +3,13 @@ import { isCode } from '../../core/checks/code-paths';
 import { deny, reaction } from '../../core/events/reaction';
 import { type PlacedCommand, pawlCalls, placedCommands } from '../../core/events/shell-calls';
 import { activeRun, type Facts, pathInProject } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
+import { entriesOf, lastOf, type Run } from '../../core/run/fold';
 import { openStepKey } from '../../core/run/steps';
 import { effectsOf } from '../../lib/shell/effects';
 import { oneLine } from '../../lib/text/excerpt';
 import { coordinates, haltReason } from '../pull-requests/coordination';
 import { decideSpawn } from './spawn';
-import { AUDIT_MINUTES, auditText, auditUnits, unitsOf } from './units';
+import { AUDIT_MINUTES, auditText, auditUnits } from './units';
 
 const OUTPUT = /\.(log|out|tsv|tmp)$/i;
 const HEARTBEAT_MS = 5 * 60_000;
@@ -58,17 +58,15 @@ const ownersObey = reaction('record', ['before-edit', 'before-shell'], (event, f
 
 const admitOwners = reaction('record', ['before-agent'], (event, facts) => {
   const run = activeRun(facts);
-  if (!run || !(coordinates(run) || entriesOf(run, 'verification').length > 0)) return undefined;
-  return decideSpawn(event, run, facts);
+  return run && (coordinates(run) || lastOf(run, 'verification')) && decideSpawn(event, run, facts);
 });
 
 const ownerActive = reaction('record', ['after-shell', 'before-edit', 'after-edit'], ({ agent }, facts) => {
   const run = agent && coordinatingRun(facts);
   if (!run || !agent) return undefined;
   const last = entriesOf(run, 'owner-active').findLast((sign) => sign.agent === agent.id);
-  return last && facts.now - Date.parse(last.at) < HEARTBEAT_MS
-    ? undefined
-    : { run: [{ type: 'owner-active', agent: agent.id }] };
+  const isFresh = last && facts.now - Date.parse(last.at) < HEARTBEAT_MS;
+  return isFresh ? undefined : { run: [{ type: 'owner-active', agent: agent.id }] };
 });
 
 /** Hooks have no timer, so the audit rides on the coordinator's own events, and speaks only when it has found something. */
@@ -76,10 +74,9 @@ const periodicAudit = reaction('tell', ['prompt', 'after-agent', 'after-shell'],
   const run = agent ? undefined : coordinatingRun(facts);
   const last = run && entriesOf(run, 'audited').findLast(({ flagged }) => flagged.length > 0);
   if (!run || (last && facts.now - Date.parse(last.at) < AUDIT_MINUTES * 60_000)) return undefined;
-  const flagged = auditUnits(run, unitsOf(run), facts.now);
-  return flagged.length > 0
-    ? { context: auditText(flagged), run: [{ type: 'audited', step: openStepKey(run), flagged }] }
-    : undefined;
+  const flagged = auditUnits(run, facts.now);
+  if (flagged.length === 0) return undefined;
+  return { context: auditText(flagged), run: [{ type: 'audited', step: openStepKey(run), flagged }] };
 });
 
 export const reactions = [coordinatorWritesNoCode, ownersObey, admitOwners, ownerActive, periodicAudit];

@@ -5,12 +5,11 @@ import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { openStepKey } from '../../core/run/steps';
 import { digest } from '../../lib/text/digest';
-import { minutesIn } from '../../lib/text/duration';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { briefedAgent, coordinates, haltReason, withOrders } from '../pull-requests/coordination';
 import { receiptOf } from '../reviews/pending-call';
 import { gapsIn, onlyBrief, readBrief } from './brief';
-import { briefPathOf, type Unit, unitName, unitsOf } from './units';
+import { type Briefed, briefPathOf, type Unit, unitName, unitRecord, unitsOf } from './units';
 
 type Spawn = HookEvent<'before-agent'>;
 
@@ -18,18 +17,19 @@ const MAX_OWNERS = 3;
 /** These agents only read, so they need no brief. */
 const READERS = /^(pawl:)?(explore|explorer|plan|reviewer|comment-sicko)$/i;
 
-const callRecord = (run: Run, { call, resumes, model }: Spawn, kind: 'verify' | 'unit', subject: string) =>
-  ({
+function callRecord(run: Run, { call, resumes: agent, model }: Spawn, kind: 'verify' | 'unit', subject: string) {
+  return {
     type: 'dispatched',
     step: openStepKey(run),
     call,
     kind,
     subject,
+    agent,
     model,
     prompt: '',
     tree: '',
-    ...(resumes && { agent: resumes }),
-  }) as const;
+  } as const;
+}
 
 const addingOrders = (prompt: string, { prompt: given }: Spawn, run: Run): Decision =>
   withOrders(prompt, run) === given ? {} : { agentInput: { prompt: withOrders(prompt, run) } };
@@ -39,11 +39,8 @@ function verifierSpawn(event: Spawn, run: Run, facts: Facts): Decision | undefin
   const brief = entriesOf(run, 'verification').findLast(({ path }) => event.prompt.includes(path));
   if (event.resumes) {
     const isVerifier = run.dispatches.some(({ kind, agent }) => kind === 'verify' && agent === event.resumes);
-    return brief || isVerifier
-      ? deny(
-          'A verifier is a fresh agent that hears only its brief. `pawl pr verify` or `pawl unit verify` gives the dispatch.',
-        )
-      : undefined;
+    const way = '`pawl pr verify` or `pawl unit verify` gives the dispatch.';
+    return brief || isVerifier ? deny(`A verifier is a fresh agent that hears only its brief. ${way}`) : undefined;
   }
   if (!brief) return undefined;
   if (event.agent) return deny('Only the top-level agent dispatches a verifier. Ask for one in your report.');
@@ -75,44 +72,33 @@ const pathsOf = (brief: Readonly<Record<string, string>>): string[] =>
     );
 
 /** A warning for the coordinator, if a running unit may change the same paths. */
-function overlap(brief: Readonly<Record<string, string>>, name: string, units: readonly Unit[]): Decision {
-  const own = pathsOf(brief);
-  const within = (a: string, b: string): boolean => `${a}/`.startsWith(`${b}/`);
-  const others = units.filter(
-    (unit) =>
-      unit.state === 'running' &&
-      unit.name !== name &&
-      pathsOf(unit.brief).some((path) => own.some((mine) => within(mine, path) || within(path, mine))),
-  );
+function overlap({ name, brief }: Briefed, run: Run): string {
+  const nested = (a: string, b: string): boolean => `${a}/`.startsWith(`${b}/`) || `${b}/`.startsWith(`${a}/`);
+  const shares = (other: Unit): boolean => pathsOf(other.brief).some((a) => pathsOf(brief).some((b) => nested(a, b)));
+  const others = unitsOf(run).filter((unit) => unit.state === 'running' && unit.name !== name && shares(unit));
   const names = fewOf(others.map((unit) => unit.name));
-  return others.length > 0 ? { context: `${name} shares paths with ${names}, still running. Expect conflicts.` } : {};
+  return names && `${name} shares paths with ${names}, still running. Expect conflicts.`;
 }
 
 /** A whole brief in the prompt itself makes a unit, at no extra turn. */
-function writtenUnit(event: Spawn, run: Run, facts: Facts, units: readonly Unit[]): Decision {
+function writtenUnit(event: Spawn, run: Run, facts: Facts): Decision {
   const fields = readBrief(event.prompt);
   const gaps = gapsIn(fields);
-  if (gaps.length > 0)
-    return deny(
-      `Not dispatched. The brief lacks: ${gaps.join(', ')}. Give each a line that begins with its label and a colon, or use \`pawl unit add\`.`,
-    );
+  const way = 'Give each a line that begins with its label and a colon, or use `pawl unit add`.';
+  if (gaps.length > 0) return deny(`Not dispatched. The brief lacks: ${gaps.join(', ')}. ${way}`);
   const name =
     unitName(fields.unit ?? '') ||
     `${unitName(fields.goal ?? '').slice(0, 24)}-${digest(`${fields.goal} ${fields.paths}`).slice(0, 4)}`;
-  const known = units.find((unit) => unit.name === name);
+  const known = unitsOf(run).find((unit) => unit.name === name);
   const refusal = known && whyNotSent(known);
   if (refusal) return deny(refusal);
   const branch = fields.branch?.match(/[^\s`"']+/)?.[0] ?? known?.branch ?? `unit/${name}`;
-  const brief = onlyBrief(fields);
-  const from = known?.from ?? facts.snapshot().head;
+  const unit = { name, branch, brief: onlyBrief(fields) };
   const where = `You own unit ${name}. Commit any change on the branch ${branch}, in a git worktree of your own.`;
   return {
     ...addingOrders(`${event.prompt}\n\n${where}`, event, run),
-    context: [`That is unit ${name}.`, overlap(brief, name, units).context].filter(Boolean).join(' '),
-    run: [
-      { type: 'unit', step: openStepKey(run), name, branch, from, minutes: minutesIn(fields.time ?? '') ?? 0, brief },
-      callRecord(run, event, 'unit', name),
-    ],
+    context: `That is unit ${name}. ${overlap(unit, run)}`.trim(),
+    run: [unitRecord(unit, run, facts), callRecord(run, event, 'unit', name)],
   };
 }
 
@@ -120,8 +106,7 @@ function ownerSpawn(event: Spawn, run: Run, facts: Facts): Decision {
   const halt = haltReason(run);
   // A message is how a running owner is told to stop.
   if (halt && !event.resumes) return deny(`The run is halted: ${oneLine(halt)} \`pawl unit go\` lifts that.`);
-  const units = unitsOf(run);
-  const unit = units.find(({ name, calls }) =>
+  const unit = unitsOf(run).find(({ name, calls }) =>
     event.resumes
       ? calls.some(({ agent }) => agent === event.resumes)
       : event.prompt.includes(briefPathOf(run, name, facts)),
@@ -129,7 +114,7 @@ function ownerSpawn(event: Spawn, run: Run, facts: Facts): Decision {
   if (!unit || event.agent)
     return event.resumes || event.agent || READERS.test(event.type)
       ? addingOrders(event.prompt, event, run)
-      : writtenUnit(event, run, facts, units);
+      : writtenUnit(event, run, facts);
   const atWork =
     event.resumes !== undefined && !unit.calls.some(({ agent, report }) => agent === event.resumes && report);
   // A message to an owner that is still at work is not recorded, so its time limit and the audit run on.
@@ -138,15 +123,9 @@ function ownerSpawn(event: Spawn, run: Run, facts: Facts): Decision {
   if (refusal) return deny(refusal);
   const path = briefPathOf(run, unit.name, facts);
   const brief = facts.host.can.rewriteInput && facts.read(path);
-  return {
-    ...addingOrders(
-      brief ? event.prompt.replace(pointerTo(path), () => wholeBrief(path, brief)) : event.prompt,
-      event,
-      run,
-    ),
-    ...overlap(unit.brief, unit.name, units),
-    run: [callRecord(run, event, 'unit', unit.name)],
-  };
+  const prompt = brief ? event.prompt.replace(pointerTo(path), () => wholeBrief(path, brief)) : event.prompt;
+  const [context, call] = [overlap(unit, run), callRecord(run, event, 'unit', unit.name)];
+  return { ...addingOrders(prompt, event, run), ...(context && { context }), run: [call] };
 }
 
 export function decideSpawn(event: Spawn, run: Run, facts: Facts): Decision | undefined {

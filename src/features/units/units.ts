@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import type { AgentCall } from '../../core/agents/fold';
-import type { RunEntry } from '../../core/ledger/schema';
+import type { RunEntry, RunRecord } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import type { GateRule } from '../../core/run/gate';
-import { durationText } from '../../lib/text/duration';
+import { openStepKey } from '../../core/run/steps';
+import { compact, uniqueBy } from '../../lib/list';
+import { durationText, minutesIn } from '../../lib/text/duration';
 import { fewOf } from '../../lib/text/excerpt';
 
 export interface Unit extends RunEntry<'unit'> {
@@ -28,12 +30,10 @@ export const briefPathOf = (run: Run, name: string, facts: Facts): string =>
   join(facts.runFolder(run), `${name}-unit.md`);
 
 export function unitsOf(run: Run): Unit[] {
-  const briefs = new Map(entriesOf(run, 'unit').map((unit) => [unit.name, unit]));
+  const briefs = uniqueBy(entriesOf(run, 'unit'), ({ name }) => name);
   const closings = new Map(entriesOf(run, 'unit-closed').map((closed) => [closed.name, closed]));
-  const sent = new Map([...briefs.keys()].map((name) => [name, [] as AgentCall[]]));
-  for (const call of run.dispatches) if (call.kind === 'unit') sent.get(call.subject ?? '')?.push(call);
-  return [...briefs.values()].map((unit) => {
-    const calls = sent.get(unit.name) ?? [];
+  return briefs.map((unit) => {
+    const calls = run.dispatches.filter(({ kind, subject }) => kind === 'unit' && subject === unit.name);
     const last = calls.at(-1);
     const report = last?.report;
     const closed = closings.get(unit.name);
@@ -42,28 +42,34 @@ export function unitsOf(run: Run): Unit[] {
   });
 }
 
+export type Briefed = Pick<Unit, 'name' | 'branch' | 'brief'>;
+
+/** A unit that is briefed again keeps the commit that it began at. */
+export function unitRecord(unit: Briefed, run: Run, facts: Facts): RunRecord {
+  const from = unitsOf(run).find(({ name }) => name === unit.name)?.from ?? facts.snapshot().head;
+  return { type: 'unit', step: openStepKey(run), ...unit, from, minutes: minutesIn(unit.brief.time ?? '') ?? 0 };
+}
+
+export const hasResult = ({ report }: Unit): boolean =>
+  Boolean(report?.text) && report?.status !== 'BLOCKED' && report?.status !== 'NEEDS_CONTEXT';
+
 export const AUDIT_MINUTES = 30;
 
 /**
  * The running units that have gone quiet or are past their time limit. Life is judged by side effects (tool calls,
  * and commits where `lastCommit` knows them), since asking an agent would restart it.
  */
-export function auditUnits(
-  run: Run,
-  units: readonly Unit[],
-  now: number,
-  lastCommit: (unit: Unit) => number = () => 0,
-): string[] {
+export function auditUnits(run: Run, now: number, lastCommit: (unit: Unit) => number = () => 0): string[] {
   const lastActive = new Map(entriesOf(run, 'owner-active').map(({ agent, at }) => [agent, Date.parse(at)]));
-  return units.flatMap((unit) => {
+  return unitsOf(run).flatMap((unit) => {
     if (unit.state !== 'running') return [];
     const sent = Date.parse(unit.calls.at(-1)?.at ?? '');
     const silent = (now - Math.max(sent, lastActive.get(unit.owner ?? '') ?? 0, lastCommit(unit))) / 60_000;
     const spent = (now - sent) / 60_000;
-    const faults = [
-      ...(silent >= AUDIT_MINUTES ? [`quiet for ${durationText(silent)}`] : []),
-      ...(spent > unit.minutes ? [`past its limit of ${durationText(unit.minutes)}`] : []),
-    ];
+    const faults = compact([
+      silent >= AUDIT_MINUTES && `quiet for ${durationText(silent)}`,
+      spent > unit.minutes && `past its limit of ${durationText(unit.minutes)}`,
+    ]);
     return faults.length > 0 ? [`${unit.name}${unit.owner ? ` (${unit.owner})` : ''}: ${faults.join(', ')}`] : [];
   });
 }
@@ -81,12 +87,8 @@ export const unitsGate: GateRule = {
     const open = all.filter(({ closed }) => !closed).map(({ name, state }) => `${name} (${state})`);
     const holds = args[0] === 'pilot' ? all.some(({ state }) => state === 'done') : all.length > 0 && open.length === 0;
     if (holds) return undefined;
-    return {
-      missing: [
-        open.length > 0
-          ? `Units still open: ${fewOf(open, 10)}. \`pawl unit\` gives each one's next command.`
-          : 'Brief a unit: `pawl unit add`. With nothing to hand out, `pawl abandon "WHY"`.',
-      ],
-    };
+    if (open.length === 0)
+      return { missing: ['Brief a unit: `pawl unit add`. With nothing to hand out, `pawl abandon "WHY"`.'] };
+    return { missing: [`Units still open: ${fewOf(open, 10)}. \`pawl unit\` gives each one's next command.`] };
   },
 };

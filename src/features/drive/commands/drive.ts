@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import { markOf } from '../../../core/checks/check-record';
-import { entriesOf, isLive, type Run } from '../../../core/run/fold';
+import { type CurrentStep, currentStep } from '../../../core/run/facts';
+import { entriesOf, isLive, lastOf, type Run } from '../../../core/run/fold';
 import { sourceOf } from '../../../core/run/source';
 import { viewOf } from '../../../core/run/view';
+import { compact } from '../../../lib/list';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { count } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
@@ -13,11 +15,10 @@ import { stopRecords, whyStopped } from '../../unattended/progress';
 import { agentFor } from '../io/agents';
 import { carry, decisionText } from '../io/carry';
 import { noteUsersEdits } from '../io/commit';
-import { type Driver, pawl, Stop } from '../io/driver';
+import { type Driver, openProgress, pawl, Stop } from '../io/driver';
 import { callDue } from '../io/due-call';
 import { whileDriving } from '../io/lock';
 import { workThroughGoals } from '../io/open-order';
-import { openProgress } from '../io/progress';
 
 const AFTER_LIMIT = 'The run is paused. `pawl drive` goes on with fresh limits, once the user asks for it or types it.';
 
@@ -46,7 +47,7 @@ async function runToDrive({ args: [plan], flag, option, runtime, workspace }: Ca
 
 /** Makes the run the driver's. Agents that an editor had out are no longer waited for. */
 function takeOver(top: Workspace, run: Run, { runtime }: Call): void {
-  const [left, bound] = [entriesOf(run, 'driver-stopped').at(-1), entriesOf(run, 'bound').at(-1)];
+  const [left, bound] = [lastOf(run, 'driver-stopped'), lastOf(run, 'bound')];
   const since = left?.seq ?? 0;
   const untouched = (bound?.seq ?? 0) <= since && run.dispatches.every(({ seq }) => seq < since);
   if (untouched && top.facts().workRepo() && (left || (run.start.host === 'none' && run.start.source.kind === 'plan')))
@@ -57,17 +58,15 @@ function takeOver(top: Workspace, run: Run, { runtime }: Call): void {
 
 async function dueReviews(driver: Driver): Promise<void> {
   const { top } = driver;
-  const first = requireStep(top);
-  if (!first.need.review) throw new Refusal(`No review is due.\n${stepOutcome(top).text}`);
-  for (let at: typeof first | undefined = first; at?.need.review; ) {
-    const heard: number = at.run.verdicts.length;
-    await callDue(driver, top, at, at);
-    const { run, current } = top.facts().position() ?? {};
-    at = run && current && run.verdicts.length > heard ? { ...current, run, facts: top.facts() } : undefined;
+  let due: CurrentStep | undefined = requireStep(top);
+  if (!due.need.review) throw new Refusal(`No review is due.\n${stepOutcome(top).text}`);
+  for (let heard = -1; due?.need.review && due.run.verdicts.length > heard; due = currentStep(top.facts())) {
+    heard = due.run.verdicts.length;
+    await callDue(driver, top, due);
   }
 }
 
-function ending({ top, progress, signal }: Driver, stop: Stop | undefined): Outcome {
+function ending({ top, progress, signal }: Driver, stop?: Stop): Outcome {
   top.refresh();
   const position = top.facts().position();
   if (stop?.why === 'budget' && position) top.record(stopRecords(position, stop.message));
@@ -76,13 +75,12 @@ function ending({ top, progress, signal }: Driver, stop: Stop | undefined): Outc
   const { text } = stepOutcome(top);
   const view = viewOf(top.facts().position(), top.facts());
   const waiting = position ? entriesOf(position.run, 'parked').length : 0;
-  const lines = [
-    stop && view.step ? decisionText(stop, top) : text,
-    ...(stop && view.step ? [stop.why === 'budget' ? AFTER_LIMIT : 'To go on: `pawl drive`.'] : []),
-    ...(waiting > 0 ? [`${count(waiting, 'question')} parked for the user: \`pawl report --run ${view.run}\`.`] : []),
+  const stopped = stop && view.step && { why: stop.why, text: decisionText(stop, top) };
+  const lines = compact([
+    stopped ? `${stopped.text}\n${stop.why === 'budget' ? AFTER_LIMIT : 'To go on: `pawl drive`.'}` : text,
+    waiting > 0 && `${count(waiting, 'question')} parked for the user: \`pawl report --run ${view.run}\`.`,
     `Took ${progress.total()}.`,
-  ];
-  const stopped = stop && view.step && { why: stop.why, text: lines[0] };
+  ]);
   const code = signal.aborted ? 130 : stopped || (!view.step && view.state !== 'complete') ? 1 : 0;
   return { code, json: { ...view, ...(stopped && { stopped }) }, text: lines.join('\n') };
 }
@@ -118,7 +116,7 @@ export const drive: Command = {
             await carry(driver, top);
             if (top.facts().position()?.current) await workThroughGoals(driver);
           }
-          return ending(driver, undefined);
+          return ending(driver);
         } catch (error) {
           if (error instanceof Stop) return ending(driver, error);
           throw error;

@@ -6,8 +6,8 @@ import { oneLine } from '../../../lib/text/excerpt';
 import { redact } from '../../../lib/text/redact';
 import { type AgentAnswer, type AgentProgram, agentFailure } from '../../../system/agents/program';
 import { readText } from '../../../system/files';
-import { type Env, pluginRoot } from '../../../system/plugin/folders';
-import { isOnPath, runProgram } from '../../../system/process/run';
+import { pluginRoot } from '../../../system/plugin/folders';
+import { isOnPath, type RunOptions, runProgram } from '../../../system/process/run';
 import type { Workspace } from '../../../system/workspace/workspace';
 
 declare module '../../../system/workspace/gather-facts' {
@@ -25,17 +25,13 @@ export interface Agent {
   readonly runs: AgentProgram | string;
 }
 
-export interface AgentJob {
+interface AgentJob extends Pick<RunOptions, 'cwd' | 'env' | 'signal' | 'log'> {
   readonly prompt: string;
-  readonly cwd: string;
-  readonly env: Env;
   readonly timeoutMs: number;
-  readonly signal: AbortSignal;
   readonly model?: string | undefined;
   readonly resume?: string | undefined;
   /** The run whose grants the guard goes by inside the agent. */
   readonly run?: string | undefined;
-  readonly log?: string | undefined;
 }
 
 const MAX_OUTPUT_CHARS = 8_000_000;
@@ -52,11 +48,8 @@ export function agentFor(role: Role, { place, facts }: Workspace, named?: string
   const { agents = {} } = facts().settings();
   const installed = [...programs].flatMap(([name, { command }]) => (isOnPath(command, env) ? [name] : []));
   const usual = [host.name, facts().run()?.start.host, agents.implementer, agents.reviewer];
-  const chosen =
-    named ??
-    agents[role] ??
-    usual.find((name) => name && programs.has(name)) ??
-    (installed.length === 1 ? installed[0] : '');
+  const fallback = usual.find((name) => name && programs.has(name)) ?? (installed.length === 1 ? installed[0] : '');
+  const chosen = named ?? agents[role] ?? fallback;
   const setting = `set agents.${role} in your user settings to ${[...programs.keys()].join(', ')} or a command`;
   if (!chosen) throw new UsageError(`No ${role} is chosen: ${setting}.`);
   const program = programs.get(chosen);
@@ -79,18 +72,13 @@ export async function callAgent({ role, runs }: Agent, job: AgentJob): Promise<A
   const bare = typeof runs === 'string' ? runs : words;
   const marks = { PAWL_AGENT: role, PAWL_AGENT_RUN: run, PAWL_AGENT_MODEL: model ?? '', PAWL_ATTENDED: '0' };
   let stderr = '';
-  const { exit, ended, stdout, output, ms } = await runProgram(
-    process.platform === 'win32' ? bare : ['sh', '-c', `${WATCHDOG} exec "$@"`, 'sh', ...words],
-    {
-      ...options,
-      input,
-      env: { ...job.env, ...launch?.env, ...marks, PWD: job.cwd },
-      keepChars: MAX_OUTPUT_CHARS,
-      echo(text, stream) {
-        if (stream === 'err') stderr = (stderr + text).slice(-4000);
-      },
-    },
-  );
+  const echo = (text: string, stream: 'out' | 'err'): void => {
+    if (stream === 'err') stderr = (stderr + text).slice(-4000);
+  };
+  const command = process.platform === 'win32' ? bare : ['sh', '-c', `${WATCHDOG} exec "$@"`, 'sh', ...words];
+  const env = { ...job.env, ...launch?.env, ...marks, PWD: job.cwd };
+  const keepChars = MAX_OUTPUT_CHARS;
+  const { exit, ended, stdout, output, ms } = await runProgram(command, { ...options, input, env, keepChars, echo });
   const answer: AgentAnswer =
     typeof runs === 'string'
       ? { message: stdout, failure: exit === 0 ? undefined : agentFailure(stderr || stdout.slice(-500)) }
@@ -99,12 +87,8 @@ export async function callAgent({ role, runs }: Agent, job: AgentJob): Promise<A
   if (ended === 'timed-out') return failed(`It took over ${Math.round(job.timeoutMs / 1000)} s, its time limit.`);
   if (ended !== 'exited') return failed(ended === 'interrupted' ? 'Interrupted.' : oneLine(output, 300));
   if (exit > 128 && exit < 160) return failed(`It was killed by signal ${exit - 128}.`);
-  if (answer.failure)
-    return {
-      ...answer,
-      ms,
-      failure: { ...answer.failure, text: `It ended with exit ${exit}: ${redact(answer.failure.text)}` },
-    };
+  const { kind, text = '' } = answer.failure ?? {};
+  if (kind) return { ...answer, ms, failure: { kind, text: `It ended with exit ${exit}: ${redact(text)}` } };
   if (stdout.length >= MAX_OUTPUT_CHARS && !launch) return failed('It printed over 8 MB.');
   return answer.message.trim() ? { ...answer, ms } : failed('It ended with no answer.');
 }

@@ -58,11 +58,11 @@ export async function carry(driver: Driver, workspace: Workspace): Promise<void>
     mayGoOn(driver);
     if (current.unmet.length === 0) throw new Stop('decision');
     const { step, need } = current;
-    const [context, { tree, head }] = [{ run, step, facts }, facts.snapshot()];
+    const [context, { tree, head }] = [{ ...current, run, facts }, facts.snapshot()];
     // A refused commit is tried again after each call, which may have mended only its subject.
     const here = (move: DriverMove): string =>
       `${step.key} ${head} ${tree} ${move} ${move === 'commit' && run.dispatches.length}`;
-    const due = nextMove(context, current, (move) => made.has(here(move)));
+    const due = nextMove(context, (move) => made.has(here(move)));
     // A playbook has no gate for it, and a reviewer should see what will be merged.
     const loose = due === 'review' && !made.has(here('commit')) && uncommittedWork(run, facts).length > 0;
     const move = loose ? 'commit' : due === 'review' && refused.tree === tree ? 'implement' : due;
@@ -71,11 +71,8 @@ export async function carry(driver: Driver, workspace: Workspace): Promise<void>
     const said = implementersOf(context).at(-1)?.report?.text ?? '';
     const command = (words: string[]) => progress.during(`${step.id} ${move}`, () => pawl(workspace, runtime, words));
     const refusal = refused.tree === tree ? refused.said : '';
-    const stuck = (why: string): Stop =>
-      new Stop(
-        'decision',
-        `${why}\n${refusal ? `git commit said:\n${asData(refusal, 1000)}` : need.missing.join('\n')}`,
-      );
+    const lack = refusal ? `git commit said:\n${asData(refusal, 1000)}` : need.missing.join('\n');
+    const stuck = (why: string): Stop => new Stop('decision', `${why}\n${lack}`);
 
     switch (move) {
       case 'goals':
@@ -86,14 +83,14 @@ export async function carry(driver: Driver, workspace: Workspace): Promise<void>
         // A large change takes one call for each of its parts.
         if (tally(`${here(move)} ${need.review} ${run.verdicts.length}`) > 2)
           throw stuck('The reviewer was asked twice.');
-        await callDue(driver, workspace, context, current);
+        await callDue(driver, workspace, context);
         break;
       case 'implement': {
         const most = step.tasks ? MOST_IMPLEMENTER_CALLS : (contractOf(run)?.rounds ?? MOST_IMPLEMENTER_CALLS);
         if (times > 2) throw stuck('The implementer was asked twice, and changed nothing.');
         if (tally(step.key) > most) throw stuck(`The implementer was asked ${most} times.`);
         if (said && !refusal) progress.say(`${step.id} sent back · ${oneLine(need.missing[0] ?? '', 300)}`);
-        await callDue(driver, workspace, context, current, refusal);
+        await callDue(driver, workspace, context, refusal);
         break;
       }
       case 'check': {

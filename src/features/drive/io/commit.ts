@@ -1,6 +1,6 @@
 import { implementersOf } from '../../../core/agents/rounds';
 import type { Mark } from '../../../core/run/code';
-import { entriesOf } from '../../../core/run/fold';
+import { entriesOf, type Run } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
 import { looksSecret } from '../../../lib/secrets/looks-secret';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
@@ -25,7 +25,7 @@ export function noteUsersEdits(workspace: Workspace, mark: Mark): void {
   if (files.length > 0) workspace.record([{ type: 'user-saved', files: Object.fromEntries(files) }]);
 }
 
-const usersFiles = (run: StepContext['run']): string[] =>
+const usersFiles = (run: Run): string[] =>
   [run.start.base.dirty, ...entriesOf(run, 'user-saved').map(({ files }) => files)].flatMap(Object.keys);
 
 /** Commits the run's own files and no others, staged or not. Returns git's words if it or a hook refuses. */
@@ -38,24 +38,21 @@ export async function commitWork({ runtime, signal }: Driver, context: StepConte
   const neverCommitted = (path: string): boolean =>
     !askGit(root, 'log', '-1', '--format=%h', `${start.base.head}..HEAD`, '--', `:(literal)${path}`);
   const mixed = paths.filter((path) => usersOwn.includes(path) && neverCommitted(path));
-  if (mixed.length > 0)
-    throw new Stop(
-      'decision',
-      `Your uncommitted edits to ${fewOf(mixed)} have been changed since, and Pawl commits none of your work. Commit what belongs to ${step.id} yourself.`,
-    );
-  const secret = facts.snapshot().untracked.filter((path) => paths.includes(path) && looksSecret(path));
+  const remedy = `and Pawl commits none of your work. Commit what belongs to ${step.id} yourself.`;
+  if (mixed[0])
+    throw new Stop('decision', `Your uncommitted edits to ${fewOf(mixed)} have been changed since, ${remedy}`);
+  const added = paths.filter((path) => facts.snapshot().untracked.includes(path));
+  const secret = added.filter((path) => looksSecret(path));
   if (secret.length > 0)
     throw new Stop('decision', `${fewOf(secret)} looks secret. Have git ignore it, or commit it yourself.`);
   const fromInput = ['--pathspec-from-file=-', '--pathspec-file-nul'];
   const listed = (some: readonly string[]): string => some.map((path) => `:(literal)${path}`).join('\0');
-  const added = paths.filter((path) => facts.snapshot().untracked.includes(path));
   const staged = added.length > 0 ? tryGit(root, ['add', ...fromInput], { input: listed(added) }) : undefined;
   if (staged && !staged.ok) throw new Stop('decision', `git could not add the work: ${staged.error}`);
   const title = oneLine(step.tasks ? step.title : start.goal || step.title, 72);
   const again = facts.probe.commitsSince(start.base).some((line) => line.includes(title));
-  const given = implementersOf(context)
-    .at(-1)
-    ?.report?.text.match(/^[*`]*COMMIT:[*`]* +(\S.*?)`?\s*$/m)?.[1];
+  const { report } = implementersOf(context).at(-1) ?? {};
+  const given = report?.text.match(/^[*`]*COMMIT:[*`]* +(\S.*?)`?\s*$/m)?.[1];
   const subject = given ?? (again || step.kind === 'check' ? `Fix: ${title}` : title);
   const { exit, output } = await runProgram(['git', 'commit', '--only', '--message', subject, ...fromInput], {
     ...{ cwd: root, env: runtime.env, input: listed(paths), signal, keepChars: 4000 },

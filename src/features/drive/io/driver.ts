@@ -1,15 +1,47 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Role } from '../../../core/agents/dispatch';
+import { flat } from '../../../core/report/group';
 import { commandNamed } from '../../../core/rules';
 import { oneLine } from '../../../lib/text/excerpt';
 import type { Outcome } from '../../../system/cli/command';
 import type { Runtime } from '../../../system/plugin/runtime';
 import { openWorkspace, type Workspace } from '../../../system/workspace/workspace';
 import { budgetUsed, deadlineOf } from '../../unattended/progress';
-import { timeText } from '../wording';
+import { costText, timeText } from '../wording';
 import { agentFor, callAgent } from './agents';
-import type { openProgress } from './progress';
+
+/** A line for each thing done. A terminal also gets a last line, redrawn each second, with what is under way. */
+export function openProgress({ interactive, err }: Runtime) {
+  const [began, underWay] = [Date.now(), new Map<string, number>()];
+  let tokens = 0;
+  const total = (): string => costText({ tokens, ms: Date.now() - began });
+  function draw(done = ''): void {
+    const jobs = [...underWay].map(([label, since]) => `${label} ${timeText(Date.now() - since)}`);
+    const live = jobs.length > 0 ? `${jobs.join(' | ')} (in all ${total()})` : '';
+    // With wrapping off, a long line stays one row that can be erased.
+    err(interactive ? `\r\x1b[2K${done}\x1b[?7l${live}\x1b[?7h` : done);
+  }
+  return {
+    total,
+    say: (line: string): void => draw(`${flat(line)}\n`),
+    spend: (more: number): void => {
+      tokens += more;
+    },
+    async during<Value>(label: string, work: () => Promise<Value>): Promise<Value> {
+      underWay.set(flat(label), Date.now());
+      const timer = setInterval(draw, 1000);
+      draw();
+      try {
+        return await work();
+      } finally {
+        clearInterval(timer);
+        underWay.delete(flat(label));
+        draw();
+      }
+    },
+  };
+}
 
 /** One `pawl drive`. Its lanes and goals share it, and are paid for from the budget of the `top` run. */
 export interface Driver {
@@ -67,7 +99,7 @@ interface Question {
   readonly model: string | undefined;
   readonly resume?: string | undefined;
   /** The top run will record the answer as a call of its own, with its cost. */
-  readonly recorded: boolean;
+  readonly recorded?: boolean;
 }
 
 /** Asks until there is an answer. A call that fails is no attempt at the task, though what it spent is counted. */
@@ -90,10 +122,15 @@ export async function ask(driver: Driver, workspace: Workspace, question: Questi
     const spent = tokens || (failure ? 0 : Math.ceil((prompt.length + answer.message.length) / 4));
     top.refresh();
     if (spent && (failure || !recorded || !tokens))
-      top.record([{ type: 'spent', on: label, tokens: spent, ms, ...(!tokens && { estimated: true }) }]);
+      top.record([{ type: 'spent', on: label, tokens: spent, ms, estimated: !tokens || undefined }]);
     if (!failure) return { ...answer, name: agent.name, usage: { ms, ...(tokens && { tokens }) } };
     mayGoOn(driver);
-    const said = `${label}: ${agent.name} ${failure.kind === 'other' ? 'failed' : `is ${failure.kind.replace('d-o', 'd o')}`}. ${oneLine(failure.text, 400)}`;
+    const [what, way] = {
+      'signed-out': ['is signed out', 'Sign in to it.'],
+      'rate-limited': ['is rate-limited', 'Under a contract with `--hours`, Pawl waits this out.'],
+      other: ['failed', `Its output is in ${log}. The time limit is the setting agents.minutes.`],
+    }[failure.kind];
+    const said = `${label}: ${agent.name} ${what}. ${oneLine(failure.text, 400)}`;
     const order = top.facts().run();
     const deadline = order && deadlineOf(order, top.facts());
     if (failure.kind === 'rate-limited' && deadline) {
@@ -105,13 +142,6 @@ export async function ask(driver: Driver, workspace: Workspace, question: Questi
       // The session may be what is broken, and the brief is whole without it.
       [resume, retried] = [undefined, true];
       progress.say(`${said} Trying once more.`);
-    } else {
-      const way = {
-        'signed-out': 'Sign in to it.',
-        'rate-limited': 'Under a contract with `--hours`, Pawl waits this out.',
-        other: `Its output is in ${log}. The time limit is the setting agents.minutes.`,
-      };
-      throw new Stop('agent', `${said}\n${way[failure.kind]}`);
-    }
+    } else throw new Stop('agent', `${said}\n${way}`);
   }
 }

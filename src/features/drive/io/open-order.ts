@@ -1,7 +1,7 @@
 import { markOf } from '../../../core/checks/check-record';
 import type { RunEntry, RunRecord } from '../../../core/ledger/schema';
 import { caveatsOf } from '../../../core/run/caveats';
-import { entriesOf } from '../../../core/run/fold';
+import { entriesOf, lastOf } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
 import { messageOf } from '../../../lib/problem/errors';
 import { clip, oneLine } from '../../../lib/text/excerpt';
@@ -21,9 +21,10 @@ import { whileDriving } from './lock';
 
 const ROUNDS_FOR_A_GOAL = '6';
 
-const parked = ({ step }: StepContext, question: string, other: string, fallback: string): RunRecord[] => [
-  { type: 'parked', step: step.key, question: clip(question, 2000), options: [other, fallback], fallback },
-];
+function parked({ step }: StepContext, question: string, option: string): RunRecord {
+  const fallback = 'Leave it';
+  return { type: 'parked', step: step.key, question: clip(question, 2000), options: [option, fallback], fallback };
+}
 
 /** Each goal is a round of the order, so the contract's limit on rounds and its dead end apply to goals. */
 function closeGoal({ top, progress }: Driver, change: string, done: boolean, evidence: string, more: RunRecord[] = []) {
@@ -82,7 +83,7 @@ async function workOn(driver: Driver, context: StepContext, { goal, branch, run:
   const asked: RunRecord[] = entriesOf(run, 'parked').map(({ seq, ...each }) => ({ ...each, step: context.step.key }));
   if (run.phase !== 'complete') {
     if (run.phase === 'open') own.record([{ type: 'paused', note: question }]);
-    asked.push(...parked(context, `${goal}: ${question || run.phase}`, `pawl drive --run ${id}`, 'Leave it'));
+    asked.push(parked(context, `${goal}: ${question || run.phase}`, `pawl drive --run ${id}`));
     return closeGoal(driver, goal, false, `unfinished on ${branch}`, asked);
   }
   const caveats = caveatsOf(run, own.facts()).map(({ code }) => code);
@@ -93,9 +94,7 @@ async function workOn(driver: Driver, context: StepContext, { goal, branch, run:
   const merging = mayMerge && pawl(workspaceAt(driver, order.root, id), runtime, ['finish', 'merge', branch], { into });
   const why = merging ? await merging.then(() => '', messageOf) : caveats.map((code) => `Caveat: ${code}.`).join(' ');
   if (merging && !why) return closeGoal(driver, goal, true, `merged into ${into}`, asked);
-  asked.push(
-    ...parked(context, `Merge ${branch}? ${goal} ${why}`, `pawl finish merge ${branch} --run ${id}`, 'Leave it'),
-  );
+  asked.push(parked(context, `Merge ${branch}? ${goal} ${why}`, `pawl finish merge ${branch} --run ${id}`));
   closeGoal(driver, goal, true, `complete on ${branch}, not merged`, asked);
 }
 
@@ -107,31 +106,27 @@ export async function workThroughGoals(driver: Driver): Promise<void> {
     const context = requireStep(top);
     const { run, facts, unmet } = context;
     if (unmet[0]?.name !== 'goals') throw new Stop('decision');
-    const goal = entriesOf(run, 'goal').at(-1);
-    if (goal && goal.seq > (entriesOf(run, 'round').at(-1)?.seq ?? 0)) {
+    const goal = lastOf(run, 'goal');
+    if (goal && goal.seq > (lastOf(run, 'round')?.seq ?? 0)) {
       await workOn(driver, context, goal);
       continue;
     }
     const limit = limitReached({ run, pending: [], current: context }, facts);
     if (limit) throw new Stop('budget', limit);
     const model = modelFor(agentFor('reviewer', top), 'hardest', top);
-    const question = {
-      role: 'reviewer',
-      label: 'next goal',
-      prompt: proposalBrief(run),
-      model,
-      recorded: false,
-    } as const;
+    const question = { role: 'reviewer', label: 'next goal', prompt: proposalBrief(run), model } as const;
     const proposal = readProposal((await ask(driver, top, question)).message);
     mayGoOn(driver);
-    if (proposal?.question) top.record(parked(context, proposal.question, 'Answer it in a new order', 'Leave it'));
+    if (proposal?.question) top.record([parked(context, proposal.question, 'Answer it in a new order')]);
     if (proposal && !proposal.goal) {
       // Each goal was checked and reviewed in its own run, and what else has changed here is the user's.
-      const here = { root: run.root, base: markOf(top.facts().snapshot()), ...(run.branch && { branch: run.branch }) };
-      return top.record([
-        { type: 'goals-ended', why: proposal.why },
-        { type: 'moved', ...here },
-      ]);
+      const moved = {
+        type: 'moved',
+        root: run.root,
+        base: markOf(top.facts().snapshot()),
+        branch: run.branch,
+      } as const;
+      return top.record([{ type: 'goals-ended', why: proposal.why }, moved]);
     }
     const fault = proposal ? await openGoal(driver, context, proposal.goal, proposal.until) : 'no GOAL and UNTIL lines';
     if (fault) closeGoal(driver, proposal?.goal ?? 'An unreadable proposal', false, `refused: ${oneLine(fault, 300)}`);

@@ -6,8 +6,8 @@ import type { Call, Outcome } from '../../../system/cli/command';
 import { requireRepo, requireStep } from '../../../system/cli/run-access';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { ghIn } from '../io/gh';
-import { patchOfPull } from '../io/patch';
 import { linksAbove, type Pull, readPull } from '../io/pull';
+import { patchOfPull } from '../io/verifier';
 import { mergeGaps, permission, verdictFor } from '../merge-rules';
 import { retarget } from '../readiness';
 import { recordSeen, statusOutcome } from './status';
@@ -46,11 +46,8 @@ export function merge(call: Call): Outcome {
   if (missing.length > 0 || !verdict) {
     recordSeen(workspace, [pull], patch.id);
     if (onlyTheGrant && nobodyThere(context.facts)) missing.push(park(workspace, context, pull));
-    return {
-      code: 1,
-      json: { number, merged: false, missing },
-      text: [`#${number} was not merged.`, ...missing].join('\n'),
-    };
+    const text = [`#${number} was not merged.`, ...missing].join('\n');
+    return { code: 1, json: { number, merged: false, missing }, text };
   }
   // Read first: GitHub moves these to another base if the merge deletes the branch.
   const above = linksAbove(gh, pull);
@@ -67,10 +64,7 @@ export function merge(call: Call): Outcome {
     return { code: 1, json: { number, merged, missing: [text] }, text };
   }
   const next = above.map(
-    (link) => `Next: \`${retarget(link, pull.baseRefName)}\`, then \`pawl pr watch ${link.number}\`.`,
+    (link) => `\nNext: \`${retarget(link, pull.baseRefName)}\`, then \`pawl pr watch ${link.number}\`.`,
   );
-  return {
-    json: { number, merged, commit },
-    text: [`Merged #${number} as ${commit.slice(0, 7)}.`, ...next].join('\n'),
-  };
+  return { json: { number, merged, commit }, text: `Merged #${number} as ${commit.slice(0, 7)}.${next.join('')}` };
 }

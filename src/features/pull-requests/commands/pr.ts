@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dispatchLine } from '../../../core/agents/dispatch';
 import { activeRun } from '../../../core/run/facts';
+import { uniqueBy } from '../../../lib/list';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { minutesIn } from '../../../lib/text/duration';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
@@ -41,7 +42,10 @@ function status({ args, flag, runtime, workspace }: Call): Outcome {
   const gh = ghIn(runtime);
   const named = (args.length > 0 ? args : [undefined]).map((selector) => readPull(gh, selector));
   const pulls = flag('stack') ? named.flatMap((pull) => readStack(gh, pull)) : named;
-  return statusOutcome(workspace, [...new Map(pulls.map((pull) => [pull.number, pull])).values()]);
+  return statusOutcome(
+    workspace,
+    uniqueBy(pulls, ({ number }) => number),
+  );
 }
 
 async function watch(call: Call): Promise<Outcome> {
@@ -78,16 +82,13 @@ function signOff(call: Call): Outcome {
   const why = call.args.slice(1).join(' ').trim();
   if (!why) throw new UsageError('A sign-off has a reason: `pawl pr sign-off NUMBER "WHY"`.');
   const { context, pull, verdict } = subjectOf(call);
-  if (!coordinates(context.run))
-    throw new Refusal(
-      `Only a coordinator, who wrote none of it, signs off. Ask the user to type \`/pawl:grant loosen ${pull.number}\`.`,
-    );
+  const { number } = pull;
+  const ask = `Ask the user to type \`/pawl:grant loosen ${number}\`.`;
+  if (!coordinates(context.run)) throw new Refusal(`Only a coordinator, who wrote none of it, signs off. ${ask}`);
   if (!verdict?.pass || !verdict.answer.proof)
-    throw new Refusal(`A sign-off follows a verifier's pass and proof. Run \`pawl pr verify ${pull.number}\`.`);
-  call.workspace.record([
-    { type: 'limit-signed', step: context.step.key, pr: pull.number, patch: verdict.on.patch, why },
-  ]);
-  return { json: { number: pull.number, signed: true }, text: `Signed off. Next: \`pawl pr merge ${pull.number}\`.` };
+    throw new Refusal(`A sign-off follows a verifier's pass and proof. Run \`pawl pr verify ${number}\`.`);
+  call.workspace.record([{ type: 'limit-signed', step: context.step.key, pr: number, patch: verdict.on.patch, why }]);
+  return { json: { number, signed: true }, text: `Signed off. Next: \`pawl pr merge ${number}\`.` };
 }
 
 const verdict = ({ args: [number = '', ...words], workspace }: Call): Outcome =>

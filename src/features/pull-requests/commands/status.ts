@@ -2,7 +2,8 @@ import type { RunRecord } from '../../../core/ledger/schema';
 import { activeRun } from '../../../core/run/facts';
 import { entriesOf, type Run } from '../../../core/run/fold';
 import { openStepKey } from '../../../core/run/steps';
-import { viewOf, viewText } from '../../../core/run/view';
+import { stepText } from '../../../core/run/view';
+import { compact } from '../../../lib/list';
 import { asData, clip, count, oneLine } from '../../../lib/text/excerpt';
 import { redact } from '../../../lib/text/redact';
 import type { Outcome } from '../../../system/cli/command';
@@ -10,7 +11,7 @@ import type { Workspace } from '../../../system/workspace/workspace';
 import type { Thread } from '../gh-schema';
 import type { Pull } from '../io/pull';
 import { type CheckResult, readinessOf } from '../readiness';
-import { patchVerdicts, pullsSeen, verdictOnSeen, verdictText } from '../verdicts';
+import { pullsSeen, verdictOnSeen, verdictText } from '../verdicts';
 
 const SHOWN_THREADS = 15;
 
@@ -37,11 +38,8 @@ export function recordSeen(workspace: Workspace, pulls: readonly Pull[], patch?:
     const last = before.get(pr)?.head === head ? before.get(pr) : undefined;
     const known = patch ?? last?.patch;
     const same = last?.state === state && last.blockers.join() === blockers.join() && last.patch === known;
-    const optional = {
-      ...(known && { patch: known }),
-      ...(pull.below?.state === 'OPEN' && { stackedOn: pull.below.number }),
-    };
-    return same ? [] : [{ type: 'pr-seen', step, pr, url, branch, head, state, blockers: [...blockers], ...optional }];
+    const stackedOn = pull.below?.state === 'OPEN' ? pull.below.number : undefined;
+    return same ? [] : [{ type: 'pr-seen', step, pr, url, branch, head, state, blockers, patch: known, stackedOn }];
   });
   workspace.record([...pulls.flatMap((pull) => landed(run, step, pull)), ...records]);
 }
@@ -54,7 +52,7 @@ export async function withNextStep(workspace: Workspace, command: () => Outcome 
   workspace.settle();
   const facts = workspace.facts();
   if (facts.run()?.closed.size === closedBefore) return outcome;
-  const next = viewText(viewOf(facts.position(), facts), facts);
+  const next = stepText(facts);
   return { ...outcome, text: `${outcome.text}\n${outcome.verbatim ? facts.host.localise(next) : next}` };
 }
 
@@ -79,36 +77,29 @@ function details(pull: Pull): string[] {
     ...failed.slice(0, 10).map(failedLine),
     ...pull.openThreads.slice(0, SHOWN_THREADS).flatMap(threadLines),
   ];
-  return [
-    asData(lines.join('\n'), 12_000),
-    ...(hidden > 0 ? [`${count(hidden, 'more thread')}: \`--json\` has all.`] : []),
-  ];
+  const more = hidden > 0 && `${count(hidden, 'more thread')}: \`--json\` has all.`;
+  return compact([asData(lines.join('\n'), 12_000), more]);
 }
 
-const threadJson = ({ id, path, line, isOutdated, comments }: Thread) => ({
-  id,
-  path,
-  line,
-  outdated: isOutdated,
-  totalComments: comments.totalCount,
-  comments: comments.nodes.map(({ author, body, url }) => ({
+function threadJson({ id, path, line, isOutdated: outdated, comments: { nodes, totalCount } }: Thread): object {
+  const comments = nodes.map(({ author, body, url }) => ({
     author: author?.login,
     body: clip(redact(body), 4000),
     url,
-  })),
-});
+  }));
+  return { id, path, line, outdated, totalComments: totalCount, comments };
+}
 
 /** A line for each pull request, and the details of the lowest that is still open. */
 export function statusOutcome(workspace: Workspace, pulls: readonly Pull[]): Outcome {
   recordSeen(workspace, pulls);
   const run = activeRun(workspace.facts());
-  const [verdicts, seen] = run ? [patchVerdicts(run), pullsSeen(run)] : [[], []];
   const rows = pulls.map((pull) => {
     const { number, url, headRefOid: head, headRefName: branch, baseRefName: base } = pull;
-    const lastSeen = seen.find(({ pr }) => pr === number);
-    const verdict = lastSeen && verdictOnSeen(verdicts, lastSeen);
+    const lastSeen = run && pullsSeen(run).find(({ pr }) => pr === number);
+    const verdict = lastSeen && verdictOnSeen(run, lastSeen);
     const readiness = readinessOf(pull);
-    return {
+    const about = {
       number,
       url,
       title: oneLine(pull.title, 300),
@@ -116,20 +107,18 @@ export function statusOutcome(workspace: Workspace, pulls: readonly Pull[]): Out
       branch,
       base,
       ready: readiness.state === 'ready',
+    };
+    return {
+      ...about,
       ...readiness,
       threads: pull.openThreads.map(threadJson),
       verdict: verdict ? verdictText(verdict) : null,
     };
   });
-  const lines = rows.map(({ number, state, head, blockers, verdict, url }) =>
-    [
-      `#${number} ${state} at ${head.slice(0, 7)}${blockers.length > 0 ? `: ${blockers.join('; ')}` : ''}`,
-      verdict && `verifier: ${verdict}`,
-      url,
-    ]
-      .filter(Boolean)
-      .join(' · '),
-  );
+  const lines = rows.map(({ number, state, head, blockers, verdict, url }) => {
+    const where = `#${number} ${state} at ${head.slice(0, 7)}${blockers.length > 0 ? `: ${blockers.join('; ')}` : ''}`;
+    return compact([where, verdict && `verifier: ${verdict}`, url]).join(' · ');
+  });
   const lowest = pulls.find(({ state }) => state === 'OPEN') ?? pulls[0];
   const row = rows.find(({ number }) => number === lowest?.number);
   return {

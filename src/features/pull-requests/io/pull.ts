@@ -65,10 +65,8 @@ function pagesOf(gh: Gh, { url, number }: Link): GhAnswer<'page'>[] {
     if (!messageOf(error).includes('isInMergeQueue')) throw error;
     answer = ask(THREADS.replace('isInMergeQueue', ''));
   }
-  const pages = answer
-    .trim()
-    .split('\n')
-    .map((line) => readAnswer('page', line));
+  const lines = answer.trim().split('\n');
+  const pages = lines.map((line) => readAnswer('page', line));
   if (pages.at(-1)?.pullRequest.reviewThreads.pageInfo.hasNextPage)
     throw new UsageError(`gh stopped before the last page of #${number}'s review threads, so the state is unknown.`);
   return pages;
@@ -87,12 +85,10 @@ export function readPull(gh: Gh, selector: string | undefined): Pull {
   const baseTip = pages[0]?.pullRequest.baseRef?.target.oid;
   const checks = pages[0]?.pullRequest.commits?.nodes[0]?.commit.statusCheckRollup?.contexts.nodes ?? [];
   // Two workflows may have a job of the same name, and the stricter answer counts.
-  const required = new Map(
-    checks.map(({ name }) => [name, checks.some((each) => each.name === name && each.isRequired)]),
-  );
+  const required = checks.flatMap(({ name, isRequired }) => (isRequired ? name : []));
   return {
     ...pull,
-    required,
+    required: new Map(checks.map(({ name }) => [name, required.includes(name)])),
     queued: pages[0]?.pullRequest.isInMergeQueue === true,
     openThreads: pages.flatMap(({ pullRequest }) => pullRequest.reviewThreads.nodes).filter((each) => !each.isResolved),
     below: parents.find(({ state }) => state === 'OPEN') ?? parents.find(({ headRefOid }) => headRefOid === baseTip),

@@ -1,15 +1,46 @@
 import {
+  findingsOf,
   implementersOf,
   inFlight,
+  MAX_FIX_ROUNDS,
   partsLeft,
   reviewersOf,
+  roundsUsed,
   ruledAway,
   standingFailures,
+  unruled,
   verdictsOf,
 } from '../../../core/agents/rounds';
 import type { Review } from '../../../core/ledger/parts';
 import { type GateRule, onlyChecked, type StepContext } from '../../../core/run/gate';
+import { unique } from '../../../lib/list';
+import { asData, count } from '../../../lib/text/excerpt';
 import { builtElsewhere } from './work';
+
+/** No failed review stands against the current code. */
+export const repair: GateRule = {
+  name: 'repair',
+  need(context) {
+    const failures = standingFailures(context, context.facts.snapshot().tree);
+    const [first] = failures;
+    if (!first || ruledAway(context, failures)) return undefined;
+    const failed = `The ${first.review} review failed`;
+    const shared = { alone: true, waives: `review ${first.review}` };
+    const round = roundsUsed(context) + 1;
+    if (round <= MAX_FIX_ROUNDS) {
+      const how = context.step.implementer
+        ? 'Dispatch the fix.'
+        : 'Fix each finding and run the check. If the findings are wrong, say why: `pawl done "EVIDENCE"`.';
+      const missing = [`${failed} (fix round ${round} of ${MAX_FIX_ROUNDS}). ${how}`];
+      return { ...shared, kind: 'fix', work: true, missing };
+    }
+    const left = unruled(context, failures);
+    const findings = asData(findingsOf(failures).join('\n'), 1500);
+    const decide = '`pawl decide "DECISION" --why "…" --cost "COST IF WRONG"`';
+    const next = `Rule on ${count(left, 'open finding')}, each with ${decide}. The run then goes on, and the user is told. If later work rests on a finding, amend the task or ask the user.`;
+    return { ...shared, kind: 'ruling', missing: [`${failed} after ${MAX_FIX_ROUNDS} fixes. ${next}\n${findings}`] };
+  },
+};
 
 /** The trees that a spec pass covers: its own, and those that the quality reviewer's fix rounds made from it. */
 function coveredBySpecPass(context: StepContext, passed: string): Set<string> {
@@ -39,10 +70,8 @@ function panelStillOut(context: StepContext, review: Review, tree: string): bool
 }
 
 function whyNone(context: StepContext, review: Review, tree: string): string {
-  const asked = context.run.dispatches.filter(
-    (dispatch) => dispatch.review === review && dispatch.step === context.step.key,
-  );
-  const latest = asked.findLast(({ agent }) => agent);
+  const { run, step } = context;
+  const latest = run.dispatches.findLast((call) => call.review === review && call.step === step.key && call.agent);
   const left = latest?.part && latest.tree === tree ? partsLeft(context, review, tree) : [];
   if (left.length > 0)
     return `The change is split among ${latest?.part?.of} reviewers. No pass is on record for part ${left.join(', ')}.`;
@@ -67,20 +96,15 @@ export const review: GateRule = {
     const { tree } = facts.snapshot();
     const covers = (passed: string): boolean =>
       which === 'spec' ? coveredBySpecPass(context, passed).has(tree) : passed === tree;
-    const trees = new Set(verdictsOf(context).flatMap((verdict) => (verdict.review === which ? [verdict.tree] : [])));
-    const passed = [...trees].some((each) => covers(each) && isSettled(context, which, each));
+    const trees = unique(verdictsOf(context).flatMap((verdict) => (verdict.review === which ? [verdict.tree] : [])));
+    const passed = trees.some((each) => covers(each) && isSettled(context, which, each));
     if (passed && !panelStillOut(context, which, tree)) return undefined;
     const kind = step.kind === 'step' ? 'review' : (`${which}-review` as const);
-    const running = reviewersOf(context, which, tree)
-      .slice(-1)
-      .some((call) => !call.part && inFlight(context, call));
+    const latest = reviewersOf(context, which, tree).at(-1);
+    const running = latest && !latest.part && inFlight(context, latest);
     const unseen = !facts.host.can.showAgentResults && facts.host.can.addContext;
     const direct = unseen ? ' Better: `pawl drive --review` runs it, so that Pawl sees the verdict itself.' : '';
-    return {
-      kind,
-      review: which,
-      ...(running && { running }),
-      missing: [`${whyNone(context, which, tree)} Dispatch the reviewer.${direct}`],
-    };
+    const missing = [`${whyNone(context, which, tree)} Dispatch the reviewer.${direct}`];
+    return { kind, review: which, ...(running && { running }), missing };
   },
 };

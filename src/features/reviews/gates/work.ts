@@ -9,33 +9,26 @@ function fromImplementer(context: StepContext): Need | undefined {
   if (!latest || latest.report?.unseen) return undefined;
   const { report } = latest;
   const kind = latest.kind === 'fix' ? 'fix' : context.step.kind;
-  if (inFlight(context, latest)) {
+  const need = (line: string): Need => ({ missing: [line], kind, alone: true });
+  if (inFlight(context, latest))
     return {
-      missing: ['The implementer is running: wait for it. If it died, dispatch again.'],
-      kind,
+      ...need('The implementer is running: wait for it. If it died, dispatch again.'),
       work: true,
       running: true,
-      alone: true,
     };
-  }
   if (answeredSince(context, report?.seq ?? latest.seq)) return undefined;
   if (!report?.status) {
     const ways = 'Dispatch again, or `pawl done "NOTE"` if the diff shows that its work is finished.';
-    return { missing: [`The implementer stopped without a status. ${ways}`], kind, work: true, alone: true };
+    return { ...need(`The implementer stopped without a status. ${ways}`), work: true };
   }
   const said = asData(report.text, REPORT_CHARS);
-  if (concernsOpen(context, latest)) {
-    return {
-      missing: [`The implementer has concerns. Say how each is dealt with: \`pawl done "NOTE"\`.\n${said}`],
-      kind,
-      alone: true,
-    };
-  }
+  if (concernsOpen(context, latest))
+    return need(`The implementer has concerns. Say how each is dealt with: \`pawl done "NOTE"\`.\n${said}`);
   if (isDone(latest)) return undefined;
   const ways =
     'Something must change before another dispatch: give the context with `pawl done "ANSWER"`, rule with `pawl decide`, ' +
     'or split the task in the plan. If the plan is wrong, ask the user.';
-  return { missing: [`The implementer reported ${report.status}. ${ways}\n${said}`], kind, alone: true };
+  return need(`The implementer reported ${report.status}. ${ways}\n${said}`);
 }
 
 /** Whether a task that has changed nothing may have been built by other work. */

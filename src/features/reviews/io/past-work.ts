@@ -1,4 +1,6 @@
 import type { Probes } from '../../../core/run/facts';
+import { compact } from '../../../lib/list';
+import { orElse } from '../../../lib/problem/errors';
 import { baseAfterRebase, commitsSince } from '../../../system/git/changes';
 import { allRunIds, loadRun } from '../../../system/ledger/runs';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
@@ -9,15 +11,9 @@ export const pastWork = (facts: GatheredFacts): Partial<Probes> => ({
   runsBefore(id) {
     const { repo } = facts;
     const ids = repo ? allRunIds(repo).filter((each) => each < id) : [];
-    return ids.slice(-RUNS_READ).flatMap((each) => {
-      try {
-        const run = repo && loadRun(repo, each);
-        return run && !run.start.parent ? [run] : [];
-      } catch {
-        // A damaged run says so itself when it is opened, and must not stop this one.
-        return [];
-      }
-    });
+    // A damaged run says so itself when it is opened, and must not stop this one.
+    const runs = ids.slice(-RUNS_READ).map((each) => orElse(() => repo && loadRun(repo, each), undefined));
+    return compact(runs).filter(({ start }) => !start.parent);
   },
   commitsSince({ head }) {
     const repo = facts.workRepo();

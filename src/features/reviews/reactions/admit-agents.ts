@@ -9,19 +9,40 @@ import {
 import { implementersOf } from '../../../core/agents/rounds';
 import type { HookEvent } from '../../../core/events/event';
 import { type Decision, deny, reaction } from '../../../core/events/reaction';
+import { type PlacedCommand, pawlCalls, placedCommands } from '../../../core/events/shell-calls';
 import type { RunRecord } from '../../../core/ledger/schema';
-import { activeRun, type Facts } from '../../../core/run/facts';
-import type { Run } from '../../../core/run/fold';
-import type { Position } from '../../../core/run/position';
-import { viewOf, viewText } from '../../../core/run/view';
+import { activeRun, type CurrentStep, currentStep, type Facts } from '../../../core/run/facts';
+import { stepText } from '../../../core/run/view';
+import { effectsOf } from '../../../lib/shell/effects';
 import { digest } from '../../../lib/text/digest';
 import { briefOnHost, type PendingCall, pendingCalls, receiptOf } from '../pending-call';
 
+const READERS = ['reviewer', 'explorer'] as const;
+const PAWL_READS = new Set(['show', 'status', 'lint', 'report', 'verify', 'check', 'verdict', 'guard', 'pr', 'unit']);
+
+function changesCheckout(command: PlacedCommand, facts: Facts): boolean {
+  const inside = (path: string): boolean =>
+    facts.repo !== undefined && facts.repoAt(path)?.commonDir === facts.repo.commonDir;
+  const { files, others, git = 'reads' } = effectsOf(command);
+  return files.some(({ path }) => inside(path)) || ((others === 'yes' || git !== 'reads') && inside(command.folder));
+}
+
+/** Whatever gets past this makes the verdict stale, since the tree id changes. */
+export const readOnlyReviewer = reaction('record', ['before-edit', 'before-shell'], (event, facts) => {
+  if (!READERS.some((role) => event.agent?.type === facts.host.agentType(role))) return undefined;
+  const changes =
+    event.kind === 'before-edit' ||
+    placedCommands(event.command, facts).some((command) => changesCheckout(command, facts)) ||
+    pawlCalls(event.command, facts).some(
+      ([name = '', ...args]) => !PAWL_READS.has(name) || args.some((arg) => /^--done(=|$)/.test(arg)),
+    );
+  const instead = 'Read with `git show REV:PATH` or `git diff`, and report what you found.';
+  return changes ? deny(`A reviewer or explorer cannot change the checkout. ${instead}`) : undefined;
+});
+
 /** The controller's call for one of Pawl's agents, and what the run wants at that moment. */
-interface Request extends NonNullable<Position['current']> {
+interface Request extends CurrentStep {
   readonly event: HookEvent<'before-agent'>;
-  readonly run: Run;
-  readonly facts: Facts;
   readonly due: Assignment | undefined;
   readonly pending: readonly PendingCall[];
   /** The prompt points to the brief of one of the run's steps, which need not be the current one. */
@@ -31,10 +52,10 @@ interface Request extends NonNullable<Position['current']> {
 const STEP_BRIEF = /-(implement|fix|check|review)\.md\b/;
 
 const refuse = ({ facts }: Request, why = 'That is not the next step.'): Decision =>
-  deny(`${why}\n${viewText(viewOf(facts.position(), facts), facts, false)}`);
+  deny(`${why}\n${stepText(facts, false)}`);
 
 const made = ({ event }: Request, record: PendingCall['record'], model = ''): RunRecord[] => [
-  { ...record, call: event.call, model, ...(event.resumes && { agent: event.resumes }) },
+  { ...record, call: event.call, model, agent: event.resumes },
 ];
 
 function admitReviewer(request: Request): Decision | undefined {
@@ -52,11 +73,8 @@ function admitReviewer(request: Request): Decision | undefined {
   // The brief is all that a reviewer is told, so the controller cannot say what to overlook.
   if (facts.host.can.rewriteInput) {
     const prompt = wholeBrief(call.briefPath, briefOnHost(call));
-    return {
-      ...context,
-      agentInput: { ...call.input, ...(model && { model }), prompt },
-      run: made(request, call.record, model),
-    };
+    const agentInput = { ...call.input, ...(model && { model }), prompt };
+    return { ...context, agentInput, run: made(request, call.record, model) };
   }
   if (event.prompt.trim() !== call.input.prompt) return refuse(request, 'A reviewer is told only where its brief is.');
   const mustRead = { path: call.briefPath, code: receiptOf(call.briefPath, call.record.tree) };
@@ -77,9 +95,8 @@ function admitImplementer(request: Request): Decision | undefined {
     // A prompt that the host does not show may well be another.
     if (stuck && event.prompt !== '' && prompt === last.prompt && model === last.model) return refuse(request);
     const kind = need.kind === 'check' ? 'fix' : need.kind;
-    return {
-      run: made(request, { type: 'dispatched', step: step.key, kind, prompt, tree: facts.snapshot().tree }, model),
-    };
+    const { tree } = facts.snapshot();
+    return { run: made(request, { type: 'dispatched', step: step.key, kind, prompt, tree }, model) };
   }
   if (event.resumes && call.resume !== event.resumes) return refuse(request, 'This needs a fresh implementer.');
   // The controller may choose a model, but not stay on one that Pawl has moved up from.
@@ -90,18 +107,9 @@ function admitImplementer(request: Request): Decision | undefined {
   // A host may show the hook its own rewrite.
   const rewritten = event.prompt.startsWith(wholeBrief(call.briefPath, ''));
   const added = event.prompt.replace(pointerTo(call.briefPath), '').trim();
-  const whole = wholeBrief(
-    call.briefPath,
-    added ? `${call.brief}\n## Also from the controller\n\n${added}\n` : call.brief,
-  );
-  return {
-    agentInput: {
-      description: call.input.description,
-      ...(model && { model }),
-      prompt: rewritten ? event.prompt : whole,
-    },
-    run,
-  };
+  const brief = added ? `${call.brief}\n## Also from the controller\n\n${added}\n` : call.brief;
+  const whole = rewritten ? event.prompt : wholeBrief(call.briefPath, brief);
+  return { agentInput: { description: call.input.description, ...(model && { model }), prompt: whole }, run };
 }
 
 export const beforeAgent = reaction('record', ['before-agent'], (event, facts) => {
@@ -112,18 +120,13 @@ export const beforeAgent = reaction('record', ['before-agent'], (event, facts) =
   // Verifiers and the owners of units do no step's work, and are admitted where their briefs are made.
   if (event.resumes ? !resumed || resumed.subject : !briefed && event.prompt.includes(run.id)) return undefined;
   const named = (['reviewer', 'implementer'] as const).find((role) => event.type === facts.host.agentType(role));
-  const position = briefed || named || resumed ? facts.position() : undefined;
-  if (!position?.current) return undefined;
-  if (event.agent)
-    return briefed || resumed
-      ? deny('Only the top-level agent dispatches. Finish your own brief and report.')
-      : undefined;
+  const current = briefed || named || resumed ? currentStep(facts) : undefined;
+  if (!current || (event.agent && !briefed && !resumed)) return undefined;
+  if (event.agent) return deny('Only the top-level agent dispatches. Finish your own brief and report.');
   // A brief decides the role, since any kind of agent can be handed one.
-  const due = assignmentAt(position, facts);
-  const byBrief =
-    briefed && position.current.need.review ? 'reviewer' : due && event.prompt.includes(due.briefPath) && due.role;
+  const due = assignmentAt({ run: current.run, current }, facts);
+  const byBrief = briefed && current.need.review ? 'reviewer' : due && event.prompt.includes(due.briefPath) && due.role;
   const role: Role | undefined = resumed ? (resumed.review ? 'reviewer' : 'implementer') : byBrief || named;
-  const pending = role === due?.role ? pendingCalls(position, facts) : [];
-  const request = { ...position.current, event, run: position.run, facts, due, pending, briefed };
+  const request = { ...current, event, due, pending: role === due?.role ? pendingCalls(current) : [], briefed };
   return role === 'reviewer' ? admitReviewer(request) : role ? admitImplementer(request) : refuse(request);
 });

@@ -1,6 +1,5 @@
-import { declinesVerdict, readReport } from '../../../core/agents/agent-report';
+import { blocks, declinesVerdict, readReport } from '../../../core/agents/agent-report';
 import { type AgentCall, judges } from '../../../core/agents/fold';
-import type { HookEvent } from '../../../core/events/event';
 import { type Decision, reaction } from '../../../core/events/reaction';
 import type { RunEntry, RunRecord } from '../../../core/ledger/schema';
 import { CLOSING_KEY } from '../../../core/run/closing-step';
@@ -11,6 +10,7 @@ import { matchesAny } from '../../../lib/text/glob';
 import { sessionCalls } from '../outside-run';
 import { jobOf } from '../reviewer-brief';
 
+type CallRecord = Extract<RunRecord, { type: 'linked' | 'reported' | 'brief-read' }>;
 type Reported = Extract<RunRecord, { type: 'reported' }>;
 
 /** Where calls are on record: in the open run, or in the session for a review outside one. */
@@ -28,20 +28,15 @@ const ASK_STATUS = 'End with one line: `STATUS: DONE`, or DONE_WITH_CONCERNS, NE
 /** The likeliest comes first. A run that was paused or abandoned still hears from the agents that it sent. */
 function logsOf(facts: Facts): CallLog[] {
   const run = facts.run();
-  const session = {
-    calls: sessionCalls(facts),
-    reports: facts.sessionLog('reported'),
-    reads: facts.sessionLog('brief-read'),
-  };
+  const [reports, reads] = [facts.sessionLog('reported'), facts.sessionLog('brief-read')];
+  const session = { calls: sessionCalls(facts), reports, reads };
   if (!run) return [session];
   const own = { run, calls: run.dispatches, reports: entriesOf(run, 'reported'), reads: entriesOf(run, 'brief-read') };
   return isOpen(run) ? [own, session] : [session, own];
 }
 
-const into = (
-  { run }: CallLog,
-  records: readonly Extract<RunRecord, { type: 'linked' | 'reported' | 'brief-read' }>[],
-): Decision => (run ? { run: records } : { session: records });
+const into = ({ run }: CallLog, records: readonly CallRecord[]): Decision =>
+  run ? { run: records } : { session: records };
 
 function reported(agent: string, message: string, log: CallLog, calls: readonly AgentCall[], facts: Facts): Reported {
   const { tree, head } = calls.some((call) => call.tree) ? facts.snapshot() : { tree: '', head: '' };
@@ -51,7 +46,7 @@ function reported(agent: string, message: string, log: CallLog, calls: readonly 
   // An agent that was sent back may give only what was missing, so the rest of its first report stands.
   const { sentBack, seq, at, ...first } = last;
   const findings = record.findings.length > 0 ? record.findings : first.findings;
-  const fails = record.pass && findings.some(({ severity }) => severity !== 'minor');
+  const fails = record.pass && findings.some(blocks);
   return { ...first, ...record, text: message ? record.text : first.text, findings, ...(fails && { pass: false }) };
 }
 
@@ -101,12 +96,11 @@ const hasRead = ({ reads, reports }: CallLog, { mustRead, seq }: AgentCall, agen
   reads.some((read) => read.agent === agent && read.path === mustRead.path && read.seq > seq) ||
   reports.some((each) => each.agent === agent && each.seq > seq && each.next);
 
-function heard(
-  event: HookEvent<'agent-stop'>,
-  agent: { id: string; type: string },
-  log: CallLog,
-  facts: Facts,
-): Decision | undefined {
+export const agentStop = reaction('record', ['agent-stop'], (event, facts) => {
+  const { agent } = event;
+  const logs = agent?.type ? logsOf(facts) : [];
+  const log = logs.find(({ calls }) => calls.some((call) => call.agent === agent?.id)) ?? logs[0];
+  if (!agent || !log) return undefined;
   const { run, calls, reports } = log;
   const own = calls.findLast((each) => each.agent === agent.id);
   // In the foreground the host has not yet said which call started this agent, so it may be any that has none.
@@ -136,14 +130,6 @@ function heard(
   if (!run || record.status !== 'DONE') return sendBack(record.status ? undefined : ASK_STATUS);
   const answered = withRecords(run, [{ type: 'linked', call: call.call, agent: agent.id }, record]);
   return sendBack(stillMissing(answered, call, facts));
-}
-
-export const agentStop = reaction('record', ['agent-stop'], (event, facts) => {
-  const { agent } = event;
-  if (!agent?.type) return undefined;
-  const logs = logsOf(facts);
-  const log = logs.find(({ calls }) => calls.some((call) => call.agent === agent.id)) ?? logs[0];
-  return log && heard(event, agent, log, facts);
 });
 
 /** Where the brief could not be put in the prompt, opening it is evidence that it was read. */
@@ -164,6 +150,6 @@ export const lateFailure = reaction('open', ['agent-stop'], ({ agent, report }, 
   const run = facts.run();
   const call = run?.phase === 'complete' ? run.dispatches.findLast((each) => each.agent === agent?.id) : undefined;
   if (!run || call?.review !== 'final' || call.report || readReport(report).pass !== false) return undefined;
-  const bound = { type: 'bound', host: run.host, ...(run.session && { session: run.session }) } as const;
+  const bound = { type: 'bound', host: run.host, session: run.session } as const;
   return { run: [bound, { type: 'reopened', step: CLOSING_KEY }] };
 });

@@ -1,7 +1,7 @@
 import validators from 'validators:../opinion-schema@opinionSchemas';
 import { stripVTControlCharacters } from 'node:util';
 import pLimit from 'p-limit';
-import { readReport } from '../../../core/agents/agent-report';
+import { blocks, readReport } from '../../../core/agents/agent-report';
 import { oneLine } from '../../../lib/text/excerpt';
 import { type Api, askForJson, type NoAnswer, openApi } from '../../../system/models/api';
 import { cached, sumTokens, type Tokens, validJson } from '../../../system/models/content';
@@ -72,14 +72,10 @@ function printedOpinion(output: string, input: string): Reply {
   };
 }
 
-/** As with a reviewer agent, a pass that lists a critical or important finding is a failure. */
-const fails = ({ verdict, findings }: Opinion): boolean =>
-  verdict === 'fail' || findings.some(({ severity }) => severity !== 'minor');
-
 function heardFrom({ name, family }: Member, replies: readonly Reply[]): Heard {
   const opinions = replies.filter((reply) => 'verdict' in reply);
   const error = replies.find((reply) => 'error' in reply)?.error;
-  const failed = opinions.filter(fails);
+  const failed = opinions.filter(({ verdict, findings }) => verdict === 'fail' || findings.some(blocks));
   const verdict = failed.length > 0 ? 'fail' : error === undefined ? 'pass' : 'none';
   const summary = (failed.length > 0 ? failed : opinions).map((each) => each.summary).join(' ');
   const findings = opinions.flatMap((each) => each.findings);

@@ -1,4 +1,5 @@
 import { activeRun } from '../../../core/run/facts';
+import { compact, unique } from '../../../lib/list';
 import { Refusal, UsageError } from '../../../lib/problem/errors';
 import { oneLine } from '../../../lib/text/excerpt';
 import { didYouMean } from '../../../lib/text/nearest';
@@ -7,19 +8,16 @@ import { requireRepo, requireStep } from '../../../system/cli/run-access';
 import { withNextStep } from '../../pull-requests/commands/status';
 import { coordinates, haltReason, standingOrders } from '../../pull-requests/coordination';
 import { recordVerdict } from '../../pull-requests/io/verifier';
-import { patchVerdicts } from '../../pull-requests/verdicts';
-import { branchTips, unitRow } from '../io/unit-state';
-import { auditText, auditUnits, unitsOf } from '../units';
-import { type Action, namedUnit, rest } from './action';
-import { add, send } from './assign';
-import { done, drop, verify } from './close';
+import { type PatchVerdict, patchVerdicts, verdictText } from '../../pull-requests/verdicts';
+import { auditText, auditUnits, hasResult, type Unit, unitsOf } from '../units';
+import { type Action, add, branchTips, done, drop, namedUnit, rest, send, verdictAt, verify } from './actions';
 
 const order: Action = (call, { run, step }) => {
   const [before, text] = [standingOrders(run), rest(call, 0)];
   const gone = call.options('remove').map(Number);
   if (gone.some((n) => before[n - 1] === undefined))
     throw new UsageError('`--remove` takes the number that `pawl unit order` shows.');
-  const orders = [...new Set([...before.filter((_, n) => !gone.includes(n + 1)), ...(text ? [text] : [])])];
+  const orders = unique(compact([...before.filter((_, n) => !gone.includes(n + 1)), text]));
   if (text || gone.length > 0) call.workspace.record([{ type: 'orders', step: step.key, orders }]);
   const list = orders.map((each, n) => `${n + 1}. ${each}`).join('\n') || 'There are no standing orders.';
   return { json: { orders }, text: text ? `Standing orders: ${orders.length}.` : list, verbatim: true };
@@ -27,10 +25,8 @@ const order: Action = (call, { run, step }) => {
 
 const halt: Action = (call, { step }) => {
   call.workspace.record([{ type: 'halted', step: step.key, reason: rest(call, 0) || 'Stop.' }]);
-  return {
-    json: { halted: true },
-    text: 'Halted: no spawn, no merge, and no edit or command by an owner, until `pawl unit go`.',
-  };
+  const text = 'Halted: no spawn, no merge, and no edit or command by an owner, until `pawl unit go`.';
+  return { json: { halted: true }, text };
 };
 
 const go: Action = ({ workspace }, { step }) => {
@@ -38,25 +34,37 @@ const go: Action = ({ workspace }, { step }) => {
   return { json: { halted: false }, text: 'The halt is lifted.' };
 };
 
+function nextFor(unit: Unit, head: string | undefined, verdict: PatchVerdict | undefined): string {
+  const { name, state, report, from, closed } = unit;
+  if (closed)
+    return report && report.seq > closed.seq ? 'reported after it was closed: read that before you discard it' : '';
+  if (state === 'running') return '';
+  if (verdict ? !verdict.pass : !hasResult(unit)) return `\`pawl unit send ${name}\``;
+  return verdict || !head || head === from ? `\`pawl unit done ${name}\`` : `\`pawl unit verify ${name}\``;
+}
+
 const list: Action = ({ workspace }, { run, step, facts }) => {
-  const [units, tips, verdicts] = [unitsOf(run), branchTips(requireRepo(workspace)), patchVerdicts(run)];
-  const rows = units.map((unit) => unitRow(unit, tips.get(unit.branch)?.head, verdicts));
-  const flagged = auditUnits(run, units, facts.now, ({ branch, from }) =>
-    tips.get(branch)?.head === from ? 0 : (tips.get(branch)?.at ?? 0),
-  );
+  const [tips, verdicts, halted] = [branchTips(requireRepo(workspace)), patchVerdicts(run), haltReason(run) !== ''];
+  const units = unitsOf(run).map((unit) => {
+    const { name, state, branch, owner, report } = unit;
+    const head = tips.get(branch)?.head;
+    const verdict = verdictAt(verdicts, head);
+    const next = nextFor(unit, head, verdict);
+    return { name, state, status: report?.status, branch, head, owner, verdict: verdict && verdictText(verdict), next };
+  });
+  const lastCommit = ({ branch, from }: Unit): number => (tips.get(branch)?.head !== from && tips.get(branch)?.at) || 0;
+  const flagged = auditUnits(run, facts.now, lastCommit);
   if (flagged.length > 0) workspace.record([{ type: 'audited', step: step.key, flagged }]);
-  const live = rows.filter(({ state, next }) => next || state === 'running');
-  const lines = [
-    `Units: ${units.filter(({ state }) => state === 'done').length} done and ${units.filter(({ state }) => state === 'dropped').length} dropped, of ${units.length}.${haltReason(run) && ' The run is halted.'}`,
-    ...live.map(({ name, state, status, owner, verdict, next }) =>
-      [`${name}: ${state}`, status, owner, verdict, next].filter(Boolean).join(' · '),
+  const [finished, dropped] = ['done', 'dropped'].map((how) => units.filter(({ state }) => state === how).length);
+  const lines = compact([
+    `Units: ${finished} done and ${dropped} dropped, of ${units.length}.${halted ? ' The run is halted.' : ''}`,
+    ...units.map(
+      ({ name, state, status, owner, verdict, next }) =>
+        (next || state === 'running') && compact([`${name}: ${state}`, status, owner, verdict, next]).join(' · '),
     ),
-    ...(flagged.length > 0 ? [auditText(flagged)] : []),
-  ];
-  return {
-    json: { units: rows, flagged, orders: standingOrders(run), halted: haltReason(run) !== '' },
-    text: lines.join('\n'),
-  };
+    flagged.length > 0 && auditText(flagged),
+  ]);
+  return { json: { units, flagged, orders: standingOrders(run), halted }, text: lines.join('\n') };
 };
 
 const verdict: Action = (call, context) =>
@@ -68,10 +76,8 @@ function run(call: Call): Promise<Outcome> {
   const { workspace } = call;
   const [given = 'list', ...args] = call.args;
   const action = Object.entries(ACTIONS).find(([name]) => name === given)?.[1];
-  if (!action)
-    throw new UsageError(
-      `\`pawl unit\` has no action ${oneLine(given)}.${didYouMean(given, Object.keys(ACTIONS))} See \`pawl unit --help\`.`,
-    );
+  const hint = didYouMean(given, Object.keys(ACTIONS));
+  if (!action) throw new UsageError(`\`pawl unit\` has no action ${oneLine(given)}.${hint} See \`pawl unit --help\`.`);
   const run = activeRun(workspace.facts());
   if (!run || !coordinates(run))
     throw new Refusal('Units belong to a run that coordinates. `pawl start orchestrate "GOAL"` opens one.');
