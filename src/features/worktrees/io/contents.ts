@@ -21,6 +21,9 @@ import { fields, git, onDisk, statOf, tryGit } from '../../../system/git/git';
 import { asideFolder, bringBack, unusedPath } from '../../../system/git/set-aside';
 import { originOf } from '../../../system/git/worktrees';
 import { SLOW_GIT } from './create';
+import { kilobytesOf } from './usage';
+
+const LARGE_MEGABYTES = 10;
 
 /** Every file and link below `folder`, as paths from `root`. No link is followed. */
 const filesBelow = (root: string, folder: string): string[] =>
@@ -120,12 +123,11 @@ export function removeWorktree(repo: Repo): string {
   for (const path of [...clean, ...installed, ...copies]) succeeds(() => unlinkSync(onDisk(aside, path)));
   removeEmptyFolders(aside, inner === undefined ? [] : [join(aside, inner)]);
   const rest = namesIn(aside).filter((name) => !statOf(aside, name)?.isDirectory() || filesBelow(aside, name)[0]);
-  return rest.length > 0
-    ? ` Set aside ${fewOf(
-        rest.map((name) => narrowest(aside, name)),
-        5,
-      )}, which git does not hold: ${bringBack(aside, repo.root)}.`
-    : '';
+  if (rest.length === 0) return '';
+  const megabytes = Math.round((kilobytesOf(aside) ?? 0) / 1024);
+  const size = megabytes >= LARGE_MEGABYTES ? ` That folder takes ${megabytes} MB until the user deletes it.` : '';
+  const names = rest.map((name) => narrowest(aside, name));
+  return ` Set aside ${fewOf(names, 5)}, which git does not hold: ${bringBack(aside, repo.root)}.${size}`;
 }
 
 /** Why git's own record of the worktree cannot go. */

@@ -132,6 +132,8 @@ export function makeWayFor(repo: Repo, holder: string, result: string): { restor
   const back = `cp -Rp ${shellWord(`${aside}/.`)} ${shellWord(holder)}`;
   return {
     restore,
-    ...(changed.length > 0 && { said: `The work changed ${fewOf(changed)}. For the original: \`${back}\`.` }),
+    ...(changed.length > 0 && {
+      said: `The merge replaced the uncommitted ${fewOf(changed)} with the branch's later version. Only if the user wants the earlier one back: \`${back}\`.`,
+    }),
   };
 }

@@ -74,7 +74,8 @@ export function tidyUp(finishing: Finishing, tip: string, discarding = false): s
 export async function merge(workspace: Workspace, finishing: Finishing, tip: string) {
   const { repo, base } = finishing;
   const branch = named(finishing);
-  const again = `Run \`git merge ${base}\` on ${branch}, mend it, then \`pawl finish merge\` again.`;
+  const recheck = finishing.results.length > 0 ? ', `pawl resume` to check and review the new code' : '';
+  const again = `Run \`git merge ${base}\` on ${branch}, mend it${recheck}, then \`pawl finish merge\` again.`;
   let [outcome, lines]: [string, string[]] = ['there were no tests to run', []];
   const test = async (checkout: Repo, start: string): Promise<void> => {
     const { failed, unheld, checked, ...shown } = await testMerge(workspace, finishing, checkout, start);
