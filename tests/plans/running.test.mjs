@@ -71,6 +71,26 @@ test.each([[undefined], ['# Ours\n']])(
   },
 );
 
+test('an edit that follows the yes to a changed spec was not decided without the user, and the next one was', async () => {
+  const design =
+    '---\nname: design\ndescription: A spec.\n---\n## Spec\nGates: artifact spec, approval design\n\nWrite it.\n';
+  const project = makeProject({ ...NODE_PROJECT, '.pawl/playbooks/design.md': design, [PLAN_PATH]: planText(2) });
+  const editor = claudeEditor(project);
+  await editor.shell('pawl start design');
+  await editor.write('docs/specs/shop.md', '# Shop\n\nIt multiplies.\n');
+  await editor.prompt('/pawl:approve');
+  await editor.shell(`pawl start ${PLAN_PATH} --inline`);
+  await editor.write('docs/specs/shop.md', '# Shop\n\nIt multiplies, and rounds.\n');
+  await editor.prompt('/pawl:approve');
+  const reportAfter = async (words) => {
+    await editor.write(PLAN_PATH, `${project.read(PLAN_PATH)}\n${words}\n`);
+    await editor.shell('pawl next');
+    return (await editor.shell('pawl report')).output;
+  };
+  expect(await reportAfter('Round the result.')).not.toContain('amended in mid-run');
+  expect(await reportAfter('Log the result.')).toContain('amended in mid-run: task-2');
+});
+
 test('a task list brings the requirements that lie beside it', async () => {
   const path = '.kiro/specs/shop/tasks.md';
   const files = {

@@ -52,6 +52,12 @@ function dropped(run: Run, before: Step, after: Step): RunRecord[] {
   });
 }
 
+/** The user has said yes to a changed spec since the plan was last read, so this edit carries out their decision. */
+function followsUsersYes(run: Run): boolean {
+  const [yes, ...earlier] = entriesOf(run, 'agreed').toReversed();
+  return !!yes && yes.seq > (lastOf(run, 'amended')?.seq ?? 0) && earlier.some(({ path }) => path === yes.path);
+}
+
 /** Putting a check back lifts its caveat. */
 export const droppedChecks = (run: Run): Caveat[] =>
   entriesOf(run, 'check-dropped').flatMap(({ key, task, command }) => {
@@ -104,7 +110,8 @@ export function amendedTasks(recorded: Run, single: readonly Step[]): { steps: S
   const waits = (step: Step, n: number): boolean => n < cut - 1 && !run.closed.has(step.key) && hasBegun(run, inHand);
   const sooner = steps.filter((step, n) => n < cut && !waits(step, n));
   const ordered = [...sooner, ...steps.filter(waits), ...steps.slice(cut)];
-  return { steps: [...left, ...ordered], records: [...closings, ...losses, ...(touched.length > 0 ? [ruling] : [])] };
+  const isRuling = touched.length > 0 && (losses.length > 0 || !followsUsersYes(run));
+  return { steps: [...left, ...ordered], records: [...closings, ...losses, ...(isRuling ? [ruling] : [])] };
 }
 
 /** Stands in for a task that was taken out of the plan before it was built. */
