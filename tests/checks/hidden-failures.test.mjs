@@ -25,6 +25,17 @@ describe('an old failure early in a chain', () => {
     });
   });
 
+  test('is followed by a tool from a folder above, and a tool that is absent is no pass', async () => {
+    const { editor, project } = await fixed({
+      'package.json': manifest({ test: 'node --test && size-limit' }),
+      'test/cart.test.js': tests(EMPTY, BROKEN),
+    });
+    expect(editor.json('check').checks.at(-1).outcome).toBe('not-installed');
+    project.write({ '../node_modules/.bin/size-limit': '#!/bin/sh\ntouch "$HOME/sized"\n' });
+    project.run('chmod', ['+x', '../node_modules/.bin/size-limit']);
+    expect([editor.json('check').checks.at(-1).outcome, project.has('../home/sized')]).toEqual(['failed-before', true]);
+  });
+
   test.each([
     ['pytest -xq', true],
     ['vitest run --bail=1', true],

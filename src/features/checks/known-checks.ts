@@ -2,7 +2,7 @@ import { chosenChecks, folderIn, type NamedCheck } from '../../core/checks/proje
 import { ownKey, resultsSoFar, runIn } from '../../core/checks/results';
 import type { Repo } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
-import { covers, kindOf as kindOfJobs } from './lines/covers';
+import { covers } from './lines/covers';
 import { type Job, jobsOf } from './lines/jobs';
 import { listChecks } from './listing';
 
@@ -40,6 +40,3 @@ export function knownChecks(repo: Repo, cwd: string, facts: Facts, forChange: bo
 /** A pass stands for every check that it takes in. A failure stands only for the very same check. */
 export const standsFor = (jobs: readonly Job[], passed: boolean, known: readonly Known[], facts: Facts): Known[] =>
   known.filter((each) => covers(jobs, each.jobs, facts) && (passed || covers(each.jobs, jobs, facts)));
-
-export const projectAt = (cwd: string, facts: Facts) => ({ cwd, facts });
-export const kindOf = (jobs: readonly Job[], typed: readonly string[]) => kindOfJobs(jobs, typed);

@@ -1,4 +1,5 @@
-import { join, relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { type Finding, NOT_SET_UP, outputTail, unlessEmpty } from '../../../core/checks/check-record';
 import { folderIn } from '../../../core/checks/project-checks';
 import { mustPass, type Required } from '../../../core/checks/required';
@@ -126,10 +127,13 @@ export async function compare(ran: Ran, repo: Repo, check: Required, base: Mark,
 
 /** A line that runs one job of a chain by itself, from the top of the checkout or of a copy. */
 function alone({ dir, env, text }: Job, repo: Repo): Required {
-  const bins = ['.', relative(dir, repo.root)].map(
-    (folder) => `"$PWD"/${shellWord(join(folder, 'node_modules/.bin'))}`,
-  );
-  const exported = [`PATH=${bins.join(':')}:"$PATH"`, ...env.filter((pair) => !pair.includes('$')).map(shellWord)];
+  // A package manager finds tools in every folder above, which for a worktree may be the main checkout.
+  const above = dir.split(sep).map((_, up) => join('../'.repeat(up), 'node_modules/.bin'));
+  const bins = above.filter((path) => existsSync(join(dir, path))).map((path) => `"$PWD"/${path}`);
+  const exported = [
+    `PATH=${[...bins, '"$PATH"'].join(':')}`,
+    ...env.filter((pair) => !pair.includes('$')).map(shellWord),
+  ];
   const command = `cd ${shellWord(folderIn(repo, dir))} && export ${exported.join(' ')} && ${text}`;
   return mustPass({ command, key: command }, 'project');
 }
@@ -145,7 +149,7 @@ export async function goOn(ran: Ran, repo: Repo, base: Mark, facts: GatheredFact
     const first = await runOne(repo, part, facts);
     const next = first.finding.outcome === 'failed' ? await compare(first, repo, part, base, facts) : first;
     const { outcome, tests, tail, failures = [], old = [] } = next.finding;
-    if (outcome === 'failed' || outcome === 'unfinished')
+    if (/^(failed|unfinished|not-installed)$/.test(outcome))
       return { ...next, finding: { ...finding, outcome, tail, failures, old } };
     // The chain may have got this far by itself.
     const seen = new Set(run.tests.map(({ id }) => id));

@@ -96,5 +96,3 @@ export const jobsOf = (line: string, cwd: string, facts: Facts): Job[] => follow
 /** The jobs that named checks came down to when they were found. */
 export const storedJobs = (checks: readonly NamedCheck[], root: string): Job[] =>
   checks.flatMap(({ jobs }) => jobs.map((job) => ({ ...job, dir: join(root, job.dir) })));
-
-export const jobsOfLine = (line: string, { cwd, facts }: { cwd: string; facts: Facts }) => jobsOf(line, cwd, facts);
