@@ -89,6 +89,29 @@ test.each([
   expect(editor.next()).toMatchObject({ state: 'active', missing: [expect.stringContaining('no verdict')] });
 });
 
+test('a task that is edited under its implementer waits for that agent, whose end brings the dispatch', async () => {
+  const { editor, project } = await startedPlan();
+  const editPlan = () => {
+    project.write({ [PLAN_PATH]: planText().replace('Multiply by 1', 'Multiply by one') });
+    expect(editor.next()).toMatchObject({ need: { move: 'wait' }, missing: [expect.stringContaining('edited under')] });
+    return 'STATUS: NEEDS_CONTEXT';
+  };
+  expect((await dispatch(editor, editPlan, { background: true })).context).toContain('Dispatch the implementer');
+});
+
+test("a bare reply comes with its question, and the user's work in progress is named as such", async () => {
+  const project = makeProject(NODE_PROJECT);
+  project.write({ 'src/mine.js': 'exports.mine = 1;\n' });
+  const editor = await atReview({}, claudeEditor(project));
+  await editor.stop({ last_assistant_message: 'Should f1 (a) round, or (b) truncate?' });
+  for (const reply of ['a', 'Thanks']) await editor.prompt(reply);
+  project.write({ 'src/mine.js': 'exports.mine = 2;\n' });
+  await check(editor);
+  const { prompt } = (await dispatch(editor, pass)).given;
+  expect(prompt).toContain('(b) truncate?", the user answered: a\n---\nThanks');
+  expect(prompt).toMatch(/Perhaps the user's own edits.*\n\n- src\/mine.js\n\n/);
+});
+
 test('a spec pass that is sent twice is no quality pass', async () => {
   const { editor } = await startedPlan({ tasks: 1 });
   await dispatch(editor, implement(1));

@@ -28,8 +28,16 @@ test.each([
   ['- [important] Fixed-size buffer in a.c:9 overflows.', 'important'],
   ['- [치명적] a.js:2 결제를 건너뜁니다.', 'critical'],
   ['- Nit: a shorter name would do.', 'minor'],
+  ['`- [critical] a.js:2 Payment is skipped.`', 'critical'],
+  ['- `[important]` a.js:2 The error is swallowed.', 'important'],
+  ['- __Critical__: payment is skipped', 'critical'],
 ])('%j is one %s finding', (report, severity) => {
   expect(severities(report)).toEqual([severity]);
+});
+
+test('code in a finding stays as it was written', () => {
+  const text = 'pkg/__init__.py:3 `f(**kwargs)` drops `high_water`.';
+  expect(readFindings([`- **Important:** ${text}`])).toEqual([{ severity: 'important', text }]);
 });
 
 test.each([

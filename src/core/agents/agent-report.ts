@@ -20,6 +20,7 @@ const HEADING = pattern(`^\\[?${LEVEL}\\]?${NOUN}[:：]?$`);
 const TAGGED = pattern(`^(?:(?:finding|issue) ?#?\\d*\\W{0,3}?)?[[(](?:severity: ?)?${LEVEL}[\\])][\\s:：–—-]*(.+)`);
 const LABELLED = pattern(`^${LEVEL}${NOUN}(?: ?[:：]| [-–—]|—) *(.+)`);
 const ELSEWHERE = pattern(`[[(]${LEVEL}[\\])]|\\bseverity"?[:：] ?"?${LEVEL}\\b|\\| *${LEVEL} *(?=\\|)`);
+const DRESSED_LEVEL = new RegExp(`(\`|__)((?:- )?[[(]?${LEVEL}(?![\\p{L}\\d]|_\\p{L})[^\`]*?)\\1`, 'giu');
 const LOCATION = /[\w-]\.[a-z]\w{0,9}\b|\w:\d|\bline \d/i;
 const NO_FINDING =
   /^\W*(?:(?:none|nothing|n\/a|없음|없습니다|无|なし)(?![\p{L}\d])(?! (?:of|is|checks|tests|calls|\w+s the)\b)|no (?:\w+ ){0,3}(?:issues?|findings?|problems?|concerns?)\b|\d+\W*$|\d+ ?[,;|/·]|0 |$)/iu;
@@ -32,12 +33,13 @@ export const blocks = ({ severity }: ReviewFinding): boolean => severity !== 'mi
 const severityOf = (word = ''): Severity =>
   (['critical', 'important'] as const).find((level) => pattern(`^(?:${SCALES[level]})$`).test(word)) ?? 'minor';
 
-/** A line without its list mark, heading mark, emphasis or leading emoji. */
+/** A line without its list mark, heading mark, emphasis or leading emoji. Code in it stays as it was written. */
 const bare = (line: string): string =>
   line
     .trim()
     .replace(/^#+\s+/, '')
-    .replace(/\*\*|__|`/g, '')
+    .replace(DRESSED_LEVEL, '$2')
+    .replace(/(`[^`]*`)|\*\*/g, '$1')
     .replace(BULLET, '')
     .replace(/^(?:[\p{Extended_Pictographic}\s*_]|\ufe0f)+/u, '')
     .replace(pattern(`^${LEVEL}[*_]`), '$1');

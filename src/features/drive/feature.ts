@@ -1,5 +1,7 @@
 import validators from 'validators:./records@driveRecords';
+import type { AgentCall } from '../../core/agents/fold';
 import { group } from '../../core/report/group';
+import { stepIds } from '../../core/run/steps';
 import type { Feature } from '../../system/feature';
 import { drive } from './commands/drive';
 import { goals } from './goals';
@@ -36,7 +38,9 @@ export const driveFeature: Feature = {
   },
   report(run, most) {
     const costed = run.dispatches.filter(({ tokens, ms }) => tokens || ms);
-    const idOf = (step: string): string => run.steps.find(({ key }) => key === step)?.id ?? '';
-    return [group('Agent calls', costed, most, (call) => [idOf(call.step), call.kind, call.model, costText(call)])];
+    const idOf = stepIds(run);
+    const jobOf = ({ agent, kind }: AgentCall): string =>
+      run.verdicts.filter(({ by }) => by === agent).length > 1 ? 'spec and quality reviews' : kind;
+    return [group('Agent calls', costed, most, (call) => [idOf(call.step), jobOf(call), call.model, costText(call)])];
   },
 };

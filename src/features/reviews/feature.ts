@@ -10,7 +10,7 @@ import { work } from './gates/work';
 import { pastWork } from './io/past-work';
 import { writeBriefs } from './io/write-brief';
 import { beforeAgent, readOnlyReviewer } from './reactions/admit-agents';
-import { hearUser } from './reactions/hear-user';
+import { hearQuestion, hearUser } from './reactions/hear-user';
 import { afterAgent, agentStop, briefOpened, lateFailure } from './reactions/observe-agents';
 import { upgradeRunCall, upgradeSessionCall } from './upgrade';
 
@@ -38,7 +38,7 @@ export const reviewsFeature: Feature = {
     session: { validators: sessionValidators, upgrade: upgradeSessionCall },
   },
   gates: [repair, review, work],
-  reactions: [beforeAgent, afterAgent, agentStop, briefOpened, lateFailure, hearUser, readOnlyReviewer],
+  reactions: [beforeAgent, afterAgent, agentStop, briefOpened, lateFailure, hearQuestion, hearUser, readOnlyReviewer],
   commands: [verdict],
   caveats: reviewCaveats,
   checkoutCaveats,

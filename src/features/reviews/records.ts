@@ -10,6 +10,8 @@ export const reviewRecords = {
 
 export const reviewSessionRecords = {
   ...callRecords,
+  /** The end of a message in which the agent put a question to the user. */
+  'question-put': Type.Object({ text }),
   /** `pawl review` ended outside a run. Without `pass`, it gave no verdict. */
   reviewed: Type.Object({ root: text, mark, paths: texts, pass: maybe(flag) }),
 };
@@ -19,6 +21,6 @@ declare module '../../core/ledger/schema' {
     reviews: Pick<typeof reviewRecords, 'already-built'>;
   }
   interface SessionTables {
-    reviews: Pick<typeof reviewSessionRecords, 'reviewed'>;
+    reviews: Pick<typeof reviewSessionRecords, 'reviewed' | 'question-put'>;
   }
 }

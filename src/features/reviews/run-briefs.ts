@@ -24,9 +24,17 @@ const taskText = ({ text, revised }: Step): string =>
     ? `This task was built, and its text edited since. The code as it stands may already satisfy it.\n\n${text}`
     : text;
 
-function userSection({ run, facts }: StepContext): Sections[number] {
-  const parent = run.start.parent ? facts.ofRun(run.start.parent).run() : undefined;
-  return ['What the user said, oldest first', fenced(wordsOfRun(parent ?? run).join('\n---\n'))];
+function userSection({ run, step, facts }: StepContext): Sections[number] {
+  const words = wordsOfRun((run.start.parent && facts.ofRun(run.start.parent).run()) || run);
+  const rule = step.tasks && words[1] ? 'Later words win. If they contradict the task, report that.\n' : '';
+  return ['What the user said, oldest first', rule + fenced(words.join('\n---\n'))];
+}
+
+/** Files that held the user's own work in progress, and that neither a task nor an edit of the agent's names. */
+function perhapsUsers({ run, facts }: StepContext, paths: readonly string[]): string[] {
+  const edited = facts.sessionLog('edited').map(({ path }) => path);
+  const named = new Set([...edited, ...run.steps.flatMap(({ files = [] }) => files)]);
+  return edited.length > 0 ? paths.filter((path) => Object.hasOwn(run.start.base.dirty, path) && !named.has(path)) : [];
 }
 
 /** Minor findings, and those of a second reviewer who answered after the task had closed. */
@@ -103,6 +111,7 @@ export function reviewSubject(context: StepContext, review: Review): ReviewSubje
     ...(final ? wholeRunSections(context) : task),
     ...requirementSections(context, final),
     ['Rulings and discoveries: judge these too', bullets(notes)],
+    ["Perhaps the user's own edits: review them, but they are not extra work", bullets(perhapsUsers(context, paths))],
     ...evidenceSections(context, final),
   ];
   const range = `${base.head.slice(0, 12) || 'the start'}..${head.slice(0, 12)}${Object.keys(dirty).length > 0 ? ' and uncommitted changes' : ''}`;

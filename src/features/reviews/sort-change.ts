@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { changedLines, diffFiles, type FileDiff } from '../../lib/diff';
-import { looksSecret } from '../../lib/secrets/looks-secret';
+import { isLockfile, looksSecret } from '../../lib/secrets/looks-secret';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 
 const TEST_CASE = /^\s*(?:(?:it|test)(?:\.\w+)?\s*\(|(?:async )?def test_|func Test|#\[(?:\w+::)?test\]|@Test\b)/;
@@ -47,8 +47,6 @@ export interface SortedChange {
   readonly unshown: readonly string[];
 }
 
-const LOCKFILE =
-  /(^|\/)((package-lock|npm-shrinkwrap|packages\.lock)\.json|pnpm-lock\.yaml|go(\.work)?\.sum|Package\.resolved|\.terraform\.lock\.hcl|bun\.lockb?|gradle\.lockfile|(yarn|deno|Cargo|Gemfile|Pipfile|Podfile|poetry|pdm|uv|pixi|composer|mix|pubspec|flake|conan|rebar|renv|MODULE\.bazel)\.lock)$/;
 const GENERATED_NAME =
   /(^|\/)(dist|generated|__generated__)\/|\.(min\.(js|css)|map|snap|pb\.go|g\.dart)$|_pb2\.py$|\.(gen|generated)\./;
 const GENERATED_MARK = /@generated|\b(auto-?generated|code generated)\b/i;
@@ -79,9 +77,9 @@ function summaryOf(file: FileDiff, read: Read): { text: string; missed: boolean 
   const { path, from, text, created, deleted, binary } = file;
   if (looksSecret(path) || looksSecret(from))
     return { text: 'may hold secrets, so it is not quoted', missed: !deleted };
-  const needsReading = !deleted && !MEDIA.test(path) && !LOCKFILE.test(path);
+  const needsReading = !deleted && !MEDIA.test(path) && !isLockfile(path);
   if (binary) return { text: `binary, ${deleted ? 'deleted' : 'not shown'}`, missed: needsReading };
-  if (LOCKFILE.test(path) && text.length > SMALL_LOCKFILE)
+  if (isLockfile(path) && text.length > SMALL_LOCKFILE)
     return { text: `a lockfile, ${size(file)}${sources(file)}`, missed: false };
   if (text.length <= SMALL) return undefined;
   if (deleted) return { text: `deleted, ${size(file)}`, missed: false };
@@ -96,7 +94,7 @@ function summaryOf(file: FileDiff, read: Read): { text: string; missed: boolean 
 /** Source, tests, documents, deleted files, data, and last what a program wrote. */
 function rank({ path, deleted }: FileDiff): number {
   const isData = DATA.test(path) && posix.basename(path) !== 'package.json';
-  const isMade = LOCKFILE.test(path) || GENERATED_NAME.test(path);
+  const isMade = isLockfile(path) || GENERATED_NAME.test(path);
   return [true, TEST_FILE.test(path), /\.(mdx?|rst|adoc)$/i.test(path), deleted, isData, isMade].lastIndexOf(true);
 }
 

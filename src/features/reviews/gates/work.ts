@@ -4,6 +4,17 @@ import { asData } from '../../../lib/text/excerpt';
 
 const REPORT_CHARS = 800;
 
+/** An edit to a task makes it a new step, while the old one's implementer is still at work in the same checkout. */
+function overtaken(context: StepContext): Need | undefined {
+  const { steps, dispatches } = context.run;
+  const last = dispatches.findLast(({ review, subject }) => !review && !subject);
+  if (!last || !inFlight(context, last) || steps.some(({ key }) => key === last.step)) return undefined;
+  const missing = [
+    `The task was edited under its implementer, ${last.agent}. Stop it or wait for it, and only then dispatch.`,
+  ];
+  return { missing, work: true, running: true, alone: true };
+}
+
 function fromImplementer(context: StepContext): Need | undefined {
   const latest = implementersOf(context).findLast(({ agent }) => agent);
   if (!latest || latest.report?.unseen) return undefined;
@@ -55,7 +66,7 @@ export const work: GateRule = {
   name: 'work',
   need(context) {
     const { step, facts } = context;
-    const need = fromImplementer(context);
+    const need = overtaken(context) ?? fromImplementer(context);
     if (need || !step.tasks || facts.changedSince(stepBase(context)).length > 0) return need;
     const carriedOut = step.implementer
       ? implementersOf(context).some((each) => isDone(each) || each.report?.unseen)

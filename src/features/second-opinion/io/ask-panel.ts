@@ -50,7 +50,7 @@ function placed(finding: string): Omit<Remark, 'severity'> {
     finding.match(/^(\S+?):(\d+)[\d:-]*[\s:,–—-]*(.*)/) ??
     finding.match(/^`?([^\s`]+\.\w{1,8})()`?:?\s[\s–—-]*(.*)/) ??
     [];
-  return { path, line: Number(line), text };
+  return { path: path.replaceAll('`', ''), line: Number(line), text };
 }
 
 /** What a program printed, less whatever it only repeated from its input. */
