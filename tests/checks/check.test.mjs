@@ -109,6 +109,17 @@ describe('a bug fix', () => {
     expect(editor.next().caveats).toContainEqual({ code: 'flaky', text: expect.stringContaining('coin') });
   });
 
+  test('calls a test flaky, not old, when it is known to be and fails on both sides by chance', async () => {
+    const coin = "test('coin', () => assert.ok(fs.existsSync(process.env.HOME + '/heads')));";
+    const { editor, project } = await shop({ 'test/coin.test.js': tests(coin) });
+    await editor.shell('pawl check');
+    project.write({ '../home/heads': '' });
+    await editor.shell('pawl check');
+    await editor.shell('rm "$HOME/heads" && pawl start refactoring tidy');
+    await editor.write('src/cart.js', `${WRONG}export const more = 1;\n`);
+    expect(codes(editor.json('check test'))).toEqual(['flaky']);
+  });
+
   test('is blocked by another suite that fails on the final code, whoever ran it', async () => {
     const { editor } = await fixed({
       'package.json': manifest({ test: 'node --test', 'test:e2e': 'node e2e.js' }),

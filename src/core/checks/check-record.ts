@@ -80,7 +80,9 @@ export function checkRecords(facts: Facts, finished: Finished) {
     const always = previous?.rewrote && before && (previous.tree === before.tree || wasMoving(before));
     const rewrote = touched.size > made.length && (!always || [...touched].some((path) => edited.has(path)));
     const sameCode = earlier.filter(({ tree, rewrote }) => tree === mark.tree && !rewrote);
-    const flaky = unique(flakyAmong(finding, sameCode));
+    // A flaky test may also fail without the change, by chance.
+    const again = finding.old?.filter((id) => earlier.some(({ flaky }) => flaky?.includes(id))) ?? [];
+    const flaky = unique([...flakyAmong(finding, sameCode), ...again]);
     return {
       ...finding,
       tree: mark.tree,

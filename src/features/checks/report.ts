@@ -57,10 +57,10 @@ export function checkCaveats(run: Run): Caveat[] {
   const all = lastResults(run);
   const results = standing(all);
   const passes = results.filter(isPass);
-  const old = passes.flatMap(({ outcome, old, command }) =>
-    outcome === 'failed-before' ? (old?.length ? old : shown(command)) : [],
-  );
   const flaky = all.flatMap((result) => result.flaky ?? []);
+  const old = passes
+    .flatMap(({ outcome, old, command }) => (outcome === 'failed-before' ? (old?.length ? old : shown(command)) : []))
+    .filter((name) => !flaky.includes(name));
   const tests = passes.filter(({ kind }) => kind === 'test');
   const testsToCome = isOpen(run) && chosenChecks(run).some(({ kind }) => kind === 'test');
   // With no tests to go by, whatever else passed is all the evidence that there is.
