@@ -242,3 +242,24 @@ describe('what a step and an end say', () => {
     ]);
   });
 });
+
+test('a run that ends inside a task plan is told to the user once, and the model is sent back to the plan', async () => {
+  const project = makeProject({
+    ...NODE_PROJECT,
+    '.pawl/playbooks/job.md': '---\nname: job\ndescription: One step.\n---\n## Work\nGates: note\n\nDo it.\n',
+  });
+  const editor = claudeEditor(project);
+  await editor.prompt('Plan it');
+  const phases = ['Read: Read it', 'Edit: Edit it', 'Ship: Ship it'].flatMap((phase) => ['--phase', phase]);
+  editor.pawl(['plan', 'Cart', '--goal', 'Tidy the cart', ...phases]);
+  await editor.shell('pawl start task_plan.md');
+  await editor.shell('pawl start job');
+  expect(editor.pawl('done over').out).toContain('The run of task_plan.md is still open: `pawl next`.');
+  expect((await editor.stop()).notice).toMatch(
+    /^Pawl: job ended with no code changed\nPawl: active .* phase-1 · .*Read/m,
+  );
+  expect((await editor.stop()).notice).not.toContain('job ended');
+  const { notice, hold } = await editor.prompt('/pawl:status');
+  expect(notice + hold).toMatch(/phase-1: .* ← now\n.*job ended/s);
+  expect(notice + hold).not.toContain('<pawl-data>');
+});

@@ -5,7 +5,7 @@ import { type AgentInput, assignmentAt } from '../agents/dispatch';
 import { type Caveat, caveatLine, caveatsOf } from './caveats';
 import { endedWithNoCode } from './ending';
 import type { Facts } from './facts';
-import { entriesOf, lastOf, type Run } from './fold';
+import { entriesOf, isOpen, isTaskPlan, lastOf, type Run } from './fold';
 import { type Move, moveOf } from './gate';
 import { openLanes } from './lanes';
 import type { Position } from './position';
@@ -112,9 +112,12 @@ function noCodeText(run: Run): string {
   return `Pawl: ${oneLine(run.start.source.name, 60)} ended, with no code changed. The plan is saved: ${next}`;
 }
 
-function endedText({ state, missing, caveats }: View, run: Run | undefined): string {
+function endedText({ state, missing, caveats }: View, run: Run | undefined, facts: Facts): string {
   if (!run || state === 'none') return 'No run. `pawl start PLAYBOOK` or `pawl start PLAN.md` opens one.';
   if (state === 'active') return missing.join(' ');
+  const outer = facts
+    .openRuns()
+    .findLast((each) => isOpen(each) && each.start.nests && each.id < run.id && each.session === run.session);
   const unfinished = run.start.source.kind === 'plan' && state !== 'abandoned' && !lastOf(run, 'finished');
   return compact([
     endedWithNoCode(run) && state === 'complete' ? noCodeText(run) : `Pawl: ${state}.`,
@@ -123,6 +126,7 @@ function endedText({ state, missing, caveats }: View, run: Run | undefined): str
     (lastOf(run, 'ruling') ?? lastOf(run, 'skipped')) &&
       'Tell the user the rulings and skips that `pawl report` lists.',
     unfinished && 'Let the user choose: `pawl finish merge`, `pawl finish pr` or `pawl finish keep`.',
+    run.session && outer && `The run of ${oneLine(outer.start.source.name)} is still open: \`pawl next\`.`,
   ]).join(' ');
 }
 
@@ -136,7 +140,7 @@ export function viewText(view: View, facts: Facts, withGuidance = true): string 
   if (view.lanes) return [missing[0], ...view.lanes.map(laneText)].join('\n');
   if (!step) {
     const run = facts.position()?.run;
-    return compact([endedText(view, run), ...endSummary(run, facts), guidance, ...warnings]).join('\n');
+    return compact([endedText(view, run, facts), ...endSummary(run, facts), guidance, ...warnings]).join('\n');
   }
   return compact([
     `Pawl ${step.id}${saysMore(step) ? ` (${step.kind})` : ''}: ${step.title}`,
@@ -169,7 +173,9 @@ export function statusLine(view: Pick<View, 'state' | 'step' | 'missing' | 'cave
   const steps = run.steps.filter(({ whenChanged }) => !whenChanged);
   const done = `${steps.filter(({ key }) => run.closed.has(key)).length}/${steps.length} steps`;
   const where = step ? `${step.id}${saysMore(step) ? `: ${step.kind}` : ''}` : missing[0];
+  // A phase's id is only its number.
+  const title = step && isTaskPlan(run) && step.kind === 'step' && oneLine(step.title, 60);
   // To a person, `complete` means that code was checked and reviewed.
   const state = endedWithNoCode(run) ? `${oneLine(run.start.source.name, 60)} ended, with no code changed` : view.state;
-  return compact([`Pawl: ${state}`, done, where, ...caveats.map(caveatLine), ...warnings]).join(' · ');
+  return compact([`Pawl: ${state}`, done, where, title, ...caveats.map(caveatLine), ...warnings]).join(' · ');
 }

@@ -1,5 +1,8 @@
 import { upgradeEnding } from '../../core/run/ending';
+import type { Run } from '../../core/run/fold';
+import { unique } from '../../lib/list';
 import type { Feature } from '../../system/feature';
+import { isSetAside, loadRun, runIdsOfSession } from '../../system/ledger/runs';
 import { decide, done, skip } from './commands/done';
 import { abandon, next, pause, resume, status } from './commands/lifecycle';
 import { start } from './commands/start';
@@ -16,6 +19,13 @@ declare module '../../core/ledger/parts' {
     committed: true;
     handover: true;
     saved: true;
+  }
+}
+
+declare module '../../core/run/facts' {
+  interface Probes {
+    /** The last few runs that the session started after this one. */
+    runsAfter: (run: Run) => Run[];
   }
 }
 
@@ -38,4 +48,11 @@ export const runsFeature: Feature = {
   ],
   commands: [decide, done, skip, resume, pause, abandon, next, status, start],
   describe,
+  probes: ({ repo, session }) => ({
+    runsAfter(run) {
+      if (!repo || !session) return [];
+      const ids = unique(runIdsOfSession(repo, session)).filter((id) => id > run.id && !isSetAside(repo, id));
+      return ids.slice(-5).map((id) => loadRun(repo, id));
+    },
+  }),
 };
