@@ -27,3 +27,9 @@ test("someone else's extension of the same name is left alone", () => {
   expect(pawl('install')).toMatchObject({ code: 2, err: expect.stringContaining('Pawl did not write') });
   expect([extension.read('gemini-extension.json'), extension.has('hooks')]).toEqual(['{}', false]);
 });
+
+test('each host that is named gets its turn, and a wrong name stops all of them', () => {
+  const { pawl } = makeProject();
+  expect(pawl('uninstall gemini cursor').out).toMatch(/in Cursor.*in Gemini CLI/s);
+  expect(pawl('install cursor gemni')).toMatchObject({ code: 2, err: expect.stringContaining('no host gemni') });
+});

@@ -9,10 +9,11 @@ const NAMES = setUps()
   .join(', ');
 
 /** One host's failure does not keep the others from their turn. */
-function forEachHost({ args: [name], runtime: { env } }: Call, act: (host: HostSetUp) => string): Outcome {
-  const chosen = setUps().filter((host) => (name ? host.name === name : host.isPresent(env)));
-  if (chosen.length === 0)
-    throw new UsageError(`${name ? `There is no host ${name}` : 'No editor was found'}. The hosts are ${NAMES}.`);
+function forEachHost({ args, runtime: { env } }: Call, act: (host: HostSetUp) => string): Outcome {
+  const unknown = args.find((name) => !setUps().some((host) => host.name === name));
+  const chosen = setUps().filter((host) => (args.length > 0 ? args.includes(host.name) : host.isPresent(env)));
+  if (unknown || chosen.length === 0)
+    throw new UsageError(`${unknown ? `There is no host ${unknown}` : 'No editor was found'}. The hosts are ${NAMES}.`);
   const hosts = chosen.map((host) => {
     try {
       return { host: host.name, ok: true, result: act(host) };

@@ -49,7 +49,7 @@ const agents = group({
 });
 
 const namedCommands = {
-  additionalProperties: text(),
+  additionalProperties: text({ examples: ['npm test'] }),
   description:
     "The project's checks, each a name and its command. One that names a test check is the whole list, and `off` drops a check.",
   examples: [{ test: 'npm test', lint: 'npm run lint' }],

@@ -1,7 +1,6 @@
 import type { Repo } from '../../core/run/code';
-import type { StepContext } from '../../core/run/gate';
-import type { Position } from '../../core/run/position';
-import { viewOf, viewText } from '../../core/run/view';
+import { type CurrentStep, currentStep } from '../../core/run/facts';
+import { stepText, viewOf, viewText } from '../../core/run/view';
 import { Refusal, UsageError } from '../../lib/problem/errors';
 import type { Workspace } from '../workspace/workspace';
 import type { Outcome } from './command';
@@ -15,13 +14,12 @@ export function requireRepo(workspace: Workspace): Repo {
 }
 
 /** The current step of an open run, or a refusal that says where things stand. */
-export function requireStep(workspace: Workspace): StepContext & NonNullable<Position['current']> {
+export function requireStep(workspace: Workspace): CurrentStep {
   requireRepo(workspace);
   workspace.settle();
-  const facts = workspace.facts();
-  const position = facts.position();
-  if (position?.current && position.run.phase === 'open') return { ...position.current, run: position.run, facts };
-  throw new Refusal(viewText(viewOf(position, facts), facts));
+  const step = currentStep(workspace.facts());
+  if (step) return step;
+  throw new Refusal(stepText(workspace.facts()));
 }
 
 /** Where the run stands now. Every command that moves a run ends with this, so that no turn is spent asking. */
