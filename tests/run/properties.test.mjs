@@ -43,7 +43,9 @@ function simulate() {
     change,
     edits: (from, to) => sortEdits(change(from, to), () => ''),
     findChecks: () => [TEST],
-    ...Object.fromEntries(['runsBefore', 'commitsSince', 'leftOut', 'comments'].map((name) => [name, () => []])),
+    ...Object.fromEntries(
+      ['runsBefore', 'commitsSince', 'leftOut', 'comments', 'hiddenByName'].map((name) => [name, () => []]),
+    ),
     ...Object.fromEntries(['isDriven', 'mayRestOnIgnored', 'usesNewNames'].map((name) => [name, () => false])),
     hadTests: () => true,
   });

@@ -1,6 +1,6 @@
 import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
-import type { Run } from '../../../core/run/fold';
+import { isLive, type Run } from '../../../core/run/fold';
 import { viewOf } from '../../../core/run/view';
 import { UsageError } from '../../../lib/problem/errors';
 import { minutesIn } from '../../../lib/text/duration';
@@ -84,7 +84,7 @@ function run(call: Call): Outcome {
   const [most, diff] = [flag('all') ? Number.POSITIVE_INFINITY : SHOWN, diffOf(run, facts)];
   const made = reportOf(run, viewOf(facts.position(), facts), facts, { most, diff, since });
   // At a terminal the worktree's open run is taken, which may be an old one that somebody left.
-  const newest = option('run') || facts.session ? undefined : newerRun(requireRepo(workspace), run);
+  const newest = option('run') || facts.session || !isLive(run) ? undefined : newerRun(requireRepo(workspace), run);
   if (newest)
     call.runtime.err(
       `This is not the latest run. For ${oneLine(newest.start.source.name)} (${newest.phase}): \`pawl report --run ${newest.id}\`.\n`,
