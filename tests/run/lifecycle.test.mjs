@@ -262,4 +262,7 @@ test('a run that ends inside a task plan is told to the user once, and the model
   const { notice, hold } = await editor.prompt('/pawl:status');
   expect(notice + hold).toMatch(/phase-1: .* ← now\n.*job ended/s);
   expect(notice + hold).not.toContain('<pawl-data>');
+  // The plan ends last, so it is the run that the session and a terminal are then shown.
+  const { run } = editor.json('abandon');
+  expect([editor.json('status').run, project.json('report').run]).toEqual([run, run]);
 });

@@ -76,17 +76,27 @@ function leaveOpenRuns(repo: Repo, id: string, folder: string): void {
   if (stuck.length > 0) writeFileSync(join(folder, 'ended'), '', PRIVATE);
 }
 
+function listInSession(home: string, session: string, id: string): void {
+  mkdirSync(join(home, 'sessions'), { recursive: true, mode: 0o700 });
+  appendFileSync(join(home, 'sessions', safeName(session)), `\n${id}`, PRIVATE);
+}
+
 function appendIn(repo: Repo, folder: string, records: readonly RunRecord[]): void {
   const [home, id] = [dirname(folder), basename(folder)];
   appendRecords(join(folder, 'ledger.jsonl'), records, formats.run);
   for (const record of records) {
-    if (record.type === 'ended') leaveOpenRuns(repo, id, folder);
+    if (record.type === 'ended') {
+      leaveOpenRuns(repo, id, folder);
+      // It has outlasted the runs that were started inside it, so it is the session's latest again.
+      const { start, session } = loadRun(repo, id);
+      if (start.nests && session) listInSession(home, session, id);
+    }
     // A lane is found through its parent.
     if ((record.type !== 'started' || record.parent) && record.type !== 'bound') continue;
-    for (const index of ['open', 'sessions']) mkdirSync(join(home, index), { recursive: true, mode: 0o700 });
+    mkdirSync(join(home, 'open'), { recursive: true, mode: 0o700 });
     writeFileSync(join(home, 'open', id), '', PRIVATE);
     rmSync(join(folder, 'ended'), { force: true });
-    if (record.session) appendFileSync(join(home, 'sessions', safeName(record.session)), `\n${id}`, PRIVATE);
+    if (record.session) listInSession(home, record.session, id);
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Repo } from '../../core/run/code';
-import { isOpen, type Run } from '../../core/run/fold';
+import { isOpen, lastOf, type Run } from '../../core/run/fold';
 import { openLanes } from '../../core/run/lanes';
-import { UsageError } from '../../lib/problem/errors';
+import { orElse, UsageError } from '../../lib/problem/errors';
 import { oneLine } from '../../lib/text/excerpt';
 import { didYouMean } from '../../lib/text/nearest';
 import { allRunIds, hasRun, isSetAside, loadRun, openRunIds, runIdsOfSession } from '../ledger/runs';
@@ -44,11 +44,16 @@ export function runOfWorktree(repo: Repo): Run | undefined {
     );
   }
   if (candidates[0]) return candidates[0];
+  let latest: Run | undefined;
+  const endOf = (run: Run): string => (lastOf(run, 'ended') ?? run.start).at;
   for (const id of allRunIds(repo).slice(-RECENT_RUNS).toReversed()) {
-    const run = isSetAside(repo, id) ? undefined : loadRun(repo, id);
-    if (run && !run.start.parent && (run.root === repo.root || repo.root === repo.main)) return run;
+    if (isSetAside(repo, id)) continue;
+    // An older run may have ended later. If it cannot be read, that is no reason to fail.
+    const run: Run | undefined = latest ? orElse(() => loadRun(repo, id), undefined) : loadRun(repo, id);
+    if (!run || run.start.parent || (run.root !== repo.root && repo.root !== repo.main)) continue;
+    if (!latest || endOf(run) > endOf(latest)) latest = run;
   }
-  return undefined;
+  return latest;
 }
 
 /** In a lane's worktree, the lane is the run. */
