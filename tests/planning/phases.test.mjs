@@ -93,6 +93,14 @@ test.each([
   expect(editor.next()).toMatchObject({ state: 'complete', caveats: codes.map((code) => ({ code })) });
 });
 
+test('under a contract the next action comes with no call to end the report', async () => {
+  const { editor, finish } = await startedTaskPlan();
+  await editor.shell('pawl contract --way-out Stop', { yes: true });
+  const { context } = await finish('Read the retry rules');
+  expect(context).toContain('Next action: Write the loop');
+  expect(context).not.toContain('End your report');
+});
+
 test('a pass of the touched tests is not told as a pass of the suite', async () => {
   const { project, editor, edit } = await startedTaskPlan({ base: SHOP });
   await editor.write('test/retry.test.js', tests(EMPTY));

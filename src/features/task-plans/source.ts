@@ -2,8 +2,9 @@ import { markOf } from '../../core/checks/check-record';
 import type { RunRecord } from '../../core/ledger/schema';
 import { closingStep } from '../../core/run/closing-step';
 import type { Facts } from '../../core/run/facts';
-import { isOpen, type Run } from '../../core/run/fold';
+import { isOpen, lastOf, type Run } from '../../core/run/fold';
 import type { Position } from '../../core/run/position';
+import { nobodyThere } from '../../core/run/presence';
 import type { Opening, Source, StartRequest } from '../../core/run/source';
 import { languageIn, WORDING } from '../../lib/languages/planning-text';
 import { compact } from '../../lib/list';
@@ -63,8 +64,11 @@ function remarks(position: Position, facts: Facts): { guidance?: string; warning
   const warning = run.phase === 'open' ? lossWarning(run) : undefined;
   const lines = proposal && asData(proposalLines(languageOf(run), proposal), 700);
   const finishedOne = [...run.closed.values()].some(({ how }) => how !== 'inherited');
-  const lead = position.current && !position.current.need.user ? `${GO_ON} ${LEAD}` : LEAD;
-  return { ...(lines && { guidance: finishedOne ? `${lead}\n${lines}` : lines }), warnings: compact([warning]) };
+  const canGoOn = position.current && !position.current.need.user;
+  // Under a contract a stop would only be pushed back, at the cost of a turn.
+  const mustGoOn = canGoOn && lastOf(run, 'contract') && nobodyThere(facts);
+  const lead = finishedOne && !mustGoOn && (canGoOn ? `${GO_ON} ${LEAD}` : LEAD);
+  return { ...(lines && { guidance: compact([lead, lines]).join('\n') }), warnings: compact([warning]) };
 }
 
 export const taskPlan: Source = {
