@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Facts } from '../run/facts';
-import type { Need, NeedKind, StepContext } from '../run/gate';
+import type { Need, StepContext } from '../run/gate';
 import type { ModelRole } from '../run/host';
 import type { Position } from '../run/position';
 import type { AgentCall } from './fold';
@@ -19,8 +19,6 @@ export interface AgentInput {
 
 /** The call that the current step is waiting for. */
 export interface Assignment {
-  readonly context: StepContext;
-  readonly need: Need & { readonly kind: NeedKind };
   readonly role: Role;
   readonly tier: ModelRole;
   /** Which share of a large change it is for, from 1. */
@@ -83,7 +81,7 @@ export function assignmentAt({ run, current }: Standing, facts: Facts, share?: n
   const earlier = need.review ? undefined : implementersOf(context).findLast(({ report }) => report);
   const canResume = facts.host.can.continueAgents && earlier && mayResume(context, earlier, input.model);
   const resume = canResume && earlier.seq > boundAt(run) ? earlier.agent : undefined;
-  return { context, need, role, tier, part, briefPath, input, resume };
+  return { role, tier, part, briefPath, input, resume };
 }
 
 /** Whether one of the current step's agents is still out, so that there is nothing to announce yet. */

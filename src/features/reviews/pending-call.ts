@@ -51,8 +51,7 @@ export const askForReceipt = (code: string): string =>
   `\n## Show that you read this\n\nPut the line \`BRIEF: ${code}\` in your report.\n`;
 
 /** The brief, with what an agent on this host must do to be heard. */
-export function briefOnHost(call: PendingCall): string {
-  const { run, facts } = call.context;
+export function briefOnHost(call: PendingCall, { run, facts }: CurrentStep): string {
   if (call.role !== 'reviewer') return call.brief;
   const last = entriesOf(run, 'reported').findLast(({ seq }) => seq > boundAt(run));
   const reportsShow = facts.host.can.showAgentResults || (last?.status ?? last?.pass) !== undefined;

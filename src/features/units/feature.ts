@@ -2,8 +2,7 @@ import validators from 'validators:./records@unitRecords';
 import type { Feature } from '../../system/feature';
 import { unit } from './commands/unit';
 import { reactions } from './reactions';
-import { describe, sections } from './report';
-import { unitsGate } from './units';
+import { describe, sections, unitsGate } from './units';
 
 declare module '../../core/ledger/parts' {
   interface Gates {

@@ -11,7 +11,7 @@ import type { Api } from '../../../system/models/api';
 import { type Env, userFolder } from '../../../system/plugin/folders';
 import { runCandidate, type Transcript } from './candidate';
 import { blindText, type Grade, judge, LABELS, passesByCode } from './grade';
-import type { Grader } from './read-case';
+import type { Grader } from './sources';
 import { type Arm, isIndicator, type Setup, type Trial } from './trial';
 
 /** One run of one arm, filled in as the job goes. */

@@ -5,7 +5,7 @@ import { matchesAny } from '../../../lib/text/glob';
 import { type Api, askForJson, type NoAnswer } from '../../../system/models/api';
 import { type CallPattern, evalSchemas, type Shaped, type Target } from '../case-schema';
 import { absolute, PROJECT, type Transcript } from './candidate';
-import { callPattern, type Grader } from './read-case';
+import { callPattern, type Grader } from './sources';
 import { type Setup, SKILLS_HOME } from './trial';
 
 export interface Grade {

@@ -2,7 +2,7 @@ import { compact, sum } from '../../../lib/list';
 import { count, oneLine } from '../../../lib/text/excerpt';
 import { sumTokens, type Tokens } from '../../../system/models/content';
 import type { Attempt } from './attempts';
-import type { Grader } from './read-case';
+import type { Grader } from './sources';
 import { type Arm, isIndicator, type Trial } from './trial';
 
 interface Spread {

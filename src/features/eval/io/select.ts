@@ -5,8 +5,17 @@ import { UsageError } from '../../../lib/problem/errors';
 import { didYouMean } from '../../../lib/text/nearest';
 import { isFile } from '../../../system/files';
 import { pluginRoot } from '../../../system/plugin/folders';
-import { type Case, caseFolders, readCase, typedIn } from './read-case';
-import { find, isSkillFile, nameOf, SKILL_FOLDERS, skillFiles } from './sources';
+import {
+  type Case,
+  caseFolders,
+  find,
+  isSkillFile,
+  nameOf,
+  readCase,
+  SKILL_FOLDERS,
+  skillFiles,
+  typedIn,
+} from './sources';
 
 /** A case, and the file of the skill that it is about. */
 interface Found {

@@ -7,9 +7,20 @@ import { redact } from '../../../lib/text/redact';
 import { modelId } from '../../../system/models/model-settings';
 import { BOOTSTRAP } from '../../playbooks/read-entry';
 import { absolute, isSupported, PROJECT } from './candidate';
-import { type Case, callPattern, caseFolders, type Grader, typedIn } from './read-case';
 import type { Pairing } from './select';
-import { isSkillFile, nameOf, readFolder, readSkill, type Skill, sendable } from './sources';
+import {
+  type Case,
+  callPattern,
+  caseFolders,
+  type Grader,
+  isSkillFile,
+  nameOf,
+  readFolder,
+  readSkill,
+  type Skill,
+  sendable,
+  typedIn,
+} from './sources';
 
 /** All that a candidate is given. Nothing in it names the case, its graders or the other arm. */
 export interface Setup {

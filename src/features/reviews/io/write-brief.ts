@@ -16,5 +16,5 @@ function isBeingRead(current: CurrentStep): boolean {
 export function writeBriefs(workspace: Workspace): void {
   const current = currentStep(workspace.facts());
   if (!current || isBeingRead(current)) return;
-  for (const call of pendingCalls(current)) replaceFile(call.briefPath, briefOnHost(call));
+  for (const call of pendingCalls(current)) replaceFile(call.briefPath, briefOnHost(call, current));
 }

@@ -72,7 +72,7 @@ function admitReviewer(request: Request): Decision | undefined {
   };
   // The brief is all that a reviewer is told, so the controller cannot say what to overlook.
   if (facts.host.can.rewriteInput) {
-    const prompt = wholeBrief(call.briefPath, briefOnHost(call));
+    const prompt = wholeBrief(call.briefPath, briefOnHost(call, request));
     const agentInput = { ...call.input, ...(model && { model }), prompt };
     return { ...context, agentInput, run: made(request, call.record, model) };
   }

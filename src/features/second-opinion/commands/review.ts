@@ -2,14 +2,13 @@ import { UsageError } from '../../../lib/problem/errors';
 import { clip, count, fewOf } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { stepOutcome } from '../../../system/cli/run-access';
-import { requireKey } from '../../../system/models/connection';
+import { requireKey } from '../../../system/models/api';
 import { sizeText } from '../../../system/models/content';
 import { modelSettings } from '../../../system/models/model-settings';
 import type { Workspace } from '../../../system/workspace/workspace';
-import { askPanel } from '../io/ask-panel';
 import { chosenChange, dueReview } from '../io/change';
 import { changeMatter, documentsMatter, type Matter } from '../io/matter';
-import { defaultMembers, membersOf } from '../io/members';
+import { askPanel, defaultMembers, membersOf } from '../io/panel';
 import { findingText, type PanelResult, panelResult, resultText, withheldText } from '../io/result';
 
 const EXIT = { pass: 0, fail: 1, incomplete: 2 };

@@ -4,8 +4,8 @@ import { count, fewOf, oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { type Tokens, tokensText } from '../../../system/models/content';
 import type { Remark } from '../opinion-schema';
-import type { Heard } from './ask-panel';
 import type { Matter } from './matter';
+import type { Heard } from './panel';
 
 interface Merged extends Remark {
   /** The members who raised it, the author of `text` first. */
