@@ -220,6 +220,7 @@ describe('the copy is what is tested', () => {
     expectClean(
       checked(project, { 'tests/test_sums.py': sums, 'src/cart/__init__.py': 'def total(xs):\n    return sum(xs)\n' }),
     );
+    expect(project.pawl('report').out).toMatch(/test_sums\W+assert 3 == 5/);
   });
 
   testWith('cargo')('where tests share a file with the code', () => {

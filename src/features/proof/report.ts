@@ -36,10 +36,13 @@ export function caveats(run: Run): Caveat[] {
   ];
 }
 
+/** pytest prints a test's source first, and marks the lines of its error with an E. */
+const causeIn = (output: string): string => oneLine(output.match(/(?<=^E {3}).*/gm)?.join(' ') ?? output, 200);
+
 export function sections(run: Run, most: number): Section[] {
   const [guards, bent] = [failuresSeen(run), latestProofs(run).flatMap((proof) => proof.bent)];
   return [
-    group('Tests that fail without the change', guards, most, ({ test, output }) => [test, oneLine(output, 200)]),
+    group('Tests that fail without the change', guards, most, ({ test, output }) => [test, causeIn(output)]),
     group('Tests that were changed', bent, most, (each) => [each]),
   ];
 }
