@@ -18,6 +18,18 @@ function saveCache(script, cache) {
 
 process.once('exit', () => unsaved.forEach(saveCache));
 
+/** Read straight into its wrapper, since joining strings would copy it again. The build writes ASCII only. */
+function asFunction(file, size) {
+  const [head, tail] = ['(function (exports, module, require, __filename, __dirname) {', '\n})'];
+  const bytes = Buffer.allocUnsafeSlow(head.length + size + tail.length);
+  const descriptor = fs.openSync(file, 'r');
+  let end = bytes.write(head, 'latin1');
+  for (let read = 1; read > 0; end += read) read = fs.readSync(descriptor, bytes, end, head.length + size - end);
+  fs.closeSync(descriptor);
+  end += bytes.write(tail, end, 'latin1');
+  return bytes.toString('latin1', 0, end);
+}
+
 /**
  * `require` with V8's code cache, which Node 20 does not keep by itself. A cache holds the functions that its first run
  * called, and a larger one is slower to load, so each `use` has its own.
@@ -25,12 +37,11 @@ process.once('exit', () => unsaved.forEach(saveCache));
 function load(bundle, use) {
   if (loaded.has(bundle)) return loaded.get(bundle);
   const file = bundleFile(bundle);
+  const { size, mtimeMs } = fs.statSync(file);
   // V8 checks only the source's length, so the name carries the file's identity.
-  const cache = join(root, 'dist', '.cache', `${bundle}-${use}-${process.version}-${fs.statSync(file).mtimeMs}`);
+  const cache = join(root, 'dist', '.cache', `${bundle}-${use}-${process.version}-${mtimeMs}`);
   const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
-  // The build writes ASCII only, which this decodes fastest.
-  const source = `(function (exports, module, require, __filename, __dirname) {${fs.readFileSync(file, 'latin1')}\n})`;
-  const script = new Script(source, { filename: file, cachedData });
+  const script = new Script(asFunction(file, size), { filename: file, cachedData });
   if (!cachedData || script.cachedDataRejected) unsaved.set(cache, script);
   const module = { exports: {} };
   const sibling = (id) => (id.endsWith('.cjs') ? load(basename(id, '.cjs'), use) : require(id));

@@ -2,6 +2,8 @@
 const [host, event = 'any'] = process.argv.slice(2);
 try {
   require('./launch.cjs').launch('hook', event).main(host, event);
+  // With nothing left to write or wait for, the host need not wait for Node to collect garbage and wind down.
+  if (event !== '--serve' && process.getActiveResourcesInfo().length === 0) process.exit();
 } catch (error) {
   const message = `Pawl enforces nothing in this session. ${error.message}`;
   process.stderr.write(`${message}\n`);
