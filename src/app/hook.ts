@@ -1,6 +1,5 @@
 import type { Later } from '../hosts/host';
-import { readStdin } from '../system/stdin';
-import { writeOut } from '../system/stdout';
+import { readStdin, writeOut } from '../system/stdio';
 import { answerHook } from './hook/answer-hook';
 import { adapters } from './hosts';
 

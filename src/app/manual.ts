@@ -1,6 +1,6 @@
 // What the build and `npm run docs` read from the source.
 import { gateRules } from '../core/rules';
-import { rulePages } from '../features/plans/lint/rule-pages';
+import { rulePages } from '../features/plans/lint/rules';
 import { catalogJson, compileContent } from '../features/playbooks/io/compile';
 import { enforcementPage } from '../hosts/shared/enforcement';
 import { registry } from './registry';

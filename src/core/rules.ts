@@ -1,7 +1,7 @@
 import type { Reaction } from './events/reaction';
 import type { RecordFormat } from './ledger/format';
 import type { Describers, Section } from './report/group';
-import type { Caveat } from './run/caveats';
+import type { Caveat } from './run/ending';
 import type { Facts } from './run/facts';
 import type { Run } from './run/fold';
 import type { GateRule, Need } from './run/gate';

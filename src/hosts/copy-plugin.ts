@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import fs from 'fs-extra';
-import { orElse } from '../lib/problem/errors';
+import { orElse } from '../lib/problem';
 import { pathWithin } from '../lib/text/paths';
 import { isFile, replaceFile } from '../system/files';
 import { pluginRoot } from '../system/plugin/folders';

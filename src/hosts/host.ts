@@ -5,6 +5,31 @@ import type { Feature } from '../system/feature';
 import type { Env } from '../system/plugin/folders';
 import type { Place } from '../system/workspace/gather-facts';
 
+/** A person's terminal, or an agent that has a shell and no hooks. */
+export const noHost: HostProfile = {
+  name: 'none',
+  can: {
+    showExitCodes: false,
+    showAgentResults: false,
+    showSkillLoads: false,
+    ask: false,
+    addContext: false,
+    holdStop: false,
+    echoHold: false,
+    rewriteInput: false,
+    continueAgents: false,
+    nameSession: false,
+    speakToUser: false,
+  },
+  injectsBootstrap: false,
+  agentTool: 'Agent',
+  agentType: (agent) => `pawl:${agent}`,
+  models: { mechanical: 'haiku', code: 'sonnet', judgement: 'sonnet', hardest: 'opus' },
+  agentModel: (wanted) => (wanted === 'inherit' ? undefined : wanted),
+  agentArguments: (input) => input,
+  localise: (text) => text,
+};
+
 /** One hook call, read: what happened, where, and how to put a decision in the host's own words. */
 export interface HookCall {
   /** Usually one. A host may leave Pawl to infer an event that it does not send. */

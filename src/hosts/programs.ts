@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import spawn from 'cross-spawn';
-import { UsageError } from '../lib/problem/errors';
+import { UsageError } from '../lib/problem';
 import type { Env } from '../system/plugin/folders';
 import type { HostSetUp } from './set-up';
 

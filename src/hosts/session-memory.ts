@@ -1,5 +1,5 @@
 import type { SessionEntry, SessionRecord } from '../core/ledger/schema';
-import { orElse } from '../lib/problem/errors';
+import { orElse } from '../lib/problem';
 import { appendToSession, readSession } from '../system/ledger/sessions';
 import type { Env } from '../system/plugin/folders';
 

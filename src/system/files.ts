@@ -18,7 +18,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { orElse, UsageError } from '../lib/problem/errors';
+import { orElse, UsageError } from '../lib/problem';
 
 export const MAX_DOCUMENT_BYTES = 10 * 1024 * 1024;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withoutRuntimeFrames } from '../../src/lib/text/stack.ts';
+import { withoutRuntimeFrames } from '../../src/lib/text/excerpt.ts';
 
 test("a trace keeps the project's frames and loses Node's own", () => {
   const own = 'Error: 3 == 5\n    at total (/shop/node:cart.js:1:19)\n';

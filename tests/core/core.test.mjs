@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { deny, ifNew, reaction } from '../../src/core/events/reaction.ts';
 import { joinFormats, recordsIn } from '../../src/core/ledger/format.ts';
-import { caveatsOf } from '../../src/core/run/caveats.ts';
+import { caveatsOf } from '../../src/core/run/ending.ts';
 import { entriesOf } from '../../src/core/run/fold.ts';
 import { inStep } from '../../src/core/run/gate.ts';
 import { statusLine, viewOf } from '../../src/core/run/view.ts';

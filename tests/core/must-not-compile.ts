@@ -1,5 +1,4 @@
-import type { Step } from '../../src/core/ledger/parts';
-import type { RunRecord } from '../../src/core/ledger/schema';
+import type { RunRecord, Step } from '../../src/core/ledger/schema';
 import { gate } from '../../src/core/run/gate';
 
 // @ts-expect-error a run cannot be complete without its evidence

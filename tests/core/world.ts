@@ -1,8 +1,7 @@
 import { combine, type Decided, decide } from '../../src/core/events/decide';
 import type { HookEvent } from '../../src/core/events/event';
 import { STAGES } from '../../src/core/events/reaction';
-import type { Step } from '../../src/core/ledger/parts';
-import type { RunRecord, SessionEntry, SessionRecord } from '../../src/core/ledger/schema';
+import type { RunRecord, SessionEntry, SessionRecord, Step } from '../../src/core/ledger/schema';
 import type { Rules } from '../../src/core/rules';
 import type { Mark, Repo, Snapshot } from '../../src/core/run/code';
 import type { Facts } from '../../src/core/run/facts';

@@ -1,7 +1,7 @@
 // Every command here is text to classify. None is run.
 import { expect, test } from 'vitest';
 import { pawlCalls } from '../../src/core/events/shell-calls.ts';
-import { looksSecret } from '../../src/lib/secrets/looks-secret.ts';
+import { looksSecret } from '../../src/lib/file-kinds.ts';
 import { effectsOf } from '../../src/lib/shell/effects.ts';
 import { place } from '../../src/lib/shell/placed.ts';
 import { powerShellAsPosix } from '../../src/lib/shell/powershell.ts';

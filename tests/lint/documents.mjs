@@ -1,6 +1,6 @@
 import { artifactFaults } from '../../src/features/plans/io/artifact.ts';
 import { checkPlan, isHostPlan, kindOf, lintDocument } from '../../src/features/plans/io/lint.ts';
-import { rulePages } from '../../src/features/plans/lint/rule-pages.ts';
+import { rulePages } from '../../src/features/plans/lint/rules.ts';
 
 export const documents = { artifactFaults, checkPlan, isHostPlan, kindOf, lintDocument, rulePages };
 

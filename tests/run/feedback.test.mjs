@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { plainWords } from '../../src/lib/shell/spellings.ts';
+import { plainWords } from '../../src/lib/shell/check-line.ts';
 import { claudeEditor } from '../support/claude-editor.mjs';
 import { PLAN_PATH } from '../support/plans.mjs';
 import { makeProject } from '../support/project.mjs';

@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { registry } from '../../src/app/registry.ts';
-import { fold, withRecords } from '../../src/core/run/fold.ts';
+import { fold, hasGate, withRecords } from '../../src/core/run/fold.ts';
 import { locate } from '../../src/core/run/position.ts';
-import { hasGate } from '../../src/core/run/steps.ts';
 import { viewOf } from '../../src/core/run/view.ts';
 import { userRecords } from '../../src/features/consent/consent.ts';
 import { finalStep, taskStep } from '../../src/features/plans/steps.ts';

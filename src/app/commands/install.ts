@@ -1,6 +1,6 @@
 import { supportedVersion } from '../../hosts/programs';
 import type { HostSetUp } from '../../hosts/set-up';
-import { messageOf, UsageError } from '../../lib/problem/errors';
+import { messageOf, UsageError } from '../../lib/problem';
 import type { Call, Command, Outcome } from '../../system/cli/command';
 import { setUps } from '../hosts';
 

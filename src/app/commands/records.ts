@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { text } from '../../core/ledger/parts';
+import { text } from '../../core/ledger/schema';
 
 export const setUpSessionRecords = {
   /** The host has sent an event of this kind. */

@@ -1,6 +1,6 @@
 import { combine } from '../../core/events/decide';
 import type { HostAdapter, Later } from '../../hosts/host';
-import { messageOf } from '../../lib/problem/errors';
+import { messageOf } from '../../lib/problem';
 import type { Env } from '../../system/plugin/folders';
 import { registry } from '../registry';
 import { handle } from './handle';

@@ -5,7 +5,7 @@ import { type Decision, ifNew, STAGES } from '../../core/events/reaction';
 import { typedCommand } from '../../core/events/typed-command';
 import { isSwitchedOff } from '../../core/run/facts';
 import { isSilenced, type Later } from '../../hosts/host';
-import { messageOf } from '../../lib/problem/errors';
+import { messageOf } from '../../lib/problem';
 import { clip } from '../../lib/text/excerpt';
 import { replaceFile } from '../../system/files';
 import { forgetOldSessions } from '../../system/ledger/sessions';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { EventKind } from '../../core/events/event';
 import { reaction } from '../../core/events/reaction';
-import type { Facts } from '../../core/run/facts';
+import { type Facts, isSwitchedOff } from '../../core/run/facts';
 import { isSilenced } from '../../hosts/host';
 import { sessionMemory } from '../../hosts/session-memory';
 import { sessionsFolder } from '../../system/ledger/sessions';
@@ -42,7 +42,7 @@ function latestSession(env: Env): string | undefined {
 const isUnguarded = ({ session, sessionLog }: Facts, env: Env): boolean =>
   session !== undefined &&
   !isSilenced(env) &&
-  !sessionLog('switched').at(-1)?.off &&
+  !isSwitchedOff(sessionLog) &&
   sessionLog('fired').length + sessionLog('opened').length === 0;
 
 const UNGUARDED = 'No Pawl hook has run in this session, so the guard is off and nothing is enforced.';
@@ -59,7 +59,7 @@ export function hooksHeard(facts: Facts, env: Env): string {
   const id = facts.session ?? latestSession(env);
   if (!id) return 'none has run yet; start a new editor session';
   const memory = sessionMemory(env, id);
-  if (memory.all('switched').at(-1)?.off) return 'silenced by /pawl:off; /pawl:on undoes that';
+  if (isSwitchedOff(memory.all)) return 'silenced by /pawl:off; /pawl:on undoes that';
   const fired = memory.all('fired').map(({ hook }) => hook);
   const list = (wanted: boolean): string =>
     KINDS.filter((kind) => fired.includes(kind) === wanted)

@@ -1,7 +1,6 @@
 import { clip } from '../../lib/text/excerpt';
 import { outsideFences, splitLines } from '../../lib/text/markdown';
-import type { ReviewFinding } from '../ledger/parts';
-import type { RunEntry } from '../ledger/schema';
+import type { ReviewFinding, RunEntry } from '../ledger/schema';
 
 type Severity = ReviewFinding['severity'];
 

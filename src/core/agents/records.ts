@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { flag, mark, maybe, oneOf, review, reviewFinding, text, texts } from '../ledger/parts';
+import { flag, mark, maybe, oneOf, review, reviewFinding, text, texts } from '../ledger/schema';
 import type { NeedKind } from '../run/gate';
 
 const findings = Type.Array(reviewFinding);

@@ -1,4 +1,4 @@
-import type { Review, ReviewFinding } from '../ledger/parts';
+import type { Review, ReviewFinding } from '../ledger/schema';
 import { entriesOf, lastOf, type Run } from '../run/fold';
 import { answeredSince, isWaived, type StepContext } from '../run/gate';
 import type { AgentCall, Verdict } from './fold';

@@ -4,7 +4,7 @@ import { redact } from '../../lib/text/redact';
 import type { RunRecord, SessionRecord } from '../ledger/schema';
 import { type Mark, type Repo, type Written, wasMoving } from '../run/code';
 import type { Facts } from '../run/facts';
-import { firstOpenStep } from '../run/steps';
+import { firstOpenStep } from '../run/fold';
 import { type CheckResult, isPass, isSameTest, ownKey, resultsIn, resultsOf, runIn } from './results';
 
 const TAIL_CHARS = 600;

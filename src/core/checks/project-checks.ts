@@ -3,8 +3,8 @@ import { pathWithin } from '../../lib/text/paths';
 import type { RunRecord, SessionEntry } from '../ledger/schema';
 import type { Repo } from '../run/code';
 import type { Facts } from '../run/facts';
+import { nobodyThere } from '../run/facts';
 import { lastOf, type Run } from '../run/fold';
-import { nobodyThere } from '../run/presence';
 import type { NamedCheck } from './records';
 
 export type { NamedCheck };

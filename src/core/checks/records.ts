@@ -1,6 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { flag, mark, maybe, oneOf, text, texts } from '../ledger/parts';
 import type { RunRecord } from '../ledger/schema';
+import { flag, mark, maybe, oneOf, text, texts } from '../ledger/schema';
 
 const job = Type.Object({ dir: text, words: texts, env: texts, script: maybe(text) });
 

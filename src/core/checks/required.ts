@@ -1,11 +1,8 @@
 import { shellWord } from '../../lib/text/quote';
-import type { Check, Step } from '../ledger/parts';
-import type { RunEntry } from '../ledger/schema';
-import { CLOSING_KEY } from '../run/closing-step';
+import type { Check, RunEntry, Step } from '../ledger/schema';
 import type { Facts } from '../run/facts';
-import { entriesOf } from '../run/fold';
-import { inStep, type StepContext } from '../run/gate';
-import { hasGate } from '../run/steps';
+import { entriesOf, hasGate } from '../run/fold';
+import { CLOSING_KEY, inStep, type StepContext } from '../run/gate';
 import { chosenChecks, type NamedCheck, projectChecks } from './project-checks';
 import {
   type CheckResult,

@@ -1,7 +1,6 @@
-import { UsageError } from '../../lib/problem/errors';
-import { type FileFinding, findingLine, isError } from '../../lib/problem/finding';
+import { type FileFinding, findingLine, isError, UsageError } from '../../lib/problem';
 import { didYouMean } from '../../lib/text/nearest';
-import type { Step } from '../ledger/parts';
+import type { Step } from '../ledger/schema';
 import type { FrontMatter } from './front-matter';
 
 /** A `reference` is a skill's side file, named `SKILL/FILE`. */

@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { oneOf } from '../ledger/parts';
+import { oneOf } from '../ledger/schema';
 
 const closed = { additionalProperties: false };
 const name = Type.String({ pattern: '^[a-z0-9]+(-[a-z0-9]+)*$' });

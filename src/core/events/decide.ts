@@ -1,4 +1,4 @@
-import { messageOf } from '../../lib/problem/errors';
+import { messageOf } from '../../lib/problem';
 import type { Facts } from '../run/facts';
 import type { HookEvent } from './event';
 import { fit } from './fit';

@@ -1,6 +1,6 @@
 import { assignmentAt } from '../agents/dispatch';
 import type { Facts } from '../run/facts';
-import { openLanes } from '../run/lanes';
+import { openLanes } from '../run/fold';
 import type { HookEvent } from './event';
 import { placedCommands } from './shell-calls';
 

@@ -1,5 +1,5 @@
 import { type PlacedCommand, place } from '../../lib/shell/placed';
-import { wrappedLine } from '../../lib/shell/unknown-wrapper';
+import { wrappedLine } from '../../lib/shell/unwrap';
 import type { Facts } from '../run/facts';
 
 export type { PlacedCommand };

@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { approvedDocument, caveat, flag, mark, maybe, oneOf, step, text, texts } from './parts';
+import { approvedDocument, caveat, flag, mark, maybe, oneOf, step, text, texts } from './schema';
 
 const steps = Type.Array(step);
 

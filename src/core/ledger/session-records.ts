@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { flag, maybe, text } from './parts';
+import { flag, maybe, text } from './schema';
 
 export const coreSessionRecords = {
   /** The model's context began anew: a start, a clear or a compaction. */

@@ -6,11 +6,14 @@ import type { SessionEntry, SessionRecord } from '../ledger/schema';
 import type { Registry } from '../rules';
 import type { Settings } from '../settings/settings';
 import type { Mark, Repo, Snapshot } from './code';
-import type { Run } from './fold';
+import { firstOpenStep, type Run } from './fold';
 import type { StepContext } from './gate';
 import type { HostProfile } from './host';
 import type { Position } from './position';
-import { firstOpenStep } from './steps';
+
+/** Nobody is there to answer a question: the session is headless, or the run was set to go on alone. */
+export const nobodyThere = (facts: Facts): boolean =>
+  !facts.attended() || facts.registry.features.some(({ unattended }) => unattended?.(facts));
 
 /** Facts that only one feature knows how to find. It adds their types here by declaration merging, and finds them in its `io/`. */
 export interface Probes {

@@ -1,6 +1,45 @@
 import { applyToCalls, type Calls, copyOfCalls, noCalls } from '../agents/fold';
-import type { Step } from '../ledger/parts';
-import type { Ledger, RunEntry, RunRecord } from '../ledger/schema';
+import type { GateName, Ledger, RunEntry, RunRecord, Step } from '../ledger/schema';
+
+/** The current step as the ledger has it, which costs no look at the tree. */
+export const firstOpenStep = (run: Run): Step | undefined => run.steps.find(({ key }) => !run.closed.has(key));
+
+export const hasGate = ({ gates }: Step, gate: GateName): boolean => gates.some(({ name }) => name === gate);
+
+export const openStepKey = (run: Run): string => firstOpenStep(run)?.key ?? '';
+
+export const stepWith = (run: Run, gate: GateName): Step | undefined => run.steps.find((each) => hasGate(each, gate));
+
+/** A plan's work stays on one branch, once that is chosen. */
+export const keepsToBranch = ({ start, steps, closed }: Run): boolean =>
+  start.source.kind === 'plan' && (steps[0]?.key !== 'branch' || closed.has('branch'));
+
+/** The id that people know a step by. A task that was amended away keeps its old one. */
+export function stepIds(run: Run): (key: string) => string {
+  const all = [run.start, ...entriesOf(run, 'amended')].flatMap(({ steps }) => steps);
+  const ids = new Map(all.map(({ key, id }) => [key, id]));
+  return (key) => ids.get(key) ?? key;
+}
+
+// With `--parallel`, each task of a wave is a run of its own in its own worktree, its lane, with all the usual gates.
+
+const waveOf = ({ gates }: Step): string | undefined => gates.find(({ name }) => name === 'lane')?.args[0];
+
+export const joinOf = (run: Run, key: string): RunEntry<'joined'> | undefined =>
+  entriesOf(run, 'joined').findLast(({ step }) => step === key);
+
+/** The tasks that run beside this one, itself included, and have not come back yet. */
+export const waveAt = (run: Run, step: Step): Step[] =>
+  run.steps.filter(
+    (each) =>
+      waveOf(each) !== undefined &&
+      waveOf(each) === waveOf(step) &&
+      !run.closed.has(each.key) &&
+      !joinOf(run, each.key),
+  );
+
+export const openLanes = (run: Run): RunEntry<'lane'>[] =>
+  run.phase === 'open' ? entriesOf(run, 'lane').filter(({ step }) => !joinOf(run, step)) : [];
 
 interface State extends Calls {
   id: string;

@@ -1,8 +1,20 @@
-import type { Approved, Gate, GateName, Review, Step, StepKind } from '../ledger/parts';
-import type { RunEntry, RunRecord } from '../ledger/schema';
+import type { Approved, Gate, GateName, Review, RunEntry, RunRecord, Step, StepKind } from '../ledger/schema';
 import type { Mark } from './code';
 import type { Facts } from './facts';
 import { entriesOf, type Run } from './fold';
+
+export const CLOSING_KEY = 'final';
+
+/** Any run that changed code ends with green and review, whatever its source declares. Earlier evidence counts. */
+export const closingStep: Step = {
+  key: CLOSING_KEY,
+  id: CLOSING_KEY,
+  kind: 'check',
+  title: 'Check and review the final code',
+  text: '',
+  gates: [gate('repair'), gate('green'), gate('review', 'final')],
+  whenChanged: true,
+};
 
 export interface StepContext {
   readonly run: Run;

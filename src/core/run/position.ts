@@ -2,17 +2,14 @@ import { shellWord } from '../../lib/text/quote';
 import { failedReviews, implementersOf, isDone } from '../agents/rounds';
 import { markOf } from '../checks/check-record';
 import { isCode } from '../checks/code-paths';
-import type { Gate, Step } from '../ledger/parts';
-import type { RunRecord } from '../ledger/schema';
+import type { Gate, RunRecord, Step } from '../ledger/schema';
 import { gateRule, gateRules } from '../rules';
 import { ending } from './ending';
 import type { Facts } from './facts';
-import { isOpen, type Run, withRecords } from './fold';
+import { firstOpenStep, isOpen, joinOf, keepsToBranch, type Run, withRecords } from './fold';
 import { gate, gateId, inStep, isSkipped, isWaived, type Need, type NeedKind, type StepContext } from './gate';
-import { joinOf } from './lanes';
 import { sourceOf } from './source';
 import { digestAt } from './step-document';
-import { firstOpenStep, keepsToBranch } from './steps';
 
 /** A state of the checkout in which no gate can be judged, with the way out of it. */
 function obstacle(run: Run, facts: Facts): string | undefined {

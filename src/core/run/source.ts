@@ -1,4 +1,4 @@
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import type { RunEntry, RunRecord } from '../ledger/schema';
 import { allSources } from '../rules';
 import type { Facts } from './facts';

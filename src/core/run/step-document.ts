@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { compact } from '../../lib/list';
 import { digest } from '../../lib/text/digest';
-import type { Gate } from '../ledger/parts';
+import type { Gate } from '../ledger/schema';
 import type { Facts } from './facts';
 import { inStep, lastNote, type StepContext } from './gate';
 

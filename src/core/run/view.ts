@@ -2,12 +2,10 @@ import { compact } from '../../lib/list';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { shellWord } from '../../lib/text/quote';
 import { type AgentInput, assignmentAt } from '../agents/dispatch';
-import { type Caveat, caveatLine, caveatsOf } from './caveats';
-import { endedWithNoCode } from './ending';
+import { type Caveat, caveatLine, caveatsOf, endedWithNoCode } from './ending';
 import type { Facts } from './facts';
-import { entriesOf, isOpen, isTaskPlan, lastOf, type Run } from './fold';
+import { entriesOf, isOpen, isTaskPlan, lastOf, openLanes, type Run } from './fold';
 import { type Move, moveOf } from './gate';
-import { openLanes } from './lanes';
 import type { Position } from './position';
 import { sourceOf } from './source';
 

@@ -1,7 +1,6 @@
-import type { Caveat } from '../../core/run/caveats';
+import type { Caveat } from '../../core/run/ending';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
-import { firstOpenStep } from '../../core/run/steps';
+import { entriesOf, firstOpenStep, type Run } from '../../core/run/fold';
 import { compact } from '../../lib/list';
 import { fewOf } from '../../lib/text/excerpt';
 

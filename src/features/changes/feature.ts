@@ -2,7 +2,7 @@ import runValidators from 'validators:./records@changeRecords';
 import sessionValidators from 'validators:./records@changeSessionRecords';
 import type { Change, Mark, Repo } from '../../core/run/code';
 import type { Run } from '../../core/run/fold';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import type { Feature } from '../../system/feature';
 import { changeBetween } from '../../system/git/changes';
 import { unseenCode } from './caveats';

@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { mark, maybe, oneOf, text, texts } from '../../core/ledger/parts';
+import { mark, maybe, oneOf, text, texts } from '../../core/ledger/schema';
 
 export const changeSessionRecords = {
   /** The code at a moment when none of the session's work was under way. Without `mark`, it is as last marked. */

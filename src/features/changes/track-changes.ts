@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { isCode } from '../../core/checks/code-paths';
+import { looksLikeTests } from '../../core/checks/required';
 import type { HookEvent } from '../../core/events/event';
 import { reaction } from '../../core/events/reaction';
 import { placedCommands } from '../../core/events/shell-calls';
@@ -8,8 +9,32 @@ import type { SessionRecord } from '../../core/ledger/schema';
 import type { Repo } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
 import { compact, unique } from '../../lib/list';
+import { effectsOf } from '../../lib/shell/effects';
 import { changedByCommands, marking, placeOfFile, ranSinceMark } from './own-changes';
-import { shellEffects } from './shell-effects';
+
+export interface ShellEffects {
+  /** The files that it names as its targets, by absolute path. */
+  readonly targets: readonly string[];
+  /** It may write files, named or not. */
+  readonly writes: boolean;
+  readonly commits: boolean;
+  /** It brings code that someone else wrote, or that was already there. */
+  readonly moves: boolean;
+}
+
+/** What a shell line may do to the checkout, judged from its words alone. */
+export function shellEffects(line: string, facts: Facts): ShellEffects {
+  const all = placedCommands(line, facts).map((command) => ({ ...effectsOf(command), words: command.words }));
+  return {
+    targets: all.flatMap(({ files }) => files.flatMap(({ path }) => (/[$~*`]/.test(path) ? [] : [path]))),
+    writes: all.some(
+      ({ files, others, git, words }) =>
+        git !== 'moves' && (files.length > 0 || (others !== 'no' && !looksLikeTests(words.join(' ')))),
+    ),
+    commits: all.some(({ git }) => git === 'commits'),
+    moves: all.some(({ git }) => git === 'moves'),
+  };
+}
 
 /** What was there before a prompt, the user's own edits included, is not that turn's doing. */
 export const markAtPrompt = reaction('later', ['prompt'], ({ human }, facts) => {

@@ -4,7 +4,7 @@ import type { Repo } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
 import { covers } from './lines/covers';
 import { type Job, jobsOf } from './lines/jobs';
-import { listChecks } from './listing';
+import { listChecks } from './to-run';
 
 /** A check that something asks for, or has seen fail. */
 export interface Known {

@@ -5,7 +5,7 @@ import { isPass, resultsSoFar } from '../../core/checks/results';
 import type { Repo } from '../../core/run/code';
 import type { Facts } from '../../core/run/facts';
 import { unique } from '../../lib/list';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import { pathWithin } from '../../lib/text/paths';
 import { shellWord } from '../../lib/text/quote';
 import { type Known, knownChecks, standsFor } from './known-checks';

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { chosenChecks, corrections, isBySettings, type NamedCheck } from '../../core/checks/project-checks';
 import { isPass, lastResults, outcomeText, ownKey, resultsOf, resultText, standing } from '../../core/checks/results';
 import { type Describers, group, type Section, short } from '../../core/report/group';
-import type { Caveat } from '../../core/run/caveats';
+import type { Caveat } from '../../core/run/ending';
 import type { Facts } from '../../core/run/facts';
 import { isOpen, type Run } from '../../core/run/fold';
 import { unique } from '../../lib/list';

@@ -1,13 +1,11 @@
 import { checkApproval } from '../../core/checks/project-checks';
-import type { Approved } from '../../core/ledger/parts';
-import type { RunRecord } from '../../core/ledger/schema';
+import type { Approved, RunRecord } from '../../core/ledger/schema';
 import { type CurrentStep, currentStep, type Facts } from '../../core/run/facts';
-import { entriesOf, withRecords } from '../../core/run/fold';
+import { entriesOf, hasGate, withRecords } from '../../core/run/fold';
 import { gateId, lastNote, type StepContext } from '../../core/run/gate';
 import { approvalDigest, digestAt, stepDocument } from '../../core/run/step-document';
-import { hasGate } from '../../core/run/steps';
 import { without } from '../../lib/list';
-import { Refusal } from '../../lib/problem/errors';
+import { Refusal } from '../../lib/problem';
 import { digest } from '../../lib/text/digest';
 import { clip, count, oneLine } from '../../lib/text/excerpt';
 import { redact } from '../../lib/text/redact';

@@ -4,7 +4,7 @@ import { approve, grant, waive } from './commands/consent';
 import { approval, branch, editedSinceAgreed, holdCode } from './gates';
 import { answeredWord, askTheUser, typedWord } from './user-word';
 
-declare module '../../core/ledger/parts' {
+declare module '../../core/ledger/schema' {
   interface Gates {
     approval: true;
     branch: true;

@@ -1,15 +1,12 @@
 import { isCode } from '../../core/checks/code-paths';
 import { deny, reaction } from '../../core/events/reaction';
 import { placedCommands } from '../../core/events/shell-calls';
-import type { Gate, Step } from '../../core/ledger/parts';
-import type { RunRecord } from '../../core/ledger/schema';
+import type { Gate, RunRecord, Step } from '../../core/ledger/schema';
 import { endedWithNoCode } from '../../core/run/ending';
-import { activeRun, type Facts, pathInProject } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
+import { activeRun, type Facts, nobodyThere, pathInProject } from '../../core/run/facts';
+import { entriesOf, hasGate, type Run } from '../../core/run/fold';
 import { type GateRule, inStep, lastNote, type Need, type StepContext } from '../../core/run/gate';
-import { nobodyThere } from '../../core/run/presence';
 import { approvalDigest, digestAt, stepDocument } from '../../core/run/step-document';
-import { hasGate } from '../../core/run/steps';
 import { effectsOf } from '../../lib/shell/effects';
 import { oneLine } from '../../lib/text/excerpt';
 import { asApproved, howToAsk } from './consent';

@@ -1,4 +1,4 @@
-import { approvedDocument } from '../../core/ledger/parts';
+import { approvedDocument } from '../../core/ledger/schema';
 
 export const consentRecords = {
   /** A document that this run builds on, as the user last approved it. */

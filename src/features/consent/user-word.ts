@@ -5,7 +5,7 @@ import { activeRun, currentStep, type Facts } from '../../core/run/facts';
 import { lastOf } from '../../core/run/fold';
 import { stepDocument } from '../../core/run/step-document';
 import { compact } from '../../lib/list';
-import { messageOf } from '../../lib/problem/errors';
+import { messageOf } from '../../lib/problem';
 import { oneLine } from '../../lib/text/excerpt';
 import { redact } from '../../lib/text/redact';
 import { awaitsApproval, NOUNS, USER_COMMANDS, type UserCommand, userRecords, whatIsApproved } from './consent';

@@ -1,14 +1,14 @@
 import validators from 'validators:./records@driveRecords';
 import type { AgentCall } from '../../core/agents/fold';
 import { group } from '../../core/report/group';
-import { stepIds } from '../../core/run/steps';
+import { stepIds } from '../../core/run/fold';
 import type { Feature } from '../../system/feature';
 import { drive } from './commands/drive';
 import { goals } from './goals';
 import { otherDriver } from './io/lock';
 import { costText } from './wording';
 
-declare module '../../core/ledger/parts' {
+declare module '../../core/ledger/schema' {
   interface Gates {
     goals: true;
   }

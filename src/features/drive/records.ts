@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { mark, maybe, text } from '../../core/ledger/parts';
+import { mark, maybe, text } from '../../core/ledger/schema';
 
 export const driveRecords = {
   /** The program behind one of the run's agent calls, and the session in which it can be continued. */

@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { maybe, oneOf, text, texts } from '../../core/ledger/parts';
+import { maybe, oneOf, text, texts } from '../../core/ledger/schema';
 
 // The format is that of Claude Code's `plugin eval`. Keys that only the host reads are let through.
 

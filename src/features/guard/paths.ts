@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
+import { isLockfile, looksSecret } from '../../lib/file-kinds';
 import { compact } from '../../lib/list';
-import { isLockfile, looksSecret } from '../../lib/secrets/looks-secret';
 import { THROWAWAY } from '../../lib/shell/wrappers';
 import { pathWithin } from '../../lib/text/paths';
 import type { Call, Disk } from './call';

@@ -1,11 +1,9 @@
 import { type Decision, reaction } from '../../core/events/reaction';
 import type { RunRecord } from '../../core/ledger/schema';
-import { activeRun } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
-import { nobodyThere } from '../../core/run/presence';
-import { openStepKey } from '../../core/run/steps';
+import { activeRun, nobodyThere } from '../../core/run/facts';
+import { entriesOf, openStepKey, type Run } from '../../core/run/fold';
 import { unique } from '../../lib/list';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import { explain, permissionFor, type Risk } from './risk';
 
 const MAX_RECORDS = 20;

@@ -1,6 +1,6 @@
 import type { Action } from '../../core/run/actions';
 import { entriesOf, type Run } from '../../core/run/fold';
-import { matchesAny } from '../../lib/text/glob';
+import { matchesAny } from '../../lib/text/paths';
 import { approvedPermissions } from '../unattended/contract';
 
 /** A safer way for each thing that the guard asks about. */

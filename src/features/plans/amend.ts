@@ -1,9 +1,7 @@
 import { resultsOf } from '../../core/checks/results';
-import type { Caveat, Step } from '../../core/ledger/parts';
-import type { RunRecord } from '../../core/ledger/schema';
-import { entriesOf, lastOf, type Run, withRecords } from '../../core/run/fold';
+import type { Caveat, RunRecord, Step } from '../../core/ledger/schema';
+import { entriesOf, firstOpenStep, lastOf, type Run, withRecords } from '../../core/run/fold';
 import { type GateRule, gate } from '../../core/run/gate';
-import { firstOpenStep } from '../../core/run/steps';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { batchOf, membersOf } from './groups';
 

@@ -10,7 +10,7 @@ import { planTicks } from './io/plan-ticks';
 import { reactions } from './reactions';
 import { plan } from './source';
 
-declare module '../../core/ledger/parts' {
+declare module '../../core/ledger/schema' {
   interface Gates {
     removed: true;
   }

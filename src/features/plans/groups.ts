@@ -1,8 +1,7 @@
 import { extname } from 'node:path';
-import type { Step } from '../../core/ledger/parts';
+import type { Step } from '../../core/ledger/schema';
+import { hasGate, joinOf, openLanes } from '../../core/run/fold';
 import { type GateRule, gate } from '../../core/run/gate';
-import { joinOf, openLanes } from '../../core/run/lanes';
-import { hasGate } from '../../core/run/steps';
 import { uniqueBy } from '../../lib/list';
 
 export const lane: GateRule = {

@@ -2,11 +2,10 @@ import { basename, dirname } from 'node:path';
 import { deny, reaction } from '../../core/events/reaction';
 import type { SessionRecord } from '../../core/ledger/schema';
 import { activeRun, type Facts } from '../../core/run/facts';
-import { type Finding, isError } from '../../lib/problem/finding';
+import { type Finding, isError } from '../../lib/problem';
 import { digest } from '../../lib/text/digest';
 import { asData } from '../../lib/text/excerpt';
-import { matchesAny } from '../../lib/text/glob';
-import { pathWithin } from '../../lib/text/paths';
+import { matchesAny, pathWithin } from '../../lib/text/paths';
 import { shellWord } from '../../lib/text/quote';
 import { findingLines } from './lint/output';
 

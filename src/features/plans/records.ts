@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { text } from '../../core/ledger/parts';
+import { text } from '../../core/ledger/schema';
 
 export const planRecords = {
   /** An edit to the plan took this check from a task, and gave it no wider one. */

@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
 import { chosenChecks } from '../../core/checks/project-checks';
 import { gsdProgress } from '../../core/content/gsd';
-import type { Step } from '../../core/ledger/parts';
+import type { Step } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import type { Source } from '../../core/run/source';
 import { companionsOf, documentDigest } from '../../core/run/step-document';
-import { Refusal, UsageError } from '../../lib/problem/errors';
-import { findingLine, isError } from '../../lib/problem/finding';
+import { findingLine, isError, Refusal, UsageError } from '../../lib/problem';
 import { count, fewOf } from '../../lib/text/excerpt';
 import { amendedTasks } from './amend';
 import { batched, inWaves, membersOf } from './groups';

@@ -1,12 +1,10 @@
-import type { Check, Step } from '../../core/ledger/parts';
-import type { RunRecord } from '../../core/ledger/schema';
-import { closingStep } from '../../core/run/closing-step';
+import type { Check, RunRecord, Step } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
-import { gate } from '../../core/run/gate';
+import { closingStep, gate } from '../../core/run/gate';
 import { documentDigest } from '../../core/run/step-document';
 import { says } from '../../lib/languages/words';
 import { compact, uniqueBy } from '../../lib/list';
-import type { Finding } from '../../lib/problem/finding';
+import type { Finding } from '../../lib/problem';
 import { oneLine } from '../../lib/text/excerpt';
 import type { PlanTask } from './read/read-plan';
 import { changedBy, tierOf, type Work } from './work';

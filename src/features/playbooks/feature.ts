@@ -1,10 +1,10 @@
 import { findPlaybook } from '../../core/content/catalog';
 import { gateRules } from '../../core/rules';
-import { closingStep } from '../../core/run/closing-step';
+import { closingStep } from '../../core/run/gate';
 import type { Source } from '../../core/run/source';
 import type { Feature } from '../../system/feature';
 import { show } from './commands/show';
-import { loadCatalog } from './io/load-catalog';
+import { loadCatalog } from './io/compile';
 
 const playbook: Source = {
   kind: 'playbook',

@@ -1,6 +1,5 @@
-import type { Gate, Step } from '../../core/ledger/parts';
-import { CLOSING_KEY } from '../../core/run/closing-step';
-import { type GateRule, gate } from '../../core/run/gate';
+import type { Gate, Step } from '../../core/ledger/schema';
+import { CLOSING_KEY, type GateRule, gate } from '../../core/run/gate';
 import { linesOf, type Markdown } from '../../lib/text/markdown';
 import { didYouMean } from '../../lib/text/nearest';
 

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { ContentKind, Entry } from '../../core/content/catalog';
 import type { FrontMatter } from '../../core/content/front-matter';
 import type { GateRule } from '../../core/run/gate';
-import type { FileFinding } from '../../lib/problem/finding';
+import type { FileFinding } from '../../lib/problem';
 import { bodyText, type Markdown, readMarkdown } from '../../lib/text/markdown';
 import { readYaml } from '../../lib/text/yaml';
 import { type Report, readPlaybookSteps } from './playbook-steps';

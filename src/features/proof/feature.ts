@@ -5,7 +5,7 @@ import { afterChecks } from './io/examine';
 import { probes } from './io/probes';
 import { caveats, describe, failuresSeen, sections } from './report';
 
-declare module '../../core/ledger/parts' {
+declare module '../../core/ledger/schema' {
   interface Gates {
     examined: true;
     proof: true;

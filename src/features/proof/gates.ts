@@ -1,8 +1,7 @@
 import { CHECK_COMMAND } from '../../core/checks/results';
 import type { RunRecord } from '../../core/ledger/schema';
-import { isTaskPlan, lastOf } from '../../core/run/fold';
+import { hasGate, isTaskPlan, lastOf } from '../../core/run/fold';
 import type { GateRule, Need, StepContext } from '../../core/run/gate';
-import { hasGate } from '../../core/run/steps';
 import { fewOf } from '../../lib/text/excerpt';
 import type { Verdict } from './records';
 import { baseOf, excuseOf, recordedVerdict, testCommands, verdictOf } from './subject';

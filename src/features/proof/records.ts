@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { oneOf, text, texts } from '../../core/ledger/parts';
+import { oneOf, text, texts } from '../../core/ledger/schema';
 
 const verdict = {
   /**

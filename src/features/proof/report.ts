@@ -1,6 +1,6 @@
 import type { RunEntry } from '../../core/ledger/schema';
 import { at, type Describers, group, type Section } from '../../core/report/group';
-import type { Caveat } from '../../core/run/caveats';
+import type { Caveat } from '../../core/run/ending';
 import type { Run } from '../../core/run/fold';
 import { compact, unique } from '../../lib/list';
 import { fewOf, oneLine } from '../../lib/text/excerpt';

@@ -1,7 +1,6 @@
 import { type AgentInput, agentInput, pointerTo, type Role } from '../../core/agents/dispatch';
 import type { Facts } from '../../core/run/facts';
-import { lastOf, type Run } from '../../core/run/fold';
-import { hasGate } from '../../core/run/steps';
+import { hasGate, lastOf, type Run } from '../../core/run/fold';
 
 // What a coordinator imposes on verifiers and merges as well as on the owners of its units.
 

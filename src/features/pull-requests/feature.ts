@@ -13,7 +13,7 @@ function withStackedOn(record: Unchecked): Unchecked[] | undefined {
   return below ? [{ ...record, stackedOn: Number(below) }] : undefined;
 }
 
-declare module '../../core/ledger/parts' {
+declare module '../../core/ledger/schema' {
   interface Gates {
     pr: true;
   }

@@ -1,5 +1,5 @@
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
-import { flag, maybe, text } from '../../core/ledger/parts';
+import { flag, maybe, text } from '../../core/ledger/schema';
 
 const orNull = <Schema extends TSchema>(schema: Schema) => Type.Union([schema, Type.Null()]);
 const word = maybe(orNull(text));

@@ -2,7 +2,7 @@ import { findingText } from '../../core/agents/rounds';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { compact } from '../../lib/list';
 import { asData } from '../../lib/text/excerpt';
-import { matchesAny } from '../../lib/text/glob';
+import { matchesAny } from '../../lib/text/paths';
 import { approvedPermissions } from '../unattended/contract';
 import { coordinates, haltReason } from './coordination';
 import type { Pull } from './io/pull';

@@ -1,7 +1,7 @@
 import { type Decision, deny, reaction } from '../../core/events/reaction';
 import { pawlCalls, placedCommands } from '../../core/events/shell-calls';
 import { activeRun } from '../../core/run/facts';
-import { hasGate } from '../../core/run/steps';
+import { hasGate } from '../../core/run/fold';
 
 const MERGE_MUTATION = /\b(mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest)\s*\(/;
 const MERGE_PATH = /\/pulls\/([^/\s]+)\/merge\b/;

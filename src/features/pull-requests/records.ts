@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { maybe, oneOf, text, texts } from '../../core/ledger/parts';
+import { maybe, oneOf, text, texts } from '../../core/ledger/schema';
 
 const pr = Type.Integer();
 

@@ -1,5 +1,5 @@
 import type { RunEntry } from '../../core/ledger/schema';
-import type { Caveat } from '../../core/run/caveats';
+import type { Caveat } from '../../core/run/ending';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { compact, unique, uniqueBy } from '../../lib/list';
 import { fewOf } from '../../lib/text/excerpt';

@@ -1,6 +1,6 @@
 import style from 'text:./page.css';
 import type { FileDiff } from '../../lib/diff';
-import { looksSecret } from '../../lib/secrets/looks-secret';
+import { looksSecret } from '../../lib/file-kinds';
 import { clip } from '../../lib/text/excerpt';
 import { type Html, html, trusted } from '../../lib/text/html';
 import { redact } from '../../lib/text/redact';

@@ -1,11 +1,9 @@
 import type { RunEntry } from '../../core/ledger/schema';
 import { type Group, group, short } from '../../core/report/group';
-import { caveatLine } from '../../core/run/caveats';
-import { endedWithNoCode } from '../../core/run/ending';
+import { caveatLine, endedWithNoCode } from '../../core/run/ending';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf, lastOf, type Run } from '../../core/run/fold';
+import { entriesOf, lastOf, type Run, stepIds, stepWith } from '../../core/run/fold';
 import { lastNote } from '../../core/run/gate';
-import { stepIds, stepWith } from '../../core/run/steps';
 import type { View } from '../../core/run/view';
 import type { FileDiff } from '../../lib/diff';
 import { compact, unique } from '../../lib/list';

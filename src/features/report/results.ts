@@ -1,12 +1,11 @@
 import type { AgentCall, Verdict } from '../../core/agents/fold';
-import type { ReviewFinding, Step } from '../../core/ledger/parts';
+import type { ReviewFinding, Step } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
-import { isLive, lastOf, type Run } from '../../core/run/fold';
-import { stepIds } from '../../core/run/steps';
+import { isLive, lastOf, type Run, stepIds } from '../../core/run/fold';
 import type { View } from '../../core/run/view';
 import { changedLines, diffFiles, type FileDiff } from '../../lib/diff';
 import { sum, unique, uniqueBy } from '../../lib/list';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import { count, oneLine } from '../../lib/text/excerpt';
 import { failuresSeen } from '../proof/report';
 import { requirementsIn } from '../reviews/requirements';

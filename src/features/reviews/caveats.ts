@@ -1,6 +1,6 @@
 import type { Verdict } from '../../core/agents/fold';
 import { findingText, openFindings } from '../../core/agents/rounds';
-import type { Caveat } from '../../core/run/caveats';
+import type { Caveat } from '../../core/run/ending';
 import type { Facts } from '../../core/run/facts';
 import { entriesOf, type Run } from '../../core/run/fold';
 import { unique } from '../../lib/list';

@@ -14,7 +14,7 @@ import { hearQuestion, hearUser } from './reactions/hear-user';
 import { afterAgent, agentStop, briefOpened, lateFailure } from './reactions/observe-agents';
 import { upgradeRunCall, upgradeSessionCall } from './upgrade';
 
-declare module '../../core/ledger/parts' {
+declare module '../../core/ledger/schema' {
   interface Gates {
     work: true;
   }

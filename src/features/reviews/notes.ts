@@ -1,4 +1,4 @@
-import type { Step } from '../../core/ledger/parts';
+import type { Step } from '../../core/ledger/schema';
 import { entriesOf, type Run } from '../../core/run/fold';
 import type { StepContext } from '../../core/run/gate';
 import { compact, unique } from '../../lib/list';

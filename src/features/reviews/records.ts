@@ -1,6 +1,6 @@
 import { Type } from '@sinclair/typebox';
 import { agentRecords, callRecords } from '../../core/agents/records';
-import { flag, mark, maybe, text, texts } from '../../core/ledger/parts';
+import { flag, mark, maybe, text, texts } from '../../core/ledger/schema';
 
 export const reviewRecords = {
   ...agentRecords,

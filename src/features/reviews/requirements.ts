@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { Step } from '../../core/ledger/parts';
+import type { Step } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import type { Run } from '../../core/run/fold';
 import type { StepContext } from '../../core/run/gate';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Review } from '../../core/ledger/parts';
+import type { Review } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import { type FileDiff, joinFiles } from '../../lib/diff';
 import { unique } from '../../lib/list';

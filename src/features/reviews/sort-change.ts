@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { changedLines, diffFiles, type FileDiff } from '../../lib/diff';
-import { isLockfile, looksSecret } from '../../lib/secrets/looks-secret';
+import { isLockfile, looksSecret } from '../../lib/file-kinds';
 import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 
 const TEST_CASE = /^\s*(?:(?:it|test)(?:\.\w+)?\s*\(|(?:async )?def test_|func Test|#\[(?:\w+::)?test\]|@Test\b)/;

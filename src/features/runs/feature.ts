@@ -14,7 +14,7 @@ import { approveOwnCommands, approveOwnFiles } from './reactions/pre-approve';
 import { describe } from './report';
 import { statusAtStop, typedStatus } from './status';
 
-declare module '../../core/ledger/parts' {
+declare module '../../core/ledger/schema' {
   interface Gates {
     committed: true;
     handover: true;

@@ -1,6 +1,6 @@
+import { hasGate } from '../../core/run/fold';
 import { type GateRule, lastNote } from '../../core/run/gate';
 import { artifactKind, artifactPaths } from '../../core/run/step-document';
-import { hasGate } from '../../core/run/steps';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { readFields } from '../../lib/text/fields';
 import { uncommittedWork } from '../changes/users-edits';

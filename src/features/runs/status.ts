@@ -1,10 +1,8 @@
 import { ifNew, reaction } from '../../core/events/reaction';
 import { typedCommand } from '../../core/events/typed-command';
-import { caveatLine, caveatsOf } from '../../core/run/caveats';
-import { endedWithNoCode } from '../../core/run/ending';
+import { caveatLine, caveatsOf, endedWithNoCode } from '../../core/run/ending';
 import type { Facts } from '../../core/run/facts';
-import { isLive, lastOf, type Run } from '../../core/run/fold';
-import { firstOpenStep } from '../../core/run/steps';
+import { firstOpenStep, isLive, lastOf, type Run } from '../../core/run/fold';
 import { endedView, endSummary, statusLine, stepList, viewOf, viewText } from '../../core/run/view';
 import { compact } from '../../lib/list';
 import { oneLine } from '../../lib/text/excerpt';

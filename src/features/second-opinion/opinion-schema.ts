@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { oneOf } from '../../core/ledger/parts';
+import { oneOf } from '../../core/ledger/schema';
 
 const closed = { additionalProperties: false };
 

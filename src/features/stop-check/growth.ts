@@ -4,10 +4,10 @@ import { deny, reaction } from '../../core/events/reaction';
 import { thisTurn } from '../../core/events/turn';
 import { activeRun, type Facts } from '../../core/run/facts';
 import { sum, without } from '../../lib/list';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import { count } from '../../lib/text/excerpt';
 import { placeOfFile } from '../changes/own-changes';
-import { shellEffects } from '../changes/shell-effects';
+import { shellEffects } from '../changes/track-changes';
 
 /** A change that outgrows a small one with no run is stopped once, and may then go on. */
 export const holdEdit = reaction('record', ['before-edit', 'before-shell'], (event, facts) => {

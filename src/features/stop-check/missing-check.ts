@@ -12,7 +12,7 @@ import type { Facts } from '../../core/run/facts';
 import { fewOf } from '../../lib/text/excerpt';
 import { shellWord } from '../../lib/text/quote';
 import { differing, type OwnChange } from '../changes/own-changes';
-import { listChecks } from '../checks/listing';
+import { listChecks } from '../checks/to-run';
 
 /** Evidence that a change lacks. */
 export interface Missing {

@@ -5,7 +5,7 @@ import { activeRun, type Facts } from '../../core/run/facts';
 import { diffFiles, type FileDiff, joinFiles } from '../../lib/diff';
 import { sum } from '../../lib/list';
 import { fewOf } from '../../lib/text/excerpt';
-import { matchesAny } from '../../lib/text/glob';
+import { matchesAny } from '../../lib/text/paths';
 import { beyondEndedRun, differing, type OwnChange, ownChanges } from '../changes/own-changes';
 import { briefOutsideRun, outsideReviewer, outsideReviews } from '../reviews/outside-run';
 import { type Missing, resultsFor } from './missing-check';

@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { oneOf, text } from '../../core/ledger/parts';
+import { oneOf, text } from '../../core/ledger/schema';
 
 export const processSessionRecords = {
   held: Type.Object({ what: oneOf('edit', 'stop'), state: text }),

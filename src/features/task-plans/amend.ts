@@ -1,10 +1,8 @@
-import type { Step } from '../../core/ledger/parts';
-import type { RunRecord } from '../../core/ledger/schema';
-import { closingStep } from '../../core/run/closing-step';
+import type { RunRecord, Step } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
+import { nobodyThere } from '../../core/run/facts';
 import { entriesOf, lastOf, type Run } from '../../core/run/fold';
-import { type GateRule, gate, inStep } from '../../core/run/gate';
-import { nobodyThere } from '../../core/run/presence';
+import { closingStep, type GateRule, gate, inStep } from '../../core/run/gate';
 import type { Language } from '../../lib/languages/planning-text';
 import { compact } from '../../lib/list';
 import { digest } from '../../lib/text/digest';

@@ -1,10 +1,8 @@
 import { failedProperly, isPass, resultsIn, resultsOf } from '../../core/checks/results';
 import type { RunEntry, RunRecord } from '../../core/ledger/schema';
-import { activeRun, type Facts } from '../../core/run/facts';
-import { entriesOf, isTaskPlan, lastOf, type Run } from '../../core/run/fold';
+import { activeRun, type Facts, nobodyThere } from '../../core/run/facts';
+import { entriesOf, firstOpenStep, hasGate, isTaskPlan, lastOf, openStepKey, type Run } from '../../core/run/fold';
 import { stepBase } from '../../core/run/gate';
-import { nobodyThere } from '../../core/run/presence';
-import { firstOpenStep, hasGate, openStepKey } from '../../core/run/steps';
 import { MEANT_TO_FAIL } from '../../lib/languages/task-plan-labels';
 import { withoutPager } from '../../lib/shell/check-line';
 import { digest } from '../../lib/text/digest';

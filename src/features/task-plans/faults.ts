@@ -1,7 +1,7 @@
 import type { Facts } from '../../core/run/facts';
 import { FILE_MADE, MAKES_FILE } from '../../lib/languages/task-plan-labels';
 import { compact } from '../../lib/list';
-import type { Finding } from '../../lib/problem/finding';
+import type { Finding } from '../../lib/problem';
 import { count, oneLine } from '../../lib/text/excerpt';
 import { secretLines } from '../../lib/text/redact';
 import { readTaskPlan } from './read-task-plan';

@@ -14,7 +14,7 @@ import { reactions } from './reactions';
 import { taskPlan } from './source';
 import { PLANNING_FILES } from './task-plan';
 
-declare module '../../core/ledger/parts' {
+declare module '../../core/ledger/schema' {
   interface Gates {
     scope: true;
   }

@@ -1,7 +1,7 @@
 import { type CheckResult, commandRun, ownKey, touchedKey } from '../../core/checks/results';
-import { CLOSING_KEY } from '../../core/run/closing-step';
 import type { Facts } from '../../core/run/facts';
 import { lastOf, type Run } from '../../core/run/fold';
+import { CLOSING_KEY } from '../../core/run/gate';
 import type { Position } from '../../core/run/position';
 import { type Language, WORDING, type Wording } from '../../lib/languages/planning-text';
 import { oneLine } from '../../lib/text/excerpt';

@@ -1,8 +1,8 @@
-import type { Step } from '../../core/ledger/parts';
+import type { Step } from '../../core/ledger/schema';
 import type { Facts } from '../../core/run/facts';
 import type { Run } from '../../core/run/fold';
 import { gate } from '../../core/run/gate';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import { oneLine } from '../../lib/text/excerpt';
 import { readTaskPlan } from './read-task-plan';
 import type { Phase, TaskPlan } from './task-plan';

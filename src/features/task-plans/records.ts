@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { flag, maybe, oneOf, text, texts } from '../../core/ledger/parts';
+import { flag, maybe, oneOf, text, texts } from '../../core/ledger/schema';
 
 export const planningRecords = {
   /** What the user has agreed to: the plan at the start, or at their last yes. `phases` maps step keys to names. */

@@ -1,14 +1,14 @@
 import { markOf } from '../../core/checks/check-record';
 import type { RunRecord } from '../../core/ledger/schema';
-import { closingStep } from '../../core/run/closing-step';
 import type { Facts } from '../../core/run/facts';
+import { nobodyThere } from '../../core/run/facts';
 import { isOpen, lastOf, type Run } from '../../core/run/fold';
+import { closingStep } from '../../core/run/gate';
 import type { Position } from '../../core/run/position';
-import { nobodyThere } from '../../core/run/presence';
 import type { Opening, Source, StartRequest } from '../../core/run/source';
 import { languageIn, WORDING } from '../../lib/languages/planning-text';
 import { compact } from '../../lib/list';
-import { Refusal } from '../../lib/problem/errors';
+import { Refusal } from '../../lib/problem';
 import { digest } from '../../lib/text/digest';
 import { asData, count, oneLine } from '../../lib/text/excerpt';
 import { amendTaskPlan, lossWarning, progressShown, scopeRecord } from './amend';

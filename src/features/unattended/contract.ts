@@ -1,7 +1,6 @@
 import type { RunEntry } from '../../core/ledger/schema';
 import { activeRun, type Facts } from '../../core/run/facts';
-import { entriesOf, lastOf, type Run } from '../../core/run/fold';
-import { stepWith } from '../../core/run/steps';
+import { entriesOf, lastOf, type Run, stepWith } from '../../core/run/fold';
 import { oneLine } from '../../lib/text/excerpt';
 
 export type Contract = RunEntry<'contract'>;

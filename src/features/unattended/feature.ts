@@ -13,7 +13,7 @@ import { whyStopped } from './progress';
 import { parkQuestion, pushOn, showTerms } from './reactions';
 import { describe } from './report';
 
-declare module '../../core/ledger/parts' {
+declare module '../../core/ledger/schema' {
   interface Gates {
     condition: true;
     contract: true;

@@ -4,10 +4,10 @@ import type { Facts } from '../../core/run/facts';
 import { entriesOf, lastOf, type Run } from '../../core/run/fold';
 import type { GateRule, StepContext } from '../../core/run/gate';
 import { unique } from '../../lib/list';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import { place } from '../../lib/shell/placed';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
-import { matchesAny } from '../../lib/text/glob';
+import { matchesAny } from '../../lib/text/paths';
 import { redact } from '../../lib/text/redact';
 
 /** Git names a file like `app/[id].png` literally, so a path counts as itself as well as a glob. */

@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { flag, mark, maybe, number, oneOf, text, texts, whole } from '../../core/ledger/parts';
+import { flag, mark, maybe, number, oneOf, text, texts, whole } from '../../core/ledger/schema';
 
 /** One command of a finish condition. `script` is the package script behind it, as it stood when it was agreed. */
 const condition = Type.Object({ command: text, key: text, plain: flag, script: maybe(text) });

@@ -4,7 +4,7 @@ import { unit } from './commands/unit';
 import { reactions } from './reactions';
 import { describe, sections, unitsGate } from './units';
 
-declare module '../../core/ledger/parts' {
+declare module '../../core/ledger/schema' {
   interface Gates {
     units: true;
   }

@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { oneOf, text, texts } from '../../core/ledger/parts';
+import { oneOf, text, texts } from '../../core/ledger/schema';
 
 export const unitRecords = {
   /** A later record of the same name replaces the brief. */

@@ -2,8 +2,7 @@ import { dispatchLine, pointerTo, wholeBrief } from '../../core/agents/dispatch'
 import type { HookEvent } from '../../core/events/event';
 import { type Decision, deny } from '../../core/events/reaction';
 import type { Facts } from '../../core/run/facts';
-import { entriesOf, type Run } from '../../core/run/fold';
-import { openStepKey } from '../../core/run/steps';
+import { entriesOf, openStepKey, type Run } from '../../core/run/fold';
 import { digest } from '../../lib/text/digest';
 import { fewOf, oneLine } from '../../lib/text/excerpt';
 import { briefedAgent, coordinates, haltReason, withOrders } from '../pull-requests/coordination';

@@ -1,7 +1,6 @@
-import type { Finding } from '../../lib/problem/finding';
+import type { Finding } from '../../lib/problem';
 import { count } from '../../lib/text/excerpt';
-import { type Html, html } from '../../lib/text/html';
-import { renderBlocks } from '../../lib/text/markdown-html';
+import { type Html, html, renderBlocks } from '../../lib/text/html';
 import type { Filed } from './comments';
 
 export interface Document {

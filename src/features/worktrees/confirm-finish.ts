@@ -1,6 +1,6 @@
 import { reaction } from '../../core/events/reaction';
 import { pawlCalls } from '../../core/events/shell-calls';
-import { nobodyThere } from '../../core/run/presence';
+import { nobodyThere } from '../../core/run/facts';
 
 /** The options of `pawl finish` that only the user may choose. */
 const USERS_CHOICES = {

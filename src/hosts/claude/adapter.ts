@@ -1,7 +1,6 @@
 import type { Decision } from '../../core/events/reaction';
 import type { Env } from '../../system/plugin/folders';
-import { declaredAttended, type HostAdapter, isSilenced } from '../host';
-import { noHost } from '../no-host';
+import { declaredAttended, type HostAdapter, isSilenced, noHost } from '../host';
 import { fieldOf, textOf } from '../payload';
 import { isOlder } from '../programs';
 import { claudeEvents } from './events';

@@ -12,7 +12,7 @@ const ROLES = {
 
 export const claudeProgram: AgentProgram = {
   command: 'claude',
-  implementerCan: { runCommands: false, commit: false },
+  implementerRunsCommands: false,
   launch: ({ role, model, resume }) => ({
     args: [
       ...['--print', '--output-format', 'stream-json', '--verbose', ...ROLES[role]],

@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { text } from '../../core/ledger/parts';
+import { text } from '../../core/ledger/schema';
 
 export const claudeSessionRecords = {
   /** A prompt with this digest is due `once` or `again` and again, or has `fired`. The latest record of it holds. */

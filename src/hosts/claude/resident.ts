@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import { commandsIn } from '../../lib/shell/unwrap';
 import { digest } from '../../lib/text/digest';
-import { matchesAny } from '../../lib/text/glob';
+import { matchesAny } from '../../lib/text/paths';
 import type { Transport } from '../host';
 import { fieldOf, textOf } from '../payload';
 import { residentTakes, withNotice } from './standby';

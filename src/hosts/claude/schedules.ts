@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import { fingerprint } from '../../lib/text/digest';
 import { readText } from '../../system/files';
 import type { Env } from '../../system/plugin/folders';

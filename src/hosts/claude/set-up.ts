@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import { type Env, userFolder } from '../../system/plugin/folders';
 import { copyPlugin, removePlugin } from '../copy-plugin';
 import { textOf } from '../payload';
 import { runProgram } from '../programs';
 import type { HostSetUp } from '../set-up';
-import { readSettings } from '../settings-file';
+import { readSettings } from '../set-up';
 import { claudeManifests } from './manifests';
 import { claudeProgram, OLDEST_VERSION } from './program';
 import { allowCheck, obstacles, PLUGIN_ID, statusLine, userSettingsFile, withdrawOffers } from './settings';

@@ -3,7 +3,7 @@ import { shellWord } from '../../lib/text/quote';
 import { type Env, homeFolder } from '../../system/plugin/folders';
 import { fieldOf, listOf, textOf } from '../payload';
 import type { Offer } from '../set-up';
-import { editSettings, readSettings } from '../settings-file';
+import { editSettings, readSettings } from '../set-up';
 
 export const PLUGIN_ID = 'pawl@pawl';
 

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isSwitchedOff } from '../../core/run/facts';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import { safeName, sessionsFolder } from '../../system/ledger/sessions';
 import type { Env } from '../../system/plugin/folders';
-import { writeOut } from '../../system/stdout';
+import { writeOut } from '../../system/stdio';
 import { isSilenced, type Transport } from '../host';
 import { textOf } from '../payload';
 import { sessionMemory } from '../session-memory';

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Decision } from '../../core/events/reaction';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import { readText, replaceFile } from '../../system/files';
 import { safeName, sessionsFolder } from '../../system/ledger/sessions';
 import { textOf } from '../payload';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
-import { messageOf, UsageError } from '../../lib/problem/errors';
+import { messageOf, UsageError } from '../../lib/problem';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import { readText } from '../../system/files';
 import { type Env, homeFolder } from '../../system/plugin/folders';
@@ -74,7 +74,7 @@ const program: AgentProgram = {
     };
   },
   // Its sandbox keeps `.git` read-only.
-  implementerCan: { runCommands: true, commit: false },
+  implementerRunsCommands: true,
 };
 
 export const codexSetUp = packaged(codex, {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Decision } from '../../core/events/reaction';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import { digest } from '../../lib/text/digest';
 import { type Env, homeFolder } from '../../system/plugin/folders';
 import { fieldOf, listOf, textOf } from '../payload';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import type { Env } from '../../system/plugin/folders';
 import { fieldAt, fieldOf, ofType, textOf } from '../payload';
-import { editSettings, readSettings } from '../settings-file';
+import { editSettings, readSettings } from '../set-up';
 import { type Contents, keyed, marketplace, packaged, skillFiles, withFrontMatter } from '../shared/package';
 import { toolMatchers } from '../shared/tools';
 import { copilot, copilotFolder, TOOLS } from './adapter';
@@ -65,7 +65,7 @@ const program: AgentProgram = {
     };
   },
   // It has no sandbox by default, so it may run only commands that Copilot knows to be read-only.
-  implementerCan: { runCommands: false, commit: false },
+  implementerRunsCommands: false,
 };
 
 export const copilotSetUp = packaged(copilot, {

@@ -1,6 +1,6 @@
 import type { HookEvent } from '../../core/events/event';
 import type { Decision } from '../../core/events/reaction';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 import type { Env } from '../../system/plugin/folders';
 import { fieldOf, flagOf, textOf } from '../payload';
 import type { SessionMemory } from '../session-memory';

@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { flag, text } from '../../core/ledger/parts';
+import { flag, text } from '../../core/ledger/schema';
 
 /** What Cursor's events leave out, and its adapter has to remember between them. */
 export const cursorSessionRecords = {

@@ -1,14 +1,35 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { type Entry, lookUp } from '../../core/content/catalog';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
+import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import { type Env, homeFolder } from '../../system/plugin/folders';
 import { copyPlugin, removePlugin } from '../copy-plugin';
+import { fieldOf, textOf } from '../payload';
 import { tryHook } from '../programs';
 import type { Files, HostSetUp, PluginInfo } from '../set-up';
 import { type CursorEvent, EDIT_TOOLS, RESEARCH_TOOLS } from './events';
-import { cursorProgram } from './program';
 import { withCursorNames } from './wording';
+
+/** From Cursor's CLI reference. Without `--force`, print mode edits the workspace and rejects what would need approval. */
+export const cursorProgram: AgentProgram = {
+  // Its other name, `agent`, is taken by other programs too.
+  command: 'cursor-agent',
+  implementerRunsCommands: false,
+  launch: ({ role, model, resume }) => ({
+    args: [
+      ...['--print', '--output-format', 'json', '--trust', ...(role === 'reviewer' ? ['--mode=ask'] : [])],
+      ...(model && model !== 'inherit' ? [`--model=${model}`] : []),
+      ...(resume ? [`--resume=${resume}`] : []),
+    ],
+  }),
+  read({ stdout, stderr, exit }) {
+    const result = jsonLines(stdout).findLast((line) => textOf(line, 'type') === 'result');
+    return exit === 0 && fieldOf(result, 'is_error') === false
+      ? { message: textOf(result, 'result'), session: textOf(result, 'session_id') || undefined }
+      : { message: '', failure: agentFailure(stderr || stdout) };
+  },
+};
 
 const HOOKS_FILE = 'hooks/cursor.json';
 

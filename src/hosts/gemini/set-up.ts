@@ -3,7 +3,7 @@ import { stringify } from 'smol-toml';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import { type Env, homeFolder } from '../../system/plugin/folders';
 import { fieldAt, fieldOf, textOf, tokensIn } from '../payload';
-import { readSettings } from '../settings-file';
+import { readSettings } from '../set-up';
 import { type Contents, keyed, packaged, skillFiles, withFrontMatter } from '../shared/package';
 import { toolMatchers } from '../shared/tools';
 import { gemini, TOOLS } from './adapter';
@@ -71,7 +71,7 @@ const program: AgentProgram = {
       failure: failed ? agentFailure(textOf(result, 'error', 'message') || stderr, status) : undefined,
     };
   },
-  implementerCan: { runCommands: false, commit: false },
+  implementerRunsCommands: false,
 };
 
 export const geminiSetUp = packaged(gemini, {

@@ -62,7 +62,7 @@ const program: AgentProgram = {
       failure: exit === 0 && !error ? undefined : agentFailure(why, fieldOf(error, 'statusCode')),
     };
   },
-  implementerCan: { runCommands: false, commit: false },
+  implementerRunsCommands: false,
 };
 
 export const opencodeSetUp = packaged(opencode, {

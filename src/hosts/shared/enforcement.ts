@@ -1,5 +1,5 @@
 import type { Abilities, HostProfile } from '../../core/run/host';
-import { noHost } from '../no-host';
+import { noHost } from '../host';
 
 const hooked = (yes: string, no: string) => (can: Abilities) => (can.addContext ? yes : no);
 const sendsBack = (can: Abilities): boolean => can.showAgentResults && can.holdStop;

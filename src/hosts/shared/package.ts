@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { Entry } from '../../core/content/catalog';
-import { loadCatalog } from '../../features/playbooks/io/load-catalog';
-import { UsageError } from '../../lib/problem/errors';
+import { loadCatalog } from '../../features/playbooks/io/compile';
+import { UsageError } from '../../lib/problem';
 import { shellWord } from '../../lib/text/quote';
 import { type Env, pluginRoot, userFolder } from '../../system/plugin/folders';
 import { isOnPath } from '../../system/process/run';

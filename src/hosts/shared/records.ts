@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { flag, maybe, oneOf, text } from '../../core/ledger/parts';
+import { flag, maybe, oneOf, text } from '../../core/ledger/schema';
 
 /** What hosts' events leave out, and their adapters have to remember between them. */
 export const terminalSessionRecords = {

@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { UsageError } from '../problem/errors';
+import { UsageError } from '../problem';
 
 export interface Heading {
   readonly level: number;

@@ -1,6 +1,6 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
-import { messageOf } from '../problem/errors';
+import { messageOf } from '../problem';
 
 export interface YamlFault {
   readonly line: number;

@@ -1,4 +1,4 @@
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 
 interface AgentRequest {
   /** A reviewer can only read. An implementer gets the program's own sandbox or edit mode, never a way round it. */
@@ -25,8 +25,8 @@ export interface AgentProgram {
   /** `env` is added to the caller's environment. */
   readonly launch: (request: AgentRequest) => { args: readonly string[]; env?: Readonly<Record<string, string>> };
   readonly read: (ended: { stdout: string; stderr: string; exit: number | undefined }) => AgentAnswer;
-  /** What an implementer can do beside editing files. The caller runs the checks and commits where it cannot. */
-  readonly implementerCan: { readonly runCommands: boolean; readonly commit: boolean };
+  /** Whether an implementer can do more than edit files. The caller runs the checks where it cannot, and always commits. */
+  readonly implementerRunsCommands: boolean;
 }
 
 /** The JSON objects in a program's output, one to a line. */

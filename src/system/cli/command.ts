@@ -1,6 +1,34 @@
 import type { CommandRule } from '../../core/rules';
-import type { Runtime } from '../plugin/runtime';
+import { UsageError } from '../../lib/problem';
+import { oneLine } from '../../lib/text/excerpt';
+import type { Env } from '../plugin/folders';
 import type { Workspace } from '../workspace/workspace';
+
+/** What a command needs from the process. */
+export interface Runtime {
+  readonly cwd: string;
+  readonly env: Env;
+  /** A person is typing at a terminal. */
+  readonly interactive: boolean;
+  readonly out: (text: string) => void;
+  readonly err: (text: string) => void;
+}
+
+interface Range {
+  readonly least?: number;
+  readonly most?: number;
+  readonly whole?: boolean;
+}
+
+export function numberOption({ option }: Call, name: string, { least, most, whole }: Range = {}): number | undefined {
+  const text = option(name);
+  if (text === undefined) return undefined;
+  const value = text.trim() === '' ? Number.NaN : Number(text);
+  const inRange = value >= (least ?? value) && value <= (most ?? value);
+  if (inRange && (whole ? Number.isInteger(value) : Number.isFinite(value))) return value;
+  const range = least === undefined ? '' : ` from ${least} to ${most}`;
+  throw new UsageError(`--${name} takes a ${whole ? 'whole ' : ''}number${range}, not "${oneLine(text)}".`);
+}
 
 export interface Call {
   readonly args: readonly string[];

@@ -1,7 +1,7 @@
 import type { Repo } from '../../core/run/code';
 import { type CurrentStep, currentStep } from '../../core/run/facts';
 import { stepText, viewOf, viewText } from '../../core/run/view';
-import { Refusal, UsageError } from '../../lib/problem/errors';
+import { Refusal, UsageError } from '../../lib/problem';
 import type { Workspace } from '../workspace/workspace';
 import type { Outcome } from './command';
 

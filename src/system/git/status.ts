@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repo } from '../../core/run/code';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import { pathWithin } from '../../lib/text/paths';
 import { realPath } from '../files';
 import { homeFolder } from '../plugin/folders';

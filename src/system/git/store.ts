@@ -13,7 +13,7 @@ import {
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import type { Repo } from '../../core/run/code';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import { namesIn, succeeds } from '../files';
 import { canWrite, homesOf, writableHome } from '../ledger/homes';
 import { type GitOptions, git, stampOf } from './git';

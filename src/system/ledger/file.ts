@@ -2,7 +2,7 @@ import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, readSync, s
 import { basename, dirname } from 'node:path';
 import { FORMAT, type RecordFormat, recordsIn, type Unchecked } from '../../core/ledger/format';
 import type { Ledger, Stored } from '../../core/ledger/schema';
-import { messageOf, UsageError } from '../../lib/problem/errors';
+import { messageOf, UsageError } from '../../lib/problem';
 import { redact } from '../../lib/text/redact';
 
 const MAX_LEDGER_BYTES = 128 * 1024 * 1024;

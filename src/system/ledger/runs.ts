@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import type { RunRecord } from '../../core/ledger/schema';
 import type { Repo } from '../../core/run/code';
 import { fold, type Run } from '../../core/run/fold';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import { namesIn, readText, succeeds } from '../files';
 import { appendRecords, readLedger } from './file';
 import { formats } from './formats';

@@ -2,7 +2,7 @@ import Anthropic, { APIError, AuthenticationError, type ClientOptions, NotFoundE
 import type { Message, MessageCreateParamsNonStreaming, StopReason } from '@anthropic-ai/sdk/resources/messages';
 import type { ValidateFunction } from 'ajv';
 import { EnvHttpProxyAgent, fetch } from 'undici';
-import { messageOf, UsageError } from '../../lib/problem/errors';
+import { messageOf, UsageError } from '../../lib/problem';
 import { oneLine } from '../../lib/text/excerpt';
 import type { Env } from '../plugin/folders';
 import { cached, sumTokens, type Tokens, textOf, tokensOf, validJson } from './content';

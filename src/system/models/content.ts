@@ -1,7 +1,7 @@
 import type { Message, TextBlockParam, Usage } from '@anthropic-ai/sdk/resources/messages';
 import type { ValidateFunction } from 'ajv';
 import { sum } from '../../lib/list';
-import { orElse } from '../../lib/problem/errors';
+import { orElse } from '../../lib/problem';
 
 export interface Tokens {
   /** All input, cached or not. */

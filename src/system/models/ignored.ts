@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import { realPath } from '../files';
 import { fields, tryGit } from '../git/git';
 

@@ -1,4 +1,4 @@
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import { oneLine } from '../../lib/text/excerpt';
 import { readYamlValue, withYamlValue } from '../../lib/text/yaml';
 import { readText, replaceFile } from '../files';

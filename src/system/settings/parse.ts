@@ -2,7 +2,7 @@ import validators from 'validators:../../core/settings/schema@settingsSchemas';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SettingsFile } from '../../core/settings/schema';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import { oneLine } from '../../lib/text/excerpt';
 import { didYouMean } from '../../lib/text/nearest';
 import { type Describe, readYaml, type YamlFault } from '../../lib/text/yaml';

@@ -8,7 +8,7 @@ import type { Facts, Probes } from '../../core/run/facts';
 import type { Run } from '../../core/run/fold';
 import type { HostProfile } from '../../core/run/host';
 import { locate } from '../../core/run/position';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import { readCheckLine, withoutPager } from '../../lib/shell/check-line';
 import { commandsIn } from '../../lib/shell/unwrap';
 import { pathWithin } from '../../lib/text/paths';

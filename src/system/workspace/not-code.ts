@@ -1,10 +1,10 @@
 import { basename, isAbsolute } from 'node:path';
 import { progressFiles } from '../../core/content/gsd';
-import type { Step } from '../../core/ledger/parts';
+import type { Step } from '../../core/ledger/schema';
 import type { Registry } from '../../core/rules';
 import { entriesOf, type Run } from '../../core/run/fold';
 import type { Settings } from '../../core/settings/settings';
-import { matchesAny } from '../../lib/text/glob';
+import { matchesAny } from '../../lib/text/paths';
 import type { NotCode } from '../git/status';
 
 /** A run that is being opened: its file, if it has one, and its steps once they are known. */

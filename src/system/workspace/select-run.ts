@@ -1,7 +1,6 @@
 import type { Repo } from '../../core/run/code';
-import { isOpen, lastOf, type Run } from '../../core/run/fold';
-import { openLanes } from '../../core/run/lanes';
-import { orElse, UsageError } from '../../lib/problem/errors';
+import { isOpen, lastOf, openLanes, type Run } from '../../core/run/fold';
+import { orElse, UsageError } from '../../lib/problem';
 import { oneLine } from '../../lib/text/excerpt';
 import { didYouMean } from '../../lib/text/nearest';
 import { allRunIds, hasRun, isSetAside, loadRun, openRunIds, runIdsOfSession } from '../ledger/runs';

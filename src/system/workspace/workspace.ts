@@ -1,9 +1,8 @@
 import type { RunRecord, SessionRecord } from '../../core/ledger/schema';
 import type { Repo } from '../../core/run/code';
-import { withRecords } from '../../core/run/fold';
-import { openLanes } from '../../core/run/lanes';
+import { openLanes, withRecords } from '../../core/run/fold';
 import { requestOf } from '../../core/run/request';
-import { UsageError } from '../../lib/problem/errors';
+import { UsageError } from '../../lib/problem';
 import { appendToRun } from '../ledger/runs';
 import { appendToSession } from '../ledger/sessions';
 import { type GatheredFacts, gatherFacts, type Memory, type Place } from './gather-facts';

@@ -3,7 +3,7 @@ import { markOf } from '../../../core/checks/check-record';
 import type { Mark, Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
-import { matchesAny } from '../../../lib/text/glob';
+import { matchesAny } from '../../../lib/text/paths';
 import { withoutChanges } from '../../../system/git/changes';
 import { fields, git, statOf } from '../../../system/git/git';
 import { isAncestor } from '../../../system/git/history';

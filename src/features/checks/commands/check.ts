@@ -2,10 +2,9 @@ import { implementersOf } from '../../../core/agents/rounds';
 import { CHECK_COMMAND, inRun } from '../../../core/checks/results';
 import { commandNamed } from '../../../core/rules';
 import { activeRun } from '../../../core/run/facts';
-import { isTaskPlan } from '../../../core/run/fold';
-import { hasGate } from '../../../core/run/steps';
+import { hasGate, isTaskPlan } from '../../../core/run/fold';
 import { compact, unique } from '../../../lib/list';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
 import { markAt } from '../../../system/git/history';
@@ -14,8 +13,7 @@ import { ownChange } from '../../changes/own-changes';
 import { hasRed } from '../gates/red';
 import { inTurn } from '../io/kept';
 import { type Checked, checkedLines, REUSED, runChecks } from '../io/run-checks';
-import { checkList, listChecks, NO_CHECKS, setCommand } from '../listing';
-import { toRun, touchedTests } from '../to-run';
+import { checkList, listChecks, NO_CHECKS, setCommand, toRun, touchedTests } from '../to-run';
 
 declare module '../../../system/feature' {
   interface Feature {

@@ -4,7 +4,7 @@ import type { RunRecord } from '../../../core/ledger/schema';
 import type { Repo } from '../../../core/run/code';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import { unique } from '../../../lib/list';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { shellWord } from '../../../lib/text/quote';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { stepOutcome } from '../../../system/cli/run-access';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { orElse } from '../../../lib/problem/errors';
+import { orElse } from '../../../lib/problem';
 
 /** A repository as finding reads it. Paths start at the git root, which is `.`, and use `/`. */
 export interface ProjectFiles {

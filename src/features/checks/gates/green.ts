@@ -20,14 +20,13 @@ import {
   resultsOf,
   resultText,
 } from '../../../core/checks/results';
+import { nobodyThere } from '../../../core/run/facts';
 import { entriesOf, lastOf, type Run } from '../../../core/run/fold';
 import { type GateRule, inStep, isSkipped, type Need, type StepContext } from '../../../core/run/gate';
-import { nobodyThere } from '../../../core/run/presence';
 import { compact, sum, unique } from '../../../lib/list';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
-import { setCommand } from '../listing';
 import { isTestFile } from '../runners/test-files';
-import { changedInStep } from '../to-run';
+import { changedInStep, setCommand } from '../to-run';
 
 export function howToCorrect({ named, reason }: Required): string {
   if (named) return `To correct the command: ${setCommand(named)}, then \`pawl approve\`.`;

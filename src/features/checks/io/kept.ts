@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SessionEntry, SessionRecord } from '../../../core/ledger/schema';
 import type { Repo } from '../../../core/run/code';
-import { orElse } from '../../../lib/problem/errors';
+import { orElse } from '../../../lib/problem';
 import { readText, replaceFile, succeeds } from '../../../system/files';
 import { withRelease } from '../../../system/process/signals';
 

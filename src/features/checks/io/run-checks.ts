@@ -13,10 +13,9 @@ import {
 } from '../../../core/checks/results';
 import type { Mark, Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
-import { firstOpenStep } from '../../../core/run/steps';
+import { firstOpenStep } from '../../../core/run/fold';
 import { compact, unique } from '../../../lib/list';
-import { asData, fewOf, oneLine } from '../../../lib/text/excerpt';
-import { withoutRuntimeFrames } from '../../../lib/text/stack';
+import { asData, fewOf, oneLine, withoutRuntimeFrames } from '../../../lib/text/excerpt';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { type Known, knownChecks, standsFor } from '../known-checks';
 import { runsTests } from '../lines/covers';

@@ -6,7 +6,7 @@ import { mustPass, type Required } from '../../../core/checks/required';
 import { resultsOf, runIn, touchedKey } from '../../../core/checks/results';
 import type { Mark, Repo } from '../../../core/run/code';
 import { unique } from '../../../lib/list';
-import { messageOf } from '../../../lib/problem/errors';
+import { messageOf } from '../../../lib/problem';
 import { fingerprint } from '../../../lib/text/digest';
 import { shellWord } from '../../../lib/text/quote';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { NamedCheck } from '../../../core/checks/records';
 import type { Facts } from '../../../core/run/facts';
-import { orElse } from '../../../lib/problem/errors';
+import { orElse } from '../../../lib/problem';
 import { afterOptions, isOption, names } from '../../../lib/shell/options';
 import { fingerprint } from '../../../lib/text/digest';
 import { shellWord } from '../../../lib/text/quote';

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { orElse } from '../../../lib/problem/errors';
+import { orElse } from '../../../lib/problem';
 
 export interface TestResult {
   /** `file::name`, the same in any copy of the project. A second test of one name gains ` #2`. */

@@ -1,5 +1,5 @@
 import { lastOf } from '../../../core/run/fold';
-import { Refusal } from '../../../lib/problem/errors';
+import { Refusal } from '../../../lib/problem';
 import type { Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 import { NOUNS, type UserCommand, userRecords } from '../consent';

@@ -5,7 +5,7 @@ import { entriesOf, isLive, lastOf, type Run } from '../../../core/run/fold';
 import { sourceOf } from '../../../core/run/source';
 import { viewOf } from '../../../core/run/view';
 import { compact } from '../../../lib/list';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import { count } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, requireStep, stepOutcome } from '../../../system/cli/run-access';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Role } from '../../../core/agents/dispatch';
 import type { ModelRole } from '../../../core/run/host';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { oneLine } from '../../../lib/text/excerpt';
 import { redact } from '../../../lib/text/redact';
 import { type AgentAnswer, type AgentProgram, agentFailure } from '../../../system/agents/program';

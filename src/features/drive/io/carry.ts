@@ -1,6 +1,6 @@
 import { implementersOf } from '../../../core/agents/rounds';
+import { openLanes } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
-import { openLanes } from '../../../core/run/lanes';
 import { viewOf, viewText } from '../../../core/run/view';
 import { asData, clip, oneLine } from '../../../lib/text/excerpt';
 import type { Workspace } from '../../../system/workspace/workspace';

@@ -2,7 +2,7 @@ import { implementersOf } from '../../../core/agents/rounds';
 import type { Mark } from '../../../core/run/code';
 import { entriesOf, type Run } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
-import { looksSecret } from '../../../lib/secrets/looks-secret';
+import { looksSecret } from '../../../lib/file-kinds';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import { askGit, tryGit } from '../../../system/git/git';
 import { runProgram } from '../../../system/process/run';

@@ -2,7 +2,7 @@ import { rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Repo } from '../../../core/run/code';
-import { Refusal } from '../../../lib/problem/errors';
+import { Refusal } from '../../../lib/problem';
 import { readText, succeeds } from '../../../system/files';
 import { runFolder } from '../../../system/ledger/runs';
 

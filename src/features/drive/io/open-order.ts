@@ -1,9 +1,9 @@
 import { markOf } from '../../../core/checks/check-record';
 import type { RunEntry, RunRecord } from '../../../core/ledger/schema';
-import { caveatsOf } from '../../../core/run/caveats';
+import { caveatsOf } from '../../../core/run/ending';
 import { entriesOf, lastOf } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
-import { messageOf } from '../../../lib/problem/errors';
+import { messageOf } from '../../../lib/problem';
 import { clip, oneLine } from '../../../lib/text/excerpt';
 import { requireStep } from '../../../system/cli/run-access';
 import { tryGit } from '../../../system/git/git';

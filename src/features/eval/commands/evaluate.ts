@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import { sum, unique } from '../../../lib/list';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { count, fewOf } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
-import { numberOption } from '../../../system/cli/number-option';
+import { numberOption } from '../../../system/cli/command';
 import { openApi, requireKey } from '../../../system/models/api';
 import { sizeText, tokensText } from '../../../system/models/content';
 import { modelId, modelSettings } from '../../../system/models/model-settings';

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LimitFunction } from 'p-limit';
 import { sum } from '../../../lib/list';
-import { orElse } from '../../../lib/problem/errors';
+import { orElse } from '../../../lib/problem';
 import { digest } from '../../../lib/text/digest';
 import { redact } from '../../../lib/text/redact';
 import { readText, replaceFile } from '../../../system/files';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { MessageParam, Tool, ToolResultBlockParam, ToolUseBlock } from '@anthropic-ai/sdk/resources/messages';
-import { messageOf } from '../../../lib/problem/errors';
-import { matchesAny } from '../../../lib/text/glob';
+import { messageOf } from '../../../lib/problem';
+import { matchesAny } from '../../../lib/text/paths';
 import type { Api, NoAnswer } from '../../../system/models/api';
 import { cached, sumTokens, type Tokens, textOf, tokensOf } from '../../../system/models/content';
 import type { Setup } from './trial';

@@ -1,7 +1,7 @@
 import validators from 'validators:../case-schema@evalSchemas';
 import { posix } from 'node:path';
 import { briefText, fenced } from '../../../lib/text/brief-text';
-import { matchesAny } from '../../../lib/text/glob';
+import { matchesAny } from '../../../lib/text/paths';
 import { type Api, askForJson, type NoAnswer } from '../../../system/models/api';
 import { type CallPattern, evalSchemas, type Shaped, type Target } from '../case-schema';
 import { absolute, PROJECT, type Transcript } from './candidate';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { uniqueBy } from '../../../lib/list';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { didYouMean } from '../../../lib/text/nearest';
 import { isFile } from '../../../system/files';
 import { pluginRoot } from '../../../system/plugin/folders';

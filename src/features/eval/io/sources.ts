@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Repo } from '../../../core/run/code';
 import { compact } from '../../../lib/list';
-import { messageOf, UsageError } from '../../../lib/problem/errors';
+import { messageOf, UsageError } from '../../../lib/problem';
 import { bodyText, readMarkdown } from '../../../lib/text/markdown';
 import { pathWithin } from '../../../lib/text/paths';
 import { readYaml } from '../../../lib/text/yaml';

@@ -1,7 +1,7 @@
 import { dirname, posix, resolve } from 'node:path';
 import type { Repo } from '../../../core/run/code';
 import { compact } from '../../../lib/list';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { pathWithin } from '../../../lib/text/paths';
 import { redact } from '../../../lib/text/redact';
 import { modelId } from '../../../system/models/model-settings';

@@ -1,5 +1,5 @@
 import { activeRun } from '../../../core/run/facts';
-import { orElse, UsageError } from '../../../lib/problem/errors';
+import { orElse, UsageError } from '../../../lib/problem';
 import { shellWord } from '../../../lib/text/quote';
 import type { Command } from '../../../system/cli/command';
 import { risksIn } from '../io/disk';

@@ -1,5 +1,5 @@
 import { afterOptions, names } from '../../../lib/shell/options';
-import { TAKES_NAMES } from '../../../lib/shell/unknown-wrapper';
+import { TAKES_NAMES } from '../../../lib/shell/unwrap';
 import { type Call, type Finding, given } from '../call';
 
 /** A project's own scripts, and tools with no row of their own, are judged by what they are called. */

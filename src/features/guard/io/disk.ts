@@ -1,8 +1,8 @@
 import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Facts } from '../../../core/run/facts';
-import { orElse } from '../../../lib/problem/errors';
-import { matchesAny } from '../../../lib/text/glob';
+import { orElse } from '../../../lib/problem';
+import { matchesAny } from '../../../lib/text/paths';
 import { namesIn, realPath } from '../../../system/files';
 import { tryGit } from '../../../system/git/git';
 import { findRepo } from '../../../system/git/repo';

@@ -1,13 +1,12 @@
 import { fstatSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { UsageError } from '../../../lib/problem/errors';
-import { isError } from '../../../lib/problem/finding';
+import { isError, UsageError } from '../../../lib/problem';
 import { didYouMean } from '../../../lib/text/nearest';
 import { pathWithin } from '../../../lib/text/paths';
 import type { Command } from '../../../system/cli/command';
 import { isFile, MAX_DOCUMENT_BYTES, readText } from '../../../system/files';
 import { realPath } from '../../../system/git/repo';
-import { readStdin } from '../../../system/stdin';
+import { readStdin } from '../../../system/stdio';
 import { isHostPlan } from '../io/lint';
 import type { LintKind } from '../lint/kind';
 import { annotation, findingLines, summary } from '../lint/output';

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { orElse } from '../../../lib/problem/errors';
-import { findingLine, isError } from '../../../lib/problem/finding';
+import { findingLine, isError, orElse } from '../../../lib/problem';
 import { oneLine } from '../../../lib/text/excerpt';
 import { readText } from '../../../system/files';
 import type { LintKind } from '../lint/kind';

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { GateRule } from '../../../core/run/gate';
 import type { Settings } from '../../../core/settings/settings';
-import type { Finding } from '../../../lib/problem/finding';
+import type { Finding } from '../../../lib/problem';
 import { lintContent } from '../../playbooks/io/compile';
 import { lintTaskPlan } from '../../task-plans/faults';
 import { isTaskList, kindOf as kindBy, type LintKind } from '../lint/kind';

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { orElse } from '../../../lib/problem/errors';
+import { orElse } from '../../../lib/problem';
 import { pathWithin } from '../../../lib/text/paths';
 import { isFile, MAX_DOCUMENT_BYTES, readText } from '../../../system/files';
 import { tryGit } from '../../../system/git/git';

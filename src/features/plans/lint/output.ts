@@ -1,4 +1,4 @@
-import { type Finding, findingLine, isError } from '../../../lib/problem/finding';
+import { type Finding, findingLine, isError } from '../../../lib/problem';
 import { count } from '../../../lib/text/excerpt';
 import type { LintReport } from '../io/lint';
 

@@ -1,5 +1,5 @@
 import { unique } from '../../../lib/list';
-import { findingLine } from '../../../lib/problem/finding';
+import { findingLine } from '../../../lib/problem';
 import type { Command } from '../../../system/cli/command';
 import { allNames, entryText, indexText, withIncludes } from '../show';
 

@@ -1,15 +1,27 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Catalog, ContentKind, Entry } from '../../../core/content/catalog';
 import type { GateRule } from '../../../core/run/gate';
-import { type FileFinding, type Finding, isError } from '../../../lib/problem/finding';
+import { type FileFinding, type Finding, isError } from '../../../lib/problem';
 import { namesIn, readText } from '../../../system/files';
+import { pluginRoot } from '../../../system/plugin/folders';
 import { readEntry } from '../read-entry';
-import { loadCatalog } from './load-catalog';
 import { checkNames, checkReferences } from './references';
+
+export const CATALOG_FILE = 'dist/catalog.json';
+
+let shipped: readonly Entry[] | undefined;
+
+/** The compiled content, with the project's own playbooks added or in place of those of the same name. */
+export function loadCatalog(root: string | undefined, gates: readonly GateRule[]): Catalog {
+  shipped ??= JSON.parse(readFileSync(join(pluginRoot, CATALOG_FILE), 'utf8')) as Entry[];
+  if (root === undefined || !existsSync(join(root, PROJECT_PLAYBOOKS))) return { entries: shipped, faults: [] };
+  return withProjectPlaybooks(shipped, root, gates);
+}
 
 type Listed = readonly [ContentKind, string];
 
-export const PROJECT_PLAYBOOKS = '.pawl/playbooks';
+const PROJECT_PLAYBOOKS = '.pawl/playbooks';
 
 const filesIn = (root: string, folder: string, kind: ContentKind): Listed[] =>
   namesIn(join(root, folder)).flatMap((name) => (/^[^.].*\.md$/i.test(name) ? [[kind, `${folder}/${name}`]] : []));

@@ -1,10 +1,9 @@
 import type { Mark } from '../../../core/run/code';
 import { openStep } from '../../../core/run/facts';
-import { entriesOf, isTaskPlan } from '../../../core/run/fold';
+import { entriesOf, hasGate, isTaskPlan } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
-import { hasGate } from '../../../core/run/steps';
 import { unique } from '../../../lib/list';
-import { messageOf } from '../../../lib/problem/errors';
+import { messageOf } from '../../../lib/problem';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
 import type { Workspace } from '../../../system/workspace/workspace';

@@ -1,6 +1,6 @@
 import type { Mark, Repo } from '../../../core/run/code';
 import type { Probes } from '../../../core/run/facts';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { fileAt } from '../../../system/git/export';
 import { fields, git } from '../../../system/git/git';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';

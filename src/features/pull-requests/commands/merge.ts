@@ -1,12 +1,11 @@
+import { nobodyThere } from '../../../core/run/facts';
 import { entriesOf } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
-import { nobodyThere } from '../../../core/run/presence';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import type { Call, Outcome } from '../../../system/cli/command';
 import { requireRepo, requireStep } from '../../../system/cli/run-access';
 import type { Workspace } from '../../../system/workspace/workspace';
-import { ghIn } from '../io/gh';
-import { linksAbove, type Pull, readPull } from '../io/pull';
+import { ghIn, linksAbove, type Pull, readPull } from '../io/pull';
 import { patchOfPull } from '../io/verifier';
 import { mergeGaps, permission, verdictFor } from '../merge-rules';
 import { retarget } from '../readiness';

@@ -1,7 +1,6 @@
 import type { RunRecord } from '../../../core/ledger/schema';
 import { activeRun } from '../../../core/run/facts';
-import { entriesOf, type Run } from '../../../core/run/fold';
-import { openStepKey } from '../../../core/run/steps';
+import { entriesOf, openStepKey, type Run } from '../../../core/run/fold';
 import { stepText } from '../../../core/run/view';
 import { compact } from '../../../lib/list';
 import { asData, clip, count, oneLine } from '../../../lib/text/excerpt';

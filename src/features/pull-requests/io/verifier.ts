@@ -6,7 +6,7 @@ import type { Repo } from '../../../core/run/code';
 import { entriesOf } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
 import { joinFiles } from '../../../lib/diff';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import { briefText, bullets, fenced } from '../../../lib/text/brief-text';
 import { digest } from '../../../lib/text/digest';
 import { clip, oneLine } from '../../../lib/text/excerpt';

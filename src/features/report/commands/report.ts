@@ -2,7 +2,7 @@ import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
 import { isLive, type Run } from '../../../core/run/fold';
 import { viewOf } from '../../../core/run/view';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { minutesIn } from '../../../lib/text/duration';
 import { oneLine } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';

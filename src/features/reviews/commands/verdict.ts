@@ -1,10 +1,10 @@
 import { type AgentReport, readReport } from '../../../core/agents/agent-report';
 import type { AgentCall } from '../../../core/agents/fold';
 import { boundAt } from '../../../core/agents/rounds';
-import type { Review } from '../../../core/ledger/parts';
+import type { Review } from '../../../core/ledger/schema';
 import type { StepContext } from '../../../core/run/gate';
 import { uniqueBy } from '../../../lib/list';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import type { Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 

@@ -11,7 +11,7 @@ import {
   unruled,
   verdictsOf,
 } from '../../../core/agents/rounds';
-import type { Review } from '../../../core/ledger/parts';
+import type { Review } from '../../../core/ledger/schema';
 import { type GateRule, onlyChecked, type StepContext } from '../../../core/run/gate';
 import { unique } from '../../../lib/list';
 import { asData, count } from '../../../lib/text/excerpt';

@@ -1,6 +1,6 @@
 import type { Probes } from '../../../core/run/facts';
 import { compact } from '../../../lib/list';
-import { orElse } from '../../../lib/problem/errors';
+import { orElse } from '../../../lib/problem';
 import { baseAfterRebase, commitsSince } from '../../../system/git/changes';
 import { allRunIds, loadRun } from '../../../system/ledger/runs';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';

@@ -2,11 +2,11 @@ import { blocks, declinesVerdict, readReport } from '../../../core/agents/agent-
 import { type AgentCall, judges } from '../../../core/agents/fold';
 import { type Decision, reaction } from '../../../core/events/reaction';
 import type { RunEntry, RunRecord } from '../../../core/ledger/schema';
-import { CLOSING_KEY } from '../../../core/run/closing-step';
 import type { Facts } from '../../../core/run/facts';
 import { entriesOf, isOpen, type Run, withRecords } from '../../../core/run/fold';
+import { CLOSING_KEY } from '../../../core/run/gate';
 import { locate } from '../../../core/run/position';
-import { matchesAny } from '../../../lib/text/glob';
+import { matchesAny } from '../../../lib/text/paths';
 import { sessionCalls } from '../outside-run';
 import { jobOf } from '../reviewer-brief';
 

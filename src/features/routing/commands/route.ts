@@ -1,7 +1,6 @@
-import { UsageError } from '../../../lib/problem/errors';
-import { findingLine } from '../../../lib/problem/finding';
+import { findingLine, UsageError } from '../../../lib/problem';
 import type { Command } from '../../../system/cli/command';
-import { readStdin } from '../../../system/stdin';
+import { readStdin } from '../../../system/stdio';
 import { loadCommand, route as routeOf } from '../router';
 
 const MAX_PROMPT_MEGABYTES = 32;

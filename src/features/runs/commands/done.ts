@@ -5,7 +5,7 @@ import { openStep } from '../../../core/run/facts';
 import { entriesOf, lastOf } from '../../../core/run/fold';
 import { gateId, type StepContext } from '../../../core/run/gate';
 import { artifactKind } from '../../../core/run/step-document';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { clip } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import type { Command, Outcome } from '../../../system/cli/command';

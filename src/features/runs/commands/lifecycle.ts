@@ -1,12 +1,11 @@
 import type { Verdict } from '../../../core/agents/fold';
 import { short } from '../../../core/report/group';
-import { CLOSING_KEY } from '../../../core/run/closing-step';
 import { entriesOf, isLive, type Run } from '../../../core/run/fold';
-import { stepBase } from '../../../core/run/gate';
+import { CLOSING_KEY, stepBase } from '../../../core/run/gate';
 import { sourceOf } from '../../../core/run/source';
 import { stepList, viewOf } from '../../../core/run/view';
 import { compact } from '../../../lib/list';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import { asData } from '../../../lib/text/excerpt';
 import type { Call, Command } from '../../../system/cli/command';
 import { requireRepo, requireStep, stepOutcome } from '../../../system/cli/run-access';

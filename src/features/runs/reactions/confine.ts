@@ -3,7 +3,7 @@ import { type Decision, deny, reaction } from '../../../core/events/reaction';
 import { type PlacedCommand, placedCommands } from '../../../core/events/shell-calls';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
-import { keepsToBranch } from '../../../core/run/steps';
+import { keepsToBranch } from '../../../core/run/fold';
 import { effectsOf } from '../../../lib/shell/effects';
 import { pathWithin } from '../../../lib/text/paths';
 import { shellWord } from '../../../lib/text/quote';

@@ -4,11 +4,10 @@ import { reaction } from '../../../core/events/reaction';
 import { pawlCalls } from '../../../core/events/shell-calls';
 import { activeRun, type Facts } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
+import { firstOpenStep } from '../../../core/run/fold';
 import { artifactKind } from '../../../core/run/step-document';
-import { firstOpenStep } from '../../../core/run/steps';
 import { clip } from '../../../lib/text/excerpt';
-import { matchesAny } from '../../../lib/text/glob';
-import { pathWithin } from '../../../lib/text/paths';
+import { matchesAny, pathWithin } from '../../../lib/text/paths';
 
 const PROMPT_CHARS = 2000;
 

@@ -1,4 +1,4 @@
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { clip, count, fewOf } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { stepOutcome } from '../../../system/cli/run-access';

@@ -1,8 +1,8 @@
-import type { Review } from '../../../core/ledger/parts';
+import type { Review } from '../../../core/ledger/schema';
 import type { Mark, Repo } from '../../../core/run/code';
 import { activeRun, currentStep, type Facts } from '../../../core/run/facts';
 import { diffFiles, type FileDiff, joinFiles } from '../../../lib/diff';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { oneLine } from '../../../lib/text/excerpt';
 import type { Call } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';

@@ -5,7 +5,7 @@ import type { Mark } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
 import { diffFiles, type FileDiff, joinFiles } from '../../../lib/diff';
 import { sum, unique } from '../../../lib/list';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { briefText, bullets, fenced } from '../../../lib/text/brief-text';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
@@ -14,7 +14,7 @@ import { tryGit } from '../../../system/git/git';
 import { findRepo } from '../../../system/git/repo';
 import { sizeText } from '../../../system/models/content';
 import { ignoredAmong } from '../../../system/models/ignored';
-import { readStdin } from '../../../system/stdin';
+import { readStdin } from '../../../system/stdio';
 import { type Briefs, type ReviewSubject, reviewerBriefs, sharedSections } from '../../reviews/reviewer-brief';
 import type { Change } from './change';
 

@@ -1,5 +1,5 @@
 import { DEFAULTS, USER_ONLY } from '../../../core/settings/settings';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { didYouMean } from '../../../lib/text/nearest';
 import { redact } from '../../../lib/text/redact';
 import { readYamlValue } from '../../../lib/text/yaml';

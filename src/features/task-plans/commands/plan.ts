@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import type { Facts } from '../../../core/run/facts';
 import { LANGUAGES, type Language, languageIn, WORDING } from '../../../lib/languages/planning-text';
 import { compact } from '../../../lib/list';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { count, oneLine } from '../../../lib/text/excerpt';
 import { didYouMean } from '../../../lib/text/nearest';
 import { shellWord } from '../../../lib/text/quote';

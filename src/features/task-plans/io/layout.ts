@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import type { Facts } from '../../../core/run/facts';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { isFile, namesIn, realPath } from '../../../system/files';

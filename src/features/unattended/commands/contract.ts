@@ -1,14 +1,13 @@
 import { markOf } from '../../../core/checks/check-record';
 import type { RunRecord } from '../../../core/ledger/schema';
 import { ACTIONS } from '../../../core/run/actions';
-import { entriesOf } from '../../../core/run/fold';
+import { entriesOf, hasGate, stepWith } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
-import { hasGate, stepWith } from '../../../core/run/steps';
 import { compact } from '../../../lib/list';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
-import { numberOption } from '../../../system/cli/number-option';
+import { numberOption } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';
 import { type Contract, contractInForce, contractOf, termsText, unapprovedPermissions } from '../contract';
 import { among, scriptBehind } from '../frozen-paths';

@@ -4,7 +4,7 @@ import { resultsOn } from '../../../core/checks/results';
 import { entriesOf } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
 import { compact, unique } from '../../../lib/list';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import { clip, fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';

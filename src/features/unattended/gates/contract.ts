@@ -1,7 +1,7 @@
 import { commandFor, resultNow } from '../../../core/checks/required';
 import { type CheckResult, failedProperly, resultsOf } from '../../../core/checks/results';
+import { stepWith } from '../../../core/run/fold';
 import type { GateRule, Need, StepContext } from '../../../core/run/gate';
-import { stepWith } from '../../../core/run/steps';
 import { count, fewOf, oneLine } from '../../../lib/text/excerpt';
 import { type Contract, contractOf, permissionText, unapprovedPermissions } from '../contract';
 import { tampering } from '../frozen-paths';

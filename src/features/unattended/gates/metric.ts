@@ -1,5 +1,5 @@
 import { CHECK_COMMAND } from '../../../core/checks/results';
-import type { Gate } from '../../../core/ledger/parts';
+import type { Gate } from '../../../core/ledger/schema';
 import { lastOf } from '../../../core/run/fold';
 import type { GateRule, StepContext } from '../../../core/run/gate';
 import { count } from '../../../lib/text/excerpt';

@@ -1,6 +1,6 @@
 import { delimiter, join, resolve } from 'node:path';
 import type { StepContext } from '../../../core/run/gate';
-import { Refusal } from '../../../lib/problem/errors';
+import { Refusal } from '../../../lib/problem';
 import { names } from '../../../lib/shell/options';
 import { oneLine } from '../../../lib/text/excerpt';
 import { redact } from '../../../lib/text/redact';

@@ -3,7 +3,7 @@ import { markOf } from '../../../core/checks/check-record';
 import type { RunRecord } from '../../../core/ledger/schema';
 import type { StepContext } from '../../../core/run/gate';
 import { unique } from '../../../lib/list';
-import { UsageError } from '../../../lib/problem/errors';
+import { UsageError } from '../../../lib/problem';
 import { oneLine } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { fields, git } from '../../../system/git/git';

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { dispatchLine } from '../../../core/agents/dispatch';
 import type { Repo } from '../../../core/run/code';
 import type { StepContext } from '../../../core/run/gate';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import { didYouMean } from '../../../lib/text/nearest';
 import { shellWord } from '../../../lib/text/quote';

@@ -1,6 +1,6 @@
 import { activeRun } from '../../../core/run/facts';
 import { compact, unique } from '../../../lib/list';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import { oneLine } from '../../../lib/text/excerpt';
 import { didYouMean } from '../../../lib/text/nearest';
 import type { Call, Command, Outcome } from '../../../system/cli/command';

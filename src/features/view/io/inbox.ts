@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Repo } from '../../../core/run/code';
-import { orElse } from '../../../lib/problem/errors';
+import { orElse } from '../../../lib/problem';
 import { namesIn, readText } from '../../../system/files';
 import { mainHome } from '../../../system/ledger/homes';
 import type { Comment, Filed } from '../comments';

@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { join } from 'node:path';
 import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
-import { messageOf, orElse } from '../../../lib/problem/errors';
+import { messageOf, orElse } from '../../../lib/problem';
 import { digest } from '../../../lib/text/digest';
 import { clip } from '../../../lib/text/excerpt';
 import { html, trusted } from '../../../lib/text/html';

@@ -1,7 +1,7 @@
 import { statfsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Repo } from '../../../core/run/code';
-import { messageOf, UsageError } from '../../../lib/problem/errors';
+import { messageOf, UsageError } from '../../../lib/problem';
 import { durationText } from '../../../lib/text/duration';
 import { oneLine } from '../../../lib/text/excerpt';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
@@ -11,8 +11,7 @@ import { git, tryGit } from '../../../system/git/git';
 import { findRepo, realPath } from '../../../system/git/repo';
 import { asideHome } from '../../../system/git/set-aside';
 import { listWorktrees, type Worktree } from '../../../system/git/worktrees';
-import { ghIn } from '../../pull-requests/io/gh';
-import { type Link, recentLinks } from '../../pull-requests/io/pull';
+import { ghIn, type Link, recentLinks } from '../../pull-requests/io/pull';
 import { removeEmptyFolders, removeWorktree } from '../io/contents';
 import { type Surveyed, surveyor } from '../io/survey';
 import { kilobytesOf, processFolders } from '../io/usage';

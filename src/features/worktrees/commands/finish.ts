@@ -1,12 +1,12 @@
 import { basename, isAbsolute, join } from 'node:path';
 import { chosenChecks } from '../../../core/checks/project-checks';
 import { progressFiles } from '../../../core/content/gsd';
-import { caveatLine } from '../../../core/run/caveats';
 import type { Repo } from '../../../core/run/code';
+import { caveatLine } from '../../../core/run/ending';
 import type { Facts } from '../../../core/run/facts';
 import { entriesOf, isLive, type Run } from '../../../core/run/fold';
 import { viewOf, viewText } from '../../../core/run/view';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import { asData, fewOf } from '../../../lib/text/excerpt';
 import type { Command } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';

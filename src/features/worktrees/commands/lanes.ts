@@ -1,10 +1,8 @@
 import { markOf, writtenByChecks } from '../../../core/checks/check-record';
-import type { Step } from '../../../core/ledger/parts';
-import type { RunEntry, RunRecord } from '../../../core/ledger/schema';
+import type { RunEntry, RunRecord, Step } from '../../../core/ledger/schema';
 import type { Repo } from '../../../core/run/code';
-import { entriesOf, type Run } from '../../../core/run/fold';
-import { openLanes, waveAt } from '../../../core/run/lanes';
-import { Refusal } from '../../../lib/problem/errors';
+import { entriesOf, openLanes, type Run, waveAt } from '../../../core/run/fold';
+import { Refusal } from '../../../lib/problem';
 import { asData, fewOf } from '../../../lib/text/excerpt';
 import type { Command } from '../../../system/cli/command';
 import { requireStep, stepOutcome } from '../../../system/cli/run-access';

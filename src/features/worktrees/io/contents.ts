@@ -11,8 +11,8 @@ import {
 import { basename, dirname, join } from 'node:path';
 import type { Repo } from '../../../core/run/code';
 import { documentDigest } from '../../../core/run/step-document';
-import { orElse } from '../../../lib/problem/errors';
-import { looksSecret } from '../../../lib/secrets/looks-secret';
+import { looksSecret } from '../../../lib/file-kinds';
+import { orElse } from '../../../lib/problem';
 import { fewOf } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { namesIn, readBytes, readText, succeeds } from '../../../system/files';

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
-import { orElse, Refusal, UsageError } from '../../../lib/problem/errors';
+import { orElse, Refusal, UsageError } from '../../../lib/problem';
 import { pathWithin } from '../../../lib/text/paths';
 import { readText } from '../../../system/files';
 import { git, isWronglyBare, tryGit } from '../../../system/git/git';

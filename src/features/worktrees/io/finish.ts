@@ -1,5 +1,5 @@
 import type { Repo } from '../../../core/run/code';
-import { Refusal, UsageError } from '../../../lib/problem/errors';
+import { Refusal, UsageError } from '../../../lib/problem';
 import { asData, count, fewOf } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { shellWord } from '../../../lib/text/quote';

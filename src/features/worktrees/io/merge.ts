@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Repo } from '../../../core/run/code';
-import { Refusal } from '../../../lib/problem/errors';
+import { Refusal } from '../../../lib/problem';
 import { asData } from '../../../lib/text/excerpt';
 import { isAncestor } from '../../../system/git/changes';
 import { askGit, fields, git, tryGit } from '../../../system/git/git';

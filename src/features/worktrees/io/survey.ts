@@ -1,6 +1,6 @@
 import type { Repo } from '../../../core/run/code';
 import { entriesOf, type Run } from '../../../core/run/fold';
-import { messageOf } from '../../../lib/problem/errors';
+import { messageOf } from '../../../lib/problem';
 import { fewOf } from '../../../lib/text/excerpt';
 import { pathWithin } from '../../../lib/text/paths';
 import { isAncestor } from '../../../system/git/changes';

@@ -3,7 +3,7 @@ import type { NamedCheck } from '../../../core/checks/records';
 import { asRequired } from '../../../core/checks/required';
 import { type CheckResult, resultsIn } from '../../../core/checks/results';
 import type { Mark, Repo } from '../../../core/run/code';
-import { looksSecret } from '../../../lib/secrets/looks-secret';
+import { looksSecret } from '../../../lib/file-kinds';
 import { askGit, statOf } from '../../../system/git/git';
 import { markAt } from '../../../system/git/history';
 import type { Env } from '../../../system/plugin/folders';

@@ -1,7 +1,7 @@
 import { constants, cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Repo } from '../../../../core/run/code';
-import { orElse } from '../../../../lib/problem/errors';
+import { orElse } from '../../../../lib/problem';
 import { succeeds } from '../../../../system/files';
 import { fields, git } from '../../../../system/git/git';
 import { isTestFile } from '../../runners/test-files';
