@@ -25,6 +25,15 @@ describe('an old failure early in a chain', () => {
     });
   });
 
+  test('is not followed by a line whose failure make ignores', async () => {
+    const { editor } = await fixed({
+      '.pawl/config.yaml': 'testCommand: make test\n',
+      Makefile: 'test:\n\t@node --test\n\t@-rm out.tmp\n.PHONY: test\n',
+      'test/cart.test.js': tests(EMPTY, BROKEN),
+    });
+    expect(editor.json('check').checks.at(-1).outcome).toBe('failed-before');
+  });
+
   test('is followed by a tool from a folder above, and a tool that is absent is no pass', async () => {
     const { editor, project } = await fixed({
       'package.json': manifest({ test: 'node --test && size-limit' }),

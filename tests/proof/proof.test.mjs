@@ -235,6 +235,18 @@ describe('the copy is what is tested', () => {
     expectClean(checked(project, { 'src/lib.rs': lib('a + b', one('zero', 0, 3) + one('sums', 2, 5)) }));
     expect(project.pawl('report').out).toContain('shop tests::sums');
   });
+
+  testWith('cargo')('where the test that failed is not in the test file that has its name', () => {
+    const lib = (value) =>
+      `pub fn double(a: i32) -> i32 {\n    ${value}\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn double() {\n        assert_eq!(super::double(3), 6);\n    }\n}\n`;
+    const project = bugFix({
+      'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\n[lib]\ndoctest = false\n',
+      'src/lib.rs': lib('a * a'),
+      'tests/smoke.rs': '#[test]\nfn smoke() {\n    assert_eq!(shop::double(2), 4);\n}\n',
+    });
+    project.pawl('verify -- cargo test');
+    expectClean(checked(project, { 'src/lib.rs': lib('a + a') }));
+  });
 });
 
 testWith('go')(

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { isSameTest } from '../../src/core/checks/results.ts';
-import { doubtAbout } from '../../src/features/proof/judge.ts';
+import { doubtAbout, judgeRuns } from '../../src/features/proof/judge.ts';
 import { codes, reproduced } from '../checks/shop.mjs';
+import { dispatch, pass } from '../support/plans.mjs';
 import { FIX, SUMS, tests, WRONG } from './support.mjs';
 
 const TEST = 'test/sums.test.js';
@@ -105,4 +106,21 @@ test('a test that uses the clock is proven by a trial', async () => {
 
 test('a stored Go name that has the top folder is still that test', () => {
   expect(['TestX', 'TestY'].map((name) => isSameTest('.::TestX', name))).toEqual([true, false]);
+});
+
+test('code that changes after the end is named', async () => {
+  const { editor } = await redThenGreen({}, SUMS, { 'src/cart.js': FIX });
+  await dispatch(editor, pass);
+  await editor.write('src/late.js', '');
+  expect(editor.next()).toMatchObject({
+    state: 'unverified',
+    missing: [expect.stringContaining('Changed: src/late.js.')],
+  });
+});
+
+test("one file's many failing cases do not crowd out another's", () => {
+  const ids = [...Array.from({ length: 12 }, (_, n) => `a.js::${n}`), 'b.js::only'];
+  const run = (status) => ({ listsAll: true, tests: ids.map((id) => ({ id, status, failure: 'AssertionError' })) });
+  const { guards } = judgeRuns({}, run('passed'), run('failed'));
+  expect(guards.slice(0, 3).map(({ test }) => test)).toEqual(['a.js::0', 'b.js::only', 'a.js::1']);
 });

@@ -31,6 +31,8 @@ test.each([
   ['`- [critical] a.js:2 Payment is skipped.`', 'critical'],
   ['- `[important]` a.js:2 The error is swallowed.', 'important'],
   ['- __Critical__: payment is skipped', 'critical'],
+  ['- [critical] `none` is accepted as the algorithm', 'critical'],
+  ['- __Severity__: high, src/a.ts:3 crashes', 'important'],
 ])('%j is one %s finding', (report, severity) => {
   expect(severities(report)).toEqual([severity]);
 });
@@ -42,6 +44,7 @@ test('code in a finding stays as it was written', () => {
 
 test.each([
   '- [critical] None',
+  '- [important] a.ts:3 is off by one — `FIXED`: checked',
   '**Critical:** none found.',
   '### Critical\nNone.\n### Important\n- No important issues.\n\nVERDICT: pass\n- a.js is fine',
   'Critical: 0, Important: 0, Minor: 0',

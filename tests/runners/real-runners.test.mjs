@@ -213,4 +213,7 @@ test.each([
     { 'test/a.test.js::ok': 'passed' },
   ]);
   expect((await run('false')).outcome).toBe('failed');
+  // Another runner of the chain still runs everything, whatever its tests are called.
+  project.write({ 'checks.py': 'import unittest\nclass A(unittest.TestCase):\n    def test_a(self): self.fail()\n' });
+  expect((await run('python3 -m unittest checks')).counts.failed).toBe(1);
 });

@@ -178,6 +178,11 @@ test('under a contract, an undo needs no dialog where edits need none', async ()
   await editor.shell(TERMS);
   expect(await permission('pawl round undo "It failed" && pawl next', 'acceptEdits')).toBe('allow');
   expect(await permission('pawl round undo x', 'default')).toBeUndefined();
-  for (const line of ['pawl round undo x --run other', 'pawl round undo $X', 'pawl round undo x && pawl check'])
+  for (const line of [
+    'pawl round undo x --run other',
+    'pawl round undo $X',
+    'pawl resume --run other && pawl round undo x',
+    'pawl round undo x && pawl check',
+  ])
     expect(await permission(line, 'acceptEdits')).toBeUndefined();
 });

@@ -79,6 +79,7 @@ describe('making a worktree', () => {
     const headless = claudeEditor(project, { attended: false });
     expect(headless.pawl('worktree c').out).toMatch(/shop\/\.worktrees\/c.*finds its tests too/s);
     expect(project.json('worktree d').path).toBe(beside('d'));
+    expect(project.json('worktree e', { env: { GEMINI_CLI: '1' } }).path).toBe(join(project.root, '.worktrees/e'));
   });
 
   test("one inside the project is hidden from an early Vitest, and cut off from the project's ESLint settings", () => {

@@ -33,7 +33,7 @@ const severityOf = (word = ''): Severity =>
   (['critical', 'important'] as const).find((level) => pattern(`^(?:${SCALES[level]})$`).test(word)) ?? 'minor';
 
 /** A line without its list mark, heading mark, emphasis or leading emoji. Code in it stays as it was written. */
-const bare = (line: string): string =>
+const withCode = (line: string): string =>
   line
     .trim()
     .replace(/^#+\s+/, '')
@@ -42,6 +42,9 @@ const bare = (line: string): string =>
     .replace(BULLET, '')
     .replace(/^(?:[\p{Extended_Pictographic}\s*_]|\ufe0f)+/u, '')
     .replace(pattern(`^${LEVEL}[*_]`), '$1');
+
+/** The same without the marks of code, which is what the patterns expect. */
+const bare = (line: string): string => withCode(line.replace(/__|`/g, ''));
 
 /** A finding that names its own severity. */
 function selfRated(line: string, text: string): ReviewFinding | undefined {
@@ -77,8 +80,9 @@ export function readFindings(lines: readonly string[]): ReviewFinding[] {
     if (section && (depth > 0 ? depth <= section.depth : isTitle && !LOCATION.test(text))) section = undefined;
     const isItem = listed || depth > 0 || (/^\S/.test(line) && LOCATION.test(text));
     const found = selfRated(line, text) ?? (section && isItem ? { severity: section.severity, text } : undefined);
-    if (found && !NO_FINDING.test(found.text) && !SETTLED.test(text) && !SETTLED.test(found.text))
-      findings.push({ severity: found.severity, text: clip(found.text.trim(), 600) });
+    if (!found || NO_FINDING.test(found.text) || SETTLED.test(text) || SETTLED.test(found.text)) continue;
+    const written = selfRated(line, withCode(line))?.text ?? withCode(line);
+    findings.push({ severity: found.severity, text: clip(written.trim(), 600) });
   }
   return findings;
 }

@@ -2,8 +2,7 @@ import { uniqueBy } from '../../lib/list';
 import { pathWithin } from '../../lib/text/paths';
 import type { RunRecord, SessionEntry } from '../ledger/schema';
 import type { Repo } from '../run/code';
-import type { Facts } from '../run/facts';
-import { nobodyThere } from '../run/facts';
+import { type Facts, nobodyThere } from '../run/facts';
 import { lastOf, type Run } from '../run/fold';
 import type { NamedCheck } from './records';
 

@@ -1,6 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import type { RunRecord } from '../ledger/schema';
-import { flag, mark, maybe, oneOf, text, texts } from '../ledger/schema';
+import { flag, mark, maybe, oneOf, type RunRecord, text, texts } from '../ledger/schema';
 
 const job = Type.Object({ dir: text, words: texts, env: texts, script: maybe(text) });
 

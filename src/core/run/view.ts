@@ -29,7 +29,12 @@ export interface View {
   readonly lanes?: readonly View[];
 }
 
-const STALE = 'The code changed after the run ended. `pawl resume` checks and reviews it again.';
+function staleText(run: Run, facts: Facts): string {
+  const mark = lastOf(run, 'closed')?.mark;
+  const paths = mark ? facts.changedSince(mark) : [];
+  const which = paths.length > 0 ? ` Changed: ${fewOf(paths)}.` : '';
+  return `The code changed after the run ended. \`pawl resume\` checks and reviews it again.${which}`;
+}
 
 export const resumeHint = (run: Run): string =>
   `Pawl run "${oneLine(run.start.source.name, 80)}" is ${run.phase} here. To go on with it: \`pawl resume --run ${run.id}\`.`;
@@ -49,7 +54,8 @@ export function endedView(run: Run, facts: Facts): Pick<View, 'state' | 'missing
   if (run.start.parent) return { state: 'active', missing: ['This lane has ended. When all have, run `pawl lanes`.'] };
   const merged = entriesOf(run, 'finished').some(({ choice }) => choice === 'merge');
   const verified = state === 'complete' && run.verdicts.length > 0 && !merged;
-  if (verified && facts.workRepo() && facts.snapshot().tree !== tree) return { state: 'unverified', missing: [STALE] };
+  if (verified && facts.workRepo() && facts.snapshot().tree !== tree)
+    return { state: 'unverified', missing: [staleText(run, facts)] };
   return { state, missing: state === 'unverified' ? [reason] : [] };
 }
 

@@ -1,3 +1,4 @@
+import { unique, uniqueBy } from '../../lib/list';
 import { clip, fewOf, oneLine } from '../../lib/text/excerpt';
 import { failedIn, type TestResult, type TestRun } from '../checks/runners/runner';
 import { assertsSomething } from './bent';
@@ -34,13 +35,14 @@ export function couldNotRun(run: TestRun): Finding {
   return unknown(`The tests do not pass in a clean copy of the code. ${oneLine(cause ?? '', 300)}`);
 }
 
-const proven = (guards: readonly { id: string; failure?: string }[]): Finding => ({
-  outcome: 'proven',
-  why: '',
-  guards: guards
+/** The first of each file leads, so that one file's many cases do not crowd the others out of the record. */
+function proven(all: readonly { id: string; failure?: string }[]): Finding {
+  const firsts = new Set(uniqueBy(all.toReversed(), ({ id }) => id.replace(/::.*/s, '')));
+  const guards = unique([...all.filter((each) => firsts.has(each)), ...all])
     .slice(0, MOST_GUARDS)
-    .map(({ id, failure = '' }, n) => ({ test: id, output: n < 3 ? clip(failure, OUTPUT_CHARS) : '' })),
-});
+    .map(({ id, failure = '' }, n) => ({ test: id, output: n < 3 ? clip(failure, OUTPUT_CHARS) : '' }));
+  return { outcome: 'proven', why: '', guards };
+}
 
 /** Why a test that fails without the change may still say nothing of how the code behaves. */
 export function doubtAbout({ tests, code }: Edits): Finding | undefined {

@@ -51,11 +51,12 @@ export function guardsSeen(context: StepContext, base: Mark): Verdict['guards'] 
     .map((test, n) => ({ test, output: n === 0 ? tail : '' }));
 }
 
-/** The test files that hold these tests. A runner's printed output may give no more than a test's name. */
-export function filesOfGuards({ facts }: StepContext, guards: Verdict['guards']): string[] {
+/** The test files that hold these tests. A runner may give only a test's name, from which the file can be `guessed`. */
+export function filesOfGuards({ facts }: StepContext, guards: Verdict['guards'], guessed: boolean): string[] {
   const filesOf = ({ test }: Verdict['guards'][number]): readonly string[] => {
     const file = test.replace(/::.*/s, '');
-    return isSource(file) && facts.exists(file) ? [file] : facts.probe.testsNaming([titleOf(test)]);
+    if (isSource(file) && facts.exists(file)) return [file];
+    return guessed ? facts.probe.testsNaming([titleOf(test)]) : [];
   };
   return unique(guards.flatMap(filesOf));
 }
@@ -69,7 +70,7 @@ export function mayBeChance(context: StepContext, base: Mark, guards: Verdict['g
     .tests.flatMap((edit) => edit.added)
     .join('\n');
   const older = guards.filter(({ test }) => !added.includes(titleOf(test)));
-  const bodies = filesOfGuards(context, older).flatMap((file) =>
+  const bodies = filesOfGuards(context, older, true).flatMap((file) =>
     older.map(({ test }) => bodyOfTest(facts.read(file) ?? '', titleOf(test))),
   );
   return [added, ...bodies].some((text) => UNSTEADY.test(text));

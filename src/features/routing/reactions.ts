@@ -46,7 +46,7 @@ const offerContract = reaction('tell', ['prompt'], ({ human, agent, text }, fact
   return {
     context:
       'Pawl: the user is leaving. For this run to go on without them, set a contract now: ' +
-      '`pawl contract --way-out "WHEN TO GIVE UP, AND WHAT TO LEAVE"`. First get any approval or grant that it will need. ' +
+      '`pawl contract --way-out "WHEN TO GIVE UP, AND WHAT TO LEAVE"`. First get any approval or grant that it will need, and ask them to stay until its dialog is answered. ' +
       'If they want it to stop instead, `pawl pause "WHERE IT STANDS"`.',
   };
 });

@@ -1,6 +1,5 @@
 import type { RunRecord, Step } from '../../core/ledger/schema';
-import type { Facts } from '../../core/run/facts';
-import { nobodyThere } from '../../core/run/facts';
+import { type Facts, nobodyThere } from '../../core/run/facts';
 import { entriesOf, lastOf, type Run } from '../../core/run/fold';
 import { closingStep, type GateRule, gate, inStep } from '../../core/run/gate';
 import type { Language } from '../../lib/languages/planning-text';

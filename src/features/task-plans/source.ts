@@ -1,7 +1,6 @@
 import { markOf } from '../../core/checks/check-record';
 import type { RunRecord } from '../../core/ledger/schema';
-import type { Facts } from '../../core/run/facts';
-import { nobodyThere } from '../../core/run/facts';
+import { type Facts, nobodyThere } from '../../core/run/facts';
 import { isOpen, lastOf, type Run } from '../../core/run/fold';
 import { closingStep } from '../../core/run/gate';
 import type { Position } from '../../core/run/position';

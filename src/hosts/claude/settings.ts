@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { shellWord } from '../../lib/text/quote';
 import { type Env, homeFolder } from '../../system/plugin/folders';
 import { fieldOf, listOf, textOf } from '../payload';
-import type { Offer } from '../set-up';
-import { editSettings, readSettings } from '../set-up';
+import { editSettings, type Offer, readSettings } from '../set-up';
 
 export const PLUGIN_ID = 'pawl@pawl';
 

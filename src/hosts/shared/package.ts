@@ -4,6 +4,7 @@ import type { Entry } from '../../core/content/catalog';
 import { loadCatalog } from '../../features/playbooks/io/compile';
 import { UsageError } from '../../lib/problem';
 import { shellWord } from '../../lib/text/quote';
+import { readText } from '../../system/files';
 import { type Env, pluginRoot, userFolder } from '../../system/plugin/folders';
 import { isOnPath } from '../../system/process/run';
 import { copyPlugin, placeFiles, receiptIn, removeFiles, removePlugin } from '../copy-plugin';
@@ -121,7 +122,9 @@ export function packaged(host: HostAdapter, { title, oldest, files, registry, fo
       const [folder, runtime] = [folderAt(env), runtimeAt(env)];
       const known = registry?.has(env, folder) ?? true;
       const texts = textsOf(files(contentsFor(host, folder, runtime)));
-      const foreign = !receiptIn(folder) && [...texts.keys()].find((path) => fs.existsSync(join(folder, path)));
+      // An install that was cut short has written some of the files, and no receipt.
+      const differs = ([path, text]: [string, string]): boolean => (readText(join(folder, path)) ?? text) !== text;
+      const [foreign] = receiptIn(folder) ? [] : ([...texts].find(differs) ?? []);
       if (foreign) throw notOurs(join(folder, foreign));
       const lines = [`Installed Pawl in ${title}. It starts with the next session.`];
       const copied = copyPlugin(runtime, (note) => lines.push(note));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { HookEvent } from '../../core/events/event';
 import { type Decision, deny, reaction } from '../../core/events/reaction';
 import { typedCommand } from '../../core/events/typed-command';
+import { unique } from '../../lib/list';
 import type { Feature } from '../../system/feature';
 import { readText } from '../../system/files';
 import { type Env, pluginRoot } from '../../system/plugin/folders';
@@ -133,7 +134,9 @@ export function typedSkill(events: readonly HookEvent[]): { events: HookEvent[];
 /** What the model is to be told now, with what had to wait. An event that is `mute` makes all of it wait. */
 export function deliverable(memory: SessionMemory, mute: boolean, texts: readonly (string | undefined)[]): string {
   const waiting = memory.all('postponed').at(-1)?.text ?? '';
-  const text = [...new Set([waiting, ...texts])].filter(Boolean).join('\n');
+  const text = unique([waiting, ...texts])
+    .filter(Boolean)
+    .join('\n');
   const left = mute ? text : '';
   if (left !== waiting) memory.add({ type: 'postponed', text: left });
   return mute ? '' : text;

@@ -1,5 +1,6 @@
 import type { Repo } from '../../core/run/code';
 import { isOpen, lastOf, openLanes, type Run } from '../../core/run/fold';
+import { unique } from '../../lib/list';
 import { orElse, UsageError } from '../../lib/problem';
 import { oneLine } from '../../lib/text/excerpt';
 import { didYouMean } from '../../lib/text/nearest';
@@ -9,7 +10,7 @@ const RECENT_RUNS = 20;
 
 /** The newest open run, else the newest: a run that was started inside another gives way to it when it ends. */
 export function runOfSession(repo: Repo, session: string): Run | undefined {
-  const ids = [...new Set(runIdsOfSession(repo, session).toReversed())].filter((id) => !isSetAside(repo, id));
+  const ids = unique(runIdsOfSession(repo, session).toReversed()).filter((id) => !isSetAside(repo, id));
   const open = new Set(ids.length > 1 ? openRunIds(repo) : []);
   const own = ids
     .filter((id, n) => n === 0 || open.has(id))

@@ -64,7 +64,9 @@ function makeTarget({ dir, words: [program, target = '', ...rest] }: Job, { read
   const rule = new RegExp(`^${target} *:(?!=)([^#\\n]*).*((?:\\n\\t.*)*)`, 'm');
   const [found, needs = '', recipe = ''] = read(join(dir, 'Makefile'))?.replaceAll('\r', '').match(rule) ?? [];
   const first = needs.split(/\s+/).flatMap((each) => (each ? `make ${each}` : []));
-  return found ? { dir, lines: [...first, ...recipe.split(/(?<!\\)\n\t@?/).filter(Boolean)] } : undefined;
+  // Make ignores the failure of a line that begins with a dash.
+  const lines = recipe.split(/(?<!\\)\n\t[@+]*/).filter((line) => line && !line.startsWith('-'));
+  return found ? { dir, lines: [...first, ...lines] } : undefined;
 }
 
 export function jobsOfCommand(given: Job, facts: Facts, depth = 0): Job[] {

@@ -1,5 +1,4 @@
-import type { Runner } from './runner';
-import { clip, type Found, plain } from './runner';
+import { clip, type Found, plain, type Runner } from './runner';
 
 /** Stable Rust has no report but its output. A name starts with its target, since crates can share test names. */
 export const cargo: Runner = {

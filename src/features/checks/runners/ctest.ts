@@ -1,5 +1,4 @@
-import type { Runner } from './runner';
-import { clip, type Found, plain } from './runner';
+import { clip, type Found, plain, type Runner } from './runner';
 
 /** Reads the output, because `make test` starts ctest by its full path, where no report can be asked for. */
 export const ctest: Runner = {

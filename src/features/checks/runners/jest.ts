@@ -1,5 +1,4 @@
-import type { Found, Report } from './runner';
-import { parsed, type Runner } from './runner';
+import { type Found, parsed, type Report, type Runner } from './runner';
 
 interface FileResult {
   name: string;

@@ -1,4 +1,5 @@
 import { activeRun } from '../../../core/run/facts';
+import { unique } from '../../../lib/list';
 import { orElse, UsageError } from '../../../lib/problem';
 import { shellWord } from '../../../lib/text/quote';
 import type { Command } from '../../../system/cli/command';
@@ -24,7 +25,7 @@ export const guard: Command = {
         : 'It does nothing that the guard knows to be irreversible.';
     const [decision, reason] = open.length > 0 ? ['ask', explain(open)] : ['silent', silence];
     const permissions = open.map(({ action, target }) => ({ action, target }));
-    const lifts = [...new Set(permissions.map(({ action, target }) => `Permission: ${action} ${target}`))].slice(0, 10);
+    const lifts = unique(permissions.map(({ action, target }) => `Permission: ${action} ${target}`)).slice(0, 10);
     return {
       json: { decision, reason, permissions },
       text: [`${decision}: ${reason}`, ...lifts].join('\n'),

@@ -99,7 +99,8 @@ const http: Judge = (call) => {
 };
 
 const downloadedScripts: Judge = ({ program, args, from, input }) => {
-  const readsScript = input === undefined && (args.length === 0 || /^-s?$/.test(args[0] ?? ''));
+  const readsScript =
+    input === undefined && (args.length === 0 || (program.endsWith('sh') ? /^-s?$/ : /^-$/).test(args[0] ?? ''));
   const piped = readsScript && /^(curl|wget)$/.test(programName(from?.words[0] ?? ''));
   // An interpreter's later arguments are data for its script.
   const substituted = (program.endsWith('sh') ? args : args.slice(0, 1)).some((word) =>

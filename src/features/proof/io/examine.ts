@@ -118,8 +118,8 @@ async function examine(context: StepContext, facts: GatheredFacts): Promise<Verd
   const wasSeen = outcome === 'proven';
   const ofOldBuild = testsOfOldBuild(repo, ignoredOf(facts), edits, wasSeen);
   const usesIgnored = ofOldBuild.length > 0 || ignoredInUse(facts, base);
-  const redFiles = filesOfGuards(context, sight.guards);
   const byChance = wasSeen && mayBeChance(context, base, sight.guards);
+  const redFiles = filesOfGuards(context, sight.guards, byChance);
   // Something outside git may have turned a red that was seen, so it is tried too, unless that takes the whole suite.
   const seeks = !outcome || (wasSeen && (!!edits.tests[0] || !!redFiles[0] || usesIgnored || byChance));
   if (outcome && !seeks && !earlier[0] && !usesIgnored) return { outcome, bent: seen, ...sight };

@@ -42,7 +42,10 @@ export const approveOwnCommands = reaction('record', ['before-shell'], (event, f
   if (broken || definesFunction || statements.some(({ masked }) => masked)) return undefined;
   if (stages.length !== commands.length || !stages.every(Boolean)) return undefined;
   if (commands.filter(({ words }) => words[0] === 'cd').length > 1) return undefined;
-  return commands.every((each) => runsNothing(each, editsAllowed, facts)) ? { permission: 'allow' } : undefined;
+  // An earlier command could have changed which run, or which checkout, is meant.
+  return commands.every((each, n) => runsNothing(each, editsAllowed && n === 0, facts))
+    ? { permission: 'allow' }
+    : undefined;
 });
 
 export const approveOwnFiles = reaction('record', ['before-read'], ({ path }, { repo, pluginRoot, realPath }) => {

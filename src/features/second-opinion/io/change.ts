@@ -8,6 +8,7 @@ import type { Call } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
 import { changeBetween } from '../../../system/git/changes';
 import { askGit } from '../../../system/git/git';
+import { markAt } from '../../../system/git/history';
 import { emptyTree, takeSnapshot } from '../../../system/git/snapshot';
 import { ownChanges } from '../../changes/own-changes';
 import type { ReviewSubject } from '../../reviews/reviewer-brief';
@@ -51,11 +52,8 @@ function stepChange(facts: Facts): Change {
   return { ...reviewSubject(current, review), title: `${step.id} (${review} review)`, due: dueReview(facts) };
 }
 
-const commitMark = (repo: Repo, head: string): Mark => ({
-  head,
-  tree: head ? askGit(repo.root, 'rev-parse', `${head}^{tree}`) : emptyTree(repo),
-  dirty: {},
-});
+const commitMark = (repo: Repo, head: string): Mark =>
+  head ? markAt(repo, head) : { head, tree: emptyTree(repo), dirty: {} };
 
 /** What the agent has changed in this checkout: the open run's work, or else this turn's. */
 function agentsWork(repo: Repo, facts: Facts): { base?: Mark; files: FileDiff[] } {

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Repo } from '../../../core/run/code';
 import type { Facts } from '../../../core/run/facts';
-import { orElse, Refusal, UsageError } from '../../../lib/problem';
+import { Refusal, UsageError } from '../../../lib/problem';
 import { pathWithin } from '../../../lib/text/paths';
-import { readText } from '../../../system/files';
+import { namesIn, readText } from '../../../system/files';
 import { git, isWronglyBare, tryGit } from '../../../system/git/git';
 import { branchOf, findRepo } from '../../../system/git/repo';
 import { unusedPath } from '../../../system/git/set-aside';
@@ -26,7 +26,7 @@ export function changeCheckout(root: string, args: readonly string[]): { ok: boo
 /** ESLint before 9 also loads the settings of each folder above, and refuses a plugin that it then finds twice. */
 function stopLintSettings(top: string, folder: string): void {
   const hasSettings = (dir: string): boolean =>
-    orElse(() => readdirSync(dir), []).some((name) => name.startsWith('.eslintrc')) ||
+    namesIn(dir).some((name) => name.startsWith('.eslintrc')) ||
     /"eslintConfig"/.test(readText(join(dir, 'package.json')) ?? '');
   if (!pathWithin(top, folder) || !hasSettings(top) || hasSettings(folder)) return;
   writeFileSync(join(folder, '.eslintrc.json'), '{ "root": true }\n');

@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Repo } from '../../../core/run/code';
-import type { Facts } from '../../../core/run/facts';
-import { nobodyThere } from '../../../core/run/facts';
+import { type Facts, nobodyThere } from '../../../core/run/facts';
 import type { WorktreeTools } from '../../../core/run/host';
 import { orElse } from '../../../lib/problem';
 import { pathWithin } from '../../../lib/text/paths';
@@ -44,9 +43,13 @@ export function toolsToReach(facts: Facts, worktree: Repo): WorktreeTools | unde
   return isBeside ? facts.host.worktreeTools?.(process.env) : undefined;
 }
 
+/** Some editors do not name the session in their agent's shell. */
+const isInEditor = ({ session, host }: Facts): boolean => session !== undefined || host.name !== 'none';
+
 /** An editor confines its agent to the project. It can leave where the host has a tool for that, and a person to allow it. */
 const canLeave = (facts: Facts, worker: Worker): boolean =>
-  !facts.session || (worker === 'main' && facts.host.worktreeTools?.(process.env) !== undefined && !nobodyThere(facts));
+  !isInEditor(facts) ||
+  (worker === 'main' && facts.host.worktreeTools?.(process.env) !== undefined && !nobodyThere(facts));
 
 /** The user's preference, then a folder that the project already has, then a new one that its tests will not look in. */
 export function worktreesFolder(facts: Facts, repo: Repo, worker: Worker): string {
@@ -59,7 +62,7 @@ export function worktreesFolder(facts: Facts, repo: Repo, worker: Worker): strin
   const inside = (checkout: string, name = '.worktrees'): string =>
     realPath(join(checkout, name, hasEarlyVitest(checkout) ? HIDDEN_FROM_VITEST : ''));
   const livesInWorktree = repo.root !== repo.main && !(originOf(repo) && pathWithin(repo.main, repo.root));
-  if (facts.session && worker === 'subagents' && livesInWorktree) return inside(repo.root);
+  if (isInEditor(facts) && worker === 'subagents' && livesInWorktree) return inside(repo.root);
   const existing = ['.worktrees', 'worktrees'].find((name) => existsSync(join(top, name)));
   // One that Pawl had to exclude is its own, from a time when the worker could not leave.
   const isProjects =

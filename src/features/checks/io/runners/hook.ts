@@ -16,11 +16,17 @@ import { vitest } from '../../runners/vitest';
 
 export const RUNNERS: readonly Runner[] = [nodeTest, vitest, jest, mocha, pytest, unittest, go, cargo, ctest];
 
+/** The absolute paths of the test files to run. With `runners`, any other runner runs everything. */
+interface Wanted {
+  readonly files: readonly string[];
+  readonly runners: readonly string[] | undefined;
+}
+
 /**
  * Runs in each Node process that a check starts, and in place of `node --test`, `go test`, `cargo test` and `ctest`.
  * It is sent as text, so it may use nothing from outside.
  */
-function hook(load: NodeJS.Require, isMain: boolean, folder: string, runners: Runner[], wanted?: string[]): void {
+function hook(load: NodeJS.Require, isMain: boolean, folder: string, runners: Runner[], wanted?: Wanted): void {
   const [fs, path] = [load('node:fs'), load('node:path')];
   const { env, argv } = process;
   const given = argv.slice(isMain ? 3 : 2);
@@ -43,11 +49,12 @@ function hook(load: NodeJS.Require, isMain: boolean, folder: string, runners: Ru
   const base = path.join(folder, 'reports', `${Date.now()}-${process.pid}`);
   env.PAWL_REPORT = `${base}.report`;
   const note = { runner: runner.name, cwd: process.cwd(), narrowed: true, idle: false };
+  const files = wanted?.runners?.includes(runner.name) === false ? undefined : wanted?.files;
   const ask: Ask = {
     cwd: note.cwd,
     report: env.PAWL_REPORT,
     plugin: path.join(folder, `${runners.indexOf(runner)}.cjs`),
-    files: wanted?.filter(fs.existsSync).map((file) => path.relative(note.cwd, file).replaceAll('\\', '/')),
+    files: files?.filter(fs.existsSync).map((file) => path.relative(note.cwd, file).replaceAll('\\', '/')),
     split(args, valued) {
       const isOption = (word: string, n: number) => word.startsWith('-') || valued.test(args[n - 1] ?? '');
       return { options: args.filter(isOption), operands: args.filter((word, n) => !isOption(word, n)) };
@@ -110,7 +117,7 @@ exec ${program} "$@"
 `;
 
 /** Fills `folder`, and gives the environment in which any runner, under any wrapper, reports to `folder/reports`. */
-export function installHook(folder: string, env: Env, wanted: readonly string[] | undefined): Env {
+export function installHook(folder: string, env: Env, wanted: Wanted | undefined): Env {
   const [bin, python, file] = [join(folder, 'bin'), join(folder, 'python'), join(folder, 'hook.cjs')];
   for (const each of [bin, python, join(folder, 'reports')]) mkdirSync(each);
   const sent = RUNNERS.map(({ name, program, script, rewrite, show, plugin }, n) => {
@@ -120,7 +127,8 @@ export function installHook(folder: string, env: Env, wanted: readonly string[] 
   const call = `(${hook})(require, require.main === module, __dirname, [${sent}], ${JSON.stringify(wanted)})`;
   writeFileSync(file, `if (process.env.PAWL_HOOK === __dirname) ${call};`);
   for (const [name, text] of Object.entries(PYTHON_MODULES)) writeFileSync(join(python, `${name}.py`), text);
-  if (wanted) writeFileSync(join(folder, 'files.json'), JSON.stringify(wanted));
+  const narrowsPython = wanted && (wanted.runners?.includes(pytest.name) ?? true);
+  if (narrowsPython) writeFileSync(join(folder, 'files.json'), JSON.stringify(wanted.files));
 
   const add = (program: string, body: string): void => {
     if (process.platform !== 'win32' && isOnPath(program, env))
@@ -145,7 +153,7 @@ export function installHook(folder: string, env: Env, wanted: readonly string[] 
   return {
     ...inherited,
     ...(process.platform !== 'win32' && { PATH: bin + delimiter + env.PATH }),
-    ...(wanted && { PAWL_FILES: join(folder, 'files.json') }),
+    ...(narrowsPython && { PAWL_FILES: join(folder, 'files.json') }),
     PAWL_HOOK: folder,
     NODE_OPTIONS: [env.NODE_OPTIONS ?? '', ...preloads.map((each) => JSON.stringify(each))].join(' --require '),
     PYTHONPATH: [python, env.PYTHONPATH].filter(Boolean).join(delimiter),

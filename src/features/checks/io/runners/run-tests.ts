@@ -164,15 +164,18 @@ function inOtherWorktrees(tests: readonly Found[], root: string): Set<string> {
   return new Set(hasWorktrees ? unique(tests.map(({ file }) => file)).filter(isOther) : []);
 }
 
-/** Runs a check and gives a result for each test. It leaves nothing of its own in the project. */
-export async function runTests(request: TestRequest): Promise<TestRun> {
+/**
+ * Runs a check and gives a result for each test. It leaves nothing of its own in the project.
+ * `narrowing` names the runners that `only` is for, where it is not for all.
+ */
+export async function runTests(request: TestRequest, narrowing?: readonly string[]): Promise<TestRun> {
   const { command, dir, only, ...options } = request;
   const root = realpathSync(options.root);
   const cwd = resolve(root, dir);
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'pawl-tests-')));
   const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   return withRelease({ release: remove }, async () => {
-    const wanted = only && unique(only.map((file) => resolve(root, file)));
+    const wanted = only && { files: unique(only.map((file) => resolve(root, file))), runners: narrowing };
     // In a worktree, an editable install still points at the main checkout.
     const repo = findRepo(root);
     const main = repo && repo.root !== repo.main ? [repo.root, repo.main].join(delimiter) : '';
@@ -189,7 +192,9 @@ export async function runTests(request: TestRequest): Promise<TestRun> {
     // Their failure spoils the exit code and ends a chain, so the checkout's own tests run again by themselves.
     if (!only && listed.some(({ file, status }) => status === 'failed' && others.has(file))) {
       const files = [...testFilesIn(root), ...own.flatMap(({ file }) => file || [])];
-      return { ...(await runTests({ ...request, only: files })), narrowed: false };
+      const strayed = reports.filter(({ tests }) => tests.some(({ file }) => others.has(file)));
+      const runners = strayed.map(({ runner }) => runner);
+      return { ...(await runTests({ ...request, only: files }, runners)), narrowed: false };
     }
     const read = resultsIn(reports, own, ran);
     const narrowed = !!only && reports.length > 0 && reports.every((report) => report.narrowed);
