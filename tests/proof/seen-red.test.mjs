@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { isSameTest } from '../../src/core/checks/results.ts';
 import { doubtAbout, judgeRuns } from '../../src/features/proof/judge.ts';
 import { codes, reproduced } from '../checks/shop.mjs';
+import { runnerProject } from '../runners/support.mjs';
 import { dispatch, pass } from '../support/plans.mjs';
-import { FIX, SUMS, tests, WRONG } from './support.mjs';
+import { bugFix, checked, EMPTY, FIX, manifest, NODE, SUMS, tests, WRONG } from './support.mjs';
 
 const TEST = 'test/sums.test.js';
 
@@ -121,6 +122,33 @@ test('code that changes after the end is named', async () => {
 test("one file's many failing cases do not crowd out another's", () => {
   const ids = [...Array.from({ length: 12 }, (_, n) => `a.js::${n}`), 'b.js::only'];
   const run = (status) => ({ listsAll: true, tests: ids.map((id) => ({ id, status, failure: 'AssertionError' })) });
-  const { guards } = judgeRuns({}, run('passed'), run('failed'));
+  const { guards } = judgeRuns({ tests: [] }, run('passed'), run('failed'));
   expect(guards.slice(0, 3).map(({ test }) => test)).toEqual(['a.js::0', 'b.js::only', 'a.js::1']);
+});
+
+test("another test that happens to fail is no proof, beside the change's own or in its place", () => {
+  // It fails once, on the first run without the change.
+  const flaky = `test('timing', () => {
+  const [mark, isOld] = [process.env.HOME + '/seen', total([2]) === 0];
+  if (isOld && !fs.existsSync(mark)) assert.fail(fs.writeFileSync(mark, ''));
+});`;
+  const proofWith = (own) => {
+    const project = bugFix({
+      ...NODE,
+      'package.json': manifest({ test: 'node run.js' }),
+      'run.js': "import './test/other.test.js';\nimport './test/cart.test.js';\n",
+      'test/other.test.js': tests(flaky),
+    });
+    const { caveats } = checked(project, { 'src/cart.js': FIX, 'test/cart.test.js': tests(EMPTY, own) });
+    return { caveats, report: project.pawl('report').out };
+  };
+  expect(proofWith(SUMS).report).toMatch(/^(?!.*timing).*sums/s);
+  expect(proofWith("test('zero', () => assert.equal(total([0]), 0));").caveats).toHaveProperty('not-proven');
+});
+
+test('a note that closes a step brings the guidance of the next', () => {
+  const project = runnerProject(NODE);
+  project.pawl('start refactoring tidy');
+  project.pawl('check');
+  expect(project.pawl(['check', '--done', 'The tests pin it.']).out).toContain('Delete dead code first');
 });

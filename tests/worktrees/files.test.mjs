@@ -72,6 +72,8 @@ describe('making a worktree', () => {
     );
     const beside = (name) => `${project.root}.worktrees/${name}`;
     expect(project.json('worktree a').path).toBe(beside('a'));
+    project.pawl('finish discard a --confirm a');
+    expect(existsSync(beside(''))).toBe(false);
     const editor = claudeEditor(project);
     expect(editor.pawl('worktree b').out).toContain(`call EnterWorktree with the path "${beside('b')}"`);
     editor.place.cwd = beside('b');
@@ -110,10 +112,10 @@ describe('making a worktree', () => {
   test('a few failing tests at the baseline are no reason to stop, but a broken suite is', () => {
     const suite = (failing) =>
       `for (const n of [1, 2, 3]) require('node:test')('t' + n, () => { if (n <= ${failing}) throw 1; });`;
-    const baseline = (failing) =>
-      makeProject({ 'package.json': '{"scripts":{"test":"node --test"}}', 'a.test.js': suite(failing) }).pawl(
-        'worktree a',
-      );
+    const failingIn = (n) =>
+      makeProject({ 'package.json': '{"scripts":{"test":"node --test"}}', 'a.test.js': suite(n) });
+    const baseline = (n) => failingIn(n).pawl('worktree a');
+    expect([1, 3].map((n) => claudeEditor(failingIn(n)).pawl('worktree a').code)).toEqual([0, 1]);
     expect(baseline(1)).toMatchObject({
       code: 1,
       out: expect.stringContaining('fails in a.test.js::t1. Tell the user and go on'),

@@ -1,10 +1,11 @@
 import { unique, uniqueBy } from '../../lib/list';
 import { clip, fewOf, oneLine } from '../../lib/text/excerpt';
 import { failedIn, type TestResult, type TestRun } from '../checks/runners/runner';
+import { isTestFile } from '../checks/runners/test-files';
 import { assertsSomething } from './bent';
 import { type Edits, isSource } from './edits';
 import type { Verdict } from './records';
-import { MISSING_NAME } from './syntax';
+import { MISSING_NAME, titleOf } from './syntax';
 
 export type Finding = Omit<Verdict, 'bent'> & {
   /** A test ran and failed for want of no file or name. */
@@ -35,6 +36,18 @@ export function couldNotRun(run: TestRun): Finding {
   return unknown(`The tests do not pass in a clean copy of the code. ${oneLine(cause ?? '', 300)}`);
 }
 
+/** Whether the change added or edited this test, or its file. */
+export const isOfChange = ({ tests }: Edits, id: string): boolean =>
+  tests.some(
+    ({ path, added }) => (isTestFile(path) && id.startsWith(path)) || added.some((line) => line.includes(titleOf(id))),
+  );
+
+/** Where the change has tests of its own among them, the others may have failed by chance. */
+export function ownOnly<Test>(edits: Edits, failed: readonly Test[], idOf: (test: Test) => string): readonly Test[] {
+  const own = failed.filter((test) => isOfChange(edits, idOf(test)));
+  return own.length > 0 ? own : failed;
+}
+
 /** The first of each file leads, so that one file's many cases do not crowd the others out of the record. */
 function proven(all: readonly { id: string; failure?: string }[]): Finding {
   const firsts = new Set(uniqueBy(all.toReversed(), ({ id }) => id.replace(/::.*/s, '')));
@@ -62,7 +75,8 @@ export function judgeRuns(edits: Edits, withIt: TestRun, without: TestRun): Find
   const turned = withIt.listsAll
     ? failed.filter(({ id }) => ids.has(id))
     : failed.filter(({ id }) => !withIt.tests.some((test) => test.id === id));
-  const ranAndFailed = turned.filter(({ loadError, failure = '' }) => !loadError && !MISSING_NAME.test(failure));
+  const asserted = turned.filter(({ loadError, failure = '' }) => !loadError && !MISSING_NAME.test(failure));
+  const ranAndFailed = ownOnly(edits, asserted, ({ id }) => id);
   const byAssertion = ranAndFailed.some(({ failure = '' }) => !/ENOENT|no such file/i.test(failure));
   if (ranAndFailed[0]) return { ...proven(ranAndFailed), byAssertion };
   const seconds = Math.round(without.ms / 1000);

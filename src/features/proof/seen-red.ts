@@ -6,6 +6,7 @@ import type { StepContext } from '../../core/run/gate';
 import { unique } from '../../lib/list';
 import { onlyAddsTests } from './bent';
 import { type Edits, isReal, isSource } from './edits';
+import { ownOnly } from './judge';
 import type { Verdict } from './records';
 import { bodyOfTest, titleOf, UNSTEADY } from './syntax';
 
@@ -46,7 +47,7 @@ export function guardsSeen(context: StepContext, base: Mark): Verdict['guards'] 
   );
   const ranThem = !tests || (pass?.tests?.passed ?? 0) >= tests.passed + tests.failed;
   if (pass?.outcome !== 'passed' || !ranThem) return undefined;
-  return (failures?.length ? failures : [command])
+  return ownOnly(facts.probe.edits(base), failures?.length ? failures : [command], String)
     .slice(0, 10)
     .map((test, n) => ({ test, output: n === 0 ? tail : '' }));
 }

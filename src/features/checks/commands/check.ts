@@ -1,7 +1,7 @@
 import { implementersOf } from '../../../core/agents/rounds';
 import { CHECK_COMMAND, inRun } from '../../../core/checks/results';
 import { commandNamed } from '../../../core/rules';
-import { activeRun } from '../../../core/run/facts';
+import { activeRun, openStep } from '../../../core/run/facts';
 import { hasGate, isTaskPlan } from '../../../core/run/fold';
 import { compact, unique } from '../../../lib/list';
 import { UsageError } from '../../../lib/problem';
@@ -91,7 +91,8 @@ async function checkStep({ args, workspace }: Call, again: boolean) {
 const measure = (call: Call): Promise<Outcome> | undefined =>
   call.workspace.place.registry.features.find(({ verifies }) => verifies)?.verifies?.(call, undefined);
 
-async function inOpenRun(call: Call): Promise<Outcome> {
+/** `shown` is the step whose guidance the agent has had. */
+async function inOpenRun(call: Call, shown: string | undefined): Promise<Outcome> {
   const { workspace, args, flag } = call;
   const current = () => {
     workspace.settle();
@@ -119,7 +120,7 @@ async function inOpenRun(call: Call): Promise<Outcome> {
   }
   const outcome = stepOutcome(workspace, {
     lead: checked.length > 0 ? lines : [NO_CHECKS],
-    sameStep: began.step.id,
+    ...(shown && { sameStep: shown }),
     code: ok && checked.length > 0 ? 0 : 1,
   });
   const facts = workspace.facts();
@@ -171,13 +172,14 @@ export const check: Command = {
       };
     }
     if (flag('refactoring')) recordRefactoring(workspace);
+    const shown = openStep(workspace.facts())?.step.id;
     const note = call.option('done');
     const ended = note && activeRun(workspace.facts()) && (await recordNote(call, note));
     if (ended) return ended;
     const waits = (): void => runtime.err('Another `pawl check` is running here. Waiting for its results.\n');
     return inTurn((activeRun(workspace.facts()) && workspace.facts().workRepo()) || here, waits, () => {
       workspace.refresh();
-      return activeRun(workspace.facts()) ? inOpenRun(call) : withNoRun(call);
+      return activeRun(workspace.facts()) ? inOpenRun(call, shown) : withNoRun(call);
     });
   },
 };

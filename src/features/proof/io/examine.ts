@@ -8,10 +8,11 @@ import { fewOf, oneLine } from '../../../lib/text/excerpt';
 import type { GatheredFacts } from '../../../system/workspace/gather-facts';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { isSlowToCopy } from '../../checks/io/runners/copy';
+import { failedIn } from '../../checks/runners/runner';
 import { bentByText, bentInRuns, mayBeBent } from '../bent';
 import { pathsOf } from '../edits';
 import { proofRecord } from '../gates';
-import { couldNotRun, doubtAbout, type Finding, judgeRuns, notProven } from '../judge';
+import { couldNotRun, doubtAbout, type Finding, isOfChange, judgeRuns, notProven } from '../judge';
 import type { Verdict } from '../records';
 import { verdictText } from '../report';
 import { filesOfGuards, mayBeChance } from '../seen-red';
@@ -46,12 +47,21 @@ interface Answers {
 async function seekProof(control: Control, base: Mark, { probe, read }: GatheredFacts): Promise<Finding> {
   const [{ run, isSound }, edits] = [control, probe.edits(base)];
   if (!isSound && run.counts.passed === 0) return couldNotRun(run);
-  let without = await control.vary(withoutChange(base, edits, read, true));
+  let variant = withoutChange(base, edits, read, true);
+  let without = await control.vary(variant);
   // A linter before the tests may object to the empty definitions.
   const stoppedEarly = run.runners[0] && !without.runners[0] && without.outcome === 'failed';
-  if (stoppedEarly && edits.product.some(({ path }) => /\.(py|[cm]?[jt]sx?)$/.test(path)))
-    without = await control.vary(withoutChange(base, edits, read, false));
-  const found = judgeRuns(edits, run, without);
+  if (stoppedEarly && edits.product.some(({ path }) => /\.(py|[cm]?[jt]sx?)$/.test(path))) {
+    variant = withoutChange(base, edits, read, false);
+    without = await control.vary(variant);
+  }
+  let found = judgeRuns(edits, run, without);
+  // The change has tests, yet only others failed. They may be flaky, so they have to fail twice.
+  if (found.byAssertion && edits.tests[0] && !found.guards.some(({ test }) => isOfChange(edits, test))) {
+    const [again, first] = [await control.vary(variant), new Set(failedIn(without).map(({ id }) => id))];
+    const tests = again.tests.filter(({ id, status }) => status !== 'failed' || first.has(id));
+    found = judgeRuns(edits, run, { ...again, tests });
+  }
   if (found.outcome !== 'unguarded') return found;
   if (control.usesOldBuild)
     return notProven('unknown', 'The tests use built output, and Pawl could not build it without the change.');

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { markOf } from '../../../core/checks/check-record';
 import type { Repo } from '../../../core/run/code';
-import { activeRun, type Facts } from '../../../core/run/facts';
+import { activeRun, type Facts, openStep } from '../../../core/run/facts';
 import type { Run } from '../../../core/run/fold';
 import { compact } from '../../../lib/list';
 import { fewOf } from '../../../lib/text/excerpt';
@@ -123,7 +123,10 @@ export const worktree: Command = {
     ]);
     const json = { path: made.root, branch, reused, setUp, baseline: baseline ?? null };
     const outcome =
-      run && !stays && !failed ? stepOutcome(workspace, { lead: lines }) : { json: {}, text: lines.join('\n') };
-    return { code: ok ? 0 : 1, json: { ...outcome.json, ...json }, text: outcome.text };
+      run && !stays && !failed
+        ? stepOutcome(workspace, { lead: lines, sameStep: openStep(facts)?.step.id ?? '' })
+        : { json: {}, text: lines.join('\n') };
+    // An agent is told to go on past a few old failures, so the rest of its chain must run.
+    return { code: ok || (facts.session && !failed) ? 0 : 1, json: { ...outcome.json, ...json }, text: outcome.text };
   },
 };

@@ -21,6 +21,7 @@ import { fields, git, onDisk, statOf, tryGit } from '../../../system/git/git';
 import { asideFolder, bringBack, unusedPath } from '../../../system/git/set-aside';
 import { originOf } from '../../../system/git/worktrees';
 import { SLOW_GIT } from './create';
+import { besideProject } from './placement';
 import { kilobytesOf } from './usage';
 
 const LARGE_MEGABYTES = 10;
@@ -115,6 +116,7 @@ export function removeWorktree(repo: Repo): string {
   if (inner !== undefined) process.chdir(repo.main);
   const origin = originOf(repo);
   const aside = moveWhole(repo);
+  if (dirname(repo.root) === besideProject(repo)) succeeds(() => rmdirSync(besideProject(repo)));
   const clean = orElse(() => survey(repo, aside).clean, []);
   const installed = installedIn(repo).flatMap(([path, stamp]) => (stampAt(aside, path) === stamp ? [path] : []));
   const copies = Object.keys(origin?.carried ?? {}).filter((path) => origin && isSameFile(aside, origin.from, path));

@@ -35,7 +35,7 @@ export function collectingRunner(facts: Facts, repo: Repo): string | undefined {
     .find(collects);
 }
 
-const besideProject = ({ main }: Repo): string => join(dirname(main), `${basename(main, '.git')}.worktrees`);
+export const besideProject = ({ main }: Repo): string => join(dirname(main), `${basename(main, '.git')}.worktrees`);
 
 /** The host's tools for a worktree that its agent can reach only by moving the whole session. */
 export function toolsToReach(facts: Facts, worktree: Repo): WorktreeTools | undefined {
