@@ -23,10 +23,10 @@ function hooksLoadingSdk(project) {
     (name) => name.endsWith('.cjs') && readFileSync(join(dist, name), 'utf8').includes('anthropic-version'),
   );
   const probe = join(project.home, 'probe.cjs');
-  // The launcher reads each bundle that it loads.
+  // The launcher opens each bundle that it loads.
   writeFileSync(
     probe,
-    "const fs = require('fs'), read = fs.readFileSync; fs.readFileSync = (...args) => (console.error(args[0]), read(...args));",
+    "const fs = require('fs'), open = fs.openSync; fs.openSync = (...args) => (console.error(args[0]), open(...args));",
   );
   const folder = join(PLUGIN, 'tests/payloads/claude-code');
   const loaded = readdirSync(folder)

@@ -1,3 +1,4 @@
+import { unique } from '../../lib/list';
 import { shellWord } from '../../lib/text/quote';
 import type { Check, RunEntry, Step } from '../ledger/schema';
 import type { Facts } from '../run/facts';
@@ -101,25 +102,28 @@ export const redStepOf = ({ run, step }: StepContext): Step | undefined =>
   (run.start.source.kind === 'playbook' ? run.steps : [step]).find((each) => hasGate(each, 'red'));
 
 /** Whether a result is of one of these checks, or of a project's check that has since been corrected. */
-function isOf({ run, step }: StepContext, checks: readonly { key: string }[], { keys }: CheckResult): boolean {
+function isOf({ run, step }: StepContext, checks: readonly { key: string }[]): (result: CheckResult) => boolean {
   const everChosen = step.checks?.length ? [] : entriesOf(run, 'checks-chosen').flatMap((chosen) => chosen.checks);
-  return [...checks, ...everChosen].some(({ key }) => keys.includes(key) || keys.includes(touchedKey(key)));
+  const known = new Set([...checks, ...everChosen].flatMap(({ key }) => [key, touchedKey(key)]));
+  return ({ keys }) => keys.some((key) => known.has(key));
 }
 
 /** Where the red came from a command that is not required anyway, that command has to pass too. */
 function redToTurn(context: StepContext, required: readonly Required[]): Required[] {
   const failed = redStepOf(context) ? reds(context) : [];
-  if (failed.some((red) => isOf(context, required, red))) return [];
-  const turned = failed.find((red) => resultNow(context, ownKey(red))?.outcome === 'passed') ?? failed.at(-1);
+  if (failed.some(isOf(context, required))) return [];
+  const passing = unique(failed.map(ownKey)).find((key) => resultNow(context, key)?.outcome === 'passed');
+  const turned = failed.find((red) => ownKey(red) === passing) ?? failed.at(-1);
   return turned ? [repeatOf(turned, 'red')] : [];
 }
 
 /** Whatever else fails on this code, whoever ran it. */
 function otherFailures(context: StepContext, required: readonly Required[]): Required[] {
   const { run, facts } = context;
+  const isSettled = isOf(context, [...required, ...chosenChecks(run)]);
   return standing(resultsOn(run, facts.snapshot().tree))
     .filter((result) => result.outcome === 'failed' && result.kind !== 'search' && !meantToFail(context, result))
-    .filter((result) => !isOf(context, [...required, ...chosenChecks(run)], result))
+    .filter((result) => !isSettled(result))
     .map((result) => repeatOf(result, 'failed'));
 }
 
