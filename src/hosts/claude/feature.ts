@@ -8,7 +8,7 @@ import { textOf } from '../payload';
 
 /** After two minutes the host would move a check to the background, and the agent would spend turns waiting for it. */
 const allowTime = reaction('record', ['before-shell'], ({ command }, facts) =>
-  pawlCalls(command, facts).some((args) => ['runs', 'edits'].includes(effectOf(facts.registry, args) ?? ''))
+  pawlCalls(command, facts).some((args) => ['runs', 'edits'].includes(effectOf(facts.registry, args)))
     ? { slow: true }
     : undefined,
 );

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { unique } from '../../lib/list';
 import { shellWord } from '../../lib/text/quote';
 import { type Env, homeFolder } from '../../system/plugin/folders';
 import { fieldOf, listOf, textOf } from '../payload';
@@ -13,7 +14,7 @@ const MANAGED: Partial<Record<string, string>> = {
 
 const CHECK_RULE = `${process.platform === 'win32' ? 'PowerShell' : 'Bash'}(pawl check:*)`;
 /** Unattended work would wait all night at the dialog for `pawl round undo`. */
-const CHECK_RULES = [...new Set(['Bash(pawl check:*)', CHECK_RULE, 'Bash(pawl round:*)'])];
+const CHECK_RULES = unique(['Bash(pawl check:*)', CHECK_RULE, 'Bash(pawl round:*)']);
 const OWN_LINE = /^node .*bin\/pawl'? status --line$/;
 
 export const userSettingsFile = (env: Env): string =>

@@ -3,7 +3,7 @@ import type { Change, Mark, Repo } from '../../core/run/code';
 import { replaceFile, succeeds } from '../files';
 import { statOf, withoutPaths } from './git';
 import { baseAfterRebase } from './history';
-import { type Entry, emptyTree, LINK, leftOut, type RawChange, rawChanges, setEntries, unabridged } from './snapshot';
+import { type Entry, emptyTree, LINK, type RawChange, rawChanges, setEntries, unabridged } from './snapshot';
 import { type NotCode, nestedAt } from './status';
 import { type Nested, type StoreGit, withStore } from './store';
 
@@ -44,14 +44,9 @@ export function treeOf(repo: Repo, run: StoreGit, mark: Mark, notCode: NotCode, 
   return editTree(run, head || emptyTree(repo), entries);
 }
 
-function editTree(
-  run: StoreGit,
-  tree: string,
-  entries: readonly (readonly [string, Entry])[],
-  without: readonly string[] = [],
-): string {
+function editTree(run: StoreGit, tree: string, entries: readonly (readonly [string, Entry])[]): string {
   run(['read-tree', tree]);
-  setEntries(run, [...leftOut(run, without), ...entries], tree.length);
+  setEntries(run, entries, tree.length);
   return run(['write-tree', '--missing-ok']).trim();
 }
 

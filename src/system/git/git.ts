@@ -91,6 +91,9 @@ export function askGit(cwd: string, ...args: string[]): string {
 /** The fields of `-z` output. */
 export const fields = (out: string): string[] => out.split('\0').slice(0, -1);
 
+/** A pathspec for exactly this path, whatever characters it has. */
+export const literal = (path: string): string => `:(literal)${path}`;
+
 export const withoutPaths = (pathspecs: readonly string[]): string[] => [
   '--',
   ...pathspecs.map((spec) => spec.replace(':(', ':(exclude,')),

@@ -51,7 +51,7 @@ export function setEntries(run: StoreGit, entries: readonly (readonly [string, E
 const GONE: Entry = { mode: '', id: '' };
 
 /** The entries that take out of an index whatever matches. */
-export const leftOut = (run: StoreGit, pathspecs: readonly string[]): [string, Entry][] =>
+const leftOut = (run: StoreGit, pathspecs: readonly string[]): [string, Entry][] =>
   pathspecs.length > 0 ? fields(run(['ls-files', '-z', '--', ...pathspecs])).map((path) => [path, GONE]) : [];
 
 function unreadPaths(repo: Repo, { stamps, untracked }: Status): Set<string> {

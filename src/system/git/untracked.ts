@@ -3,7 +3,7 @@ import { extname, join } from 'node:path';
 import type { Repo } from '../../core/run/code';
 import { succeeds } from '../files';
 import { TOOL_CACHE } from './byproducts';
-import { fields, git, stampOf, statOf, tryGit, withoutPaths } from './git';
+import { fields, git, literal, stampOf, statOf, tryGit, withoutPaths } from './git';
 import { memo, type Nested } from './store';
 
 /** More untracked files than this in one place are a download or a build, and looking at each would slow every hook. */
@@ -89,7 +89,7 @@ export function untrackedFiles(
         ...args,
       ]),
     );
-  const skipped = names.filter((name) => name.endsWith('/')).map((folder) => `:(literal)${folder}`);
+  const skipped = names.filter((name) => name.endsWith('/')).map(literal);
   let all: string[] | undefined;
   const everyFile = (): string[] => (all ??= others(...withoutPaths([...pathspecs, ...skipped])));
   const entries =

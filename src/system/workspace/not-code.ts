@@ -5,6 +5,7 @@ import type { Registry } from '../../core/rules';
 import { entriesOf, type Run } from '../../core/run/fold';
 import type { Settings } from '../../core/settings/settings';
 import { matchesAny } from '../../lib/text/paths';
+import { literal } from '../git/git';
 import type { NotCode } from '../git/status';
 
 /** A run that is being opened: its file, if it has one, and its steps once they are known. */
@@ -41,7 +42,7 @@ export function notCode(
       // Another process may be in the middle of replacing one.
       ...working.map((name) => `:(glob)**/${name}.*.tmp`),
       ...planPathspecs(planFolders),
-      ...(file && !isAbsolute(file) ? progressFiles(file).map((path) => `:(literal)${path}`) : []),
+      ...(file && !isAbsolute(file) ? progressFiles(file).map(literal) : []),
     ],
     byproducts: new Set(byproducts),
     usersFiles: new Map((run ? entriesOf(run, 'user-saved') : []).flatMap(({ files }) => Object.entries(files))),

@@ -4,7 +4,7 @@ import { entriesOf, type Run } from '../../../core/run/fold';
 import type { StepContext } from '../../../core/run/gate';
 import { looksSecret } from '../../../lib/file-kinds';
 import { fewOf, oneLine } from '../../../lib/text/excerpt';
-import { askGit, tryGit } from '../../../system/git/git';
+import { askGit, literal, tryGit } from '../../../system/git/git';
 import { runProgram } from '../../../system/process/run';
 import type { Workspace } from '../../../system/workspace/workspace';
 import { uncommittedWork } from '../../changes/users-edits';
@@ -36,7 +36,7 @@ export async function commitWork({ runtime, signal }: Driver, context: StepConte
   if (paths.length === 0) return '';
   const usersOwn = usersFiles(run);
   const neverCommitted = (path: string): boolean =>
-    !askGit(root, 'log', '-1', '--format=%h', `${start.base.head}..HEAD`, '--', `:(literal)${path}`);
+    !askGit(root, 'log', '-1', '--format=%h', `${start.base.head}..HEAD`, '--', literal(path));
   const mixed = paths.filter((path) => usersOwn.includes(path) && neverCommitted(path));
   const remedy = `and Pawl commits none of your work. Commit what belongs to ${step.id} yourself.`;
   if (mixed[0])
@@ -46,7 +46,7 @@ export async function commitWork({ runtime, signal }: Driver, context: StepConte
   if (secret.length > 0)
     throw new Stop('decision', `${fewOf(secret)} looks secret. Have git ignore it, or commit it yourself.`);
   const fromInput = ['--pathspec-from-file=-', '--pathspec-file-nul'];
-  const listed = (some: readonly string[]): string => some.map((path) => `:(literal)${path}`).join('\0');
+  const listed = (some: readonly string[]): string => some.map(literal).join('\0');
   const staged = added.length > 0 ? tryGit(root, ['add', ...fromInput], { input: listed(added) }) : undefined;
   if (staged && !staged.ok) throw new Stop('decision', `git could not add the work: ${staged.error}`);
   const title = oneLine(step.tasks ? step.title : start.goal || step.title, 72);

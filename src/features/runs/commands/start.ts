@@ -18,6 +18,7 @@ import { pathWithin } from '../../../lib/text/paths';
 import type { Call, Command, Outcome } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
 import { isFile } from '../../../system/files';
+import { literal } from '../../../system/git/git';
 import { realPath } from '../../../system/git/repo';
 import { baseBranchOf } from '../../../system/git/worktrees';
 import { createRun } from '../../../system/ledger/runs';
@@ -79,11 +80,9 @@ const MODES = {
 };
 const LISTED_STEPS = 40;
 
-const literally = (path: string): string => `:(literal)${path}`;
-
 /** An uncommitted plan, with the spec beside it, follows into a worktree from the main checkout. */
 function followedPlan(repo: Repo, given: string): string | undefined {
-  const carry = (paths: readonly string[]) => carryDocuments(repo.main, repo, paths.map(literally));
+  const carry = (paths: readonly string[]) => carryDocuments(repo.main, repo, paths.map(literal));
   const inMain = resolve(repo.main, given);
   const inner = repo.root !== repo.main && isFile(inMain) && pathWithin(repo.main, inMain);
   if (!inner || carry([inner]).length === 0) return undefined;

@@ -12,7 +12,7 @@ import type { Command } from '../../../system/cli/command';
 import { requireRepo } from '../../../system/cli/run-access';
 import { untouched } from '../../../system/git/byproducts';
 import { isAncestor } from '../../../system/git/changes';
-import { askGit } from '../../../system/git/git';
+import { askGit, literal } from '../../../system/git/git';
 import { markAt } from '../../../system/git/history';
 import { findRepo } from '../../../system/git/repo';
 import { hasBranch, listWorktrees, mergeTarget, originOf, uncommittedPaths } from '../../../system/git/worktrees';
@@ -42,8 +42,7 @@ function checkoutOf(repo: Repo, branch: string): Repo {
 function commitPlan({ root }: Repo, plan: string, facts: Facts): string[] {
   const text = facts.read(join(root, plan)) ?? '';
   const own = progressFiles(plan);
-  const literal = own.map((path) => `:(literal)${path}`);
-  const loose = uncommittedPaths(root, [...literal, ...planPathspecs(facts.settings().planFolders)]);
+  const loose = uncommittedPaths(root, [...own.map(literal), ...planPathspecs(facts.settings().planFolders)]);
   const refusal = commitDocuments(
     root,
     loose.filter((path) => own.includes(path) || text.includes(basename(path))),

@@ -10,6 +10,7 @@ import { pathWithin } from '../../../lib/text/paths';
 import { shellWord } from '../../../lib/text/quote';
 import type { Command } from '../../../system/cli/command';
 import { requireRepo, stepOutcome } from '../../../system/cli/run-access';
+import { literal } from '../../../system/git/git';
 import { hasBranch } from '../../../system/git/worktrees';
 import { planPathspecs } from '../../../system/workspace/not-code';
 import type { Workspace } from '../../../system/workspace/workspace';
@@ -67,7 +68,7 @@ function documentsOf(facts: Facts, run: Run | undefined): string[] {
   const working = facts.registry.features.flatMap(({ workingFiles = [] }) => workingFiles);
   const beside = kind === 'task-plan' ? working.map((file) => join(dirname(name), file)) : [];
   const own = kind === 'playbook' || isAbsolute(name) ? [] : [name, ...beside];
-  return [...planPathspecs(facts.settings().planFolders), ...own.map((path) => `:(literal)${path}`)];
+  return [...planPathspecs(facts.settings().planFolders), ...own.map(literal)];
 }
 
 export const worktree: Command = {

@@ -6,14 +6,13 @@ import { documentDigest } from '../../../core/run/step-document';
 import { fewOf } from '../../../lib/text/excerpt';
 import { shellWord } from '../../../lib/text/quote';
 import { isFile, readBytes, replaceFile, rewriteFile, succeeds } from '../../../system/files';
-import { fields, git, tryGit } from '../../../system/git/git';
+import { fields, git, literal, tryGit } from '../../../system/git/git';
 import { asideFolder } from '../../../system/git/set-aside';
 import { noteOrigin, originOf, uncommittedPaths } from '../../../system/git/worktrees';
 import type { Workspace } from '../../../system/workspace/workspace';
 
 // The worktree's copy of a plan is the one that counts. What the user saves in the original is merged into it.
 
-const literal = (paths: readonly string[]): string[] => paths.map((path) => `:(literal)${path}`);
 const digestOf = (bytes: Buffer | undefined): string => documentDigest(new TextDecoder().decode(bytes));
 /** The original as it was when it was last taken in. */
 const lastSeen = ({ gitDir }: Repo, path: string): string => join(gitDir, 'pawl-originals', path);
@@ -46,7 +45,7 @@ function takeInEdits(repo: Repo, from: string, path: string): boolean {
   if (!isFile(seen)) replaceFile(seen, tryGit(from, ['show', `HEAD:${path}`]).out || original);
   const before = readBytes(seen);
   // An original that changed by a checkout or a stash was not edited.
-  if (before?.equals(original) || looseIn(from, literal([path])).length === 0) return false;
+  if (before?.equals(original) || looseIn(from, [literal(path)]).length === 0) return false;
   rewriteFile(copy, repo.gitDir, (bytes) => {
     const onClash = digestOf(bytes) === digestOf(before) ? '--ours' : '--union';
     const { ok, out } = tryGit(from, ['merge-file', '-p', onClash, join(from, path), seen, copy]);
@@ -74,10 +73,12 @@ export function followOriginals(workspace: Workspace): void {
 /** Returns what a hook said if it refused. The documents then stay as they were, uncommitted. */
 export function commitDocuments(root: string, paths: readonly string[], subject: string): string | undefined {
   if (paths.length === 0) return undefined;
-  const untracked = fields(git(root, ['ls-files', '-z', '--others', '--', ...literal(paths)]));
-  if (untracked.length > 0) git(root, ['add', '--intent-to-add', '--', ...literal(untracked)]);
-  const { ok, out, error } = tryGit(root, ['commit', '-qm', subject, '--', ...literal(paths)], { timeout: 600_000 });
-  if (!ok && untracked.length > 0) tryGit(root, ['reset', '-q', '--', ...literal(untracked)]);
+  const untracked = fields(git(root, ['ls-files', '-z', '--others', '--', ...paths.map(literal)]));
+  if (untracked.length > 0) git(root, ['add', '--intent-to-add', '--', ...untracked.map(literal)]);
+  const { ok, out, error } = tryGit(root, ['commit', '-qm', subject, '--', ...paths.map(literal)], {
+    timeout: 600_000,
+  });
+  if (!ok && untracked.length > 0) tryGit(root, ['reset', '-q', '--', ...untracked.map(literal)]);
   return ok ? undefined : `${error}\n${out}`.trim();
 }
 
@@ -93,7 +94,7 @@ function followed(repo: Repo): string[] {
 export function returnTicks(repo: Repo): void {
   const from = originOf(repo)?.from ?? '';
   const paths = followed(repo);
-  for (const path of paths.length > 0 ? looseIn(from, literal(paths)) : []) {
+  for (const path of paths.length > 0 ? looseIn(from, paths.map(literal)) : []) {
     const copy = readBytes(join(repo.root, path));
     rewriteFile(join(from, path), repo.gitDir, (bytes) => (copy && digestOf(copy) === digestOf(bytes) ? copy : bytes));
   }
@@ -104,13 +105,13 @@ export function returnTicks(repo: Repo): void {
  * something else is first copied aside. Returns a way to put them back.
  */
 export function makeWayFor(repo: Repo, holder: string, result: string): { restore?: () => void; said?: string } {
-  const own = originOf(repo)?.from === holder ? literal(followed(repo)) : [];
+  const own = originOf(repo)?.from === holder ? followed(repo).map(literal) : [];
   if (own.length === 0) return {};
   const arriving = new Set(fields(git(holder, ['diff', '--name-only', '-z', '--diff-filter=AM', 'HEAD', result])));
   const paths = looseIn(holder, own).filter((path) => arriving.has(path));
   if (paths.length === 0) return {};
   const aside = asideFolder(repo, `${basename(repo.root)}-originals`, repo.gitDir);
-  const staged = git(holder, ['ls-files', '-z', '--stage', '--', ...literal(paths)]);
+  const staged = git(holder, ['ls-files', '-z', '--stage', '--', ...paths.map(literal)]);
   const swaps = paths.map((path) => ({
     path,
     before: readBytes(join(holder, path)) ?? Buffer.of(),
@@ -122,7 +123,7 @@ export function makeWayFor(repo: Repo, holder: string, result: string): { restor
     if (digestOf(before) !== digestOf(after)) replaceFile(join(aside, path), before);
     swap(path, before, after);
   }
-  git(holder, ['add', '-f', '--', ...literal(paths)]);
+  git(holder, ['add', '-f', '--', ...paths.map(literal)]);
   const restore = (): void => {
     for (const { path, before, after } of swaps) swap(path, after, before);
     tryGit(holder, ['update-index', '--force-remove', '--', ...paths]);
