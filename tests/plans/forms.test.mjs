@@ -127,6 +127,15 @@ describe('a command is a gate only when it plainly is a check', () => {
     expect(workOf(read(text)).map(({ ids }) => ids)).toEqual([['1', '2'], ['3']]);
   });
 
+  test.each(['src/PriceTest.cpp', 'src/PriceTests.m', 'a.specs.js', 'a.test.helper.ts', 'test_utils/a.py'])(
+    'a task that only creates %s may end on a red',
+    (path) => {
+      const runs = 'Run: `npm run types`\nExpected: PASS\n\nRun: `npm test`\nExpected: FAIL';
+      const text = `### Task 1: Price\n\n**Files:**\n- Create: \`${path}\`\n\n${runs}\n`;
+      expect(read(text).tasks[0].leavesRed).toBe(true);
+    },
+  );
+
   test('lines of a script that only look like fences close nothing', () => {
     const script = fence('bash', "sed -i '/^## Usage/a\\\n```text\\\nshop list\\\n```\\\n' README.md");
     expect(found(task(script)).join()).not.toContain('fence');

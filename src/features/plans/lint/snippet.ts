@@ -1,7 +1,6 @@
 import { says, whereSays, wordCount } from '../../../lib/languages/words';
 import { compact } from '../../../lib/list';
-import { isTestFile } from '../../checks/runners/test-files';
-import { asPath, type PlanFile } from '../read/files';
+import { asPath, isTestPath, type PlanFile } from '../read/files';
 import type { Task } from '../read/outline';
 import { spansOf } from '../read/prose';
 import type { Block, Step } from '../read/steps';
@@ -111,7 +110,7 @@ export function snippetsOf(tasks: readonly Task[], exists: (path: string) => boo
   const shown = new Set<string>();
   return tasks.flatMap((task) => {
     const changed = task.files.filter(({ verb }) => verb !== 'read' && verb !== 'delete').slice(0, 50);
-    const tests = changed.filter(({ verb, path }) => verb === 'test' || isTestFile(path));
+    const tests = changed.filter(({ verb, path }) => verb === 'test' || isTestPath(path));
     // A test file is new if it is not there, which tells nothing when the plan is read away from its project.
     const isHere = changed.every(({ verb, path }) => verb !== 'modify' || shown.has(path) || exists(path));
     const others = changed.filter((file) => !tests.includes(file));

@@ -1,7 +1,7 @@
 import { CONFIRMS, ONLY } from '../../../lib/languages/plan-phrases';
 import { says, whereSays, without } from '../../../lib/languages/words';
-import { isTestFile } from '../../checks/runners/test-files';
 import { type Command, isCommand, unquoted } from './commands';
+import { isTestPath } from './files';
 import type { Task } from './outline';
 import { changesTheWorld, standsAlone } from './plain-check';
 import { asksForCode, showsContent } from './steps';
@@ -156,7 +156,7 @@ export function checksOf(task: Task): TaskChecks {
     else if (passing.has(text)) judged.set(text, 'pass');
     if (expect) leavesRed = expect === 'fail' && !passing.has(text) && line > worksUntil;
   }
-  const onlyTests = task.files.every(({ verb, path }) => verb === 'test' || verb === 'read' || isTestFile(path));
+  const onlyTests = task.files.every(({ verb, path }) => verb === 'test' || verb === 'read' || isTestPath(path));
   return {
     leavesRed: leavesRed && (onlyTests || judged.size === 0),
     checks: [...judged].flatMap(([command, expect]) => (expect ? [{ command, expect }] : [])),

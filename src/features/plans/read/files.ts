@@ -21,6 +21,10 @@ export function asPath(text: string): string | undefined {
   return path.includes('/') || /^[^\s(]+\.[a-z][a-z\d]{0,9}$/.test(path) || BARE_NAMES.test(path) ? path : undefined;
 }
 
+/** Takes in names that `isTestFile` does not, such as `PriceTest.cpp`. A wrong yes there would keep code out of a proof. */
+export const isTestPath = (path: string): boolean =>
+  /(^|\/)(tests?|specs?|__tests__|e2e)\/|(^|\/)test_|[._-](test|spec)s?\.|Tests?\.\w+$/.test(path);
+
 /** The paths that an entry is about. Those in its remark are not. */
 function pathsIn(entry: string): string[] {
   const subject =
