@@ -1,6 +1,7 @@
 import type { Review, ReviewFinding } from '../ledger/schema';
 import { entriesOf, lastOf, type Run } from '../run/fold';
 import { answeredSince, isWaived, type StepContext } from '../run/gate';
+import { blocks } from './agent-report';
 import type { AgentCall, Verdict } from './fold';
 
 export const MAX_FIX_ROUNDS = 5;
@@ -15,6 +16,10 @@ export function verdictsOf(context: StepContext): Verdict[] {
 
 export const implementersOf = ({ run, step }: StepContext): AgentCall[] =>
   run.dispatches.filter((dispatch) => dispatch.step === step.key && !dispatch.review && !dispatch.subject);
+
+/** Why no test can be seen to fail, as the step's implementers last reported it. */
+export const noRedReason = (context: StepContext): string | undefined =>
+  implementersOf(context).findLast(({ report }) => report?.noRed)?.report?.noRed;
 
 export const isDone = ({ report }: AgentCall): boolean => report?.status?.startsWith('DONE') ?? false;
 
@@ -65,7 +70,7 @@ export function roundsUsed(context: StepContext): number {
 
 export function openFindings(verdicts: readonly Pick<Verdict, 'findings'>[]): ReviewFinding[] {
   const all = verdicts.flatMap(({ findings }) => findings);
-  const blocking = all.filter(({ severity }) => severity !== 'minor');
+  const blocking = all.filter(blocks);
   return blocking.length > 0 ? blocking : all;
 }
 

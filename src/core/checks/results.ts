@@ -2,7 +2,7 @@ import { count, fewOf, oneLine } from '../../lib/text/excerpt';
 import type { RunEntry, RunRecord, SessionEntry } from '../ledger/schema';
 import type { Mark, Repo } from '../run/code';
 import { activeRun, type Facts } from '../run/facts';
-import { entriesOf, type Run } from '../run/fold';
+import { entriesOf, lastOf, type Run } from '../run/fold';
 import type { CheckResult } from './records';
 
 export type { CheckResult };
@@ -37,6 +37,9 @@ export const resultsOf = (run: Run): readonly RunEntry<'check'>[] => entriesOf(r
 
 export const resultsOn = (run: Run, tree: string): RunEntry<'check'>[] =>
   resultsOf(run).filter((result) => result.tree === tree);
+
+/** Whether the agent has noted anything, in any step, since this record. */
+export const notedSince = (run: Run, { seq }: { seq: number }): boolean => (lastOf(run, 'noted')?.seq ?? -1) > seq;
 
 /** The open run, if this is its checkout. */
 export function runIn(repo: Repo, facts: Facts): Run | undefined {

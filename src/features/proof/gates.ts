@@ -1,4 +1,4 @@
-import { CHECK_COMMAND } from '../../core/checks/results';
+import { CHECK_COMMAND, notedSince } from '../../core/checks/results';
 import type { RunRecord } from '../../core/ledger/schema';
 import { hasGate, isTaskPlan, lastOf } from '../../core/run/fold';
 import type { GateRule, Need, StepContext } from '../../core/run/gate';
@@ -28,7 +28,7 @@ export const examined: GateRule = {
     const verdict = verdictOf(context);
     const tries = `The checks pass. Run ${RUN}, which tries the changed tests in a clean copy of the code.`;
     if (!verdict) return { code: 'not-examined', command: CHECK_COMMAND, missing: [tries] };
-    const isAnswered = (lastOf(run, 'noted')?.seq ?? 0) > (recordedVerdict(context)?.seq ?? 0);
+    const isAnswered = notedSince(run, recordedVerdict(context) ?? { seq: 0 });
     const ways = `Then ${RUN}. If every checkout makes those files itself, say how: \`pawl done "HOW"\`.`;
     if (verdict.outcome === 'not-held' && !isAnswered) return toDo('not-held', `${verdict.why} ${ways}`);
     const left = hasGate(step, 'committed') ? [] : facts.probe.leftOut(run.start.base);

@@ -1,4 +1,4 @@
-import { implementersOf } from '../../core/agents/rounds';
+import { noRedReason } from '../../core/agents/rounds';
 import { projectChecks } from '../../core/checks/project-checks';
 import { reds } from '../../core/checks/required';
 import { isPass, resultsOn } from '../../core/checks/results';
@@ -79,8 +79,7 @@ export function reasonGiven(run: Run, key: string): string | undefined {
 }
 
 export const excuseOf = (context: StepContext): string | undefined =>
-  reasonGiven(context.run, context.step.key) ??
-  implementersOf(context).findLast(({ report }) => report?.noRed)?.report?.noRed;
+  reasonGiven(context.run, context.step.key) ?? noRedReason(context);
 
 /** The reproduction, where that was a script that no check runs and that now passes. */
 function scriptThatTurned(context: StepContext): string | undefined {

@@ -17,6 +17,7 @@ import {
   inRun,
   isPass,
   isSameTest,
+  notedSince,
   resultsOf,
   resultText,
 } from '../../../core/checks/results';
@@ -59,8 +60,6 @@ export function correctionNeed(context: StepContext): Need | undefined {
 type Result = CheckResult & { readonly seq: number };
 
 const RUN = `\`${CHECK_COMMAND}\``;
-
-const notedSince = (run: Run, { seq }: { seq: number }): boolean => (lastOf(run, 'noted')?.seq ?? -1) > seq;
 
 /** A command of the agent's own that names no failed test may be meant to fail. A note says so, and leaves a caveat. */
 export const isExplained = (run: Run, result: Result): boolean =>

@@ -1,12 +1,9 @@
-import { implementersOf } from '../../../core/agents/rounds';
+import { noRedReason } from '../../../core/agents/rounds';
 import { isCode } from '../../../core/checks/code-paths';
 import { reds, requiredChecks, resultFor } from '../../../core/checks/required';
 import { CHECK_COMMAND, resultText } from '../../../core/checks/results';
 import { type GateRule, type StepContext, stepBase } from '../../../core/run/gate';
 import { correctionNeed, howToCorrect } from './green';
-
-const reasonGiven = (context: StepContext): string | undefined =>
-  implementersOf(context).findLast(({ report }) => report?.noRed)?.report?.noRed;
 
 /** A task that changed no code has nothing to see fail. */
 const changedNoCode = (context: StepContext): boolean =>
@@ -22,7 +19,7 @@ export const red: GateRule = {
     'A missing program, a timeout, a linter, a search or a run of no tests is not that.',
   skippable: true,
   need(context) {
-    if (hasRed(context) || reasonGiven(context) || changedNoCode(context) || context.step.revised) return undefined;
+    if (hasRed(context) || noRedReason(context) || changedNoCode(context) || context.step.revised) return undefined;
     const correction = correctionNeed(context);
     if (correction) return correction;
     const skip = '`pawl skip "REASON"`';
@@ -41,7 +38,7 @@ export const red: GateRule = {
     return { command: CHECK_COMMAND, missing: [`${lead}${ask} If none can, ${skip}.`] };
   },
   onClose(context) {
-    const reason = !hasRed(context) && reasonGiven(context);
+    const reason = !hasRed(context) && noRedReason(context);
     return { records: reason ? [{ type: 'skipped', step: context.step.key, gates: ['red'], reason }] : [] };
   },
 };
