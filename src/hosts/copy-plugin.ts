@@ -76,8 +76,10 @@ function shippedFiles(root: string): string[] {
 
 /** In a copy with no receipt, Pawl's files are the bundles and those that it ships. */
 function receiptOfCopy(target: string): Receipt {
+  const stored = receiptIn(target);
+  if (stored) return stored;
   const own = shippedFiles(target).filter((path) => path.startsWith('dist/') || isFile(join(pluginRoot, path)));
-  return receiptIn(target) ?? Object.fromEntries(own.map((path) => [path, digestAt(join(target, path)) ?? '']));
+  return Object.fromEntries(own.map((path) => [path, digestAt(join(target, path)) ?? '']));
 }
 
 /** Puts a copy of the built plugin at `target`, which outlives the folder it came from. */

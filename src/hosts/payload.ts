@@ -20,6 +20,8 @@ export const flagOf = (value: unknown, key: string): boolean => fieldOf(value, k
 export const ofType = (events: readonly unknown[], type: string): unknown[] =>
   events.filter((event) => textOf(event, 'type') === type);
 
+export const lastOfType = (events: readonly unknown[], type: string): unknown => ofType(events, type).at(-1);
+
 export const tokensIn = (usage: unknown): { input: number; output: number } | undefined =>
   usage
     ? { input: Number(fieldOf(usage, 'input_tokens')), output: Number(fieldOf(usage, 'output_tokens')) }

@@ -18,6 +18,8 @@ export const companionsOf = (path: string): string[] =>
 export const artifactKind = ({ args }: Gate): DocumentKind | undefined =>
   DOCUMENT_KINDS.find((kind) => kind === (args[0] ?? 'file'));
 
+export const asksForPlan = (gate: Gate): boolean => gate.name === 'artifact' && artifactKind(gate) === 'plan';
+
 export const artifactPaths = (context: StepContext, gate: Gate): readonly string[] =>
   artifactKind(gate) ? compact([inStep(context, 'named').at(-1)?.path]) : gate.args;
 

@@ -8,6 +8,7 @@ import { entriesOf, isOpen, isTaskPlan, lastOf, openLanes, type Run } from './fo
 import { type Move, moveOf } from './gate';
 import type { Position } from './position';
 import { sourceOf } from './source';
+import { asksForPlan } from './step-document';
 
 type RunState = 'none' | 'active' | 'waiting' | 'paused' | 'complete' | 'unverified' | 'abandoned';
 
@@ -107,9 +108,7 @@ export const endSummary = (run: Run | undefined, facts: Facts): string[] =>
 
 /** To a model too, `complete` means that the work is done, and a run that only planned it has not begun that. */
 function noCodeText(run: Run): string {
-  const plans = run.steps.filter(({ gates }) =>
-    gates.some((gate) => gate.name === 'artifact' && gate.args[0] === 'plan'),
-  );
+  const plans = run.steps.filter(({ gates }) => gates.some(asksForPlan));
   const plan = entriesOf(run, 'named').findLast(({ step }) => plans.some(({ key }) => key === step));
   if (!plan) return 'Pawl: complete. No code changed.';
   const next = `\`pawl start ${oneLine(shellWord(plan.path), 400)}\` builds it.`;

@@ -4,7 +4,7 @@ import { messageOf, UsageError } from '../../lib/problem';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import { readText } from '../../system/files';
 import { type Env, homeFolder } from '../../system/plugin/folders';
-import { fieldAt, fieldOf, ofType, textOf, tokensIn } from '../payload';
+import { fieldAt, fieldOf, lastOfType, textOf, tokensIn } from '../payload';
 import { runProgram } from '../programs';
 import { type Contents, keyed, marketplace, packaged, skillFiles } from '../shared/package';
 import { toolMatchers } from '../shared/tools';
@@ -62,13 +62,12 @@ const program: AgentProgram = {
   }),
   read({ stdout, stderr, exit }) {
     const events = jsonLines(stdout);
-    const last = (type: string): unknown => ofType(events, type).at(-1);
     const said = events.findLast((event) => textOf(event, 'item', 'type') === 'agent_message');
-    const tokens = tokensIn(fieldOf(last('turn.completed'), 'usage'));
-    const error = textOf(last('turn.failed'), 'error', 'message');
+    const tokens = tokensIn(fieldOf(lastOfType(events, 'turn.completed'), 'usage'));
+    const error = textOf(lastOfType(events, 'turn.failed'), 'error', 'message');
     return {
       message: textOf(said, 'item', 'text'),
-      session: textOf(last('thread.started'), 'thread_id') || undefined,
+      session: textOf(lastOfType(events, 'thread.started'), 'thread_id') || undefined,
       tokens,
       failure: exit === 0 && tokens ? undefined : agentFailure(error || stderr),
     };

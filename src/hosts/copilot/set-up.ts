@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import type { Env } from '../../system/plugin/folders';
-import { fieldAt, fieldOf, ofType, textOf } from '../payload';
+import { fieldAt, fieldOf, lastOfType, textOf } from '../payload';
 import { editSettings, readSettings } from '../set-up';
 import { type Contents, keyed, marketplace, packaged, skillFiles, withFrontMatter } from '../shared/package';
 import { toolMatchers } from '../shared/tools';
@@ -56,11 +56,10 @@ const program: AgentProgram = {
   }),
   read({ stdout, stderr, exit }) {
     const events = jsonLines(stdout).filter((event) => !fieldOf(event, 'agentId'));
-    const last = (type: string): unknown => ofType(events, type).at(-1);
-    const error = fieldOf(last('session.error'), 'data');
+    const error = fieldOf(lastOfType(events, 'session.error'), 'data');
     return {
-      message: textOf(last('assistant.message'), 'data', 'content'),
-      session: textOf(last('result'), 'sessionId') || undefined,
+      message: textOf(lastOfType(events, 'assistant.message'), 'data', 'content'),
+      session: textOf(lastOfType(events, 'result'), 'sessionId') || undefined,
       failure: exit === 0 ? undefined : agentFailure(textOf(error, 'message') || stderr, fieldOf(error, 'statusCode')),
     };
   },

@@ -5,7 +5,7 @@ import { UsageError } from '../../lib/problem';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import { type Env, homeFolder } from '../../system/plugin/folders';
 import { copyPlugin, removePlugin } from '../copy-plugin';
-import { fieldOf, textOf } from '../payload';
+import { fieldOf, lastOfType, textOf } from '../payload';
 import { tryHook } from '../programs';
 import type { Files, HostSetUp, PluginInfo } from '../set-up';
 import { type CursorEvent, EDIT_TOOLS, RESEARCH_TOOLS } from './events';
@@ -24,7 +24,7 @@ export const cursorProgram: AgentProgram = {
     ],
   }),
   read({ stdout, stderr, exit }) {
-    const result = jsonLines(stdout).findLast((line) => textOf(line, 'type') === 'result');
+    const result = lastOfType(jsonLines(stdout), 'result');
     return exit === 0 && fieldOf(result, 'is_error') === false
       ? { message: textOf(result, 'result'), session: textOf(result, 'session_id') || undefined }
       : { message: '', failure: agentFailure(stderr || stdout) };

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { type AgentProgram, agentFailure, jsonLines } from '../../system/agents/program';
 import { readText, replaceFile } from '../../system/files';
 import { type Env, homeFolder } from '../../system/plugin/folders';
-import { fieldAt, fieldOf, ofType, textOf } from '../payload';
+import { fieldAt, fieldOf, lastOfType, ofType, textOf } from '../payload';
 import { type Contents, keyed, notOurs, packaged, skillFiles } from '../shared/package';
 import { opencode } from './adapter';
 
@@ -53,10 +53,10 @@ const program: AgentProgram = {
     const spent = ofType(events, 'step_finish');
     const total = (key: string): number =>
       spent.reduce<number>((sum, step) => sum + Number(fieldAt(step, 'part', 'tokens', key) ?? 0), 0);
-    const error = fieldAt(ofType(events, 'error').at(-1), 'error', 'data');
+    const error = fieldAt(lastOfType(events, 'error'), 'error', 'data');
     const why = textOf(error, 'message') || stderr;
     return {
-      message: textOf(ofType(events, 'text').at(-1), 'part', 'text'),
+      message: textOf(lastOfType(events, 'text'), 'part', 'text'),
       session: textOf(events[0], 'sessionID') || undefined,
       tokens: spent.length > 0 ? { input: total('input'), output: total('output') } : undefined,
       failure: exit === 0 && !error ? undefined : agentFailure(why, fieldOf(error, 'statusCode')),

@@ -60,7 +60,8 @@ export function callingAgent({ input, memory }: Hearing, typeField: string): Hea
 
 /** Such a call has returned. Gives its agent, if that was not yet seen to end. */
 export function returned({ input, memory }: Hearing): Subagent | undefined {
-  const own = running(memory).findLast(({ key }) => key === digest(textOf(input, 'prompt')));
+  const key = digest(textOf(input, 'prompt'));
+  const own = running(memory).findLast((each) => each.key === key);
   if (own) remember(memory, { ...own, state: 'stopped' });
   return own;
 }

@@ -9,7 +9,7 @@ import { hasGate, type Run } from '../../../core/run/fold';
 import { CLOSING_KEY } from '../../../core/run/gate';
 import { requestOf } from '../../../core/run/request';
 import type { Opening, StartRequest } from '../../../core/run/source';
-import { artifactKind, companionsOf } from '../../../core/run/step-document';
+import { asksForPlan, companionsOf } from '../../../core/run/step-document';
 import { stepList } from '../../../core/run/view';
 import { compact } from '../../../lib/list';
 import { Refusal, UsageError } from '../../../lib/problem';
@@ -46,7 +46,7 @@ function makeRoom(workspace: Workspace, { target, isFile, modes }: Wanted, mayGr
     workspace.record([{ type: 'ended', state: 'abandoned', reason, tree: '' }]);
   }
   const current = activeRun(workspace.facts()) && workspace.facts().position()?.current;
-  const wantsPlan = current?.unmet.some((gate) => gate.name === 'artifact' && artifactKind(gate) === 'plan');
+  const wantsPlan = current?.unmet.some(asksForPlan);
   if (current && wantsPlan && isFile) workspace.record([{ type: 'named', step: current.step.key, path: target }]);
   if (current) workspace.settle();
   const facts = workspace.facts();
